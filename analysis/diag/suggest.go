@@ -1,0 +1,67 @@
+package diag
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"runnel/analysis/text"
+)
+
+// Closest returns the candidate that name most likely misspells. Ties go to the first in alphabetical order,
+// so the answer does not depend on the order of candidates.
+func Closest(name string, candidates iter.Seq[string]) (string, bool) {
+	lower := strings.ToLower(name)
+	letters := letterCounts(lower)
+	best, bestDistance := "", min(max(len(name)/3, 2), len(name)-1, maxEdits)
+	for candidate := range candidates {
+		if candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) > bestDistance {
+			continue
+		}
+		candidateLower := strings.ToLower(candidate)
+		if surplus(letters, candidateLower) > bestDistance {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(lower, candidateLower)
+		if distance < bestDistance || distance == bestDistance && (best == "" || candidate < best) {
+			best, bestDistance = candidate, distance
+		}
+	}
+	return best, best != ""
+}
+
+const maxEdits = 4
+
+func letterCounts(name string) (counts [64]int16) {
+	for _, r := range name {
+		counts[r%64]++
+	}
+	return counts
+}
+
+// surplus is a lower bound of the edit distance that spares most of a large project's names the full comparison.
+func surplus(counts [64]int16, candidate string) int {
+	extra := 0
+	for _, r := range candidate {
+		if counts[r%64]--; counts[r%64] < 0 {
+			extra++
+		}
+	}
+	return extra
+}
+
+// Suggest adds "Did you mean 'x'?" when a candidate is near name, and a fix that writes it over nameSpan.
+// Pass an empty span when the name is not written in the file, as when a macro made it.
+func (d Diagnostic) Suggest(name string, nameSpan text.Span, candidates iter.Seq[string]) Diagnostic {
+	closest, found := Closest(name, candidates)
+	if !found {
+		return d
+	}
+	d.Message = strings.TrimSuffix(d.Message, ".") + ". Did you mean '" + closest + "'?"
+	if nameSpan.Len() > 0 {
+		d.Fixes = append(slices.Clip(d.Fixes), Fix{Title: "Change to '" + closest + "'", Span: nameSpan, NewText: closest})
+	}
+	return d
+}

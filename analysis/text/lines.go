@@ -1,0 +1,98 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Unit is what a column counts.
+type Unit uint8
+
+const (
+	// Bytes is LSP's "utf-8".
+	Bytes Unit = iota
+	// UTF16 is LSP's default.
+	UTF16
+	// Runes is LSP's "utf-32", and what the command line and the YAML library count.
+	Runes
+)
+
+// Position is a line and a column, both from 0.
+type Position struct{ Line, Column int }
+
+// Lines converts between offsets and positions. As in LSP, a line ends at LF, CRLF or a lone CR.
+type Lines struct {
+	content string
+	starts  []int32
+}
+
+// NewLines indexes content.
+func NewLines(content string) *Lines {
+	starts := make([]int32, 1, strings.Count(content, "\n")+1)
+	for i := range len(content) {
+		if c := content[i]; c == '\n' || c == '\r' && !strings.HasPrefix(content[i+1:], "\n") {
+			starts = append(starts, int32(i+1))
+		}
+	}
+	return &Lines{content, starts}
+}
+
+// Content is the text that was indexed.
+func (l *Lines) Content() string { return l.content }
+
+// Count is the number of lines, which is at least one.
+func (l *Lines) Count() int { return len(l.starts) }
+
+// Line is the span of a line without its ending.
+func (l *Lines) Line(line int) Span {
+	start, end := int(l.starts[line]), len(l.content)
+	if line+1 < len(l.starts) {
+		end = int(l.starts[line+1])
+	}
+	return SpanOf(start, start+len(strings.TrimRight(l.content[start:end], "\r\n")))
+}
+
+// Position locates an offset, which is clamped to the content.
+func (l *Lines) Position(offset int, unit Unit) Position {
+	offset = max(0, min(offset, len(l.content)))
+	line, exact := slices.BinarySearch(l.starts, int32(offset))
+	if !exact {
+		line--
+	}
+	before := l.content[l.starts[line]:offset]
+	if unit == Bytes {
+		return Position{line, len(before)}
+	}
+	column := 0
+	for _, r := range before {
+		column += unit.width(r)
+	}
+	return Position{line, column}
+}
+
+// Offset is the inverse of Position. A column past the line's end means its end, as LSP says.
+func (l *Lines) Offset(at Position, unit Unit) int {
+	if at.Line >= len(l.starts) {
+		return len(l.content)
+	}
+	line := l.Line(max(at.Line, 0))
+	if unit == Bytes {
+		return int(line.Start) + max(0, min(at.Column, line.Len()))
+	}
+	offset := int(line.Start)
+	for left := at.Column; left > 0 && offset < int(line.End); {
+		r, size := utf8.DecodeRuneInString(l.content[offset:])
+		left -= unit.width(r)
+		offset += size
+	}
+	return offset
+}
+
+func (u Unit) width(r rune) int {
+	if u == UTF16 {
+		return utf16.RuneLen(r)
+	}
+	return 1
+}
