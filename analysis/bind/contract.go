@@ -1,0 +1,106 @@
+// Package bind resolves the names in a query, and infers its columns, their types and their lineage.
+package bind
+
+import (
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/sqltype"
+	"runnel/analysis/text"
+)
+
+// Signature is all that dependants see of a relation. It holds no position and no lineage,
+// so an edit that leaves it equal stops there.
+type Signature struct {
+	Columns []Column
+	// Closed says that there are no other columns. OpenBecause otherwise gives the reason, for hover.
+	Closed      bool
+	OpenBecause string
+	// Advisory says that the columns rest on a catalog, which may be old: a missing one is a warning at most.
+	Advisory bool
+}
+
+// Column is an output column.
+type Column struct {
+	Name string
+	// Exact says that the name's letter case is fixed, as by quotes, rather than folded by the engine.
+	Exact bool
+	Type  sqltype.Type
+}
+
+// Table is a node of the project as a query sees it.
+type Table struct {
+	// Node is "" for the query's own relation (`this`), which gives no lineage.
+	Node project.ID
+	// Name is what messages call it. Identifier is its name in the warehouse, which qualifies columns without an alias.
+	Name, Identifier string
+	*Signature
+}
+
+// Catalog finds the table whose name stands in a FROM clause exactly as written, or returns nil.
+type Catalog func(written string) *Table
+
+// Kind is how a column comes from another. Along a path the greatest of the first four wins.
+type Kind uint8
+
+// The kinds of lineage edge.
+const (
+	Direct Kind = iota
+	Renamed
+	Derived
+	Aggregated
+	Joined
+	Filtered
+)
+
+func (k Kind) String() string {
+	return [...]string{"DIRECT", "RENAMED", "DERIVED", "AGGREGATED", "JOINED", "FILTERED"}[k]
+}
+
+// Origin is a column of an upstream node, with CTEs and subqueries folded away.
+type Origin struct {
+	Node   project.ID
+	Column string
+	// Path is the struct field or JSON path that was taken from the column, if any.
+	Path string
+	Kind Kind
+}
+
+// Lineage is one step upstream, for every column of a Signature.
+type Lineage struct {
+	// Columns is parallel to Signature.Columns.
+	Columns []ColumnLineage
+	// Passthrough are the open nodes whose unlisted columns a `*` hands on under their own names.
+	Passthrough []project.ID
+	// Conditions are the columns used to join or filter; Uses are those read in any other way without reaching an output.
+	Conditions, Uses []Origin
+}
+
+// ColumnLineage is where one output column comes from. A constant has neither origins nor a reason.
+type ColumnLineage struct {
+	From []Origin
+	// Stop says why the trace is not whole: a hole, a table outside the project, several open relations.
+	Stop string
+}
+
+// Problem is a finding in rendered SQL. The compiler maps it to the template and adds "Did you mean".
+type Problem struct {
+	Code     diag.Code
+	Severity diag.Severity
+	Span     text.RenderedSpan
+	Message  string
+	Help     string
+	// Name is the unknown name at Span, and Candidates are the names that could stand there, spelled for the dialect.
+	Name       string
+	Candidates []string
+}
+
+// Result is what binding a query gives.
+type Result struct {
+	Signature *Signature
+	Lineage   Lineage
+	// Spans is parallel to Signature.Columns: where each is named, or the `*` that brings it.
+	Spans []text.RenderedSpan
+	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
+	Unresolved string
+	Problems   []Problem
+}

@@ -1,0 +1,83 @@
+package project
+
+import (
+	"slices"
+	"strings"
+
+	"runnel/analysis/data"
+)
+
+// Config is a resource's settings under dbt's keys, hooks as "pre_hook" and "post_hook". Runnel's own keys, such as
+// "cursor", stand beside them. Many resources share one Config, so it is never changed in place.
+type Config struct{ data.Map }
+
+// Merge lays over on top of c by dbt's rules: some lists grow, some maps are updated, and the rest is replaced.
+func (c Config) Merge(over data.Map) Config {
+	if len(over) == 0 {
+		return c
+	}
+	merged := append(make(data.Map, 0, len(c.Map)+len(over)), c.Map...)
+	for _, entry := range over {
+		key := ConfigKey(entry.Key)
+		at := slices.IndexFunc(merged, func(e data.Entry) bool { return e.Key == key })
+		if at < 0 {
+			at, merged = len(merged), append(merged, data.Entry{Key: key})
+		}
+		merged[at].Value = mergeValue(key, merged[at].Value, entry.Value)
+	}
+	return Config{merged}
+}
+
+// ConfigKey is the one spelling of a key that files may write with a plus or a hyphen.
+func ConfigKey(key string) string {
+	switch key = strings.TrimSpace(strings.TrimPrefix(key, "+")); key {
+	case "pre-hook":
+		return "pre_hook"
+	case "post-hook":
+		return "post_hook"
+	}
+	return key
+}
+
+func mergeValue(key string, under, over any) any {
+	switch key {
+	case "tags", "pre_hook", "post_hook", "packages":
+		return slices.Concat(data.List(under), data.List(over))
+	case "meta", "column_types", "quoting", "docs", "contract", "grants":
+		updated, _ := under.(data.Map)
+		entries, isMap := over.(data.Map)
+		if !isMap || updated == nil {
+			return over
+		}
+		for _, entry := range entries {
+			updated = updated.With(entry.Key, entry.Value)
+		}
+		return updated
+	}
+	return over
+}
+
+// Enabled is false for a resource that is switched off.
+func (c Config) Enabled() bool { return c.Bool("enabled", true) }
+
+// Materialized is how a model is built.
+func (c Config) Materialized() string {
+	if materialized := c.String("materialized"); materialized != "" {
+		return materialized
+	}
+	return "view"
+}
+
+// Tags are the resource's tags, which may repeat.
+func (c Config) Tags() []string { return c.Strings("tags") }
+
+// ContractEnforced says that the declared columns are all that the relation has.
+func (c Config) ContractEnforced() bool { return c.Map.Map("contract").Bool("enforced", false) }
+
+// Own returns one of Runnel's keys, which a dbt project may keep under meta to pass dbt's own checks.
+func (c Config) Own(key string) any {
+	if value, found := c.Lookup(key); found {
+		return value
+	}
+	return c.Map.Map("meta").Get(key)
+}

@@ -1,0 +1,128 @@
+// Package project is the one model of a project. A Reader for each layout fills it,
+// and nothing after the reader asks which layout a resource came from.
+package project
+
+import (
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+)
+
+// Options are the choices that a user makes outside the project's files.
+type Options struct {
+	ProfilesDir string
+	Profile     string
+	Target      string
+	Dialect     string
+	// TargetPath replaces the output folder.
+	TargetPath string
+	// Vars beat every file's.
+	Vars data.Map
+	// Env is the process's environment over the project's .env file.
+	Env map[string]string
+	// Home is the user's home folder, where dbt keeps profiles by default.
+	Home string
+}
+
+// Project holds the settings that apply to every file. It never changes: an edit to them opens the project anew.
+type Project struct {
+	Name string
+	// Layout is "dbt", "sqlbuild" or "olytix", to tell users. No code branches on it.
+	Layout  string
+	Options Options
+	// Packages has the project itself first, then what is installed, by name.
+	Packages []*Package
+	// MissingPackages are declared but not installed. While there are any, a name that doesn't resolve may be theirs.
+	MissingPackages []string
+	Target          Target
+	Dialect         *dialect.Dialect
+	// Dispatch is the search order of packages for each macro namespace.
+	Dispatch map[string][]string
+	Quoting  Quoting
+	// Flags are dbt's behaviour flags.
+	Flags data.Map
+	// OutputDir is where compile and build write: relative to the root, unless the user gave another.
+	OutputDir string
+	// PackagesDir is where packages are installed, relative to the root.
+	PackagesDir string
+	// Selectors are the saved selections, by name, each as its file gives it.
+	Selectors data.Map
+	// Settings is runnel.yml.
+	Settings data.Map
+	// Severities replace a code's usual severity. Zero turns the code off.
+	Severities map[diag.Code]diag.Severity
+	// Catalog holds the columns that a warehouse last reported, by Resource.UniqueID. It may be old.
+	Catalog map[string][]Column
+}
+
+// Root is the project's own package.
+func (p *Project) Root() *Package { return p.Packages[0] }
+
+// Package finds a package by name, or returns nil.
+func (p *Project) Package(name string) *Package {
+	for _, pkg := range p.Packages {
+		if pkg.Name == name {
+			return pkg
+		}
+	}
+	return nil
+}
+
+// Package is the project itself or one that it installs.
+type Package struct {
+	Name string
+	// Dir is relative to the root, with links resolved: "." for the project, and maybe ".." for a local package.
+	Dir string
+	// Downloaded is false for the user's own code: the project and its local packages.
+	Downloaded bool
+	// Vars are those that this package's templates see, scoping and the command line applied.
+	// Strings may still hold Jinja, which is rendered where the var is used.
+	Vars data.Map
+}
+
+// Target is the connection that builds use. Analysis never opens it.
+type Target struct {
+	Profile string
+	Name    string
+	// Adapter is the profile's type, such as "duckdb" or "snowflake".
+	Adapter  string
+	Database string
+	Schema   string
+	Threads  int
+	// Implicit says that no profile was found, so builds use the embedded DuckDB under .runnel/.
+	Implicit bool
+	// Public is what templates see as `target`. It holds no secret.
+	Public data.Map
+	// Connection is the whole profile entry, secrets included. Only an engine may read it.
+	Connection data.Map `json:"-"`
+}
+
+// Quoting says which parts of a relation's name are quoted.
+type Quoting struct{ Database, Schema, Identifier bool }
+
+// Relation is the name of a table or view in the warehouse. Empty parts are left out.
+type Relation struct {
+	Database, Schema, Identifier string
+	Quoting                      Quoting
+}
+
+// SQL writes the name as dbt does.
+func (r Relation) SQL(d *dialect.Dialect) string {
+	var name string
+	for _, part := range [...]struct {
+		text   string
+		quoted bool
+	}{{r.Database, r.Quoting.Database}, {r.Schema, r.Quoting.Schema}, {r.Identifier, r.Quoting.Identifier}} {
+		if part.text == "" {
+			continue
+		}
+		if name != "" {
+			name += "."
+		}
+		if part.quoted {
+			part.text = d.QuoteIdent(part.text)
+		}
+		name += part.text
+	}
+	return name
+}

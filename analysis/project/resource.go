@@ -1,0 +1,187 @@
+package project
+
+import (
+	"runnel/analysis/data"
+	"runnel/analysis/text"
+)
+
+// Kind is a resource's type, spelled as users select it.
+type Kind string
+
+// The kinds of resource.
+const (
+	Model    Kind = "model"
+	Seed     Kind = "seed"
+	Snapshot Kind = "snapshot"
+	Source   Kind = "source"
+	// Test is a singular test, or one use of a generic test.
+	Test     Kind = "test"
+	UnitTest Kind = "unit_test"
+	Analysis Kind = "analysis"
+	Exposure Kind = "exposure"
+	// Operation is one on-run-start or on-run-end hook; its tags say which.
+	Operation     Kind = "operation"
+	Cube          Kind = "cube"
+	Metric        Kind = "metric"
+	SemanticModel Kind = "semantic_model"
+	JobTarget     Kind = "target"
+	Job           Kind = "job"
+)
+
+// Namespace is the kind under which a name is looked up: ref finds models, seeds and snapshots alike.
+func (k Kind) Namespace() Kind {
+	if k == Seed || k == Snapshot {
+		return Model
+	}
+	return k
+}
+
+// IsRelation reports whether a query can select from resources of this kind.
+func (k Kind) IsRelation() bool { return k.Namespace() == Model || k == Source }
+
+// ID identifies a resource inside the compiler. It holds no position, and is not shown to users.
+type ID string
+
+// Resource is something that a file declares and that becomes a node of the graph. It never changes once made.
+type Resource struct {
+	Kind    Kind
+	Package *Package
+	// Name is what ref and selectors use. A source's is its table's.
+	Name string
+	// Group is the source that a source table belongs to.
+	Group string
+	// Version is empty unless the model is versioned; Latest marks the version that a bare ref means.
+	Version string
+	Latest  bool
+	// FQN is the package, the folders and the name.
+	FQN []string
+	// Location is the name in a YAML file or a block's tag, or the start of a file that is one resource.
+	Location text.Location
+	// Template is the resource's SQL as Jinja. A reader rewrites any other template language into Jinja.
+	// It is empty for seeds, generic tests, Python models and most resources in YAML.
+	Template text.Excerpt
+	// Python marks a model that is Python code: a node with open columns, whose References are read from its text.
+	Python bool
+	// Config applies below the template's own config() calls, and Overrides above them.
+	Config, Overrides Config
+	// ConfigPlaces say where keys of Config are written, when that is a place of this resource alone.
+	ConfigPlaces []KeyPlace
+	// References are the dependencies that are declared outside Template.
+	References []Reference
+	// Properties are never nil once Reader.Complete has run.
+	Properties *Properties
+	// Source is set for sources, and Test for uses of a generic test.
+	Source *SourceTable
+	Test   *GenericTest
+	// Spec is the rest of a unit test, exposure, cube, metric, job or target, in a type of the package that reads it.
+	Spec any
+}
+
+// LookupName is the name under which references find the resource in its namespace.
+func (r *Resource) LookupName() string { return lookupName(r.Group, r.Name) }
+
+// UniqueID is dbt's name for the resource, as in its catalog and `graph`.
+func (r *Resource) UniqueID() string {
+	id := string(r.Kind) + "." + r.Package.Name + "." + r.LookupName()
+	if r.Version != "" {
+		id += ".v" + r.Version
+	}
+	return id
+}
+
+func lookupName(group, name string) string {
+	if group == "" {
+		return name
+	}
+	return group + "." + name
+}
+
+// KeyPlace is where a config key and its value are written.
+type KeyPlace struct {
+	Key string
+	text.Location
+}
+
+// Reference is one use of another resource by name.
+type Reference struct {
+	// Kind is the namespace to look in.
+	Kind                          Kind
+	Package, Group, Name, Version string
+	// Location is the whole call, or the call of the macro that made it.
+	Location text.Location
+	// NameSpan and GroupSpan are the names inside their quotes, in Location's file. They are empty when computed.
+	NameSpan, GroupSpan text.Span
+	// Optional references switch their resource off when the target is disabled or gone, as a test's do in dbt.
+	Optional bool
+	// Unordered references are checked and navigable, but are no edge: they can't form a cycle.
+	Unordered bool
+}
+
+// LookupName is the name to find in the reference's namespace.
+func (r *Reference) LookupName() string { return lookupName(r.Group, r.Name) }
+
+// Properties describe a resource in words and columns.
+type Properties struct {
+	// Location is the name in the entry that gives them. It is zero when no entry does.
+	Location    text.Location
+	Description Description
+	Columns     []Column
+}
+
+// Description is text that may call doc(), which is resolved when it is shown.
+type Description struct {
+	// Text has every other template expression rendered. Docs says where blocks are to be put into it.
+	Text string
+	Docs []DocUse
+}
+
+// DocUse is a call of doc() whose block belongs at an offset of a description's Text.
+type DocUse struct {
+	At            int
+	Package, Name string
+	// Location is the name inside its quotes.
+	Location text.Location
+}
+
+// Column is a column as YAML, a header or a catalog declares it.
+type Column struct {
+	Name string
+	// Location is the name, without quotes.
+	Location    text.Location
+	Type        string
+	Quote       bool
+	Description Description
+	// Extra holds meta, tags, constraints and the like.
+	Extra data.Map
+}
+
+// SourceTable is what only a source has.
+type SourceTable struct {
+	Relation Relation
+	// Expression is SQL that stands where the table's name would, such as a call that reads a file.
+	Expression string
+	// GroupLocation is the name of the source that holds the table.
+	GroupLocation text.Location
+	LoadedAtField string
+	Freshness     data.Map
+}
+
+// GenericTest is one use of a test macro.
+type GenericTest struct {
+	// Namespace and Macro are as written: "dbt_utils" and "at_least_one", without "test_".
+	Namespace, Macro string
+	// Subject is the tested resource. It is also the first of the test's References.
+	Subject Reference
+	// Column is the tested column as the macro gets it, or "".
+	Column string
+	// Arguments are as written: a string may be a call such as ref('x'), or hold Jinja.
+	Arguments data.Map
+	// ArgumentTexts locate every string in Arguments; a nested one is listed under its top key.
+	ArgumentTexts []ArgumentText
+}
+
+// ArgumentText is a string in a test's arguments.
+type ArgumentText struct {
+	Key string
+	text.Excerpt
+}

@@ -1,0 +1,132 @@
+// Package render runs a resource's template in dbt's context, giving SQL, a source map, references and config.
+package render
+
+import (
+	"context"
+	"iter"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/text"
+)
+
+// Discovery is the result of the first pass, which is dbt's parse: `execute` is false and no other resource is seen.
+// It depends only on the resource, the settings and the macros in MacroNames.
+type Discovery struct {
+	// Config is the resource's Config, then its config() calls, then its Overrides.
+	Config project.Config
+	// ConfigPlaces are the resource's, and the arguments of config() calls.
+	ConfigPlaces []project.KeyPlace
+	// References are every ref and source that was reached, hooks and test arguments included, not yet resolved.
+	// The resource's own References are not repeated here.
+	References []project.Reference
+	// Relation is the name that the generate_*_name macros give a model, seed or snapshot, or a source's own.
+	Relation project.Relation
+	// Output is the SQL to analyse, with a placeholder for each relation. It is nil when the resource has no SQL to
+	// analyse or needs the second pass: it read `execute`, `graph`, the warehouse, or a part of a relation's name.
+	Output *Output
+	// NeedsSecondPass says that Render must run, in graph order.
+	NeedsSecondPass bool
+	// MacroNames are the bare names of all macros that were looked for, found or not. The slice may be shared.
+	MacroNames  []string
+	Diagnostics []diag.Diagnostic
+}
+
+// Output is rendered SQL.
+type Output struct {
+	SQL string
+	// Tables are the relations that were written into SQL.
+	Tables []Table
+	// Holes give the reason for each text.HoleWord, by index.
+	Holes []string
+	// Failed says that an error cut the render short, so SQL is not worth parsing.
+	Failed bool
+	// AskedIncremental says that the template's result may differ with Request.Incremental.
+	AskedIncremental bool
+	// ReadGraph says that the template looked at resources which it does not reference.
+	ReadGraph bool
+	// Volatile says that the SQL holds a value of this run, such as the time or the invocation id.
+	Volatile bool
+	// MacroNames and Diagnostics are set by the second pass alone; the first has them in Discovery.
+	MacroNames  []string
+	Diagnostics []diag.Diagnostic
+
+	SourceMap
+}
+
+// SourceMap leads between rendered SQL and the file.
+type SourceMap interface {
+	// Locate gives the text that wrote span: the same bytes (exact), or else the call that made them.
+	Locate(span text.RenderedSpan) (at text.Location, exact bool)
+	// Offsets lists where a byte of the file was written: never, once, or once for each turn of a loop.
+	Offsets(inFile int) []int
+}
+
+// Table is a relation's name as it was written into SQL.
+type Table struct {
+	Written string
+	// This marks the resource's own relation; otherwise Reference says which is meant.
+	This      bool
+	Reference project.Reference
+}
+
+// Request asks for the second pass, for analysis, for `compile` or for a build.
+type Request struct {
+	Subject *Entry
+	Graph   Graph
+	// Template replaces the subject's own, for a hook, a test's setting or an inline query.
+	Template *text.Excerpt
+	// Incremental is the answer of is_incremental().
+	Incremental bool
+	// Run is nil in analysis, where what it would give is unknown.
+	Run *Run
+}
+
+// Entry is a resource as templates see it.
+type Entry struct {
+	ID       project.ID
+	Resource *project.Resource
+	Config   project.Config
+	Relation project.Relation
+}
+
+// Graph is the rest of the project.
+type Graph interface {
+	// Resolve finds an enabled resource, or returns nil. The compiler reports what is missing; the renderer writes a hole.
+	Resolve(from *project.Resource, reference *project.Reference) *Entry
+	// Columns are those that we inferred for a resource that the subject references. Others may exist unless closed.
+	Columns(id project.ID) (columns []Column, closed bool)
+	// Entries and Parents serve `graph` and `model.depends_on`.
+	Entries() iter.Seq[*Entry]
+	Parents(id project.ID) []*Entry
+	// Describe gives a description with its docs blocks put in.
+	Describe(from *project.Package, description project.Description) string
+}
+
+// Column is a name and a type in the dialect's spelling, which is "" when unknown.
+type Column struct{ Name, Type string }
+
+// Run is what only a command that the user gave can supply.
+type Run struct {
+	// Warehouse answers introspection. With none, as in `compile`, it is answered as in analysis.
+	Warehouse    Warehouse
+	Command      string
+	InvocationID string
+	// StartedAt is in Unix microseconds; it is also the time that `modules.datetime` tells.
+	StartedAt   int64
+	FullRefresh bool
+	// Variables are more names for the template, as data values: `results`, a job's parameters, a cursor's bounds.
+	Variables map[string]any
+	// Substitute may replace the SQL written for a relation: a cursor's filter, a unit test's rows, a staged table.
+	Substitute func(entry *Entry, written string) string
+	Log        func(message string)
+}
+
+// Warehouse is a live connection.
+type Warehouse interface {
+	// Query runs any statement. Cells are data values, or time.Time.
+	Query(ctx context.Context, sql string) (columns []Column, rows [][]any, err error)
+	// Kind is "table", "view", or "" when the relation does not exist.
+	Kind(ctx context.Context, relation project.Relation) (string, error)
+	Columns(ctx context.Context, relation project.Relation) ([]Column, error)
+}

@@ -1,0 +1,75 @@
+package snapshot
+
+import (
+	"runnel/analysis/bind"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+)
+
+// Node is a resource with all that the compiler found out about it. It never changes once in a snapshot.
+type Node struct {
+	ID project.ID
+	// Resource is complete: its patch and its folder's config are applied.
+	*project.Resource
+	// Discovery has the final Config and the Relation.
+	Discovery *render.Discovery
+	*Links
+	*Analysis
+}
+
+// Links are a node's references, resolved.
+type Links struct {
+	// Enabled is false when config switches the node off, an optional reference is gone, or its name is taken.
+	Enabled bool
+	// Edges has an entry for each reference, declared ones first.
+	Edges []Edge
+	// Parents are the distinct targets of the ordered edges.
+	Parents []project.ID
+	// Cycle is set when the node lies on one: the parents that lead back to it.
+	Cycle           []project.ID
+	LinkDiagnostics []diag.Diagnostic
+}
+
+// Edge is a reference and what it found. Target is "" when it found nothing.
+type Edge struct {
+	*project.Reference
+	Target project.ID
+}
+
+// Analysis is what a node's SQL, seed file or declaration says about its columns.
+type Analysis struct {
+	// Signature is never nil. A cube's columns are its members.
+	Signature *bind.Signature
+	Lineage   bind.Lineage
+	// Parsed says that the SQL rendered and parsed to its end with no recovery.
+	Parsed bool
+	// Unresolved is "" when every output column is traced, and otherwise the reason.
+	Unresolved string
+	// SecondPassMacros and ReadGraph are what a second render depended on.
+	SecondPassMacros    []string
+	ReadGraph           bool
+	AnalysisDiagnostics []diag.Diagnostic
+}
+
+// Config is the node's final config. It hides the resource's, which lacks the template's own calls.
+func (n *Node) Config() project.Config { return n.Discovery.Config }
+
+// Relation is the node's name in the warehouse.
+func (n *Node) Relation() project.Relation { return n.Discovery.Relation }
+
+// File is the path of the file that declares the node.
+func (n *Node) File() string { return n.Location.File }
+
+// Entry is the node as templates see it.
+func (n *Node) Entry() *render.Entry {
+	return &render.Entry{ID: n.ID, Resource: n.Resource, Config: n.Config(), Relation: n.Relation()}
+}
+
+// DisplayName is the name that users call the node by, such as "orders", "orders.v2" or "shop.payments".
+func (n *Node) DisplayName() string {
+	if n.Version != "" {
+		return n.Name + ".v" + n.Version
+	}
+	return n.LookupName()
+}
