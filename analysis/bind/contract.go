@@ -2,11 +2,29 @@
 package bind
 
 import (
+	"slices"
+	"strings"
+
 	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql"
 	"runnel/analysis/sqltype"
 	"runnel/analysis/text"
 )
+
+// Input is a parsed query and what it may refer to.
+type Input struct {
+	Tree *sql.Tree
+	// SQL is the text that Tree was parsed from.
+	SQL     string
+	Dialect *dialect.Dialect
+	Catalog Catalog
+	// Holes gives the reason for each hole, by its index.
+	Holes []string
+	// Detail asks for Result.Detail.
+	Detail bool
+}
 
 // Signature is all that dependants see of a relation. It holds no position and no lineage,
 // so an edit that leaves it equal stops there.
@@ -17,6 +35,38 @@ type Signature struct {
 	OpenBecause string
 	// Advisory says that the columns rest on a catalog, which may be old: a missing one is a warning at most.
 	Advisory bool
+}
+
+// Equal reports whether dependants would see no difference between two signatures.
+func (s *Signature) Equal(other *Signature) bool {
+	if s == nil || other == nil {
+		return s == other
+	}
+	return s.Closed == other.Closed && s.OpenBecause == other.OpenBecause && s.Advisory == other.Advisory &&
+		slices.Equal(s.Columns, other.Columns)
+}
+
+// Find looks for a column as a person names it in YAML or on the command line: in any letter case, though
+// the engine's own reading wins, or in the dialect's quotes.
+func (s *Signature) Find(d *dialect.Dialect, name string) (index int, found bool) {
+	bare := strings.Trim(name, "\"`")
+	quoted := len(bare) == len(name)-2
+	if !quoted {
+		bare = name
+	}
+	index = -1
+	for i, column := range s.Columns {
+		if !strings.EqualFold(column.Name, bare) {
+			continue
+		}
+		if d.Key(column.Name, column.Exact) == d.Key(bare, quoted) {
+			return i, true
+		}
+		if index < 0 {
+			index = i
+		}
+	}
+	return index, index >= 0
 }
 
 // Column is an output column.
@@ -103,4 +153,6 @@ type Result struct {
 	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
 	Unresolved string
 	Problems   []Problem
+	// Detail is nil unless Input.Detail asked for it.
+	Detail *Detail
 }
