@@ -1,0 +1,3 @@
+{% macro cents_to_units(cents) -%}
+    {{ cents }} / 100.0
+{%- endmacro %}

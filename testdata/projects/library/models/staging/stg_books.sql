@@ -1,0 +1,6 @@
+select
+    id as book_id,
+    title,
+    author,
+    genre
+from {{ ref('raw_books') }}
