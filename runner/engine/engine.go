@@ -1,0 +1,143 @@
+// Package engine is what the runner sees of a database. The database/sql plumbing is written here once;
+// each package below it supplies a Driver and Traits for what differs, and package all chooses among them.
+package engine
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"iter"
+	"slices"
+
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+)
+
+// Opener connects to a target. For an adapter with no driver it returns an error that is ErrNoDriver.
+type Opener func(ctx context.Context, target project.Target, options Options) (*Database, error)
+
+// Options say how to open a target.
+type Options struct {
+	// Root is the project's absolute path, against which the relative paths of a profile are resolved.
+	Root string
+	// ReadOnly refuses every statement that could write, with ErrReadOnly, and creates no file.
+	ReadOnly bool
+	// Waiting, if set, is told once when Lock has to wait for another run.
+	Waiting func(message string)
+	// Scratch opens a private DuckDB in an empty folder. It reads and writes data files for the other engines.
+	Scratch func(ctx context.Context, dir string) (*Database, error)
+}
+
+// Traits are the differences between engines that are plain data.
+type Traits struct {
+	Dialect *dialect.Dialect
+	// Transactions says that Session.Transaction is atomic, DDL included. Without them only a single statement is.
+	Transactions bool
+	// Merge says that the engine has MERGE.
+	Merge bool
+	// AlterColumnType says that a column's type can be changed in place to any other that its values fit.
+	AlterColumnType bool
+	// OneWriter says that sessions which write wait for each other, so more threads gain nothing.
+	OneWriter bool
+	// ReadsFiles says that the engine has DuckDB's file readers and COPY.
+	ReadsFiles bool
+	// OneStatement says that the engine takes one statement at a time, with no semicolon.
+	OneStatement bool
+	// TypedLiterals says that dates and times are written like DATE '2026-01-31', and not as plain strings.
+	TypedLiterals bool
+	// MaxNameLength is the most bytes of a relation's name that the engine keeps, or 0 for any number.
+	MaxNameLength int
+	// Types name the engine's type for each class.
+	Types map[Class]string
+	// BinaryLiteral is a format that makes a literal of hexadecimal digits.
+	BinaryLiteral string
+	// WritingFunctions can write from inside a query, which the engine's own read-only mode does not stop.
+	WritingFunctions []string
+}
+
+// Driver is the behaviour that differs between engines. Callers use Session instead.
+// The names of relations arrive as the engine stores them, with every part filled in.
+type Driver interface {
+	// RelationsSQL selects the name and Kind of the relation, or with no Identifier of all in its schema.
+	RelationsSQL(relation project.Relation) string
+	// ColumnsSQL selects the name and type of each column, in order.
+	ColumnsSQL(relation project.Relation) string
+	// SchemasSQL selects the name of every schema of a database.
+	SchemasSQL(database string) string
+	// Classify fills in what a driver's error says about a statement.
+	Classify(cause error, into *Error)
+	// Value turns a scanned cell into one of the values that Rows documents.
+	Value(cell any, column Column) any
+	// Load adds rows to a table.
+	Load(ctx context.Context, s *Session, table project.Relation, columns []Column, rows RowSource) (int64, error)
+	// Lock takes the lock of a schema without waiting. It returns nil when another run has it.
+	Lock(ctx context.Context, d *Database, schema project.Relation) (release func() error, err error)
+	// Vacuum gives back the space that a table no longer needs.
+	Vacuum(ctx context.Context, s *Session, table project.Relation, options VacuumOptions) error
+}
+
+// RowSource streams rows. A row may be reused for the next one, and an error ends the stream.
+type RowSource = iter.Seq2[[]any, error]
+
+// Database is an open target. Its methods are safe from any goroutine.
+type Database struct {
+	Traits
+	Options Options
+	// Home is the database and schema of a relation that names neither.
+	Home project.Relation
+
+	pool    *sql.DB
+	driver  Driver
+	secrets []string
+	closers []func() error
+}
+
+// New wraps a driver's pool. It is for the packages of engines.
+func New(pool *sql.DB, driver Driver, traits Traits, target project.Target, options Options) *Database {
+	return &Database{
+		Traits: traits, Options: options, Home: project.Relation{Database: target.Database, Schema: target.Schema},
+		pool: pool, driver: driver, secrets: secretsOf(target.Connection), closers: []func() error{pool.Close},
+	}
+}
+
+// Session opens a connection of its own, for one goroutine at a time.
+func (d *Database) Session(ctx context.Context) (*Session, error) {
+	conn, err := d.pool.Conn(ctx)
+	if err != nil {
+		return nil, d.explain(ctx, err, "")
+	}
+	return &Session{Database: d, conn: conn}, nil
+}
+
+// Close lets go of the database, its files and its lock. Sessions must be closed first.
+func (d *Database) Close() error {
+	var err error
+	for _, closer := range slices.Backward(d.closers) {
+		err = errors.Join(err, closer())
+	}
+	d.closers = nil
+	return err
+}
+
+// Stored spells a relation as the engine stores it, with every part filled in and quoted.
+func (d *Database) Stored(r project.Relation) project.Relation {
+	part := func(name string, quoted bool, home string) string {
+		if name == "" {
+			return home
+		}
+		return d.Dialect.Stored(name, quoted)
+	}
+	stored := project.Relation{
+		Database:   part(r.Database, r.Quoting.Database, d.Home.Database),
+		Schema:     part(r.Schema, r.Quoting.Schema, d.Home.Schema),
+		Identifier: part(r.Identifier, r.Quoting.Identifier, ""),
+		Quoting:    project.Quoting{Database: true, Schema: true, Identifier: true},
+	}
+	if d.Home.Database == "" {
+		stored.Database = ""
+	}
+	return stored
+}
+
+// Name writes a relation's name for a statement.
+func (d *Database) Name(r project.Relation) string { return d.Stored(r).SQL(d.Dialect) }

@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+
+	"runnel/analysis/data"
+)
+
+// The classes of error, for errors.Is.
+var (
+	ErrNoDriver   = errors.New("no driver for this adapter")
+	ErrNoRelation = errors.New("the relation does not exist")
+	ErrReadOnly   = errors.New("this command only reads, and the statement could write")
+	// ErrBusy says that another process holds the database's file.
+	ErrBusy = errors.New("the database is in use by another process")
+)
+
+// Error is a failure that an engine reported. It holds no secret of the profile.
+type Error struct {
+	Message string
+	// Statement is the text that was sent, and Offset the byte of it that the engine blames, or -1.
+	Statement string
+	Offset    int
+	// Class is one of this package's errors, or nil.
+	Class error
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Unwrap gives the class. The driver's own error is dropped, as it may quote a secret.
+func (e *Error) Unwrap() error { return e.Class }
+
+// explain turns a driver's error into an *Error, or into the context's cause when that ended the statement.
+func (d *Database) explain(ctx context.Context, cause error, statement string) error {
+	if cause == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if known := (*Error)(nil); errors.As(cause, &known) {
+		return cause
+	}
+	explained := &Error{Message: cause.Error(), Statement: statement, Offset: -1}
+	d.driver.Classify(cause, explained)
+	explained.Message = redact(explained.Message, d.secrets)
+	return explained
+}
+
+// Redact returns an error that shows none of a profile's secrets, and keeps its class.
+func Redact(err error, connection data.Map) error {
+	clean := &Error{Message: redact(err.Error(), secretsOf(connection)), Offset: -1}
+	for _, class := range []error{ErrNoDriver, ErrBusy, context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, class) {
+			clean.Class = class
+		}
+	}
+	return clean
+}
+
+var (
+	secretKey = regexp.MustCompile(`(?i)pass|secret|token|key_id|access_key|private_key|credential|connection_string`)
+	// embeddedSecret finds a password inside a URL or a connection string.
+	embeddedSecret = regexp.MustCompile(`(?i)://[^/:@\s]*:([^@\s]+)@|(?:password|token)=([^&;\s]+)`)
+)
+
+func secretsOf(value any) (secrets []string) {
+	switch value := value.(type) {
+	case data.Map:
+		for _, entry := range value {
+			if text := data.String(entry.Value); text != "" && secretKey.MatchString(entry.Key) {
+				secrets = append(secrets, text)
+			}
+			secrets = append(secrets, secretsOf(entry.Value)...)
+		}
+	case []any:
+		for _, item := range value {
+			secrets = append(secrets, secretsOf(item)...)
+		}
+	case string:
+		for _, match := range embeddedSecret.FindAllStringSubmatch(value, -1) {
+			secrets = append(secrets, match[1]+match[2])
+		}
+	}
+	return secrets
+}
+
+func redact(message string, secrets []string) string {
+	for _, secret := range secrets {
+		message = strings.ReplaceAll(message, secret, "*****")
+	}
+	return message
+}
