@@ -91,9 +91,12 @@ type Target struct {
 	Threads  int
 	// Implicit says that no profile was found, so builds use the embedded DuckDB under .runnel/.
 	Implicit bool
+	// Problem, if not empty, says why no command may connect: an unknown target, say. Analysis goes on regardless.
+	Problem string
 	// Public is what templates see as `target`. It holds no secret.
 	Public data.Map
 	// Connection is the whole profile entry, secrets included. Only an engine may read it.
+	// A value that needs an unset variable is a data.Unknown.
 	Connection data.Map `json:"-"`
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
 )
 
 // Files is how a reader sees the project: unsaved buffers over the disk, or a git revision.
@@ -65,6 +66,10 @@ type File struct {
 	Patches     []*Patch
 	Docs        []*Doc
 	Diagnostics []diag.Diagnostic
+	// Schema says which keys a YAML file may have.
+	Schema *yamldoc.Schema
+	// Fixture is the name under which unit tests use this CSV or SQL file's content.
+	Fixture string
 }
 
 // Patch is an entry in one file that describes a resource which another file declares.
@@ -74,6 +79,7 @@ type Patch struct {
 	Package *Package
 	// Names are the lookup names, as declared, that it may apply to: the first that exists.
 	// One version of a model lists the names of the files that could hold it.
+	// A patch of Kind Source names a group instead, and applies to each of its tables.
 	Names []string
 	// Properties locate the entry.
 	Properties *Properties

@@ -73,7 +73,8 @@ type Resource struct {
 	// Source is set for sources, and Test for uses of a generic test.
 	Source *SourceTable
 	Test   *GenericTest
-	// Spec is the rest of a unit test, exposure, cube, metric, job or target, in a type of the package that reads it.
+	// Spec is the rest of a unit test (*UnitTestSpec), an exposure (data.Map), or a cube, metric, job or target,
+	// in a type of the package that reads it.
 	Spec any
 }
 
@@ -174,6 +175,8 @@ type GenericTest struct {
 	Subject Reference
 	// Column is the tested column as the macro gets it, or "".
 	Column string
+	// ColumnLocation is where Column is written.
+	ColumnLocation text.Location
 	// Arguments are as written: a string may be a call such as ref('x'), or hold Jinja.
 	Arguments data.Map
 	// ArgumentTexts locate every string in Arguments; a nested one is listed under its top key.
