@@ -4,8 +4,6 @@ import "runnel/analysis/yamldoc"
 
 // Authoring is how a layout's files are written. With it an editor completes and writes text in any layout's own style.
 type Authoring struct {
-	// Schema describes a YAML file of the project, settings included. It returns nil for a file that it doesn't know.
-	Schema func(path string) *yamldoc.Schema
 	// Config describes the settings that a model gives in its own file.
 	Config *yamldoc.Schema
 	// Vars are the names of vars where settings files give them a value, the project's own first.
