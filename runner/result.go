@@ -1,0 +1,107 @@
+package runner
+
+import (
+	"fmt"
+	"time"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+// Status is how the work on a node ended.
+type Status string
+
+// The statuses. A test that only warns is a Success with Warnings.
+const (
+	Success   Status = "success"
+	Error     Status = "error"
+	Skipped   Status = "skipped"
+	Cancelled Status = "cancelled"
+)
+
+// Result is the outcome for one asset, test or run hook.
+type Result struct {
+	Name         string       `json:"name"`
+	ResourceType project.Kind `json:"resource_type"`
+	UniqueID     string       `json:"unique_id"`
+	Status       Status       `json:"status"`
+	Code         diag.Code    `json:"code"`
+	Message      string       `json:"message"`
+	Attempts     int          `json:"attempts"`
+	Warnings     []string     `json:"warnings"`
+	// Rows are those written, where the engine tells, and Failures those that a test found.
+	Rows     int64   `json:"rows"`
+	Failures int64   `json:"failures"`
+	Seconds  float64 `json:"seconds"`
+
+	EmptyCursorInputs    []string `json:"empty_cursor_inputs"`
+	WaitingOnEmptyInputs bool     `json:"waiting_on_empty_inputs"`
+
+	Node    *snapshot.Node `json:"-"`
+	Started time.Time      `json:"-"`
+	// Diagnostics put an error, or a test's warning, in the project's files.
+	Diagnostics []diag.Diagnostic `json:"-"`
+	// MissingUpstream are the nodes whose tables this one needs, and which are not built.
+	MissingUpstream []*snapshot.Node `json:"-"`
+}
+
+// Report is the outcome of a build or a test run.
+type Report struct {
+	// Results are in the order in which they ended.
+	Results []*Result `json:"results"`
+	Summary Summary   `json:"summary"`
+}
+
+// Summary counts results. An asset with warnings counts in Pass and in Warn; a test that warns only in Warn.
+// Skip includes what was cancelled.
+type Summary struct {
+	Pass  int `json:"pass"`
+	Warn  int `json:"warn"`
+	Error int `json:"error"`
+	Skip  int `json:"skip"`
+}
+
+func (s Summary) String() string {
+	return fmt.Sprintf("PASS=%d WARN=%d ERROR=%d SKIP=%d", s.Pass, s.Warn, s.Error, s.Skip)
+}
+
+// Failed reports whether anything failed or was cancelled.
+func (r *Report) Failed() bool { return r.Summary.Error+r.Summary.Skip > 0 }
+
+func (r *Report) add(result *Result) {
+	r.Results = append(r.Results, result)
+	warned := len(result.Warnings) > 0
+	if warned {
+		r.Summary.Warn++
+	}
+	switch {
+	case result.Status == Error:
+		r.Summary.Error++
+	case result.Status != Success:
+		r.Summary.Skip++
+	case !warned || !isTest(result.ResourceType):
+		r.Summary.Pass++
+	}
+}
+
+func isTest(kind project.Kind) bool { return kind == project.Test || kind == project.UnitTest }
+
+func newResult(node *snapshot.Node) *Result {
+	return &Result{
+		Name: node.DisplayName(), ResourceType: node.Kind, UniqueID: node.UniqueID(), Node: node,
+		Status: Success, Warnings: []string{}, EmptyCursorInputs: []string{},
+	}
+}
+
+// Failure is an error with a code, and its places in the project's files.
+type Failure struct {
+	Code            diag.Code
+	Message         string
+	Diagnostics     []diag.Diagnostic
+	MissingUpstream []*snapshot.Node
+	// final says that another try can't help.
+	final bool
+}
+
+func (f *Failure) Error() string { return f.Message }
