@@ -1,0 +1,96 @@
+package write
+
+import (
+	"context"
+	"fmt"
+
+	"runnel/analysis/project"
+	"runnel/runner/engine"
+)
+
+// Strategy is how new rows join those that a table has.
+type Strategy string
+
+const (
+	// Append only adds rows.
+	Append Strategy = "append"
+	// DeleteInsert removes the rows of the window, and those with a key among the new rows, and then adds these.
+	DeleteInsert Strategy = "delete+insert"
+	// Merge updates the rows with a key among the new rows, and adds the rest.
+	Merge Strategy = "merge"
+)
+
+// The aliases of the destination and the new rows are dbt's, because users write them in predicates.
+const (
+	Old = "DBT_INTERNAL_DEST"
+	New = "DBT_INTERNAL_SOURCE"
+)
+
+// Change is an incremental write.
+type Change struct {
+	Strategy Strategy
+	// Keys are columns, or for DeleteInsert also expressions.
+	Keys []string
+	// Predicates narrow the rows of the destination that a key can match.
+	Predicates []string
+	// Update, unless empty, lists the only columns that Merge updates, and Keep those that it leaves.
+	Update, Keep   []string
+	OnSchemaChange string
+	// Cursor is set for a cursor model.
+	Cursor *Cursor
+}
+
+// Cursor is what a write needs so that running a window again changes nothing.
+type Cursor struct {
+	Column string
+	// Within writes the condition that a column lies in the window.
+	Within func(column string) string
+	// Volatile reports whether a column's value may differ from run to run, so that it can't identify a row.
+	Volatile func(column string) bool
+}
+
+// Apply writes the rows of delta into the destination, which exists.
+func (t *Table) Apply(ctx context.Context, delta Fill, change Change) error {
+	return t.With(ctx, delta, func(delta project.Relation, rows int64) error {
+		shape, err := t.compare(ctx, delta, change)
+		if err != nil {
+			return err
+		}
+		m := &merger{Session: t.Session, Change: change, delta: t.Name(delta), columns: shape.written}
+		if err := m.inspect(ctx, t.Name(t.Destination)); err != nil {
+			return err
+		}
+		t.Rows += rows
+		writeTo := func(table project.Relation) error { return t.ExecAll(ctx, m.statements(t.Name(table))...) }
+		changedCopy := func(copied project.Relation) (int64, error) {
+			if _, err := t.CreateTableAs(ctx, copied, shape.reshaped(t)); err != nil {
+				return 0, err
+			}
+			return 0, writeTo(copied)
+		}
+		if shape.rewrite || len(shape.added) > 0 && !t.Transactions {
+			return t.Replace(ctx, changedCopy)
+		}
+		if t.Check != nil {
+			if err := t.With(ctx, changedCopy, func(copied project.Relation, _ int64) error { return t.Check(copied) }); err != nil {
+				return err
+			}
+		}
+		return t.Commit(func() error {
+			if err := t.addColumns(ctx, shape.added); err != nil {
+				return err
+			}
+			return writeTo(t.Destination)
+		})
+	})
+}
+
+func (t *Table) addColumns(ctx context.Context, columns []engine.Column) error {
+	for _, column := range columns {
+		add := fmt.Sprintf("alter table %s add column %s %s", t.Name(t.Destination), t.Dialect.QuoteIdent(column.Name), column.Type)
+		if err := t.ExecAll(ctx, add); err != nil {
+			return err
+		}
+	}
+	return nil
+}
