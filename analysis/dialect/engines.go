@@ -10,7 +10,7 @@ var (
 	DuckDB = &Dialect{
 		Name: "duckdb", Title: "DuckDB", Case: Insensitive, quote: `"`,
 		features: DoubleQuotedNames | DollarQuotes | NestedComments | TrailingSelectComma | TrailingCommas | PrefixAliases |
-			Lambdas | JSONArrows | CustomOperators | StringAliases | StringTables | MethodCalls,
+			Lambdas | JSONArrows | CustomOperators | StringAliases | StringTables | MethodCalls | ContinuedStrings,
 		reserved: words(everywhere, postgresFamily, `anti asof at by columns describe generated glob lambda map pivot pivot_longer
 			pivot_wider positional qualify semi show struct summarize try_cast unpack unpivot`),
 	}
@@ -23,13 +23,14 @@ var (
 	}
 	Postgres = &Dialect{
 		Name: "postgres", Title: "PostgreSQL", Case: FoldLower, quote: `"`,
-		features: DoubleQuotedNames | DollarQuotes | NestedComments | EmptySelect | JSONArrows | CustomOperators,
+		features: DoubleQuotedNames | DollarQuotes | NestedComments | EmptySelect | JSONArrows | CustomOperators | ContinuedStrings,
 		reserved: words(everywhere, postgresFamily, `current_catalog current_role current_schema current_user grant localtime
 			localtimestamp session_user system_user user`),
 	}
 	Redshift = &Dialect{
 		Name: "redshift", Title: "Redshift", Case: InsensitiveLower, quote: `"`,
-		features: DoubleQuotedNames | BackslashEscapes | DollarQuotes | NestedComments | CustomOperators | Top | ConnectBy,
+		features: DoubleQuotedNames | BackslashEscapes | DollarQuotes | NestedComments | CustomOperators | Top | ConnectBy |
+			ContinuedStrings,
 		reserved: words(everywhere, postgresFamily, `aes128 aes256 allowoverwrite az64 backup between blanksasnull bytedict bzip2
 			credentials current_user current_user_id deflate defrag delta delta32k disable emptyasnull enable encode encrypt
 			encryption explicit globaldict256 globaldict64k grant gzip identity ignore interval language localtime localtimestamp
@@ -40,7 +41,7 @@ var (
 	Snowflake = &Dialect{
 		Name: "snowflake", Title: "Snowflake", Case: FoldUpper, quote: `"`,
 		features: DoubleQuotedNames | BackslashEscapes | DollarQuotes | SlashComments | TrailingSelectComma | ColonPaths |
-			Lambdas | StringTables | Top | ConnectBy,
+			Lambdas | StringTables | Top | ConnectBy | LooseWith,
 		reserved: words(everywhere, `alter any between by check column connect constraint current current_user delete drop exists
 			following for grant ilike increment insert into lateral like localtime localtimestamp minus of qualify regexp revoke
 			rlike row rows sample set some start tablesample to trigger try_cast unique update values whenever`),
@@ -48,7 +49,7 @@ var (
 	BigQuery = &Dialect{
 		Name: "bigquery", Title: "BigQuery", Case: Insensitive, quote: "`",
 		features: DoubleQuotedStrings | BackslashEscapes | BackslashInNames | TripleQuotes | RawStrings | HashComments |
-			TrailingSelectComma | Lambdas | DashedTables | MethodCalls,
+			TrailingSelectComma | Lambdas | DashedTables | MethodCalls | AdjacentStrings,
 		reserved: words(everywhere, `any array asc assert_rows_modified at between by collate contains cube current default define
 			desc end enum escape exclude exists extract fetch following for grouping groups hash if ignore interval into lateral
 			like limit lookup merge new no nulls of over partition preceding proto qualify range recursive respect rollup rows set
@@ -65,7 +66,7 @@ var (
 	Databricks = &Dialect{
 		Name: "databricks", Title: "Databricks", Case: Insensitive, quote: "`",
 		features: DoubleQuotedStrings | BackslashEscapes | RawStrings | NestedComments | DigitNames | ColonPaths | Lambdas |
-			LooseKeywords,
+			LooseKeywords | LooseWith | AdjacentStrings,
 		reserved: words(everywhere, `anti any authorization both check collate column constraint current_user default end escape
 			fetch filter for foreign grant into lateral leading minus offset only overlaps primary references semi session_user
 			some time to trailing unique unknown user`),
@@ -74,7 +75,7 @@ var (
 		Name: "clickhouse", Title: "ClickHouse", Case: Sensitive, quote: "`",
 		features: DoubleQuotedNames | BackslashEscapes | BackslashInNames | DollarQuotes | HashComments | SlashComments |
 			NestedComments | DigitNames | TrailingSelectComma | TrailingCommas | Lambdas | InlineAliases | Ternary | StringTables |
-			LooseKeywords | Top | ArrayJoin,
+			LooseKeywords | Top | ArrayJoin | LooseWith | ContinuedStrings,
 		reserved: words(everywhere, `anti any array asof between end final format global ilike interval like limit offset paste
 			prewhere qualify sample semi settings top window`),
 	}

@@ -35,6 +35,11 @@ const (
 	TrailingSelectComma
 	// TrailingCommas allows a comma at the end of most other lists.
 	TrailingCommas
+	// LooseWith allows a comma after the last CTE, and a CTE with no AS.
+	LooseWith
+	// AdjacentStrings joins strings that follow each other, and ContinuedStrings does so only across a line break.
+	AdjacentStrings
+	ContinuedStrings
 	// EmptySelect allows a select list with no item.
 	EmptySelect
 	// ColonPaths reads a:b as a path into a semi-structured value.

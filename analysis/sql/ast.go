@@ -34,8 +34,10 @@ type Tree struct {
 	// NotQuery says that the text holds a statement of another kind, which was not parsed.
 	NotQuery bool
 	// Holes says that the text holds a hole.
-	Holes  bool
-	Errors []Error
+	Holes bool
+	// Recovered says that some text was skipped or assumed, for an error or because a hole hid the grammar.
+	Recovered bool
+	Errors    []Error
 }
 
 // Error is a syntax error that the engine is certain to report too.
@@ -61,7 +63,7 @@ type Query struct {
 	Body    Body
 	// OrderBy also holds the keys of SORT BY, CLUSTER BY, DISTRIBUTE BY and LIMIT BY, which see the same names.
 	OrderBy []Expr
-	// Limit holds the counts of LIMIT, OFFSET, FETCH and TOP.
+	// Limit holds the counts of LIMIT, OFFSET and FETCH.
 	Limit []Expr
 }
 
