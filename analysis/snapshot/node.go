@@ -1,10 +1,13 @@
 package snapshot
 
 import (
+	"slices"
+
 	"runnel/analysis/bind"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
+	"runnel/analysis/text"
 )
 
 // Node is a resource with all that the compiler found out about it. It never changes once in a snapshot.
@@ -20,15 +23,24 @@ type Node struct {
 
 // Links are a node's references, resolved.
 type Links struct {
-	// Enabled is false when config switches the node off, an optional reference is gone, or its name is taken.
+	// Enabled is false when config switches the node off, or the target of an optional reference is gone.
 	Enabled bool
 	// Edges has an entry for each reference, declared ones first.
 	Edges []Edge
-	// Parents are the distinct targets of the ordered edges.
+	// Parents are the distinct targets of the ordered edges. A disabled node has none.
 	Parents []project.ID
 	// Cycle is set when the node lies on one: the parents that lead back to it.
-	Cycle           []project.ID
-	LinkDiagnostics []diag.Diagnostic
+	Cycle []project.ID
+	// Loops are the cycles to report on this node's references. Each is a list of nodes that refer to the next.
+	Loops [][]project.ID
+}
+
+// Unlinked stands for the links of a node whose references are not resolved yet.
+var Unlinked = &Links{}
+
+// Follows reports whether a node is a parent that is always analysed before this one.
+func (l *Links) Follows(id project.ID) bool {
+	return slices.Contains(l.Parents, id) && !slices.Contains(l.Cycle, id)
 }
 
 // Edge is a reference and what it found. Target is "" when it found nothing.
@@ -72,4 +84,19 @@ func (n *Node) DisplayName() string {
 		return n.Name + ".v" + n.Version
 	}
 	return n.LookupName()
+}
+
+// IsSQLModel reports whether the node is one that summaries count.
+func (n *Node) IsSQLModel() bool { return n.Enabled && n.Kind == project.Model && !n.Python }
+
+// ConfigPlace is where a config key was last set for this node alone, or else the node's own place.
+func (n *Node) ConfigPlace(key string) text.Location {
+	for _, wanted := range []string{key, "meta"} {
+		for _, place := range slices.Backward(n.Discovery.ConfigPlaces) {
+			if place.Key == wanted {
+				return place.Location
+			}
+		}
+	}
+	return n.Location
 }

@@ -1,0 +1,115 @@
+package snapshot
+
+import (
+	"slices"
+
+	"runnel/analysis/project"
+)
+
+// Draft is the next snapshot while it is being made. One goroutine writes it; between writes, many may read it.
+type Draft struct{ Snapshot }
+
+// Freeze returns the draft as it stands. Later writes don't show in the result.
+func (d *Draft) Freeze() *Snapshot {
+	frozen := d.Snapshot
+	d.Stats = nil
+	for _, shared := range []interface{ share() }{
+		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions, &d.patched, &d.docs,
+	} {
+		shared.share()
+	}
+	return &frozen
+}
+
+// SetFile adds or replaces the file at path, or removes it when file is nil.
+func (d *Draft) SetFile(path string, file *File) {
+	if old := d.File(path); old != nil && (file == nil || file.Declared != old.Declared) {
+		for _, doc := range old.Declared.Docs {
+			d.docs.remove(doc.Name, doc)
+		}
+		for _, patch := range old.Declared.Patches {
+			d.patched.delete(patch)
+		}
+	}
+	if file == nil {
+		d.files.delete(path)
+		return
+	}
+	for _, doc := range file.Declared.Docs {
+		if !slices.Contains(d.docs.get(doc.Name), doc) {
+			d.docs.add(doc.Name, doc)
+		}
+	}
+	d.files.set(path, file)
+}
+
+// SetPatched records the node that a patch describes, which is "" for none.
+func (d *Draft) SetPatched(patch *project.Patch, id project.ID) {
+	if id == "" {
+		d.patched.delete(patch)
+	} else {
+		d.patched.set(patch, id)
+	}
+}
+
+// SetNode adds or replaces the node with that id, or removes it when node is nil, and keeps the indexes true.
+func (d *Draft) SetNode(id project.ID, node *Node) {
+	old := d.Node(id)
+	if before, after := old.name(), node.name(); before != after {
+		if old != nil {
+			d.namesOf(before.namespace).remove(before, id)
+		}
+		if node != nil {
+			d.namesOf(after.namespace).add(after, id)
+		}
+	}
+	if before, after := old.links(), node.links(); before != after {
+		reindex(&d.children, id, before.Parents, after.Parents)
+		reindex(&d.mentions, id, before.mentioned(), after.mentioned())
+	}
+	if node == nil {
+		d.nodes.delete(id)
+	} else {
+		d.nodes.set(id, node)
+	}
+}
+
+func (n *Node) name() name {
+	if n == nil {
+		return name{}
+	}
+	return name{n.Kind.Namespace(), n.LookupName()}
+}
+
+func (n *Node) links() *Links {
+	if n == nil {
+		return Unlinked
+	}
+	return n.Links
+}
+
+func (l *Links) mentioned() []project.ID {
+	var targets []project.ID
+	for _, edge := range l.Edges {
+		if edge.Target != "" && (edge.Unordered || !l.Enabled) && !slices.Contains(l.Parents, edge.Target) && !slices.Contains(targets, edge.Target) {
+			targets = append(targets, edge.Target)
+		}
+	}
+	return targets
+}
+
+func reindex(index *lists[project.ID, project.ID], id project.ID, before, after []project.ID) {
+	if slices.Equal(before, after) {
+		return
+	}
+	for _, target := range before {
+		if !slices.Contains(after, target) {
+			index.remove(target, id)
+		}
+	}
+	for _, target := range after {
+		if !slices.Contains(before, target) {
+			index.add(target, id)
+		}
+	}
+}

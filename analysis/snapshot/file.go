@@ -1,0 +1,51 @@
+package snapshot
+
+import (
+	"sync"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/text"
+)
+
+// File is one file of the project, as saved or as it stands in an editor.
+type File struct {
+	Path string
+	// Content is empty for a seed that is not open, since seeds can be huge.
+	Content string
+	// Open says that Content is an editor's buffer, at that Version.
+	Open    bool
+	Version int32
+	Package *project.Package
+	Role    project.Role
+	// Declared is never nil. Macros is set for a file of macros.
+	Declared *project.File
+	Macros   *render.MacroFile
+	// Nodes is parallel to Declared.Resources.
+	Nodes []project.ID
+	// Head reads the start of a seed, which is as far as analysis looks.
+	Head func() string
+
+	linesOnce sync.Once
+	lines     *text.Lines
+}
+
+// Lines converts the file's offsets to positions.
+func (f *File) Lines() *text.Lines {
+	f.linesOnce.Do(func() {
+		content := f.Content
+		if f.Head != nil && !f.Open {
+			content = f.Head()
+		}
+		f.lines = text.NewLines(content)
+	})
+	return f.lines
+}
+
+func (f *File) syntaxDiagnostics() []diag.Diagnostic {
+	if f.Macros != nil {
+		return f.Macros.Diagnostics
+	}
+	return f.Declared.Diagnostics
+}

@@ -1,0 +1,140 @@
+package snapshot
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"runnel/analysis/project"
+)
+
+type name struct {
+	namespace project.Kind
+	lookup    string
+}
+
+func (s *Snapshot) namesOf(namespace project.Kind) *lists[name, project.ID] {
+	switch namespace {
+	case project.Model:
+		return &s.names[0]
+	case project.Source:
+		return &s.names[1]
+	}
+	return &s.names[2]
+}
+
+// Named lists the nodes with a name in a kind's namespace: of any package and version, disabled ones too.
+func (s *Snapshot) Named(kind project.Kind, lookupName string) []*Node {
+	namespace := kind.Namespace()
+	nodes := s.Lookup(s.namesOf(namespace).get(name{namespace, lookupName}))
+	slices.SortFunc(nodes, Compare)
+	return nodes
+}
+
+// Names yields, in no order, each lookup name in a kind's namespace that an enabled node has.
+func (s *Snapshot) Names(kind project.Kind) iter.Seq[string] {
+	namespace := kind.Namespace()
+	return func(yield func(string) bool) {
+		for ids := range s.namesOf(namespace).values() {
+			for _, id := range ids {
+				if node := s.Node(id); node.Kind.Namespace() == namespace && node.Config().Enabled() {
+					if !yield(node.LookupName()) {
+						return
+					}
+					break
+				}
+			}
+		}
+	}
+}
+
+// Resolve finds the enabled node that a reference means, or returns nil.
+// As in dbt, the project's own resources come first, then those of the referring package.
+func (s *Snapshot) Resolve(from *project.Resource, reference *project.Reference) *Node {
+	var best *Node
+	for _, id := range s.namesOf(reference.Kind).get(name{reference.Kind, reference.LookupName()}) {
+		node := s.Node(id)
+		if !node.Config().Enabled() || !node.answers(reference) {
+			continue
+		}
+		if best == nil || cmp.Or(s.distance(from.Package, node.Package)-s.distance(from.Package, best.Package), Compare(node, best)) < 0 {
+			best = node
+		}
+	}
+	return best
+}
+
+func (n *Node) answers(reference *project.Reference) bool {
+	if reference.Package != "" && reference.Package != n.Package.Name {
+		return false
+	}
+	return n.Version == reference.Version || reference.Version == "" && n.Latest
+}
+
+func (s *Snapshot) distance(from, to *project.Package) int {
+	switch to {
+	case s.Project.Root():
+		return 0
+	case from:
+		return 1
+	}
+	return 2
+}
+
+// PublicID is the node's id in JSON output, such as "model.orders".
+// It names the package only for an installed resource whose name another package has too.
+func (s *Snapshot) PublicID(node *Node) string {
+	shared := node.Package != s.Project.Root() && slices.ContainsFunc(s.Named(node.Kind, node.LookupName()), func(other *Node) bool {
+		return other.Enabled && other.Package != node.Package
+	})
+	if shared {
+		return node.UniqueID()
+	}
+	return string(node.Kind) + "." + node.DisplayName()
+}
+
+// Doc finds a docs block, or returns nil. packageName may be "".
+func (s *Snapshot) Doc(from *project.Package, packageName, docName string) *project.Doc {
+	var best *project.Doc
+	for _, doc := range s.docs.get(docName) {
+		if packageName != "" && doc.Package.Name != packageName {
+			continue
+		}
+		if best == nil || cmp.Or(s.distance(from, doc.Package)-s.distance(from, best.Package), compareDocs(doc, best)) < 0 {
+			best = doc
+		}
+	}
+	return best
+}
+
+func compareDocs(a, b *project.Doc) int {
+	return cmp.Or(cmp.Compare(a.Location.File, b.Location.File), cmp.Compare(a.Location.Span.Start, b.Location.Span.Start))
+}
+
+// Docs yields every docs block, in no order.
+func (s *Snapshot) Docs() iter.Seq[*project.Doc] {
+	return func(yield func(*project.Doc) bool) {
+		for docs := range s.docs.values() {
+			for _, doc := range docs {
+				if !yield(doc) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Describe gives a description with its docs blocks put in.
+func (s *Snapshot) Describe(from *project.Package, description project.Description) string {
+	var whole strings.Builder
+	written := 0
+	for _, use := range description.Docs {
+		whole.WriteString(description.Text[written:use.At])
+		written = use.At
+		if doc := s.Doc(from, use.Package, use.Name); doc != nil {
+			whole.WriteString(doc.Text)
+		}
+	}
+	return whole.String() + description.Text[written:]
+}

@@ -1,0 +1,130 @@
+// Package snapshot is a compiled project at one moment. A Snapshot never changes, so any goroutine may read it;
+// the next one shares with it all that an edit left alone.
+package snapshot
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+)
+
+// Snapshot holds every file and node, and the indexes that lead between them.
+type Snapshot struct {
+	// Root is the project's absolute folder.
+	Root    string
+	Project *project.Project
+	Macros  *render.Macros
+	// Files streams the seeds.
+	Files project.Files
+	// Stats is the work done since the snapshot before.
+	Stats []Phase
+
+	files table[string, *File]
+	nodes table[project.ID, *Node]
+	// names has a table for what ref finds, one for sources and one for the rest,
+	// so that listing the first two does not walk the far more numerous tests.
+	names [3]lists[name, project.ID]
+	// children are the enabled nodes with an ordered edge to a node; mentions are all other nodes with an edge to it.
+	children, mentions lists[project.ID, project.ID]
+	patched            table[*project.Patch, project.ID]
+	docs               lists[string, *project.Doc]
+}
+
+// Phase is one step of compiling, with the number of files or nodes that it worked on.
+type Phase struct {
+	Name  string
+	Time  time.Duration
+	Count int
+}
+
+// File returns a file of the project, or nil.
+func (s *Snapshot) File(path string) *File { return s.files.get(path) }
+
+// AllFiles yields every file, in no order.
+func (s *Snapshot) AllFiles() iter.Seq[*File] { return s.files.values() }
+
+// Node returns a node, or nil.
+func (s *Snapshot) Node(id project.ID) *Node { return s.nodes.get(id) }
+
+// All yields every node, disabled ones too, in no order.
+func (s *Snapshot) All() iter.Seq[*Node] { return s.nodes.values() }
+
+// Nodes lists the enabled nodes by kind, name and file. It walks the whole project.
+func (s *Snapshot) Nodes() []*Node {
+	var enabled []*Node
+	for node := range s.All() {
+		if node.Enabled {
+			enabled = append(enabled, node)
+		}
+	}
+	slices.SortFunc(enabled, Compare)
+	return enabled
+}
+
+// Compare is the order in which nodes are shown.
+func Compare(a, b *Node) int {
+	if order := cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name)); order != 0 {
+		return order
+	}
+	return cmp.Or(compareVersions(a.Version, b.Version), cmp.Compare(a.ID, b.ID))
+}
+
+func compareVersions(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
+
+// NodesIn lists the nodes that a file declares.
+func (s *Snapshot) NodesIn(path string) []*Node {
+	if file := s.File(path); file != nil {
+		return s.Lookup(file.Nodes)
+	}
+	return nil
+}
+
+// Lookup turns ids into nodes, leaving out those that are gone.
+func (s *Snapshot) Lookup(ids []project.ID) []*Node {
+	nodes := make([]*Node, 0, len(ids))
+	for _, id := range ids {
+		if node := s.Node(id); node != nil {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+// Children lists the enabled nodes that depend on a node, in no order.
+func (s *Snapshot) Children(id project.ID) []project.ID { return s.children.list(id) }
+
+// Referrers lists every node with a reference that resolves to node, disabled nodes and unordered references included.
+func (s *Snapshot) Referrers(node *Node) []*Node {
+	referrers := s.Lookup(slices.Concat(s.children.get(node.ID), s.mentions.get(node.ID)))
+	slices.SortFunc(referrers, Compare)
+	return referrers
+}
+
+// Patched returns the node that a patch describes, or nil.
+func (s *Snapshot) Patched(patch *project.Patch) *Node { return s.Node(s.patched.get(patch)) }
+
+// Summary counts the enabled SQL models, and those among them that were parsed and resolved.
+type Summary struct{ Models, Parsed, Resolved int }
+
+// Summary walks the whole project.
+func (s *Snapshot) Summary() Summary {
+	var summary Summary
+	for node := range s.All() {
+		if !node.IsSQLModel() {
+			continue
+		}
+		summary.Models++
+		if node.Parsed {
+			summary.Parsed++
+		}
+		if node.Parsed && node.Unresolved == "" {
+			summary.Resolved++
+		}
+	}
+	return summary
+}
