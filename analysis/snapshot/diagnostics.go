@@ -19,6 +19,9 @@ func (s *Snapshot) Diagnostics(path string) []diag.Diagnostic {
 		return nil
 	}
 	found := slices.Concat(file.syntaxDiagnostics(), s.checkDocBlocks(file))
+	if file.Unreadable {
+		return s.present(file, found)
+	}
 	for _, node := range s.Lookup(file.Nodes) {
 		found = append(found, s.checkNode(node)...)
 		if node.Properties.Location.File == path {

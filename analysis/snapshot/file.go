@@ -19,6 +19,8 @@ type File struct {
 	Version int32
 	Package *project.Package
 	Role    project.Role
+	// Unreadable says that the file is there but its text can't be had. A diagnostic gives the cause.
+	Unreadable bool
 	// Declared is never nil. Macros is set for a file of macros.
 	Declared *project.File
 	Macros   *render.MacroFile

@@ -50,7 +50,7 @@ func (s *Snapshot) Names(kind project.Kind) iter.Seq[string] {
 }
 
 // Resolve finds the enabled node that a reference means, or returns nil.
-// As in dbt, the project's own resources come first, then those of the referring package.
+// As in dbt, the project's own resources come before those of the referring package, unless a flag turns that round.
 func (s *Snapshot) Resolve(from *project.Resource, reference *project.Reference) *Node {
 	var best *Node
 	for _, id := range s.namesOf(reference.Kind).get(name{reference.Kind, reference.LookupName()}) {
@@ -73,13 +73,15 @@ func (n *Node) answers(reference *project.Reference) bool {
 }
 
 func (s *Snapshot) distance(from, to *project.Package) int {
-	switch to {
-	case s.Project.Root():
+	switch {
+	case to == from && s.Project.Flags.Bool("require_ref_searches_node_package_before_root", false):
 		return 0
-	case from:
+	case to == s.Project.Root():
 		return 1
+	case to == from:
+		return 2
 	}
-	return 2
+	return 3
 }
 
 // PublicID is the node's id in JSON output, such as "model.orders".

@@ -100,3 +100,6 @@ func (n *Node) ConfigPlace(key string) text.Location {
 	}
 	return n.Location
 }
+
+// NoColumns is the analysis of a node that is no relation, is disabled, or is not analysed yet.
+var NoColumns = &Analysis{Signature: &bind.Signature{OpenBecause: "it is not analysed"}}

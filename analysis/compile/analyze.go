@@ -1,0 +1,59 @@
+package compile
+
+import (
+	"context"
+	"slices"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+// Analyze finds a node's columns, their lineage and what is wrong with its SQL. The node's parents must be analysed.
+func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
+	switch {
+	case !node.Enabled:
+		return snapshot.NoColumns
+	case node.Kind == project.Source:
+		return declaredAnalysis(s, node, "the source's columns are known only to the warehouse")
+	case node.Kind == project.Seed:
+		return analyzeSeed(s, node)
+	case node.Python:
+		return declaredAnalysis(s, node, "it is a Python model")
+	case node.Kind.Namespace() != project.Model && node.Kind != project.Analysis && (node.Kind != project.Test || node.Test != nil):
+		return snapshot.NoColumns
+	}
+	return analyzeSQL(ctx, s, node)
+}
+
+func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
+	variants := binding{snapshot: s, node: node}.variants(ctx)
+	analysis := &snapshot.Analysis{Signature: notRendered, Unresolved: "the template failed"}
+	for _, variant := range variants {
+		analysis.AnalysisDiagnostics = append(analysis.AnalysisDiagnostics, variant.Diagnostics()...)
+		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
+		for _, name := range variant.Output.MacroNames {
+			if !slices.Contains(node.Discovery.MacroNames, name) {
+				analysis.SecondPassMacros = append(analysis.SecondPassMacros, name)
+			}
+		}
+	}
+	if len(variants) == 0 || variants[0].Result == nil {
+		return analysis
+	}
+	full := variants[0]
+	analysis.Signature, analysis.Lineage, analysis.Unresolved = full.Result.Signature, full.Result.Lineage, full.Result.Unresolved
+	analysis.Parsed = !slices.ContainsFunc(variants, func(v Variant) bool { return v.Tree == nil || !v.Tree.Clean() }) &&
+		!slices.ContainsFunc(node.Discovery.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.JinjaSyntax })
+	if !analysis.Parsed {
+		analysis.Unresolved = "the SQL did not parse"
+	}
+	if len(variants) > 1 && variants[1].Result != nil {
+		addIncrementalReads(&analysis.Lineage, variants[1].Result.Lineage)
+	}
+	if node.Config().ContractEnforced() {
+		analysis.AnalysisDiagnostics = append(analysis.AnalysisDiagnostics, checkContract(s, node, full)...)
+	}
+	materialize(s, node, analysis)
+	return analysis
+}

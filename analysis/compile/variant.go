@@ -1,0 +1,178 @@
+package compile
+
+import (
+	"context"
+	"slices"
+
+	"runnel/analysis/bind"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sql"
+	"runnel/analysis/text"
+)
+
+// Variant is one rendering of a template, parsed and bound. Tree and Result are nil when the render failed.
+type Variant struct {
+	Output *render.Output
+	Tree   *sql.Tree
+	Result *bind.Result
+}
+
+// Inspect renders and binds a node again, keeping the detail that the editor needs and a snapshot drops.
+// The first variant is the full build; an incremental model may have a second. A node with no SQL has none.
+func Inspect(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) []Variant {
+	return binding{s, node, true}.variants(ctx)
+}
+
+// InspectText is Inspect for another text of the node's template.
+func InspectText(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, template text.Excerpt) []Variant {
+	changed := *node.Resource
+	changed.Template = template
+	return Inspect(ctx, s, detached(s, node.ID, &changed))
+}
+
+// Inline makes a model, which is in no snapshot, of a query that may use refs.
+func Inline(s *snapshot.Snapshot, query string) *snapshot.Node {
+	const name = "inline_query"
+	node := detached(s, name, &project.Resource{
+		Kind: project.Model, Package: s.Project.Root(), Name: name, FQN: []string{s.Project.Name, name},
+		Location: text.Location{File: name}, Template: text.Excerpt{File: name, Text: query}, Properties: &project.Properties{},
+	})
+	node.Analysis = Analyze(context.Background(), s, node)
+	return node
+}
+
+func detached(s *snapshot.Snapshot, id project.ID, resource *project.Resource) *snapshot.Node {
+	node := &snapshot.Node{ID: id, Resource: resource, Discovery: render.Discover(s.Project, s.Macros, resource), Analysis: snapshot.NoColumns}
+	node.Links = Link(s, node)
+	return node
+}
+
+// Query renders and binds SQL that belongs to a node without being its template, such as a cube's.
+// It sees the columns of the node's parents.
+func Query(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, template text.Excerpt) (Variant, []diag.Diagnostic) {
+	b := binding{s, node, true}
+	variant := b.bind(b.render(ctx, &template, false), nil)
+	return variant, variant.Diagnostics()
+}
+
+type binding struct {
+	snapshot *snapshot.Snapshot
+	node     *snapshot.Node
+	detail   bool
+}
+
+func (b binding) variants(ctx context.Context) []Variant {
+	output := b.node.Discovery.Output
+	if b.node.Discovery.NeedsSecondPass {
+		output = b.render(ctx, nil, false)
+	}
+	if output == nil {
+		return nil
+	}
+	full := b.bind(output, nil)
+	if !output.AskedIncremental || b.node.Config().Materialized() != "incremental" {
+		return []Variant{full}
+	}
+	var existing *bind.Signature
+	if full.Result != nil {
+		// The table may date from an older text of the model, so its columns are likely rather than certain.
+		likely := *full.Result.Signature
+		likely.Advisory = true
+		existing = &likely
+	}
+	if incremental := b.render(ctx, nil, true); incremental.SQL != output.SQL || len(incremental.Diagnostics) > 0 {
+		return []Variant{full, b.bind(incremental, existing)}
+	}
+	return []Variant{full}
+}
+
+func (b binding) render(ctx context.Context, template *text.Excerpt, incremental bool) *render.Output {
+	s := b.snapshot
+	return render.Render(ctx, s.Project, s.Macros, render.Request{
+		Subject: b.node.Entry(), Graph: s.GraphFor(b.node), Template: template, Incremental: incremental,
+	})
+}
+
+func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
+	if output.Failed {
+		return Variant{Output: output}
+	}
+	dialect := b.snapshot.Project.Dialect
+	tree := sql.Parse(output.SQL, dialect)
+	return Variant{output, tree, bind.Bind(bind.Input{
+		Tree: tree, SQL: output.SQL, Dialect: dialect, Holes: output.Holes, Detail: b.detail,
+		Catalog: func(written string) *bind.Table {
+			at := slices.IndexFunc(output.Tables, func(table render.Table) bool { return table.Written == written })
+			if at < 0 {
+				return nil
+			}
+			return b.table(&output.Tables[at], this)
+		},
+	})}
+}
+
+var (
+	ownTable   = &bind.Signature{OpenBecause: "it is the model's own table"}
+	notFound   = &bind.Signature{OpenBecause: "its reference is not resolved"}
+	notOrdered = &bind.Signature{OpenBecause: "it is on a cycle, or is not a declared dependency"}
+)
+
+func (b binding) table(written *render.Table, this *bind.Signature) *bind.Table {
+	if written.This {
+		if this == nil {
+			this = ownTable
+		}
+		return &bind.Table{Name: b.node.Name, Identifier: b.node.Relation().Identifier, Signature: this}
+	}
+	target := b.snapshot.Resolve(b.node.Resource, &written.Reference)
+	if target == nil {
+		return &bind.Table{Name: written.Reference.LookupName(), Identifier: written.Reference.Name, Signature: notFound}
+	}
+	table := &bind.Table{Node: target.ID, Name: target.DisplayName(), Identifier: qualifier(target), Signature: notOrdered}
+	if b.node.Follows(target.ID) {
+		table.Signature = target.Signature
+	}
+	return table
+}
+
+func qualifier(node *snapshot.Node) string {
+	if isEphemeral(node) {
+		return ephemeralName(node)
+	}
+	return node.Relation().Identifier
+}
+
+// Diagnostics are the findings of the second render, the parser and the binder, at their places in the file.
+func (v Variant) Diagnostics() []diag.Diagnostic {
+	found := slices.Clone(v.Output.Diagnostics)
+	if v.Tree == nil {
+		return found
+	}
+	for _, e := range v.Tree.Errors {
+		found = append(found, v.locate(bind.Problem{Code: e.Code, Severity: diag.Error, Span: e.Span, Message: e.Message, Help: e.Help})...)
+	}
+	for _, problem := range v.Result.Problems {
+		found = append(found, v.locate(problem)...)
+	}
+	return found
+}
+
+func (v Variant) locate(problem bind.Problem) []diag.Diagnostic {
+	at, exact := v.Output.Locate(problem.Span)
+	if !exact && problem.Severity == diag.Hint {
+		// Nobody can tidy up from here what a macro wrote.
+		return nil
+	}
+	d := diag.Diagnostic{Location: at, Code: problem.Code, Severity: problem.Severity, Message: problem.Message, Help: problem.Help}
+	if problem.Name != "" {
+		fixable := at.Span
+		if !exact {
+			fixable = text.Span{}
+		}
+		d = d.Suggest(problem.Name, fixable, slices.Values(problem.Candidates))
+	}
+	return []diag.Diagnostic{d}
+}

@@ -1,0 +1,85 @@
+package incremental
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"runnel/analysis/compile"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+// analyzers are the kinds of node that a package of their own analyses.
+var analyzers = map[project.Kind]func(context.Context, *snapshot.Snapshot, *snapshot.Node) *snapshot.Analysis{}
+
+// analyze works through the stale nodes by depth, so parents come first. A node whose signature comes out as it was
+// leaves its children alone. With a set of wanted nodes, the others stay stale.
+func (c *compiler) analyze(ctx context.Context, wanted set[project.ID]) {
+	started, count := time.Now(), 0
+	levels, depth := map[int32][]project.ID{}, int32(math.MaxInt32)
+	candidates := c.toAnalyze
+	if wanted != nil {
+		candidates = wanted
+	}
+	for id := range candidates {
+		if c.toAnalyze[id] {
+			levels[c.depth[id]] = append(levels[c.depth[id]], id)
+			depth = min(depth, c.depth[id])
+		}
+	}
+	for ; len(levels) > 0 && ctx.Err() == nil; depth++ {
+		ids := levels[depth]
+		delete(levels, depth)
+		for i, analysis := range inParallel(ctx, ids, func(id project.ID) *snapshot.Analysis { return c.analyzeNode(ctx, c.draft.Node(id)) }) {
+			if analysis == nil {
+				continue
+			}
+			count++
+			if !c.setAnalysis(ids[i], analysis) {
+				continue
+			}
+			for _, child := range c.draft.Children(ids[i]) {
+				// A child that is no deeper lies on a cycle with this node, and does not see its columns.
+				if !c.toAnalyze[child] && c.depth[child] > depth {
+					c.toAnalyze[child] = true
+					if wanted == nil || wanted[child] {
+						levels[c.depth[child]] = append(levels[c.depth[child]], child)
+					}
+				}
+			}
+		}
+	}
+	if len(c.toAnalyze) == 0 {
+		// An emptied map keeps its size, and would be slow to walk at each keystroke.
+		c.toAnalyze = set[project.ID]{}
+	}
+	c.record("analysis", started, count)
+}
+
+func (c *compiler) analyzeNode(ctx context.Context, node *snapshot.Node) *snapshot.Analysis {
+	if c.draft.File(node.File()).Unreadable {
+		return &snapshot.Analysis{Signature: snapshot.NoColumns.Signature, Unresolved: "the file can't be read"}
+	}
+	analyzer := analyzers[node.Kind]
+	if analyzer == nil || !node.Enabled {
+		analyzer = compile.Analyze
+	}
+	return guarded(node.Location, func() *snapshot.Analysis {
+		return analyzer(ctx, &c.draft.Snapshot, node)
+	}, func(found []diag.Diagnostic) *snapshot.Analysis {
+		return &snapshot.Analysis{Signature: snapshot.NoColumns.Signature, Unresolved: "Runnel failed", AnalysisDiagnostics: found}
+	})
+}
+
+// setAnalysis reports whether the node's signature changed.
+func (c *compiler) setAnalysis(id project.ID, analysis *snapshot.Analysis) bool {
+	node := *c.draft.Node(id)
+	changed := !node.Signature.Equal(analysis.Signature)
+	node.Analysis = analysis
+	c.put(id, &node)
+	delete(c.toAnalyze, id)
+	c.graphReaders.keep(id, analysis.ReadGraph)
+	return changed
+}

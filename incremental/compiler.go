@@ -1,0 +1,180 @@
+package incremental
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+)
+
+type set[T comparable] map[T]bool
+
+func (s set[T]) list() []T { return slices.AppendSeq(make([]T, 0, len(s)), maps.Keys(s)) }
+
+func (s set[T]) keep(item T, wanted bool) {
+	if wanted {
+		s[item] = true
+	} else {
+		delete(s, item)
+	}
+}
+
+// compiler brings a draft up to date with changes to files. A cold run is one that starts with none.
+// Each step takes its work from a set below and adds to the sets of later steps. One goroutine owns it all.
+type compiler struct {
+	draft    snapshot.Draft
+	files    files
+	reader   project.Reader
+	settings *questioner
+	// folders are those that have been listed, and settingsFiles what the reader made of its own files.
+	folders       set[string]
+	settingsFiles map[string]*project.File
+
+	declarations
+	depth map[project.ID]int32
+
+	// Work that is always done at once, because every node's links depend on it.
+	toComplete, toLink set[project.ID]
+	// Work that can wait, and that an edit may interrupt.
+	toDiscover, toAnalyze set[project.ID]
+
+	// dangling are the nodes with a reference that found nothing, and graphReaders those whose templates read `graph`.
+	dangling, graphReaders set[project.ID]
+	// changedNames have gained, lost or changed a node since the last linking.
+	changedNames set[name]
+	// touched are the files whose diagnostics may have changed since they were last published.
+	touched set[string]
+}
+
+type name struct {
+	namespace project.Kind
+	lookup    string
+}
+
+func nameOf(resource *project.Resource) name {
+	return name{resource.Kind.Namespace(), resource.LookupName()}
+}
+
+// newCompiler reads the settings and every file. It reports false if the folder has no project file.
+func newCompiler(root string, from files, options project.Options, watch func(dir string)) (*compiler, bool) {
+	c := &compiler{
+		files:    from,
+		settings: &questioner{files: from, local: disk{root}, watch: watch, answers: map[question]uint64{}},
+		folders:  set[string]{}, settingsFiles: map[string]*project.File{},
+		declarations: newDeclarations(), depth: map[project.ID]int32{},
+		toComplete: set[project.ID]{}, toLink: set[project.ID]{}, toDiscover: set[project.ID]{}, toAnalyze: set[project.ID]{},
+		dangling: set[project.ID]{}, graphReaders: set[project.ID]{}, changedNames: set[name]{}, touched: set[string]{},
+	}
+	started := time.Now()
+	layout, isProject := layoutOf(c.settings)
+	c.reader = layout.Open(c.settings, withEnvironment(options, c.settings))
+	c.draft.Root, c.draft.Project = root, c.reader.Project()
+	c.draft.Macros = render.NewMacros(c.draft.Project, nil)
+	paths := set[string]{}
+	for _, file := range c.reader.Settings() {
+		c.settingsFiles[file.Path], paths[file.Path] = file, true
+	}
+	for file := range from.buffers {
+		paths[file] = true
+	}
+	if isProject {
+		c.walk(c.reader.Folders(), paths)
+	}
+	c.record("discovery", started, len(paths))
+	c.read(from, paths)
+	return c, isProject
+}
+
+// update takes in changes at paths, which may be folders. It reports false if the project must be opened anew.
+func (c *compiler) update(now files, changed set[string]) bool {
+	if c.settings.outdated(now, changed) {
+		return false
+	}
+	c.files = now
+	c.read(now, c.expand(changed))
+	return true
+}
+
+func (c *compiler) settled() bool { return len(c.toDiscover)+len(c.toAnalyze) == 0 }
+
+// settle does all the work that is left, or as much as it can before ctx ends.
+func (c *compiler) settle(ctx context.Context) {
+	c.discover(ctx, c.toDiscover.list())
+	c.link()
+	if len(c.toDiscover) == 0 {
+		c.analyze(ctx, nil)
+	}
+}
+
+// settleFiles does only the work that the diagnostics of some files depend on.
+func (c *compiler) settleFiles(ctx context.Context, paths set[string]) {
+	for ctx.Err() == nil {
+		needed := c.neededBy(paths)
+		stale := slices.DeleteFunc(needed.list(), func(id project.ID) bool { return !c.toDiscover[id] })
+		if len(stale) == 0 {
+			c.analyze(ctx, needed)
+			return
+		}
+		// Discovery can give a node other parents, so the ancestors are collected again.
+		c.discover(ctx, stale)
+		c.link()
+	}
+}
+
+// neededBy gives the nodes that the files declare or describe, and all their ancestors that might be stale.
+func (c *compiler) neededBy(paths set[string]) set[project.ID] {
+	needed := set[project.ID]{}
+	for path := range paths {
+		if file := c.draft.File(path); file != nil {
+			for _, id := range file.Nodes {
+				needed[id] = true
+			}
+			for _, patch := range file.Declared.Patches {
+				if node := c.draft.Patched(patch); node != nil {
+					needed[node.ID] = true
+				}
+			}
+		}
+	}
+	// No ancestor at a lesser depth than all stale nodes can be affected, so a keystroke stops at the node's parents.
+	shallowest := c.shallowestStale()
+	for queue := needed.list(); len(queue) > 0; queue = queue[1:] {
+		for _, parent := range c.draft.Node(queue[0]).Parents {
+			if !needed[parent] && c.depth[parent] >= shallowest {
+				needed[parent] = true
+				queue = append(queue, parent)
+			}
+		}
+	}
+	return needed
+}
+
+func (c *compiler) record(phase string, started time.Time, count int) {
+	at := slices.IndexFunc(c.draft.Stats, func(p snapshot.Phase) bool { return p.Name == phase })
+	if at < 0 {
+		at, c.draft.Stats = len(c.draft.Stats), append(c.draft.Stats, snapshot.Phase{Name: phase})
+	}
+	c.draft.Stats[at].Time += time.Since(started)
+	c.draft.Stats[at].Count += count
+}
+
+// put writes a node to the draft and notes the files that show its diagnostics.
+func (c *compiler) put(id project.ID, node *snapshot.Node) {
+	c.touch(c.draft.Node(id))
+	c.touch(node)
+	c.draft.SetNode(id, node)
+}
+
+func (c *compiler) touch(node *snapshot.Node) {
+	if node == nil {
+		return
+	}
+	c.touched[node.File()] = true
+	if described := node.Properties.Location.File; described != "" {
+		c.touched[described] = true
+	}
+}

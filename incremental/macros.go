@@ -1,0 +1,57 @@
+package incremental
+
+import (
+	"maps"
+	"slices"
+
+	"runnel/analysis/render"
+)
+
+type macroChange struct{ before, after *render.MacroFile }
+
+// changeMacros replaces files of macros, and marks the nodes that looked for a macro whose text is now different.
+func (c *compiler) changeMacros(changes map[string]macroChange) {
+	if len(changes) == 0 {
+		return
+	}
+	rewritten := set[string]{}
+	for path, change := range changes {
+		c.macroFiles[path] = change.after
+		if change.after == nil {
+			delete(c.macroFiles, path)
+		}
+		before, after := sourcesOf(change.before), sourcesOf(change.after)
+		for _, sources := range []map[string]string{before, after} {
+			for macro := range sources {
+				if before[macro] != after[macro] {
+					rewritten[macro] = true
+				}
+			}
+		}
+	}
+	all := make([]*render.MacroFile, 0, len(c.macroFiles))
+	for _, path := range slices.Sorted(maps.Keys(c.macroFiles)) {
+		all = append(all, c.macroFiles[path])
+	}
+	c.draft.Macros = render.NewMacros(c.draft.Project, all)
+	isRewritten := func(macro string) bool { return rewritten[macro] }
+	for node := range c.draft.All() {
+		// A diagnostic may suggest a macro's name or point at its line, so it can change with any macro.
+		switch {
+		case len(node.Discovery.Diagnostics) > 0 || slices.ContainsFunc(node.Discovery.MacroNames, isRewritten):
+			c.toDiscover[node.ID] = true
+		case node.Discovery.NeedsSecondPass && len(node.AnalysisDiagnostics) > 0 || slices.ContainsFunc(node.SecondPassMacros, isRewritten):
+			c.toAnalyze[node.ID] = true
+		}
+	}
+}
+
+func sourcesOf(file *render.MacroFile) map[string]string {
+	sources := map[string]string{}
+	if file != nil {
+		for _, macro := range file.Macros {
+			sources[macro.Name] += macro.Source
+		}
+	}
+	return sources
+}

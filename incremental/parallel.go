@@ -1,0 +1,46 @@
+package incremental
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/text"
+)
+
+// inParallel does work for each item until ctx ends. An item that was not finished by then has a nil result.
+func inParallel[Item, Result any](ctx context.Context, items []Item, work func(Item) *Result) []*Result {
+	results := make([]*Result, len(items))
+	var next atomic.Int64
+	drain := func() {
+		for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+			// Work that ctx cut short may have given up half-way.
+			if result := work(items[i]); ctx.Err() == nil {
+				results[i] = result
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		helpers.Go(drain)
+	}
+	drain()
+	helpers.Wait()
+	return results
+}
+
+// guarded turns a panic in the work on one file into a finding there, so that the rest is still analysed.
+func guarded[Result any](at text.Location, work func() Result, failed func([]diag.Diagnostic) Result) (result Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = failed([]diag.Diagnostic{
+				diag.Warningf(diag.InternalError, at, "Runnel failed on this file: %s", fmt.Sprint(cause)).
+					WithHelp("This is a fault in Runnel, not in the project. Please report it."),
+			})
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,171 @@
+package incremental
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/joho/godotenv"
+
+	"runnel/analysis/project"
+	"runnel/analysis/project/layouts"
+)
+
+// ErrNoProject says that a folder has no project file.
+var ErrNoProject = errors.New("no project found")
+
+// FindRoot returns the nearest project folder at or above a path.
+func FindRoot(start string) (root string, found bool) {
+	dir, err := filepath.Abs(start)
+	if err != nil {
+		return "", false
+	}
+	for {
+		if _, isProject := layoutOf(files{store: disk{dir}}); isProject {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", false
+		}
+		dir = parent
+	}
+}
+
+func layoutOf(from project.Files) (project.Layout, bool) {
+	for _, layout := range layouts.All {
+		if _, exists := from.Resolve(layout.Marker); exists {
+			return layout, true
+		}
+	}
+	return layouts.All[0], false
+}
+
+// withEnvironment fills in what the process knows, over the project's .env file.
+func withEnvironment(options project.Options, from project.Files) project.Options {
+	if options.Home == "" {
+		options.Home, _ = os.UserHomeDir()
+	}
+	env := map[string]string{}
+	if content, err := from.Read(".env"); err == nil {
+		// The parser's errors quote the file, which holds secrets. It returns the entries before a bad line.
+		env, _ = godotenv.Unmarshal(content)
+	}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		env[name] = value
+	}
+	for name, value := range options.Env {
+		env[name] = value
+	}
+	options.Env = env
+	return options
+}
+
+// question is one thing that a reader asked about the disk while it opened the project.
+type question struct {
+	verb verb
+	path string
+}
+
+type verb uint8
+
+const (
+	reading verb = iota
+	listing
+	resolving
+)
+
+// questioner is project.Files that remembers its answers. The project is opened again only when one of them changes.
+type questioner struct {
+	files
+	local disk
+	// watch is told of a folder before anything in it is read.
+	watch func(dir string)
+
+	mutex   sync.Mutex
+	answers map[question]uint64
+}
+
+var answerSeed = maphash.MakeSeed()
+
+func digest(answer, outcome any) uint64 { return maphash.String(answerSeed, fmt.Sprint(answer, outcome)) }
+
+// ask spells the path as watchers and editors do, even if the reader gave an absolute one.
+func (q *questioner) ask(verb verb, file string) question {
+	asked := question{verb, q.local.relative(q.local.absolute(file))}
+	if verb == listing {
+		q.watch(asked.path)
+	} else {
+		q.watch(path.Dir(asked.path))
+	}
+	return asked
+}
+
+func (q *questioner) remember(asked question, answer, outcome any) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.answers[asked] = digest(answer, outcome)
+}
+
+func (q *questioner) Read(file string) (string, error) {
+	asked := q.ask(reading, file)
+	content, err := q.files.Read(asked.path)
+	q.remember(asked, content, err)
+	return content, err
+}
+
+func (q *questioner) Folders(dir string) []string {
+	asked := q.ask(listing, dir)
+	names := q.files.Folders(asked.path)
+	q.remember(asked, names, nil)
+	return names
+}
+
+func (q *questioner) Resolve(file string) (string, bool) {
+	asked := q.ask(resolving, file)
+	resolved, exists := q.files.Resolve(asked.path)
+	q.remember(asked, resolved, exists)
+	return resolved, exists
+}
+
+// outdated reports whether a change at one of the paths gives any question another answer.
+func (q *questioner) outdated(now files, changed map[string]bool) bool {
+	again := &questioner{files: now, local: q.local, watch: q.watch, answers: map[question]uint64{}}
+	for asked, answer := range q.answers {
+		if !asked.concerns(changed) {
+			continue
+		}
+		switch asked.verb {
+		case reading:
+			_, _ = again.Read(asked.path)
+		case listing:
+			again.Folders(asked.path)
+		case resolving:
+			again.Resolve(asked.path)
+		}
+		if again.answers[asked] != answer {
+			return true
+		}
+	}
+	return false
+}
+
+func (q question) concerns(changed map[string]bool) bool {
+	for file := range changed {
+		if within(q.path, file) || file == "." || q.verb == listing && path.Dir(file) == q.path {
+			return true
+		}
+	}
+	return false
+}
+
+func (q *questioner) wasRead(file string) bool {
+	_, asked := q.answers[question{reading, file}]
+	return asked
+}
