@@ -32,19 +32,18 @@ func newDeclarations() declarations {
 
 // redeclare replaces what one file declares.
 func (c *compiler) redeclare(before, after *snapshot.File) {
-	for i, id := range before.Nodes {
-		delete(c.resources, id)
-		c.toComplete[id] = true
-		if resource := before.Declared.Resources[i]; isPatchable(resource) {
-			remove(c.byName, nameOf(resource), id)
-			c.toMatch[nameOf(resource)] = true
-		}
-	}
 	for i, id := range after.Nodes {
 		resource := after.Declared.Resources[i]
-		c.resources[id], c.toComplete[id] = resource, true
-		if key := nameOf(resource); isPatchable(resource) {
+		if key := patchName(resource); c.resources[id] == nil && resource.Test == nil {
 			c.byName[key], c.toMatch[key] = append(c.byName[key], id), true
+		}
+		c.resources[id], c.toComplete[id] = resource, true
+	}
+	for i, id := range before.Nodes {
+		if resource := before.Declared.Resources[i]; c.resources[id] == resource {
+			delete(c.resources, id)
+			remove(c.byName, patchName(resource), id)
+			c.toComplete[id], c.toMatch[patchName(resource)] = true, true
 		}
 	}
 	for _, patch := range before.Declared.Patches {
@@ -62,7 +61,10 @@ func (c *compiler) redeclare(before, after *snapshot.File) {
 	}
 }
 
-func isPatchable(resource *project.Resource) bool { return resource.Test == nil }
+// patchName is the name by which patches find a resource. A source's patch applies to all its tables.
+func patchName(resource *project.Resource) name {
+	return name{resource.Kind.Namespace(), cmp.Or(resource.Group, resource.Name)}
+}
 
 func remove[K, V comparable](lists map[K][]V, key K, value V) {
 	if lists[key] = slices.DeleteFunc(lists[key], func(v V) bool { return v == value }); len(lists[key]) == 0 {
@@ -108,7 +110,7 @@ func (c *compiler) match() {
 // bestPatch picks the patch for a resource. The project's own entry beats a package's, then the first in file order.
 func (c *compiler) bestPatch(resource *project.Resource) *project.Patch {
 	var best *project.Patch
-	for _, patch := range c.patches[nameOf(resource)] {
+	for _, patch := range c.patches[patchName(resource)] {
 		if c.appliesTo(patch, resource) && (best == nil || c.comparePatches(patch, best) < 0) {
 			best = patch
 		}
@@ -124,7 +126,7 @@ func (c *compiler) appliesTo(patch *project.Patch, resource *project.Resource) b
 			continue
 		}
 		inOwnPackage := slices.ContainsFunc(ids, func(id project.ID) bool { return c.resources[id].Package == patch.Package })
-		return lookup == resource.LookupName() && (!inOwnPackage || resource.Package == patch.Package)
+		return lookup == patchName(resource).lookup && (!inOwnPackage || resource.Package == patch.Package)
 	}
 	return false
 }

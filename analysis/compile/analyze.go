@@ -7,6 +7,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 )
 
 // Analyze finds a node's columns, their lineage and what is wrong with its SQL. The node's parents must be analysed.
@@ -43,7 +44,12 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 	}
 	full := variants[0]
 	analysis.Signature, analysis.Lineage, analysis.Unresolved = full.Result.Signature, full.Result.Lineage, full.Result.Unresolved
-	analysis.Parsed = !slices.ContainsFunc(variants, func(v Variant) bool { return v.Tree == nil || !v.Tree.Clean() }) &&
+	analysis.Places = make([]text.Span, len(full.Result.Spans))
+	for i, span := range full.Result.Spans {
+		at, _ := full.Output.Locate(span)
+		analysis.Places[i] = at.Span
+	}
+	analysis.Parsed = !slices.ContainsFunc(variants, func(v Variant) bool { return v.Tree == nil || len(v.Tree.Errors) > 0 }) &&
 		!slices.ContainsFunc(node.Discovery.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.JinjaSyntax })
 	if !analysis.Parsed {
 		analysis.Unresolved = "the SQL did not parse"

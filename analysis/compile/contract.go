@@ -31,7 +31,7 @@ func checkContract(s *snapshot.Snapshot, node *snapshot.Node, query Variant) []d
 		at, _ := query.Output.Locate(query.Result.Spans[i])
 		var d diag.Diagnostic
 		switch declared := promised[strings.ToLower(column.Name)]; {
-		case column.Name == "" || !query.Tree.Clean():
+		case column.Name == "" || len(query.Tree.Errors) > 0:
 			continue
 		case declared == nil:
 			d = diag.Errorf(diag.BrokenContract, at, "The column '%s' is not in the contract of '%s'", column.Name, node.Name)

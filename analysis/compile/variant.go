@@ -152,7 +152,15 @@ func (v Variant) Diagnostics() []diag.Diagnostic {
 		return found
 	}
 	for _, e := range v.Tree.Errors {
-		found = append(found, v.locate(bind.Problem{Code: e.Code, Severity: diag.Error, Span: e.Span, Message: e.Message, Help: e.Help})...)
+		at, exact := v.Output.Locate(e.Span)
+		d := diag.Diagnostic{Location: at, Code: diag.SQLSyntax, Severity: diag.Error, Message: e.Message, Help: e.Help}
+		if e.Limit {
+			d.Code = diag.LimitExceeded
+		}
+		if exact && e.Replacement != "" {
+			d.Fixes = []diag.Fix{diag.ChangeTo(at.Span, e.Replacement)}
+		}
+		found = append(found, d)
 	}
 	for _, problem := range v.Result.Problems {
 		found = append(found, v.locate(problem)...)

@@ -101,3 +101,8 @@ func compare(a, b Diagnostic) int {
 func HasErrors(list []Diagnostic) bool {
 	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Severity == Error })
 }
+
+// ChangeTo is the fix that writes newText over a span.
+func ChangeTo(span text.Span, newText string) Fix {
+	return Fix{Title: "Change to '" + newText + "'", Span: span, NewText: newText}
+}

@@ -61,7 +61,7 @@ func (d Diagnostic) Suggest(name string, nameSpan text.Span, candidates iter.Seq
 	}
 	d.Message = strings.TrimSuffix(d.Message, ".") + ". Did you mean '" + closest + "'?"
 	if nameSpan.Len() > 0 {
-		d.Fixes = append(slices.Clip(d.Fixes), Fix{Title: "Change to '" + closest + "'", Span: nameSpan, NewText: closest})
+		d.Fixes = append(slices.Clip(d.Fixes), ChangeTo(nameSpan, closest))
 	}
 	return d
 }

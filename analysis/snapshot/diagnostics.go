@@ -29,10 +29,10 @@ func (s *Snapshot) Diagnostics(path string) []diag.Diagnostic {
 		}
 	}
 	for _, patch := range file.Declared.Patches {
-		if node := s.Patched(patch); node != nil {
-			found = append(found, s.checkProperties(node)...)
-		} else {
+		if node := s.Patched(patch); node == nil {
 			found = append(found, s.checkStrayPatch(patch)...)
+		} else if node.Properties.Location.File == path {
+			found = append(found, s.checkProperties(node)...)
 		}
 	}
 	return s.present(file, found)

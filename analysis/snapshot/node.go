@@ -54,6 +54,8 @@ type Analysis struct {
 	// Signature is never nil. A cube's columns are its members.
 	Signature *bind.Signature
 	Lineage   bind.Lineage
+	// Places say where the node's file names each of the first len(Places) columns.
+	Places []text.Span
 	// Parsed says that the SQL rendered and parsed to its end with no recovery.
 	Parsed bool
 	// Unresolved is "" when every output column is traced, and otherwise the reason.

@@ -112,9 +112,12 @@ func (s *Snapshot) Patched(patch *project.Patch) *Node { return s.Node(s.patched
 type Summary struct{ Models, Parsed, Resolved int }
 
 // Summary walks the whole project.
-func (s *Snapshot) Summary() Summary {
+func (s *Snapshot) Summary() Summary { return Summarize(s.All()) }
+
+// Summarize counts among some nodes.
+func Summarize(nodes iter.Seq[*Node]) Summary {
 	var summary Summary
-	for node := range s.All() {
+	for node := range nodes {
 		if !node.IsSQLModel() {
 			continue
 		}
