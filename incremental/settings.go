@@ -94,7 +94,9 @@ type questioner struct {
 
 var answerSeed = maphash.MakeSeed()
 
-func digest(answer, outcome any) uint64 { return maphash.String(answerSeed, fmt.Sprint(answer, outcome)) }
+func digest(answer, outcome any) uint64 {
+	return maphash.String(answerSeed, fmt.Sprint(answer, outcome))
+}
 
 // ask spells the path as watchers and editors do, even if the reader gave an absolute one.
 func (q *questioner) ask(verb verb, file string) question {

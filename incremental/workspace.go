@@ -91,7 +91,9 @@ func (w *Workspace) Path(absolute string) string {
 }
 
 // Edit gives the text of a file that is open in the editor.
-func (w *Workspace) Edit(path, content string, version int32) { w.setBuffer(path, &buffer{content, version}) }
+func (w *Workspace) Edit(path, content string, version int32) {
+	w.setBuffer(path, &buffer{content, version})
+}
 
 // CloseFile goes back to the saved text of a file.
 func (w *Workspace) CloseFile(path string) { w.setBuffer(path, nil) }
@@ -116,7 +118,9 @@ func (w *Workspace) Configure(options project.Options) {
 }
 
 // Snapshot waits until every change made so far is wholly compiled.
-func (w *Workspace) Snapshot(ctx context.Context) (*snapshot.Snapshot, error) { return w.SnapshotOf(ctx, "") }
+func (w *Workspace) Snapshot(ctx context.Context) (*snapshot.Snapshot, error) {
+	return w.SnapshotOf(ctx, "")
+}
 
 // SnapshotOf waits only for the nodes that a file declares or describes, and for their ancestors.
 func (w *Workspace) SnapshotOf(ctx context.Context, path string) (*snapshot.Snapshot, error) {

@@ -109,7 +109,9 @@ func (s *Snapshot) present(file *File, found []diag.Diagnostic) []diag.Diagnosti
 	return diag.Normalize(shown)
 }
 
-func isDownloaded(file *File) bool { return file != nil && file.Package != nil && file.Package.Downloaded }
+func isDownloaded(file *File) bool {
+	return file != nil && file.Package != nil && file.Package.Downloaded
+}
 
 func kindWord(kind project.Kind) string {
 	switch kind {
