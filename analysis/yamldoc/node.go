@@ -21,6 +21,8 @@ const (
 	String
 	List
 	Mapping
+	// Templated is no node's kind. In a schema it allows Jinja that gives a list or a mapping.
+	Templated
 
 	// Scalar is any single value.
 	Scalar = Bool | Int | Float | String
@@ -139,7 +141,7 @@ func (n *Node) Head() text.Location {
 }
 
 // Data converts the node to a data value.
-func (n *Node) Data() any { return n.Convert(func(_ string, s *Node) any { return s.Text }) }
+func (n *Node) Data() any { return n.Convert(func(s *Node) any { return s.Text }) }
 
 // Map is Data for a mapping, and nil for anything else.
 func (n *Node) Map() data.Map {
@@ -147,27 +149,25 @@ func (n *Node) Map() data.Map {
 	return entries
 }
 
-// Convert is Data with each string given by convert, which is told the nearest key above the string.
-func (n *Node) Convert(convert func(key string, s *Node) any) any { return n.convert("", convert) }
-
-func (n *Node) convert(key string, convert func(string, *Node) any) any {
+// Convert is Data with each string given by convert.
+func (n *Node) Convert(convert func(s *Node) any) any {
 	switch {
 	case n.Is(Null):
 		return nil
 	case n.Is(String):
-		return convert(key, n)
+		return convert(n)
 	case n.Is(Bool):
 		return n.Bool(false)
 	case n.Is(List):
 		items := make([]any, len(n.children))
 		for i, item := range n.children {
-			items[i] = item.convert(key, convert)
+			items[i] = item.Convert(convert)
 		}
 		return items
 	case n.Is(Mapping):
 		entries := make(data.Map, 0, len(n.children)/2)
 		for key, value := range n.Entries {
-			entries = append(entries, data.Entry{Key: key.Text, Value: value.convert(key.Text, convert)})
+			entries = append(entries, data.Entry{Key: key.Text, Value: value.Convert(convert)})
 		}
 		return entries
 	}

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type Schema struct {
 	Fields []Field
 	// Open allows other keys and other scalars.
 	Open bool
+	// Guard, with Open, still warns of a key or word that is a slip of the finger away from a known one.
+	Guard bool
 	// Each describes a list's items and, when Open, the values of other keys.
 	Each *Schema
 	// Choose, if set, gives the schema for a value in place of this one, as when a `kind` decides the other keys.
@@ -86,6 +89,12 @@ func (s Schema) Opened() *Schema {
 	return &s
 }
 
+// Guarded returns a copy that allows other keys and words, but for near misses of those it knows.
+func (s Schema) Guarded() *Schema {
+	s.Open, s.Guard = true, true
+	return &s
+}
+
 // Field finds a known key, or returns nil.
 func (s *Schema) Field(name string) *Field {
 	for i := 0; s != nil && i < len(s.Fields); i++ {
@@ -137,7 +146,7 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 		return
 	}
 	switch s = s.chosen(value); {
-	case s == nil, s.Kinds&Scalar != 0 && value.IsTemplate():
+	case s == nil, s.Kinds&(Scalar|Templated) != 0 && value.IsTemplate():
 	case !value.Is(s.Kinds):
 		v.problems = append(v.problems, diag.Errorf(diag.BadValue, value.Head(),
 			"%s must be %s, not %s", at, s.Kinds.describe(), value.Kind.describe()))
@@ -147,7 +156,11 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 		for _, item := range value.children {
 			v.check(s.Each, item, place{at.key, true})
 		}
-	case s.Enum != nil && !s.Open && !slices.ContainsFunc(s.Enum, func(word string) bool { return strings.EqualFold(word, value.Text) }):
+	case s.Enum == nil || slices.ContainsFunc(s.Enum, func(word string) bool { return strings.EqualFold(word, value.Text) }):
+	case s.Guard && isSlip(value.Text, slices.Values(s.Enum)):
+		v.problems = append(v.problems, diag.Warningf(diag.BadValue, value.Location(), "unknown value '%s' for %s", value.Text, at).
+			Suggest(value.Text, value.Span, slices.Values(s.Enum)))
+	case !s.Open:
 		v.problems = append(v.problems, diag.Errorf(diag.BadValue, value.Location(), "%s can't be '%s'", at, value.Text).
 			Suggest(value.Text, value.Span, slices.Values(s.Enum)).WithHelp("Use one of: "+strings.Join(s.Enum, ", ")+"."))
 	}
@@ -159,7 +172,7 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 		switch field := s.Field(key.Text); {
 		case field != nil:
 			v.check(field.Schema, value, place{key: key.Text})
-		case s.Open:
+		case s.Open && (!s.Guard || !isSlip(key.Text, s.names)):
 			v.check(s.Each, value, place{key: key.Text})
 		default:
 			problem := diag.Warningf(diag.UnknownKey, key.Location(), "unknown key '%s'", key.Text).Suggest(key.Text, key.Span, s.names)
@@ -178,6 +191,29 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 		}
 	}
 }
+
+// isSlip reports whether a word is a known one with one letter added, dropped or changed, or with two swapped.
+func isSlip(word string, known iter.Seq[string]) bool {
+	for candidate := range known {
+		if len(candidate) < minSlipLength || max(len(word)-len(candidate), len(candidate)-len(word)) > 1 || word[0] != candidate[0] {
+			continue
+		}
+		a, b := word, candidate
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] {
+			return true
+		}
+	}
+	return false
+}
+
+// minSlipLength keeps short words, which are all near each other, from being taken for slips.
+const minSlipLength = 5
 
 func (s *Schema) names(yield func(string) bool) {
 	for i := 0; i < len(s.Fields) && yield(s.Fields[i].Name); {

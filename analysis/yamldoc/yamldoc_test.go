@@ -120,7 +120,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		root, problems := Parse("f.yml", content)
-		root.Convert(func(_ string, s *Node) any {
+		root.Convert(func(s *Node) any {
 			problems = append(problems, diag.Diagnostic{Location: s.Location()}, diag.Diagnostic{Location: s.Excerpt().Location()})
 			return nil
 		})

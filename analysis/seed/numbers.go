@@ -1,0 +1,104 @@
+package seed
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// isPlainNumber reports whether s is a number as SQL writes it.
+func isPlainNumber(s string) bool {
+	mantissa, exponent, hasExponent := cutExponent(trimSign(s))
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	return len(whole)+len(fraction) > 0 && allDigits(whole) && allDigits(fraction) &&
+		(!hasExponent || trimSign(exponent) != "" && len(trimSign(exponent)) <= 2 && allDigits(trimSign(exponent)))
+}
+
+func cutExponent(s string) (mantissa, exponent string, found bool) {
+	for i := range len(s) {
+		if s[i]|0x20 == 'e' {
+			return s[:i], s[i+1:], true
+		}
+	}
+	return s, "", false
+}
+
+func trimSign(s string) string {
+	if s != "" && (s[0] == '-' || s[0] == '+') {
+		return s[1:]
+	}
+	return s
+}
+
+func allDigits(s string) bool {
+	for i := range len(s) {
+		if s[i] < '0' || s[i] > '9' {
+			return false
+		}
+	}
+	return true
+}
+
+// hasLeadingZero reports whether reading a plain number would lose a zero, as of 007.
+func hasLeadingZero(number string) bool {
+	digits := trimSign(number)
+	return len(digits) > 1 && digits[0] == '0' && allDigits(digits[1:2])
+}
+
+// wholePart is a plain number without a fraction of zeros, and whether that is all of it.
+func wholePart(number string) (string, bool) {
+	whole, fraction, _ := strings.Cut(number, ".")
+	if trimSign(whole) == "" {
+		whole = "0"
+	}
+	return strings.TrimPrefix(whole, "+"), strings.Trim(fraction, "0") == "" && allDigits(trimSign(whole))
+}
+
+// dressed is a number as spreadsheets show it.
+type dressed struct {
+	// plain is the number as SQL writes it.
+	plain string
+	// unit is a currency sign or a percent sign.
+	unit string
+	// unusual marks a spelling that dbt takes for text: brackets for minus, or spaces between thousands.
+	unusual bool
+}
+
+var (
+	dressedPattern = regexp.MustCompile(`^(\()?([-+\x{2212}])?(\p{Sc})?[ \x{a0}]?(-)?([\d.,'\x{2019} \x{a0}\x{202f}]*\d)([eE][-+]?\d\d?)?[ \x{a0}\x{202f}]?(\p{Sc}|%)?(-)?(\))?$`)
+	// thousandsPattern has Indian grouping too.
+	thousandsPattern = regexp.MustCompile(`^[1-9](\d{0,2}(_\d{3})+|\d?(_\d\d)+_\d{3})$`)
+)
+
+// undress reads a number whose decimal mark is given.
+func undress(s string, mark byte) (number dressed, valid bool) {
+	if isPlainNumber(s) && (mark == '.' || !strings.Contains(s, ".")) {
+		return dressed{plain: s}, true
+	}
+	parts := dressedPattern.FindStringSubmatch(s)
+	if parts == nil || (parts[1] == "") != (parts[9] == "") {
+		return number, false
+	}
+	whole, fraction, hasFraction := strings.Cut(parts[5], string(mark))
+	var separator rune
+	grouped := strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) || separator != 0 && r != separator {
+			return r
+		}
+		separator = r
+		return '_'
+	}, whole)
+	minuses := parts[1] + strings.Trim(parts[2], "+") + parts[4] + parts[8]
+	if !allDigits(fraction) || separator != 0 && !thousandsPattern.MatchString(grouped) || len([]rune(minuses)) > 1 {
+		return number, false
+	}
+	if number.plain = strings.ReplaceAll(grouped, "_", ""); hasFraction {
+		number.plain += "." + fraction
+	}
+	if number.plain += parts[6]; minuses != "" {
+		number.plain = "-" + number.plain
+	}
+	number.unit = parts[3] + parts[7]
+	number.unusual = parts[1]+parts[8] != "" || parts[2] == "\u2212" || separator != 0 && separator != '.' && separator != ','
+	return number, true
+}

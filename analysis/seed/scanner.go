@@ -1,0 +1,241 @@
+package seed
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+	"runnel/analysis/text"
+)
+
+// scanner makes the first pass.
+type scanner struct {
+	*Table
+	path    string
+	config  project.Config
+	dialect *dialect.Dialect
+	in      *records
+	// allowed are the readings that the config leaves, and marks the decimal marks that the file's numbers prove.
+	allowed, marks reading
+	// refusal is the severity of what we would not load.
+	refusal  diag.Severity
+	header   []string
+	surveys  []survey
+	problems []diag.Diagnostic
+	// The first row of delimiters alone, and the first that lacks cells.
+	emptyRow, shortRow example
+}
+
+func newScanner(resource *project.Resource, config project.Config, d *dialect.Dialect) *scanner {
+	excluded := map[string]reading{".": decimalComma, ",": decimalPoint, "dmy": monthFirst, "mdy": dayFirst}
+	return &scanner{
+		Table: &Table{nulls: data.Strings(config.Own("null_values"))}, path: resource.Location.File, config: config, dialect: d, refusal: diag.Error,
+		allowed: everyReading &^ excluded[data.String(config.Own("decimal_mark"))] &^ excluded[strings.ToLower(data.String(config.Own("date_order")))],
+	}
+}
+
+func (s *scanner) report(severity diag.Severity, code diag.Code, span text.Span, message, help string) {
+	s.problems = append(s.problems, diag.Errorf(code, text.Location{File: s.path, Span: span}, "%s", message).WithSeverity(severity).WithHelp(help))
+}
+
+func (s *scanner) reportAt(severity diag.Severity, at example, message, help string) {
+	s.report(severity, diag.SeedFormat, at.span, fmt.Sprintf("line %d: '%.60s' %s", at.line, at.value, message), help)
+}
+
+// refuse reports the current row.
+func (s *scanner) refuse(code diag.Code, message, help string) {
+	s.report(diag.Error, code, s.in.span(""), fmt.Sprintf("line %d %s", s.in.line, message), help)
+}
+
+func (s *scanner) scan(file io.Reader, limit int64) {
+	decoded, sample := decode(file)
+	s.shape = findShape(sample, s.givenDelimiter())
+	s.in = newRecords(decoded, s.shape.delimiter, s.shape.spaced)
+	for n := 0; s.in.start <= limit; n++ {
+		cells, err := s.in.next()
+		if errors.Is(err, io.EOF) {
+			s.finish()
+			return
+		}
+		if !s.isSound(err) || n == s.shape.header && !s.readHeader(cells) || n > s.shape.header && !s.readRow(cells) {
+			break
+		}
+	}
+	s.finishEarly()
+}
+
+func (s *scanner) givenDelimiter() rune {
+	written := strings.Replace(s.config.String("delimiter"), `\t`, "\t", 1)
+	if isDelimiter(written) {
+		return []rune(written)[0]
+	} else if written != "" {
+		s.report(diag.Error, diag.BadValue, text.Span{}, fmt.Sprintf("the delimiter '%s' is not one character, other than a quote", written), "")
+	}
+	return 0
+}
+
+func (s *scanner) isSound(err error) bool {
+	switch {
+	case bytes.IndexByte(s.in.raw, 0) >= 0:
+		s.report(diag.Error, diag.UnreadableFile, text.Span{}, text.ErrBinary.Error(), "In a spreadsheet, save as CSV UTF-8.")
+	case errors.Is(err, errRowTooLong):
+		s.refuse(diag.LimitExceeded, "or the next "+err.Error(), "")
+	case !utf8.Valid(s.in.raw):
+		s.refuse(diag.UnreadableFile, "is not UTF-8", "Save the file as UTF-8; in a spreadsheet, as CSV UTF-8.")
+	case errors.Is(err, csv.ErrQuote):
+		s.refuse(diag.SeedFormat, "has a quoted value that is not closed where it should be", `End the value with a quote, and write each quote inside it twice: "a ""b"" c".`)
+	case err != nil:
+		s.report(diag.Error, diag.UnreadableFile, text.Span{}, err.Error(), "")
+	default:
+		return true
+	}
+	return false
+}
+
+func (s *scanner) readHeader(cells []string) bool {
+	if len(cells) > MaxColumns {
+		s.refuse(diag.LimitExceeded, fmt.Sprintf("has more than the limit of %d columns", MaxColumns), "")
+		return false
+	}
+	s.header = slices.Clone(cells)
+	if s.shape.title != "" {
+		s.report(diag.Info, diag.SeedFormat, s.in.span(""), fmt.Sprintf("line %d is the header, and '%.60s' above it is taken for a title", s.in.line, s.shape.title), "dbt needs the header on the first line.")
+	}
+	if s.shape.delimiter != ',' && s.config.String("delimiter") == "" {
+		s.report(diag.Info, diag.SeedFormat, s.in.span(""), fmt.Sprintf("the values are separated by %q", s.shape.delimiter), "dbt needs that as the seed's delimiter config.")
+	}
+	if isTyped(cells[0]) {
+		s.report(diag.Warning, diag.SeedFormat, s.in.span(""), fmt.Sprintf("line %d is the header, but '%s' looks like a value", s.in.line, cells[0]), "Add a first line that names the columns.")
+	}
+	types := s.config.Map.Map("column_types")
+	s.surveys = make([]survey, len(cells))
+	for field, cell := range cells {
+		name := strings.TrimSpace(cell)
+		column := Column{Name: name, field: field, Location: text.Location{File: s.path, Span: s.in.span(name)}}
+		if declared, found := declaredType(types, name); found {
+			column.Kind, column.Type = Declared, declared
+		}
+		if column.Kind != Declared || column.Type != "" {
+			s.surveys[field].possible = s.candidates(column.Type)
+		}
+		s.Columns = append(s.Columns, column)
+	}
+	return true
+}
+
+// declaredType is "" for a type that can't be known offline.
+func declaredType(types data.Map, name string) (string, bool) {
+	if declared, found := types.Lookup(name); found {
+		return data.String(declared), declared != nil
+	}
+	for _, entry := range types {
+		if strings.EqualFold(entry.Key, name) {
+			return data.String(entry.Value), entry.Value != nil
+		}
+	}
+	return "", false
+}
+
+func (s *scanner) readRow(cells []string) bool {
+	width := len(s.header)
+	switch {
+	case isBlank(cells):
+		if len(cells) >= width {
+			s.emptyRow.keepFirst(string(bytes.TrimSpace(s.in.raw)), s.in)
+		}
+		return true
+	case len(cells) > width && !isBlank(cells[width:]):
+		s.refuse(diag.SeedFormat, fmt.Sprintf("has %d values, and the header has %d: '%.60s' is one too many", len(cells), width, cells[width]),
+			fmt.Sprintf("Put quotes around a value that holds %q, and keep the header on the first line.", s.shape.delimiter))
+		return false
+	case width > 1 && slices.Equal(cells, s.header):
+		s.reportAt(s.refusal, example{cells[0], s.in.line, s.in.span("")}, "starts a second copy of the header", "Delete the line.")
+		return false
+	case len(cells) < width && !isBlank(s.header[len(cells):]):
+		s.shortRow.keepFirst(string(bytes.TrimSpace(s.in.raw)), s.in)
+	}
+	for field := range s.surveys {
+		if s.isNull(cells, field) {
+			s.surveys[field].nulls++
+		} else {
+			s.surveys[field].add(cells[field], s.in)
+		}
+	}
+	return true
+}
+
+func (s *scanner) finish() {
+	if s.header == nil {
+		s.report(diag.Warning, diag.EmptySeed, text.Span{}, "the seed is empty, so its columns are unknown", "Add a line that names the columns.")
+		return
+	}
+	s.nameColumns()
+	s.reportRows()
+	for i := range s.surveys {
+		if seen := &s.surveys[i]; seen.marked.seen() && seen.possible != anyNumber {
+			s.marks |= seen.possible & anyNumber
+		}
+	}
+	for i := range s.Columns {
+		column := &s.Columns[i]
+		if s.settle(column, &s.surveys[column.field]); column.Kind != Declared {
+			column.Type = column.Kind.sqlType(s.dialect)
+		}
+	}
+}
+
+// finishEarly gives the types that no later row could change.
+func (s *scanner) finishEarly() {
+	s.nameColumns()
+	for i := range s.Columns {
+		column := &s.Columns[i]
+		if seen := &s.surveys[column.field]; column.Kind != Declared && (seen.possible == 0 || seen.leadingZero.seen()) {
+			s.settle(column, seen)
+			column.Type = Text.sqlType(s.dialect)
+		}
+	}
+}
+
+// nameColumns drops the empty columns that spreadsheets add, and names the rest as dbt does where the header doesn't.
+func (s *scanner) nameColumns() {
+	s.Columns = slices.DeleteFunc(s.Columns, func(c Column) bool {
+		return c.Name == "" && s.surveys[c.field].values == 0 && !s.surveys[c.field].placeholder.seen()
+	})
+	uses := map[string]int{}
+	for i := range s.Columns {
+		column := &s.Columns[i]
+		written := column.Name
+		if written == "" {
+			column.Name = strings.Repeat(string(rune('a'+column.field%26)), column.field/26+1)
+		}
+		key := strings.ToLower(column.Name)
+		if uses[key]++; uses[key] > 1 {
+			column.Name = fmt.Sprintf("%s_%d", column.Name, uses[key])
+		}
+		if column.Name != written {
+			s.report(diag.Warning, diag.SeedFormat, column.Location.Span, fmt.Sprintf("column %d has no name of its own, so it is called '%s'", column.field+1, column.Name), "Name it in the header.")
+		}
+	}
+}
+
+func (s *scanner) reportRows() {
+	if s.shortRow.seen() {
+		s.reportAt(s.refusal, s.shortRow, fmt.Sprintf("has fewer values than the header's %d", len(s.header)), "Add a delimiter for each missing value, or delete the line if it is no row.")
+	}
+	// A row of delimiters alone is data to dbt and padding to a spreadsheet. It can't be data if some column is never empty.
+	s.keepsEmptyRows = !slices.ContainsFunc(s.Columns, func(c Column) bool { return s.surveys[c.field].nulls == 0 && s.surveys[c.field].values > 0 })
+	if s.emptyRow.seen() && s.keepsEmptyRows {
+		s.reportAt(diag.Info, s.emptyRow, "is loaded as a row of nulls", "Delete the line if it is no row.")
+	} else if s.emptyRow.seen() {
+		s.reportAt(diag.Info, s.emptyRow, "is an empty row, and is left out", "Write null in a cell to load a row of nulls, as dbt would.")
+	}
+}

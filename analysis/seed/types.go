@@ -1,0 +1,190 @@
+package seed
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+)
+
+// Kind is what a column's cells are.
+type Kind uint8
+
+// The kinds. A column with a declared type is Declared: its cells are for the engine to cast.
+const (
+	Text Kind = iota
+	Integer
+	BigInteger
+	// HugeInteger has up to 38 digits.
+	HugeInteger
+	Float
+	Boolean
+	Date
+	Timestamp
+	Declared
+)
+
+type typeNames [Declared]string
+
+var standardTypes = typeNames{"text", "integer", "bigint", "decimal(38,0)", "float8", "boolean", "date", "timestamp"}
+
+var dialectTypes = map[*dialect.Dialect]typeNames{
+	dialect.SQLite:     {HugeInteger: "text", Float: "real"},
+	dialect.Trino:      {Text: "varchar", Float: "double"},
+	dialect.Redshift:   {Text: "varchar"},
+	dialect.Snowflake:  {Timestamp: "timestamp_ntz"},
+	dialect.BigQuery:   {"string", "int64", "int64", "bignumeric", "float64", "bool", "date", "datetime"},
+	dialect.Databricks: {Text: "string", Integer: "bigint", Float: "double"},
+	dialect.ClickHouse: {"String", "Int32", "Int64", "Int128", "Float32", "Bool", "Date", "DateTime"},
+}
+
+func (k Kind) sqlType(d *dialect.Dialect) string { return cmp.Or(dialectTypes[d][k], standardTypes[k]) }
+
+var (
+	numericType = regexp.MustCompile(`(?i)^(u?(tiny|small|big|huge)?int(eger)?\d*|dec(imal)?|(big)?numeric|number|float\d*|double( precision)?|real)\s*(\(.*)?$`)
+	timeType    = regexp.MustCompile(`(?i)^(date|timestamp)`)
+)
+
+// candidates are the readings worth trying for a column with a declared type, or with none.
+func (s *scanner) candidates(declared string) reading {
+	switch {
+	case declared == "":
+		return s.allowed
+	case numericType.MatchString(declared):
+		return s.allowed & anyNumber
+	case timeType.MatchString(declared):
+		return s.allowed & (dbtTimes | anyDate)
+	}
+	return 0
+}
+
+// settle gives a column the type that dbt would, and the reading that its author meant, or says why that is unclear.
+func (s *scanner) settle(column *Column, seen *survey) {
+	switch {
+	case column.Kind == Declared:
+		s.settleDeclared(column, seen)
+	case seen.values == 0 && !seen.placeholder.seen():
+		column.Kind = Integer // As in dbt, where it is the first type tried.
+	case seen.possible == 0 || seen.values == 0:
+	case seen.placeholder.seen():
+		s.keepText(column, seen.placeholder, "stands among values of another type", "Leave the cell empty if it means no value, or declare the column as text in column_types.")
+	case seen.possible&anyNumber != 0:
+		s.settleNumber(column, seen)
+	case seen.possible == boolean:
+		column.Kind, column.reading = Boolean, boolean
+	case seen.possible&isoDate != 0:
+		column.Kind, column.reading = Date, isoDate
+	case seen.possible&dbtTimes != 0:
+		column.Kind, column.reading = Timestamp, seen.possible&dbtTimes
+	case seen.spelledDate.seen():
+		s.keepText(column, seen.spelledDate, "is a date that is not written as 2024-12-31", "Declare the column as a date or timestamp in column_types to have it converted, or as text to keep it.")
+	}
+}
+
+func (s *scanner) keepText(column *Column, at example, why, help string) {
+	s.reportAt(diag.Warning, at, fmt.Sprintf("%s, so the column '%s' is text", why, column.Name), help)
+}
+
+func (s *scanner) settleNumber(column *Column, seen *survey) {
+	if seen.leadingZero.seen() {
+		s.keepText(column, seen.leadingZero, "would lose its leading zero as a number", "Declare the column's type in column_types; dbt would read it as a number.")
+		return
+	}
+	if seen.unusual.seen() {
+		s.keepText(column, seen.unusual, "is not a plain number", "Declare the column as a number in column_types to have it converted, or as text to keep it.")
+		return
+	}
+	column.reading = s.decimalMark(column, seen)
+	size := seen.sizes[column.reading/decimalComma]
+	switch {
+	case size.fraction:
+		column.Kind = Float
+	case size.digits > maxDigits:
+		column.reading = 0
+	case size.over64Bits:
+		column.Kind = HugeInteger
+	case size.over32Bits:
+		column.Kind = BigInteger
+	default:
+		column.Kind = Integer
+	}
+}
+
+const maxDigits = 38
+
+const sayDecimalMark = "Set the seed's decimal_mark to '.' or ',' (under meta, for dbt), or declare the column as text in column_types."
+
+// decimalMark decides between 1,234.5 and 1.234,5.
+func (s *scanner) decimalMark(column *Column, seen *survey) reading {
+	if seen.percent.seen() {
+		s.reportAt(diag.Warning, seen.percent, "is read without its percent sign, and is not divided by 100", "Write plain numbers, or declare the column as text in column_types.")
+	}
+	mark, told := seen.possible&anyNumber, s.allowed&anyNumber != anyNumber
+	switch hasComma := strings.Contains(seen.marked.value, ","); {
+	case told || mark == decimalPoint:
+		return mark
+	case mark == decimalComma && s.shape.delimiter == ',':
+		s.reportAt(diag.Warning, seen.marked, "is read with a decimal comma, which dbt would drop", sayDecimalMark)
+		return mark
+	case mark == decimalComma:
+		return mark
+	case !seen.marked.seen():
+	case s.marks == decimalPoint || s.marks == decimalComma:
+		return s.marks
+	case hasComma && s.shape.delimiter == ',':
+		s.reportAt(diag.Warning, seen.marked, "is read with a thousands separator, as dbt reads it", sayDecimalMark)
+	case hasComma || s.shape.delimiter == ';':
+		s.reportAt(s.refusal, seen.marked, fmt.Sprintf("in the column '%s' may have a decimal mark or a thousands separator", column.Name), sayDecimalMark)
+	}
+	return decimalPoint
+}
+
+func (s *scanner) settleDeclared(column *Column, seen *survey) {
+	switch {
+	case seen.possible&anyNumber != 0:
+		column.reading = s.decimalMark(column, seen)
+	case seen.possible == 0 && seen.misfit.seen() && timeType.MatchString(column.Type) && (seen.spelledDate.seen() || datePattern.MatchString(seen.misfit.value)) && !startsLikeISO(seen.misfit.value):
+		// An engine would guess, row by row.
+		s.reportAt(s.refusal, seen.misfit, fmt.Sprintf("in the column '%s' can't be read as a date with certainty", column.Name), "Write dates as 2024-12-31, with the whole year.")
+	case seen.possible == anyDate && seen.twoDates.seen():
+		s.reportAt(s.refusal, seen.twoDates, fmt.Sprintf("in the column '%s' may have the day or the month first", column.Name),
+			"Set the seed's date_order to dmy or mdy (under meta, for dbt), or write dates as 2024-12-31.")
+	case seen.spelledDate.seen() && seen.possible&dayFirst != 0:
+		column.reading = dayFirst
+	case seen.spelledDate.seen() && seen.possible&monthFirst != 0:
+		column.reading = monthFirst
+	}
+}
+
+// canonical writes a value that is not null as every engine reads it. It reports false if the value doesn't fit.
+func (c *Column) canonical(cell string) (string, bool) {
+	if c.reading == 0 {
+		return cell, true
+	}
+	value := strings.TrimSpace(cell)
+	switch {
+	case c.reading == boolean:
+		return strings.ToLower(value), readings(value, boolean) != 0
+	case c.reading&anyNumber != 0:
+		number, valid := undress(value, c.reading.mark())
+		if !valid {
+			return cell, c.Kind == Declared
+		}
+		if c.Kind == Float || c.Kind == Declared {
+			return number.plain, true
+		}
+		return wholePart(number.plain)
+	}
+	moment, valid := parseTime(value, c.reading)
+	switch {
+	case c.Kind == Declared && (!valid || startsLikeISO(value)):
+		return cell, true
+	case c.Kind == Date, c.Kind == Declared && moment.Equal(moment.Truncate(24*time.Hour)):
+		return moment.Format(time.DateOnly), valid
+	}
+	return moment.Format("2006-01-02 15:04:05.999999"), valid
+}
