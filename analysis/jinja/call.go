@@ -179,7 +179,9 @@ func (s *State) call(n *CallExpr, caller *Macro) Value {
 	var bound *method
 	if attr, isAttr := n.Func.(*Attr); isAttr {
 		receiver = s.eval(attr.Value)
-		if bound = methodOf(receiver, attr.Name); bound == nil {
+		if is[*Undefined](receiver) {
+			callee = &Undefined{Name: attr.Name, Owner: receiver, IsAttr: true}
+		} else if bound = methodOf(receiver, attr.Name); bound == nil {
 			callee = s.attrAt(attr, receiver)
 		}
 	} else {

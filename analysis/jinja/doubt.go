@@ -23,8 +23,6 @@ type doubts struct {
 	doubt *Unknown
 	// changes lists what has been changed in doubt.
 	changes []change
-	// spoiled holds the frozen containers that this render has tried to change.
-	spoiled map[*container]*Unknown
 	holes   []Hole
 	holeOf  map[*Unknown]int
 }
@@ -79,6 +77,9 @@ func (s *State) holeIn(v string) *Unknown {
 
 var holeWords = regexp.MustCompile(`(?i)` + strings.Replace(text.HoleWord(0), "0", `\d+`, 1))
 
+// Readable is Str for a message, with "?" in place of holes.
+func (s *State) Readable(v Value) string { return holeWords.ReplaceAllString(s.Str(v), "?") }
+
 func onlyHoles(v string) bool { return holeWords.ReplaceAllString(v, "") == "" }
 
 func (s *State) holeWord(unknown *Unknown) string {
@@ -108,26 +109,14 @@ func (s *State) settle(v Value) Value {
 	if c.unknown != nil {
 		return c.unknown
 	}
-	if c.frozen && s.spoiled[c] != nil {
-		return s.spoiled[c]
-	}
 	return v
 }
 
-// mutate announces a change to a container, and reports whether to make it.
-func (s *State) mutate(c *container) bool {
-	if c.frozen {
-		if s.spoiled == nil {
-			s.spoiled = map[*container]*Unknown{}
-		}
-		s.spoiled[c] = &Unknown{Reason: "the template changes a value that all models share"}
-		s.dependOn(s.spoiled[c])
-		return false
-	}
+// mutate announces a change to a container.
+func (s *State) mutate(c *container) {
 	if s.Doubt() != nil {
 		s.changes = append(s.changes, change{whole: c})
 	}
-	return true
 }
 
 // forget makes Unknown what was changed since the list of changes had that length.

@@ -203,7 +203,9 @@ func Position(items []Value, key Value) (Value, bool) {
 
 // Describe says what is undefined, as a sentence.
 func (u *Undefined) Describe() string {
-	switch {
+	switch owner, ownerIsUndefined := u.Owner.(*Undefined); {
+	case ownerIsUndefined:
+		return owner.Describe()
 	case !u.IsAttr:
 		return "'" + u.Name + "' is undefined"
 	case u.Owner == nil:

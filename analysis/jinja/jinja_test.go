@@ -169,8 +169,8 @@ func TestSourceMap(t *testing.T) {
 		if span.In(source) != want || exact != (want == rendered) {
 			t.Errorf("%q maps to %q, exact %v", rendered, span.In(source), exact)
 		}
-		if back, _, found := got.Map.Rendered(int(span.Start) + 1); !found || exact && back != at+1 || !exact && back != at {
-			t.Errorf("%q maps back to %d, not %d", rendered, back, at)
+		if back := got.Map.Offsets(int(span.Start) + 1); exact && !slices.Equal(back, []int{at + 1}) {
+			t.Errorf("%q maps back to %d, not %d", rendered, back, at+1)
 		}
 	}
 }

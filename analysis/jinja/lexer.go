@@ -229,7 +229,7 @@ func (l *lexer) tagToken(byLine bool, closer string) {
 	case c == '\'' || c == '"':
 		l.quoted(byLine, closer)
 	case isDigit(c):
-		l.emit(TokenNumber, l.at+numberLength(rest, l.source[l.at-1] == '.'))
+		l.emit(TokenNumber, l.at+numberLength(rest, strings.HasSuffix(l.source[:l.at], ".")))
 	case len(rest) > 1 && (rest[1] == '=' && strings.IndexByte("=!<>", c) >= 0 || rest[1] == c && (c == '*' || c == '/')):
 		l.emit(TokenOperator, l.at+2)
 	case strings.IndexByte("().,=|[]{}:~+-*/%<>", c) >= 0:

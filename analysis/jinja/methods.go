@@ -59,6 +59,11 @@ func init() {
 	maps.Copy(filters, makeSequenceFilters())
 }
 
+// IsMethod reports whether a string, a list or a dict has a method of that name.
+func IsMethod(name string) bool {
+	return stringMethods[name] != nil || listMethods[name] != nil || dictMethods[name] != nil
+}
+
 func methodOf(receiver Value, name string) *method {
 	switch receiver := receiver.(type) {
 	case string:
@@ -82,9 +87,7 @@ func (c *container) contents() *container { return c }
 // changing makes a method that changes its receiver. If it depends on an Unknown, the receiver becomes Unknown.
 func changing[T interface{ contents() *container }](run func(c *Call, receiver T) Value) *method {
 	return lenient(on(func(c *Call, receiver T) Value {
-		if !c.mutate(receiver.contents()) {
-			return nil
-		}
+		c.mutate(receiver.contents())
 		result := run(c, receiver)
 		if c.unsure != nil {
 			receiver.contents().unknown = c.unsure
@@ -197,7 +200,7 @@ func (s *State) sort(items []Value, reverse bool, key func(Value) Value) []Value
 
 // entriesOf reads a dict, or a list of pairs.
 func (s *State) entriesOf(v Value) []Entry {
-	if dict, isDict := s.settle(v).(*Dict); isDict {
+	if dict, isDict := s.plain(v).(*Dict); isDict {
 		s.Spend(dict.Len())
 		return dict.entries
 	}

@@ -336,6 +336,10 @@ func (s *State) Compare(a, b Value) int {
 
 func (s *State) contains(collection, item Value) bool {
 	switch collection := collection.(type) {
+	case *Unknown:
+		if collection.HoldsAll && s.UnknownIn(item) == nil && s.Doubt() != collection {
+			return true
+		}
 	case string:
 		part, isString := item.(string)
 		if !isString {

@@ -20,11 +20,6 @@ type Segment struct {
 // SourceMap covers every rendered byte, in order.
 type SourceMap []Segment
 
-// Identity is the map of a text that was not a template.
-func Identity(source text.Span) SourceMap {
-	return SourceMap{{text.RenderedSpanOf(0, source.Len()), source, true}}
-}
-
 func (m SourceMap) indexAt(offset int32) int {
 	return min(sort.Search(len(m), func(i int) bool { return m[i].Rendered.End > offset }), len(m)-1)
 }
@@ -48,40 +43,15 @@ func (m SourceMap) Source(span text.RenderedSpan) (source text.Span, exact bool)
 	return m[first].sourceOf(span).Cover(m[last].sourceOf(span)), first == last && m[first].Exact
 }
 
-// Rendered returns where a cursor in the template is first written. For a cursor in a tag whose text is not written
-// as it stands, it returns the start of the tag's output, and exact is false.
-func (m SourceMap) Rendered(offset int) (rendered int, exact, found bool) {
-	best, bestRank := Segment{}, 0
+// Offsets lists where a cursor in the template was written as it stands: never, once, or once for each turn of a loop.
+func (m SourceMap) Offsets(offset int) []int {
+	var offsets []int
 	for _, g := range m {
-		if !g.Source.Touches(offset) {
-			continue
-		}
-		rank := 1
-		if g.Exact {
-			rank += 2
-		}
-		if offset < int(g.Source.End) {
-			rank++
-		}
-		if rank > bestRank {
-			best, bestRank = g, rank
+		if g.Exact && g.Source.Touches(offset) {
+			offsets = append(offsets, int(g.Rendered.Start-g.Source.Start)+offset)
 		}
 	}
-	if best.Exact {
-		return int(best.Rendered.Start) + offset - int(best.Source.Start), true, true
-	}
-	return int(best.Rendered.Start), false, bestRank > 0
-}
-
-// Replace returns the map after the rendered bytes of span give way to length others, which map to what wrote span.
-func (m SourceMap) Replace(span text.RenderedSpan, length int) SourceMap {
-	source, _ := m.Source(span)
-	inserted := text.RenderedSpan{Start: span.Start, End: span.Start + int32(length)}
-	result := appendClipped(nil, m, text.RenderedSpan{End: span.Start}, 0)
-	if length > 0 {
-		result = append(result, Segment{Rendered: inserted, Source: source})
-	}
-	return appendClipped(result, m, text.RenderedSpan{Start: span.End, End: MaxOutput * 2}, inserted.End)
+	return slices.Compact(offsets)
 }
 
 // appendClipped appends the parts of segments inside window, moved so that the window starts at start.
@@ -145,16 +115,16 @@ func (s *State) take(m mark) string {
 	return taken
 }
 
-// offsetIn finds part in whole by address. Slicing and trimming keep a Go string's bytes where they are,
+// OffsetIn finds part in whole by address. Slicing and trimming keep a Go string's bytes where they are,
 // so strings carry their origin through macros at no cost.
-func offsetIn(whole, part string) (int, bool) {
+func OffsetIn(whole, part string) (int, bool) {
 	offset := uintptr(unsafe.Pointer(unsafe.StringData(part))) - uintptr(unsafe.Pointer(unsafe.StringData(whole)))
 	return int(offset), part != "" && len(part) <= len(whole) && offset <= uintptr(len(whole)-len(part))
 }
 
 // Place returns where in the root template a string was written, if it came from there unchanged.
 func (s *State) Place(v string) (text.Span, bool) {
-	if offset, found := offsetIn(s.root.Source, v); found {
+	if offset, found := OffsetIn(s.root.Source, v); found {
 		return text.SpanOf(offset, offset+len(v)), true
 	}
 	return text.Span{}, false
@@ -166,7 +136,7 @@ func (s *State) appendOrigins(to []Segment, v string, start int) []Segment {
 		return append(to, Segment{text.RenderedSpanOf(start, start+len(v)), place, true})
 	}
 	for _, captured := range slices.Backward(s.out.captured[max(0, len(s.out.captured)-recentCaptures):]) {
-		if offset, found := offsetIn(captured.text, v); found {
+		if offset, found := OffsetIn(captured.text, v); found {
 			s.Spend(captured.to - captured.from)
 			return appendClipped(to, s.out.saved[captured.from:captured.to], text.RenderedSpanOf(offset, offset+len(v)), int32(start))
 		}
@@ -200,7 +170,9 @@ func (s *State) mapOf(rendered string) SourceMap {
 
 // print writes a value for the tag at span.
 func (s *State) print(v Value, tag text.Span) {
+	s.printing = is[Printer](v)
 	o, written := &s.out, s.Str(v)
+	s.printing = false
 	if len(o.text)+len(written) > MaxOutput {
 		s.Afford(MaxOutput + 1)
 		return

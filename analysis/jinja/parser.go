@@ -31,6 +31,22 @@ func ParseSpan(file, source string, span text.Span) *Template {
 	return p.Template
 }
 
+// ParseExpression parses what would stand between {{ and }}, as a template that prints it.
+func ParseExpression(file, source string) *Template {
+	l := lexer{source: source}
+	for l.at = skipSpace(source, 0); l.at < len(source); l.at = skipSpace(source, l.at) {
+		l.tagToken(false, "}}")
+	}
+	l.emit(TokenEOF, l.at)
+	p := parser{Template: &Template{File: file, Source: source}, tokens: l.tokens, token: l.tokens[0]}
+	value := p.tuple(true)
+	if p.token.Kind != TokenEOF {
+		p.unexpected("the end of the expression")
+	}
+	p.Body = []Stmt{&Print{stmt{p.since(0)}, value}}
+	return p.Template
+}
+
 // HasTags reports whether source holds anything but literal text.
 func HasTags(source string) bool { return nextOpener(source, 0) < len(source) }
 

@@ -24,7 +24,7 @@ func (s *State) Str(v Value) string {
 
 // Repr is Python's repr().
 func (s *State) Repr(v Value) string {
-	switch v := s.settle(v).(type) {
+	switch v := s.plain(v).(type) {
 	case nil:
 		return "None"
 	case bool:
@@ -141,7 +141,7 @@ type jsonWriter struct {
 }
 
 func (w jsonWriter) write(v Value, margin string) string {
-	switch v := w.settle(v).(type) {
+	switch v := w.plain(v).(type) {
 	case nil:
 		return "null"
 	case bool:

@@ -65,6 +65,8 @@ type State struct {
 	errors []diag.Diagnostic
 	// failed holds after a runtime error: dbt would have stopped there, so later ones may be its echoes.
 	failed bool
+	// tolerant makes runtime errors Unknown. printing holds while a {{ }} turns its own value into text.
+	tolerant, printing bool
 
 	steps, depth int
 	calls        []*Call
@@ -192,8 +194,17 @@ func (s *State) Fail(format string, args ...any) Value {
 	if doubt := s.Doubt(); doubt != nil {
 		return s.dependOn(doubt)
 	}
+	if s.tolerant {
+		return s.dependOn(&Unknown{Reason: fmt.Sprintf(format, args...), Failed: true})
+	}
 	return s.Raise(diag.Errorf(diag.JinjaError, s.Site(), format, args...))
 }
+
+// Tolerate makes later runtime errors give Unknown and go on, as they mostly do while dbt parses a project.
+func (s *State) Tolerate() { s.tolerant = true }
+
+// Printing tells a Printer that its text goes straight to the output, rather than into a string that may be examined.
+func (s *State) Printing() bool { return s.printing }
 
 // Raise reports an error and abandons the statement of the root template, or the branch that may not run, that led to it.
 func (s *State) Raise(d diag.Diagnostic) Value {

@@ -32,8 +32,9 @@ func is[T any](v Value) bool {
 	return ok
 }
 
-func isIterable(v Value) bool {
-	return is[string](v) || is[*List](v) || is[*Dict](v) || is[Iterable](v) || is[*Undefined](v)
+// IsIterable reports whether a for loop can visit a value.
+func IsIterable(v Value) bool {
+	return is[string](v) || is[*List](v) || is[*Dict](v) || is[Iterable](v) || is[Mapping](v) || is[*Undefined](v)
 }
 
 func makeTests() methods {
@@ -45,12 +46,13 @@ func makeTests() methods {
 		"true":      typeTest(func(v Value) bool { return v == true }),
 		"false":     typeTest(func(v Value) bool { return v == false }),
 		"callable":  typeTest(func(v Value) bool { return is[Callable](v) || is[*Undefined](v) }),
-		"iterable":  typeTest(isIterable),
+		"mapping":   typeTest(func(v Value) bool { return TypeName(v) == "dict" || is[Mapping](v) }),
+		"iterable":  typeTest(IsIterable),
 		"sequence": typeTest(func(v Value) bool {
-			return isIterable(v) && TypeName(v) != "set" && TypeName(v) != "generator"
+			return IsIterable(v) && TypeName(v) != "set" && TypeName(v) != "generator"
 		}),
 		"string": named("str"), "boolean": named("bool"), "integer": named("int"), "float": named("float"),
-		"number": named("int", "float", "bool"), "mapping": named("dict"), "escaped": named(),
+		"number": named("int", "float", "bool"), "escaped": named(),
 		"even": remainderTest(two, 0), "odd": remainderTest(two, 1),
 		"divisibleby": remainderTest(func(c *Call) Value { return c.Need(0, "num") }, 0),
 		"lower":       textual(stringMethods["islower"]), "upper": textual(stringMethods["isupper"]),

@@ -15,6 +15,8 @@ type Unknown struct {
 	Reason string
 	// Failed says that an error, which has its own diagnostic, took the value's place.
 	Failed bool
+	// HoldsAll makes "name in value" true: it is a list that is taken to hold whatever is asked for.
+	HoldsAll bool
 }
 
 // Undefined is a name or an attribute that does not exist. It prints as nothing, is false and iterates as empty.
@@ -45,6 +47,17 @@ type Indexable interface {
 	Item(s *State, key Value) (Value, bool)
 }
 
+// Mapping is an Object that can stand for a dict, which it makes only when all of it is needed.
+type Mapping interface{ AsDict(s *State) *Dict }
+
+// plain is settle, with a Mapping that has no text of its own turned into its dict.
+func (s *State) plain(v Value) Value {
+	if mapping, isMapping := v.(Mapping); isMapping && !is[Printer](v) {
+		v = mapping.AsDict(s)
+	}
+	return s.settle(v)
+}
+
 // Keyed is an Object that equals any other with the same key.
 type Keyed interface{ Key() any }
 
@@ -69,7 +82,6 @@ const (
 type container struct {
 	// unknown is set once code that may not run has changed the contents.
 	unknown *Unknown
-	frozen  bool
 }
 
 // List is a Python list, tuple or generator.
@@ -103,23 +115,6 @@ func (*Namespace) TypeName() string { return "Namespace" }
 // Attr implements Object.
 func (n *Namespace) Attr(_ *State, name string) (Value, bool) { return n.attrs.Field(name) }
 
-// Freeze makes a value safe to share between goroutines. A template that changes a part of it gets Unknown for that part from then on.
-func Freeze(v Value) Value {
-	switch v := v.(type) {
-	case *List:
-		v.frozen = true
-		for _, item := range v.Items {
-			Freeze(item)
-		}
-	case *Dict:
-		v.frozen = true
-		for _, entry := range v.entries {
-			Freeze(entry.Value)
-		}
-	}
-	return v
-}
-
 // FromData copies a setting into a Value.
 func FromData(v any) Value {
 	switch v := v.(type) {
@@ -147,7 +142,7 @@ func (s *State) ToData(v Value) any {
 		return nil
 	}
 	defer s.ascend()
-	switch v := s.settle(v).(type) {
+	switch v := s.plain(v).(type) {
 	case nil, bool, int64, float64, string:
 		return v
 	case *Undefined:
@@ -238,7 +233,7 @@ func (s *State) decide(v Value) (bool, *Unknown) {
 // Items is what a for loop visits. The caller must not change the result.
 func (s *State) Items(v Value) []Value {
 	var items []Value
-	switch v := s.settle(v).(type) {
+	switch v := s.plain(v).(type) {
 	case *List:
 		items = v.Items
 	case *Dict:

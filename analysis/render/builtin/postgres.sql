@@ -1,0 +1,23 @@
+{% macro postgres__any_value(expression) %}min({{ expression }}){% endmacro %}
+{% macro postgres__current_timestamp() %}now(){% endmacro %}
+{% macro postgres__current_timestamp_in_utc_backcompat() %}(current_timestamp at time zone 'utc')::timestamp{% endmacro %}
+{% macro postgres__dateadd(datepart, interval, from_date_or_timestamp) -%}
+  ({{ from_date_or_timestamp }} + ({{ interval }}) * interval '{{ '3 month' if datepart | lower == 'quarter' else '1 ' ~ datepart }}')
+{%- endmacro %}
+{% macro postgres__datediff(first_date, second_date, datepart) %}{{ _boundaries_between(first_date, second_date, datepart | lower) }}{% endmacro %}
+{% macro postgres__listagg(measure, delimiter_text, order_by_clause, limit_num) -%}
+  {% if limit_num %}array_to_string((array_agg({{ measure }} {{ order_by_clause or '' }}))[1:{{ limit_num }}], {{ delimiter_text }})
+  {%- else %}string_agg({{ measure }}, {{ delimiter_text }} {{ order_by_clause or '' }}){% endif %}
+{%- endmacro %}
+
+{% macro _boundaries_between(first, second, part) -%}
+  {%- set months = {'year': 12, 'quarter': 3, 'month': 1}[part] -%}
+  {%- set seconds = {'hour': 3600, 'minute': 60, 'second': 1, 'millisecond': 0.001, 'microsecond': 0.000001}[part] -%}
+  {%- set from, to = "date_trunc('%s', (%s)::timestamp)" % (part, first), "date_trunc('%s', (%s)::timestamp)" % (part, second) -%}
+  {%- if part == 'day' -%} (({{ second }})::date - ({{ first }})::date)
+  {%- elif part == 'week' -%} (({{ _sunday(second) }}::date - {{ _sunday(first) }}::date) / 7)
+  {%- elif months -%} ((date_part('year', age({{ to }}, {{ from }})) * 12 + date_part('month', age({{ to }}, {{ from }}))) / {{ months }})
+  {%- elif seconds -%} round(date_part('epoch', {{ to }} - {{ from }}) / {{ seconds }})
+  {%- else %}{{ exceptions.raise_compiler_error('datediff does not know the date part ' ~ part) }}
+  {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,350 @@
+package render
+
+import (
+	"crypto/md5"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/jinja"
+)
+
+// dbtVersion is the version of dbt whose behaviour Runnel follows.
+const dbtVersion = "1.11.0"
+
+// module is an object with fixed attributes, shared by all renders.
+type module struct {
+	name  string
+	attrs map[string]jinja.Value
+	// call makes the object callable, as a class is.
+	call *jinja.Func
+	// other answers for attributes that are not listed.
+	other func(s *jinja.State, name string) (jinja.Value, bool)
+}
+
+func (m *module) TypeName() string { return m.name }
+
+func (m *module) Attr(s *jinja.State, name string) (jinja.Value, bool) {
+	value, found := m.attrs[name]
+	if !found && m.other != nil {
+		return m.other(s, name)
+	}
+	return value, found
+}
+
+func (m *module) Call(c *jinja.Call) jinja.Value {
+	if m.call == nil {
+		return c.Fail("'%s' can't be called", m.name)
+	}
+	return m.call.Call(c)
+}
+
+// partial makes a module of which Runnel has only a part: the rest is Unknown rather than undefined.
+func partial(name string, attrs map[string]jinja.Value) *module {
+	return &module{name: name, attrs: attrs, other: func(_ *jinja.State, attr string) (jinja.Value, bool) {
+		return unsupported(name + "." + attr), true
+	}}
+}
+
+// everywhere holds the names that YAML has too; inResources, those of models, tests and hooks alone.
+var everywhere, inResources map[string]jinja.Value
+
+func init() {
+	everywhere = map[string]jinja.Value{
+		"var":     &module{name: "var", call: lenientFunction(variable), attrs: map[string]jinja.Value{"has_var": function(hasVariable)}},
+		"env_var": lenientFunction(environmentVariable), "doc": function(doc),
+		"log": lenientFunction(logMessage), "print": lenientFunction(logMessage), "debug": constant(""),
+		"tojson": jinja.NewFunc(toJSON), "fromjson": decoder(parseJSON), "toyaml": jinja.NewFunc(toYAML), "fromyaml": decoder(parseYAML),
+		"set": orDefault(toSet), "set_strict": jinja.NewFunc(toSet), "zip": orDefault(zip), "zip_strict": jinja.NewFunc(zip),
+		"local_md5": jinja.NewFunc(localMD5), "diff_of_two_dicts": unsupported("diff_of_two_dicts"),
+		"dbt_version": dbtVersion, "thread_id": "MainThread",
+		"flags":    &module{name: "flags", other: flag},
+		"modules":  &module{name: "modules", attrs: map[string]jinja.Value{"re": reModule(), "datetime": datetimeModule(), "pytz": pytzModule(), "itertools": itertoolsModule()}},
+		"context":  lookup{withMacros: true},
+		"builtins": lookup{},
+	}
+	inResources = map[string]jinja.Value{
+		"ref": function(ref), "source": function(source), "config": configObject(), "adapter": adapterObject(), "api": apiObject(),
+		"exceptions": exceptionsObject(), "runnel": runnelObject(), "render": function(renderString),
+		"store_result": lenientFunction(storeResult), "store_raw_result": lenientFunction(storeResult), "load_result": function(loadResult),
+		"write": constant(""), "metric": unsupported("metric()"), "function": unsupported("function()"),
+		"validation": unsupported("validation"), "load_agate_table": unsupported("load_agate_table()"),
+		"try_or_compiler_error": jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value {
+			return c.Invoke(c.Need(1, "func"), c.Args[min(2, len(c.Args)):], c.Kwargs...)
+		}),
+		"defer_relation": nil, "sql": nil, "compiled_code": nil,
+	}
+}
+
+// ContextNames lists the names that dbt gives every model, in order.
+func ContextNames() []string {
+	computed := []string{"target", "this", "model", "graph", "execute", "project_name", "schema", "database", "invocation_id",
+		"run_started_at", "invocation_args_dict", "selected_resources", "dbt_metadata_envs"}
+	names := slices.AppendSeq(slices.AppendSeq(append(computed, jinja.GlobalNames()...), maps.Keys(everywhere)), maps.Keys(inResources))
+	slices.Sort(names)
+	return names
+}
+
+// MemberNames lists the attributes of a context object, such as "adapter" or "modules.re", in order.
+func MemberNames(path string) []string {
+	object := &module{attrs: maps.Clone(everywhere)}
+	maps.Copy(object.attrs, inResources)
+	for part := range strings.SplitSeq(path, ".") {
+		if object, _ = object.attrs[part].(*module); object == nil {
+			return nil
+		}
+	}
+	return slices.Sorted(maps.Keys(object.attrs))
+}
+
+func (r *renderer) contextValue(name string) (jinja.Value, bool) {
+	if r.Run != nil {
+		if value, found := r.Run.Variables[name]; found {
+			return jinja.FromData(value), true
+		}
+	}
+	if value, found := everywhere[name]; found {
+		return value, true
+	}
+	switch name {
+	case "target":
+		return jinja.FromData(r.scope.Target), r.scope.Target != nil
+	case "project_name":
+		return r.scope.ProjectName, true
+	case "invocation_id":
+		return r.ofRun("the id of the run", func() jinja.Value { return r.Run.InvocationID }), true
+	case "run_started_at":
+		return r.now(utc), true
+	case "invocation_args_dict":
+		return r.ofRun("the command line", r.invocationArguments), true
+	}
+	if r.pass == expanding {
+		return nil, false
+	}
+	if value, found := inResources[name]; found {
+		return value, true
+	}
+	return r.resourceValue(name)
+}
+
+func (r *renderer) resourceValue(name string) (jinja.Value, bool) {
+	switch name {
+	case "execute":
+		r.needsSecondPass = true
+		return r.pass == executing, true
+	case "this":
+		return r.this(), true
+	case "model":
+		return &node{entry: r.Subject, isSubject: true}, true
+	case "graph":
+		r.needsSecondPass = true
+		return r.graph(), true
+	case "schema":
+		r.needsSecondPass = true
+		return r.Subject.Relation.Schema, true
+	case "database":
+		r.needsSecondPass = true
+		return r.Subject.Relation.Database, true
+	case "dbt_metadata_envs":
+		return r.metadataVariables(), true
+	case "selected_resources":
+		return &jinja.Unknown{Reason: "the selection is known only in a build"}, true
+	case "results", "schemas", "database_schemas":
+		return &jinja.Unknown{Reason: "'" + name + "' is known only at the end of a build"}, r.resource.Kind == "operation"
+	}
+	return nil, false
+}
+
+func (r *renderer) metadataVariables() jinja.Value {
+	variables := jinja.NewDict()
+	for _, name := range slices.Sorted(maps.Keys(r.scope.Env)) {
+		if key, found := strings.CutPrefix(name, "DBT_ENV_CUSTOM_ENV_"); found {
+			variables.Set(key, r.scope.Env[name])
+		}
+	}
+	return variables
+}
+
+// ofRun is a value that each run has anew, and that analysis lacks.
+func (r *renderer) ofRun(what string, value func() jinja.Value) jinja.Value {
+	if r.out.Volatile = true; r.Run == nil {
+		return &jinja.Unknown{Reason: what + " is known only in a build"}
+	}
+	return value()
+}
+
+func (r *renderer) now(in *zone) jinja.Value {
+	return r.ofRun("the time", func() jinja.Value { return newMoment(time.UnixMicro(r.Run.StartedAt), in) })
+}
+
+func (r *renderer) invocationArguments() jinja.Value {
+	return jinja.NewDict("which", r.Run.Command, "full_refresh", r.Run.FullRefresh, "vars", jinja.FromData(r.project.Options.Vars),
+		"invocation_command", "runnel "+r.Run.Command, "target", r.project.Target.Name)
+}
+
+func flag(s *jinja.State, name string) (jinja.Value, bool) {
+	r := rendererOf(s)
+	switch name {
+	case "WHICH":
+		if r.waits(s) || r.pass == expanding {
+			return "parse", true
+		} else if r.Run != nil && r.Run.Command != "" {
+			return r.Run.Command, true
+		}
+		return "build", true
+	case "FULL_REFRESH":
+		return r.Run != nil && r.Run.FullRefresh, true
+	case "STORE_FAILURES", "EMPTY", "DEBUG", "FAIL_FAST", "WARN_ERROR", "QUIET":
+		return false, true
+	}
+	if r.project != nil {
+		if value, found := r.project.Flags.Lookup(strings.ToLower(name)); found {
+			return jinja.FromData(value), true
+		}
+	}
+	return unsupported("flags." + name), name == strings.ToUpper(name)
+}
+
+// lookup is `context` or, without macros, `builtins`.
+type lookup struct{ withMacros bool }
+
+func (lookup) TypeName() string { return "dict" }
+
+func (l lookup) Attr(_ *jinja.State, name string) (jinja.Value, bool) { return getter(l, name) }
+
+func (l lookup) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
+	if l.withMacros {
+		return rendererOf(s).Global(s.Str(key))
+	}
+	return rendererOf(s).contextValue(s.Str(key))
+}
+
+func variable(r *renderer, c *jinja.Call) jinja.Value {
+	key := c.Need(0, "var_name")
+	if unknown := c.UnknownIn(key); unknown != nil {
+		return unknown
+	}
+	name := c.Str(key)
+	value, found := r.scope.Vars.Lookup(name)
+	switch value := value.(type) {
+	case string:
+		if jinja.HasTags(value) {
+			return c.Include(jinja.Parse("", value))
+		}
+	case []any, data.Map:
+		shared, _ := r.cached("var "+name, func() (jinja.Value, bool) { return jinja.FromData(value), true })
+		return shared
+	}
+	if found {
+		return jinja.FromData(value)
+	}
+	if fallback, given := c.Lookup(1, "default"); given {
+		return fallback
+	}
+	d, place := named(c.State, diag.UnknownVar, name, "Unknown var '%s'", name)
+	d.Help = "Set it under 'vars' in the project file or with --vars, or give a default."
+	return report(c.State, d.Suggest(name, place, func(yield func(string) bool) {
+		for _, entry := range r.scope.Vars {
+			if !yield(entry.Key) {
+				return
+			}
+		}
+	}))
+}
+
+func hasVariable(r *renderer, c *jinja.Call) jinja.Value {
+	_, found := r.scope.Vars.Lookup(c.Text(0, "var_name", ""))
+	return found
+}
+
+func environmentVariable(r *renderer, c *jinja.Call) jinja.Value {
+	key := c.Need(0, "var")
+	if unknown := c.UnknownIn(key); unknown != nil {
+		return unknown
+	}
+	name := c.Str(key)
+	if strings.HasPrefix(name, secretPrefix) && !r.scope.Secrets {
+		d, _ := named(c.State, diag.JinjaError, name, "The secret '%s' may be used only in profiles.yml and packages.yml", name)
+		return report(c.State, d)
+	}
+	if value, found := r.scope.Env[name]; found {
+		return value
+	}
+	if fallback, given := c.Lookup(1, "default"); given {
+		return fallback
+	}
+	return &jinja.Unknown{Reason: "the environment variable " + name + " is not set"}
+}
+
+func (r *renderer) log(c *jinja.Call) {
+	if r.Run != nil && r.Run.Log != nil && c.Doubt() == nil {
+		r.Run.Log(c.Text(0, "msg", ""))
+	}
+}
+
+// logMessage shows what dbt would print. The rest goes only to dbt's debug log, of which Runnel has none.
+func logMessage(r *renderer, c *jinja.Call) jinja.Value {
+	if c.Arg(1, "info", nil) == true || c.Node != nil && jinja.DottedName(c.Node.Func) == "print" {
+		r.log(c)
+	}
+	return ""
+}
+
+func renderString(_ *renderer, c *jinja.Call) jinja.Value {
+	return c.Include(jinja.Parse("", c.Text(0, "string", "")))
+}
+
+func localMD5(c *jinja.Call) jinja.Value {
+	value := c.Need(0, "value")
+	if unknown := c.UnknownIn(value); unknown != nil {
+		return unknown
+	}
+	sum := md5.Sum([]byte(c.Str(value)))
+	return hex.EncodeToString(sum[:])
+}
+
+func exceptionsObject() *module {
+	raise := jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value {
+		message := c.Arg(0, "msg", "The template raised an error")
+		return c.Raise(diag.Errorf(diag.JinjaError, c.Site(), "%s", strings.TrimSpace(c.Readable(message))))
+	})
+	warn := lenientFunction(func(r *renderer, c *jinja.Call) jinja.Value {
+		r.log(c)
+		return ""
+	})
+	return &module{name: "exceptions", attrs: map[string]jinja.Value{"raise_compiler_error": raise, "warn": warn},
+		other: func(_ *jinja.State, name string) (jinja.Value, bool) {
+			if strings.HasPrefix(name, "warn") {
+				return warn, true
+			}
+			return raise, true
+		}}
+}
+
+// runnelObject holds what the readers of other layouts write into their templates.
+func runnelObject() *module {
+	bound := func(name string) *jinja.Func {
+		return function(func(r *renderer, c *jinja.Call) jinja.Value {
+			if value, given := r.contextValue(name); given {
+				return value
+			}
+			if r.waits(c.State); r.Subject.Config.Own("cursor_type") == "integer" {
+				return "0"
+			}
+			return "cast('1970-01-01 00:00:00' as timestamp)"
+		})
+	}
+	return &module{name: "runnel", attrs: map[string]jinja.Value{
+		"unknown":      jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value { return &jinja.Unknown{Reason: c.Text(0, "reason", "")} }),
+		"cursor_start": bound("cursor_start"), "cursor_end": bound("cursor_end"),
+	}}
+}
+
+func isIncremental(r *renderer, _ *jinja.Call) jinja.Value {
+	r.out.AskedIncremental = true
+	return r.Incremental
+}

@@ -1,0 +1,224 @@
+package render
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"runnel/analysis/jinja"
+	"runnel/analysis/project"
+)
+
+// node is `model`, or an item of `graph`. Fields are made when they are read, since a template may scan thousands of nodes.
+type node struct {
+	entry *Entry
+	// isSubject marks `model`, some of whose fields the first pass lacks.
+	isSubject bool
+	config    *jinja.Dict
+	// whole replaces the fields once a template has needed all of them, and may have changed some.
+	whole *jinja.Dict
+}
+
+var nodeFields = strings.Fields(`name unique_id resource_type package_name path original_file_path fqn database schema alias
+	identifier relation_name config tags meta description columns depends_on refs sources raw_code language version latest_version
+	access group contract source_name loaded_at_field test_metadata column_name attached_node batch`)
+
+func (*node) TypeName() string { return "dict" }
+
+func (n *node) Attr(s *jinja.State, name string) (jinja.Value, bool) {
+	if jinja.IsMethod(name) && name != "get" {
+		return s.Attr(n.AsDict(s), name), true
+	}
+	return getter(n, name)
+}
+
+func (n *node) AsDict(s *jinja.State) *jinja.Dict {
+	if n.whole == nil {
+		whole := jinja.NewDict()
+		for _, name := range nodeFields {
+			if value, found := n.Item(s, name); found {
+				whole.Set(name, value)
+			}
+		}
+		n.whole = whole
+	}
+	return n.whole
+}
+
+func (n *node) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
+	if n.whole != nil {
+		return n.whole.Get(key)
+	}
+	name := s.Str(key)
+	if value, found := declaredField(n.entry.Resource, name); found {
+		return value, true
+	}
+	if n.isSubject {
+		rendererOf(s).waits(s)
+	}
+	return n.compiledField(rendererOf(s), name)
+}
+
+func orNone(s string) jinja.Value {
+	if s == "" {
+		return nil
+	}
+	return s
+}
+
+func declaredField(resource *project.Resource, name string) (jinja.Value, bool) {
+	file := func() string { return strings.TrimPrefix(resource.Location.File, path.Clean(resource.Package.Dir)+"/") }
+	switch name {
+	case "name":
+		return resource.Name, true
+	case "unique_id":
+		return resource.UniqueID(), true
+	case "resource_type":
+		return string(resource.Kind), true
+	case "package_name":
+		return resource.Package.Name, true
+	case "original_file_path":
+		return file(), true
+	case "path":
+		folders := resource.FQN[min(1, len(resource.FQN)):max(len(resource.FQN)-1, min(1, len(resource.FQN)))]
+		if resource.Version != "" && len(folders) > 0 {
+			folders = folders[:len(folders)-1]
+		}
+		return path.Join(path.Join(folders...), path.Base(file())), true
+	case "fqn":
+		return jinja.ListOf(resource.FQN), true
+	case "raw_code", "raw_sql":
+		return strings.Clone(resource.Template.Text), true
+	case "language":
+		return map[bool]string{true: "python", false: "sql"}[resource.Python], true
+	case "version":
+		return orNone(resource.Version), true
+	case "source_name":
+		return resource.Group, resource.Source != nil
+	case "batch":
+		return nil, true
+	}
+	if test := resource.Test; test != nil && name == "column_name" {
+		return orNone(test.Column), true
+	} else if test != nil && name == "test_metadata" {
+		return jinja.NewDict("name", test.Macro, "namespace", orNone(test.Namespace), "kwargs", jinja.FromData(test.Arguments.With("column_name", test.Column))), true
+	}
+	return nil, false
+}
+
+func (n *node) compiledField(r *renderer, name string) (jinja.Value, bool) {
+	entry := n.entry
+	switch name {
+	case "database":
+		return orNone(entry.Relation.Database), true
+	case "schema":
+		return entry.Relation.Schema, true
+	case "alias", "identifier":
+		return cmp.Or(entry.Relation.Identifier, entry.Resource.Name), true
+	case "relation_name":
+		return orNone(entry.Relation.SQL(r.project.Dialect)), true
+	case "config", "unrendered_config":
+		if n.config == nil {
+			n.config = configDict(entry)
+		}
+		return n.config, true
+	case "tags":
+		return jinja.ListOf(entry.Config.Tags()), true
+	case "meta", "access", "group", "contract", "docs":
+		return jinja.FromData(configValue(entry, name)), true
+	case "description":
+		return r.describe(entry, entry.Resource.Properties.Description), true
+	case "columns":
+		return r.declaredColumns(entry), true
+	case "depends_on", "refs", "sources", "attached_node":
+		return r.dependencies(entry, name), true
+	case "latest_version":
+		if entry.Resource.Version != "" && !entry.Resource.Latest {
+			return unsupported("latest_version"), true
+		}
+		return orNone(entry.Resource.Version), true
+	case "loaded_at_field":
+		if source := entry.Resource.Source; source != nil {
+			return orNone(source.LoadedAtField), true
+		}
+	}
+	return nil, false
+}
+
+func (r *renderer) describe(entry *Entry, description project.Description) string {
+	if r.Graph == nil {
+		return description.Text
+	}
+	return r.Graph.Describe(entry.Resource.Package, description)
+}
+
+func (r *renderer) declaredColumns(entry *Entry) jinja.Value {
+	columns := jinja.NewDict()
+	for _, declared := range entry.Resource.Properties.Columns {
+		column := jinja.NewDict("name", declared.Name, "description", r.describe(entry, declared.Description), "data_type", orNone(declared.Type),
+			"quote", declared.Quote, "meta", jinja.NewDict(), "tags", jinja.NewList(), "constraints", jinja.NewList())
+		for _, extra := range declared.Extra {
+			column.Set(extra.Key, jinja.FromData(extra.Value))
+		}
+		columns.Set(declared.Name, column)
+	}
+	return columns
+}
+
+func (r *renderer) dependencies(entry *Entry, field string) jinja.Value {
+	var parents []*Entry
+	if r.Graph != nil {
+		parents = r.Graph.Parents(entry.ID)
+	}
+	found := jinja.NewList()
+	for _, parent := range parents {
+		switch resource := parent.Resource; {
+		case field == "attached_node":
+			return resource.UniqueID()
+		case field == "depends_on":
+			found.Items = append(found.Items, resource.UniqueID())
+		case field == "sources" && resource.Source != nil:
+			found.Items = append(found.Items, jinja.NewList(resource.Group, resource.Name))
+		case field == "refs" && resource.Source == nil:
+			found.Items = append(found.Items, jinja.NewDict("name", resource.Name, "package", nil, "version", orNone(resource.Version)))
+		}
+	}
+	switch field {
+	case "attached_node":
+		return nil
+	case "depends_on":
+		return jinja.NewDict("nodes", found, "macros", jinja.NewList())
+	}
+	return found
+}
+
+// graph is empty in the first pass, as in dbt.
+func (r *renderer) graph() jinja.Value {
+	graph := jinja.NewDict()
+	if r.Graph == nil {
+		return graph
+	}
+	r.out.ReadGraph = true
+	sections := map[project.Kind]*jinja.Dict{}
+	for _, section := range []struct {
+		name  string
+		kinds []project.Kind
+	}{
+		{"nodes", []project.Kind{project.Model, project.Seed, project.Snapshot, project.Test, project.Analysis, project.Operation}},
+		{"sources", []project.Kind{project.Source}}, {"exposures", []project.Kind{project.Exposure}}, {"metrics", []project.Kind{project.Metric}},
+		{"semantic_models", []project.Kind{project.SemanticModel}}, {"groups", nil}, {"saved_queries", nil},
+	} {
+		nodes := jinja.NewDict()
+		graph.Set(section.name, nodes)
+		for _, kind := range section.kinds {
+			sections[kind] = nodes
+		}
+	}
+	for _, entry := range slices.SortedFunc(r.Graph.Entries(), func(a, b *Entry) int { return cmp.Compare(a.ID, b.ID) }) {
+		if nodes := sections[entry.Resource.Kind]; nodes != nil {
+			nodes.Set(entry.Resource.UniqueID(), &node{entry: entry})
+		}
+	}
+	return graph
+}

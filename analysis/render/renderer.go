@@ -1,0 +1,341 @@
+package render
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/jinja"
+	"runnel/analysis/project"
+	"runnel/analysis/text"
+)
+
+// pass says what a template is rendered for, and so which names it has.
+type pass uint8
+
+const (
+	// expanding is a string in a YAML file.
+	expanding pass = iota
+	// discovering is dbt's parse: `execute` is false.
+	discovering
+	// executing is dbt's compile or run.
+	executing
+)
+
+// renderer is dbt's context for one resource. It is the jinja.Host of all that resource's templates.
+type renderer struct {
+	pass  pass
+	scope Scope
+
+	// The fields below are unset while expanding.
+	project *project.Project
+	macros  *Macros
+	ctx     context.Context
+	Request
+	resource *project.Resource
+
+	// source is the text being rendered.
+	source text.Excerpt
+	// values caches what names and vars gave, so that changes to them last as they do in dbt.
+	values     []jinja.Kwarg
+	macroNames []string
+	results    *jinja.Dict
+	// describing is set while a description is expanded.
+	describing bool
+	docs       []project.DocUse
+
+	relations    []*relation
+	references   []project.Reference
+	configCalls  []data.Map
+	configPlaces []project.KeyPlace
+	// needsSecondPass says that the first pass met something whose real value it lacks.
+	needsSecondPass bool
+	// out gathers Tables and the flags.
+	out Output
+}
+
+func rendererOf(s *jinja.State) *renderer { return s.Host().(*renderer) }
+
+// function makes a context function that is not run on Unknown arguments.
+func function(run func(r *renderer, c *jinja.Call) jinja.Value) *jinja.Func {
+	return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return run(rendererOf(c.State), c) })
+}
+
+// lenientFunction makes a context function that is.
+func lenientFunction(run func(r *renderer, c *jinja.Call) jinja.Value) *jinja.Func {
+	return jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value { return run(rendererOf(c.State), c) })
+}
+
+func constant(v jinja.Value) *jinja.Func {
+	return jinja.NewLenientFunc(func(*jinja.Call) jinja.Value { return v })
+}
+
+func newRenderer(p *project.Project, macros *Macros, pass pass, subject *Entry) *renderer {
+	scope := Scope{Target: p.Target.Public, Vars: subject.Resource.Package.Vars, Env: p.Options.Env, ProjectName: p.Root().Name}
+	return &renderer{pass: pass, scope: scope, project: p, macros: macros, Request: Request{Subject: subject}, resource: subject.Resource}
+}
+
+// maxCached keeps the cache's linear search short. Names past it are looked up each time.
+const maxCached = 256
+
+func (r *renderer) cached(key string, compute func() (jinja.Value, bool)) (jinja.Value, bool) {
+	for i := range r.values {
+		if r.values[i].Name == key {
+			return r.values[i].Value, true
+		}
+	}
+	value, found := compute()
+	if found && len(r.values) < maxCached {
+		r.values = append(r.values, jinja.Kwarg{Name: key, Value: value})
+	}
+	return value, found
+}
+
+// Global implements jinja.Host. As in dbt, a project's macros hide the context's own names.
+func (r *renderer) Global(name string) (jinja.Value, bool) {
+	return r.cached(name, func() (jinja.Value, bool) {
+		if r.pass == expanding {
+			return r.contextValue(name)
+		}
+		if macro := r.findMacro("", name); macro != nil {
+			return macro.Macro, true
+		}
+		if value, found := r.contextValue(name); found {
+			return value, true
+		}
+		if name == "dbt" || r.project.Package(name) != nil {
+			return namespace(name), true
+		}
+		return r.builtin(name)
+	})
+}
+
+func (r *renderer) findMacro(namespace, name string) *Macro {
+	r.lookedFor(name)
+	return r.macros.Find(r.resource.Package, namespace, name)
+}
+
+func (r *renderer) lookedFor(name string) {
+	if at, found := slices.BinarySearch(r.macroNames, name); !found {
+		r.macroNames = slices.Insert(r.macroNames, at, name)
+	}
+}
+
+// namespace is a package, as the owner of its macros.
+type namespace string
+
+func (namespace) TypeName() string { return "package" }
+
+func (n namespace) Attr(s *jinja.State, name string) (jinja.Value, bool) {
+	if macro, found := n.Item(s, name); found {
+		return macro, true
+	}
+	return getter(n, name)
+}
+
+func (n namespace) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
+	r, name := rendererOf(s), s.Str(key)
+	if n == "dbt" {
+		return r.builtin(name)
+	}
+	if macro := r.findMacro(string(n), name); macro != nil {
+		return r.standIn(macro), true
+	}
+	return nil, false
+}
+
+// getter gives an object a dict's get method.
+func getter(object jinja.Indexable, name string) (jinja.Value, bool) {
+	if name != "get" {
+		return nil, false
+	}
+	return jinja.NewFunc(func(c *jinja.Call) jinja.Value {
+		if value, found := object.Item(c.State, c.Need(0, "key")); found {
+			return value
+		}
+		return c.Arg(1, "default", nil)
+	}), true
+}
+
+func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value {
+	found := r.macros.dispatch(dispatchKey{r.resource.Package, namespace, name})
+	for _, tried := range found.names {
+		r.lookedFor(tried)
+	}
+	if found.macro != nil {
+		return found.macro.Macro
+	}
+	if value, isBuiltin := r.builtin(name); isBuiltin && jinja.TypeName(value) == "function" {
+		return value
+	}
+	return r.unknownMacro(s, diag.Errorf(diag.UnknownMacro, s.Site(), "No macro implements '%s': looked for %s", name, strings.Join(found.names, ", ")))
+}
+
+func (r *renderer) unknownMacro(s *jinja.State, d diag.Diagnostic) jinja.Value {
+	if r.project != nil && len(r.project.MissingPackages) > 0 {
+		return &jinja.Unknown{Reason: "a package is not installed", Failed: true}
+	}
+	return report(s, d)
+}
+
+// report records an error that leaves the rest of the render sound.
+func report(s *jinja.State, d diag.Diagnostic) jinja.Value {
+	s.Report(d)
+	return &jinja.Unknown{Reason: d.Message, Failed: true}
+}
+
+// named makes an error about a name: at the name, if the root template spells it, and else at the call that led to it.
+func named(s *jinja.State, code diag.Code, name, format string, args ...any) (diag.Diagnostic, text.Span) {
+	at := s.Site()
+	place, spelled := s.Place(name)
+	if spelled {
+		at.Span = place
+	}
+	return diag.Errorf(code, at, format, args...), place
+}
+
+// Missing implements jinja.Host.
+func (r *renderer) Missing(c *jinja.Call, callee *jinja.Undefined) jinja.Value {
+	pkg, inPackage := callee.Owner.(namespace)
+	owner, _ := callee.Owner.(*jinja.Undefined)
+	switch {
+	case r.pass == expanding && !callee.IsAttr:
+		d, place := named(c.State, diag.UnknownMacro, callee.Name, "'%s' can't be called in this file", callee.Name)
+		return report(c.State, d.Suggest(callee.Name, place, slices.Values(ContextNames())))
+	case r.pass == expanding:
+	case owner != nil && !owner.IsAttr:
+		return r.missingPackage(c, owner, callee)
+	case inPackage || !callee.IsAttr:
+		written := strings.TrimPrefix(string(pkg)+"."+callee.Name, ".")
+		d, place := named(c.State, diag.UnknownMacro, callee.Name, "Unknown macro '%s'", written)
+		candidates := slices.Collect(r.macros.names(r.resource.Package, string(pkg)))
+		if others := r.macros.byName[callee.Name]; len(others) > 0 {
+			d.Help = "It is in another package: write " + others[0].Package.Name + "." + callee.Name + "."
+		} else if !inPackage {
+			candidates = append(candidates, ContextNames()...)
+		}
+		return r.unknownMacro(c.State, d.Suggest(callee.Name, place, slices.Values(candidates)))
+	}
+	return c.Fail("%s", callee.Describe())
+}
+
+func (r *renderer) missingPackage(c *jinja.Call, owner, callee *jinja.Undefined) jinja.Value {
+	if jinja.IsMethod(callee.Name) && len(r.project.MissingPackages) == 0 && len(r.macros.byName[callee.Name]) == 0 {
+		return c.Fail("%s", callee.Describe())
+	}
+	d, place := named(c.State, diag.UnknownMacro, owner.Name, "Unknown macro '%s.%s': there is no package '%[1]s'", owner.Name, callee.Name)
+	packages := []string{"dbt", "adapter", "exceptions"}
+	for _, pkg := range r.project.Packages {
+		packages = append(packages, pkg.Name)
+	}
+	return r.unknownMacro(c.State, d.Suggest(owner.Name, place, slices.Values(packages)))
+}
+
+// waits reports whether this is the first pass, which must then be followed by a second. From here on
+// the first pass sees values that differ from the real ones, so its errors mean nothing.
+func (r *renderer) waits(s *jinja.State) bool {
+	if r.pass == discovering {
+		r.needsSecondPass = true
+		s.Tolerate()
+	}
+	return r.pass == discovering
+}
+
+// run evaluates something in an excerpt's template, and moves the errors to the excerpt's file.
+func (r *renderer) run(source text.Excerpt, template *jinja.Template, work func(*jinja.State) jinja.Value) jinja.Output {
+	r.source = source
+	out := jinja.Run(template, r, work)
+	out.Errors = slices.Concat(template.Errors, out.Errors)
+	for i := range out.Errors {
+		d := &out.Errors[i]
+		d.Location = source.Locate(d.Span)
+		d.Fixes = slices.DeleteFunc(slices.Clone(d.Fixes), func(fix diag.Fix) bool { return r.exactly(fix.Span).Len() == 0 })
+		for j := range d.Fixes {
+			d.Fixes[j].Span = r.exactly(d.Fixes[j].Span)
+		}
+	}
+	return out
+}
+
+// exactly moves a span of the source to its file. It is empty if the file does not hold the same text.
+func (r *renderer) exactly(span text.Span) text.Span {
+	if moved := r.source.Locate(span).Span; moved.Len() == span.Len() {
+		return moved
+	}
+	return text.Span{}
+}
+
+// standingFor is an excerpt for text that is not written in a file as it is, all of which maps to one place.
+func standingFor(content string, at text.Location) text.Excerpt {
+	if at.Span.Len() == len(content) {
+		// Equal lengths would pass for equal text.
+		content += "{##}"
+	}
+	return text.Excerpt{File: at.File, Text: content, Pieces: []text.Piece{{From: at.Span}}}
+}
+
+// sql renders the template in an excerpt, and completes an Output with it.
+func (r *renderer) sql(source text.Excerpt) *Output {
+	template := jinja.Parse(source.File, source.Text)
+	out := r.finish(r.run(source, template, func(s *jinja.State) jinja.Value {
+		if r.pass == discovering && len(template.Errors) > 0 {
+			s.Tolerate()
+		}
+		return s.Str(s.Include(template))
+	}))
+	out.Failed = out.Failed || len(template.Errors) > 0
+	return out
+}
+
+func (r *renderer) finish(rendered jinja.Output) *Output {
+	out := r.out
+	out.SQL, out.Diagnostics, out.SourceMap = rendered.Text, rendered.Errors, sourceMap{rendered.Map, r.source}
+	for _, hole := range rendered.Holes {
+		out.Holes = append(out.Holes, hole.Reason)
+	}
+	out.Failed = slices.ContainsFunc(rendered.Errors, func(d diag.Diagnostic) bool { return d.Code == diag.LimitExceeded })
+	return &out
+}
+
+// Render is the second pass: dbt's compile or, with a warehouse, its run.
+func Render(ctx context.Context, p *project.Project, macros *Macros, request Request) *Output {
+	r := newRenderer(p, macros, executing, request.Subject)
+	r.ctx, r.Request = ctx, request
+	var out *Output
+	switch {
+	case request.Template != nil:
+		out = r.sql(*request.Template)
+	case r.resource.Test != nil:
+		out = r.genericTest()
+	default:
+		out = r.sql(r.resource.Template)
+	}
+	out.AskedIncremental = out.AskedIncremental && request.Subject.Config.Materialized() == "incremental"
+	out.MacroNames = r.macroNames
+	if name := request.Subject.Relation; r.warehouse() != nil && strings.Contains(name.Database+name.Schema+name.Identifier, unknownName) {
+		out.Failed = true
+		out.Diagnostics = append(out.Diagnostics, diag.Errorf(diag.JinjaError, r.resource.Location,
+			"The name of this relation rests on an unknown value, such as an unset environment variable"))
+	}
+	return out
+}
+
+type sourceMap struct {
+	segments jinja.SourceMap
+	source   text.Excerpt
+}
+
+func (m sourceMap) Locate(span text.RenderedSpan) (text.Location, bool) {
+	within, exact := m.segments.Source(span)
+	at := m.source.Locate(within)
+	return at, exact && at.Span.Len() == within.Len()
+}
+
+func (m sourceMap) Offsets(inFile int) []int {
+	if offset, reached := m.source.Offset(inFile); reached {
+		return m.segments.Offsets(offset)
+	}
+	return nil
+}
