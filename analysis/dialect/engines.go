@@ -29,7 +29,7 @@ var (
 	}
 	Redshift = &Dialect{
 		Name: "redshift", Title: "Redshift", Case: InsensitiveLower, quote: `"`,
-		features: DoubleQuotedNames | BackslashEscapes | DollarQuotes | NestedComments | CustomOperators | Top | ConnectBy |
+		features: DoubleQuotedNames | BackslashEscapes | DollarQuotes | NestedComments | TrailingSelectComma | CustomOperators | Top | ConnectBy |
 			ContinuedStrings,
 		reserved: words(everywhere, postgresFamily, `aes128 aes256 allowoverwrite az64 backup between blanksasnull bytedict bzip2
 			credentials current_user current_user_id deflate defrag delta delta32k disable emptyasnull enable encode encrypt

@@ -20,7 +20,7 @@ func (p *parser) call(start int32, name []Ident, receiver Expr) Expr {
 		call.Qualifier = name[:last:last]
 	}
 	p.arguments(call, function, receiver)
-	if p.word == "(" && p.has(dialect.ArrayJoin) && (p.touches(0) || p.has(dialect.InlineAliases)) {
+	if p.word == "(" && (function == "identifier" || p.has(dialect.ArrayJoin) && p.touches(0) || p.has(dialect.InlineAliases)) {
 		call.Params = call.Args
 		p.arguments(call, function, nil)
 	}
@@ -83,7 +83,9 @@ func (p *parser) castTarget() *Type {
 
 func (p *parser) arguments(call *Call, function string, receiver Expr) {
 	open := p.pos
-	p.next()
+	if !p.accept("(") {
+		return
+	}
 	list := p.exprs.begin()
 	if receiver != nil {
 		p.exprs.add(receiver)
@@ -203,6 +205,9 @@ func (p *parser) surplusFree() bool {
 // argument reads one argument of a function, whose name is given in lower case.
 func (p *parser) argument(function string) Expr {
 	start := p.start()
+	if p.word == "variadic" && p.dialect.Reserved(p.word) {
+		p.next()
+	}
 	if next := p.peek(1); (next == "=>" || next == ":=") && p.isName(0) {
 		name := p.takeIdent()
 		p.next()
@@ -240,10 +245,6 @@ func (p *parser) argumentValue(function string) Expr {
 		if p.peek(1) == "(" {
 			p.skipToComma()
 			return p.op(start, OpUnknown)
-		}
-	case "variadic":
-		if p.has(dialect.CustomOperators) {
-			p.next()
 		}
 	case "key":
 		if strings.HasPrefix(function, "json_object") && p.startsOperandAt(1) && p.peek(1) != "value" {

@@ -247,8 +247,7 @@ func (p *parser) is(start int32, left Expr) Expr {
 		p.skipBrackets()
 	case p.accept("json"):
 		p.acceptAny("value", "scalar", "array", "object")
-		if p.peek(1) == "unique" && p.acceptAny("with", "without") {
-			p.next()
+		if p.acceptAll("with", "unique") || p.acceptAll("without", "unique") || p.accept("unique") {
 			p.accept("keys")
 		}
 	case p.dialect == dialect.SQLite || p.tok.Kind == TokenHole:
@@ -323,11 +322,11 @@ func (p *parser) unary() Expr {
 			p.next()
 			return p.op(start, OpPrior, p.binary(precUnary))
 		}
-	case "running", "final":
-		if p.peek(2) == "(" && p.isName(1) && !p.keywordAt(1) && p.peek(1) != "not" && !isPatternWord(p.peek(1)) && p.peek(1) != "between" {
+	case "running", "final", "approximate":
+		if p.peek(2) == "(" && p.isName(1) && !p.keywordAt(1) && p.infixPrecedenceAt(1) == precLowest {
 			p.next()
 		}
-	case "**", "@", "|/", "||/", "@@", "@-@", "!!":
+	case "**", "@", "@-", "|/", "||/", "@@", "@-@", "!!":
 		if word == "**" || p.has(dialect.CustomOperators) {
 			p.next()
 			return p.op(start, OpUnknown, p.binary(precZone))
@@ -347,6 +346,10 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 			expr = p.subscript(start, expr)
 		case p.word == ".":
 			expr = p.field(start, expr)
+		case p.word == "!" && p.has(dialect.ColonPaths) && p.touches(0) && p.touches(1) && p.isName(1):
+			// Snowflake's model!method(x).
+			p.next()
+			expr = p.op(start, OpUnknown, p.call(start, p.idents.of(p.takeIdent()), nil))
 		case p.word == ":" && p.atPath(expr):
 			expr = p.path(start, expr)
 		default:

@@ -176,21 +176,23 @@ func (p *parser) table() Table {
 func (p *parser) tablePrimary() Table {
 	start := p.start()
 	lateral := p.word == "lateral" && (p.peek(1) == "(" || p.isName(1))
-	if lateral || (p.word == "only" || p.word == "stream") && p.isName(1) && (p.peek(2) == "." || p.word == "only" && p.dialect.Reserved("only")) {
+	if lateral || (p.word == "only" || p.word == "stream") && p.isName(1) && (p.peek(2) == "." || p.peek(2) == "(" && !p.keywordAt(1) || p.dialect.Reserved(p.word)) {
 		p.next()
 	}
 	switch {
 	case p.word == "(":
 		return p.bracketedTable(lateral)
 	case p.word == "values" && p.atQuery(0) && !p.has(dialect.InlineAliases):
-		values := p.values()
-		return &Derived{At: values.At, Query: &Query{At: values.At, Body: values}}
+		return p.valuesTable()
 	case p.at("table", "("), p.at("rows", "from", "("):
 		return p.wrappedFunction(start, lateral)
-	case p.word == "unpivot" && p.isName(1) && p.peek(2) == ".":
+	case p.word == "unpivot" && p.isName(1) && (p.peek(2) == "." || p.peek(2) == "as" && p.peek(4) == "at"):
 		p.next()
 		expr := p.binary(precUnary)
 		return &TableFunc{At: p.from(start), Lateral: true, Expr: expr}
+	case p.word == "{" && p.has(dialect.LooseKeywords):
+		p.skipOne()
+		return &Bad{p.from(start)}
 	case p.word == "@", p.word == "@~", p.word == "@%", p.word == "#", p.tok.Kind == TokenParam, p.word == ":" && p.touches(1):
 		return p.stage()
 	case p.tok.Kind == TokenString && (p.has(dialect.StringTables) || p.isQuotedAlias()) && p.peek(1) != ".":

@@ -84,7 +84,8 @@ func (p *parser) tableOption() bool {
 		if next != "by" {
 			return false
 		}
-		p.skip(3)
+		p.skip(2)
+		p.columnName()
 	default:
 		return p.acceptAll("not", "indexed")
 	}

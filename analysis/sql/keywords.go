@@ -61,12 +61,17 @@ func isComparison(word string) bool {
 // atClause reports whether a clause of a query starts at the current word.
 func (p *parser) atClause() bool {
 	switch p.word {
-	case "select", "from", "where", "group", "having", "order", "union", "intersect", "except", "into":
+	case "select", "from", "where", "having", "union", "intersect", "except", "into":
 		return true
+	case "group", "order":
+		return !continuesOperand(p.peek(1)) || p.peek(1) == "and"
 	case "limit", "qualify":
-		return !continuesOperand(p.peek(1))
+		return !continuesOperand(p.peek(1)) && (!isCloser(p.peek(1)) || p.dialect.Reserved(p.word))
 	case "offset":
 		next := p.peek(1)
+		if next == "preceding" || next == "following" {
+			return false
+		}
 		return !continuesOperand(next) && !isCloser(next) && !isReserved(next) && next != "+" && next != "-" && next != "*"
 	case "prewhere":
 		return p.has(dialect.ArrayJoin)

@@ -65,6 +65,26 @@ func Split(src string, d *dialect.Dialect) []text.RenderedSpan {
 	return statements
 }
 
+// Compact writes src without its comments and layout: the tokens with one space between them, and bare words in
+// lower case unless the dialect tells cases apart.
+func Compact(src string, d *dialect.Dialect) string {
+	var compact strings.Builder
+	for token := range Lex(src, d) {
+		if token.Kind == TokenComment {
+			continue
+		}
+		if compact.Len() > 0 {
+			compact.WriteByte(' ')
+		}
+		word := token.Span.In(src)
+		if token.Kind == TokenWord && d.Case != dialect.Sensitive {
+			word = strings.ToLower(word)
+		}
+		compact.WriteString(word)
+	}
+	return compact.String()
+}
+
 // syntax is a dialect less the features that are set aside.
 type syntax struct {
 	dialect *dialect.Dialect

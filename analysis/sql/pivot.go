@@ -50,7 +50,11 @@ func (p *parser) pivot(source Table, unpivot bool) *Pivot {
 	}
 	pivot.Aggregates = p.pivotItems(precLowest)
 	for more := p.expect("for"); more; more = p.startsOperand() && p.word != "default" {
-		pivot.On = append(pivot.On, p.pivotValues(p.pivotKeys()))
+		keys := p.pivotKeys()
+		for p.accept(",") {
+			keys = append(keys, p.pivotKeys()...)
+		}
+		pivot.On = append(pivot.On, p.pivotValues(keys))
 	}
 	if p.acceptAll("default", "on", "null") {
 		p.skipBrackets()
@@ -83,7 +87,7 @@ func (p *parser) pivotKeys() []Expr {
 // pivotItems reads expressions whose aliases may be names, strings or numbers.
 func (p *parser) pivotItems(prec precedence) []Item {
 	list := p.items.begin()
-	for more := true; more; more = p.comma(dialect.TrailingSelectComma) {
+	for more := true; more; more = p.comma(dialect.TrailingSelectComma) && p.word != "for" {
 		start := p.start()
 		item := Item{Expr: p.binary(prec)}
 		if p.accept("as") || p.word != "for" && (p.atTableAlias() || p.tok.Kind == TokenString) {

@@ -390,7 +390,7 @@ func (p *parser) whenCondition() Expr {
 func (p *parser) atInterval() bool {
 	switch next := p.peek(1); p.ahead(1).Kind {
 	case TokenWord, TokenQuotedName:
-		return !p.keywordAt(1) && !continuesOperand(next) && next != "not" && !isPatternWord(next) &&
+		return !p.keywordAt(1) && !continuesOperand(next) && next != "rows" && next != "range" && next != "not" && !isPatternWord(next) &&
 			!endsOperand(p.peek(2)) && !isReserved(p.peek(2))
 	case TokenSymbol:
 		return next == "(" || next == "-" || next == "+"

@@ -106,7 +106,7 @@ func (p *parser) operand() Body {
 	case p.word == "(":
 		return p.subquery()
 	case p.word == "values":
-		return p.values()
+		return p.aliasedValues()
 	case p.tok.Kind == TokenHole:
 		return p.holeBody()
 	case startsOtherStatement(p.word):
@@ -161,6 +161,22 @@ func (p *parser) subquery() *Query {
 	return query
 }
 
+// aliasedValues reads VALUES as a query. Spark lets it name its columns there.
+func (p *parser) aliasedValues() Body {
+	start := p.start()
+	rows := p.valuesTable()
+	if p.word != "as" && !p.atTableAlias() {
+		return rows.Query.Body
+	}
+	p.tableSuffixes(rows)
+	return p.selectAll(start, rows)
+}
+
+func (p *parser) valuesTable() *Derived {
+	values := p.values()
+	return &Derived{At: values.At, Query: &Query{At: values.At, Body: values}}
+}
+
 func (p *parser) values() *Values {
 	start := p.start()
 	p.next()
@@ -173,7 +189,7 @@ func (p *parser) values() *Values {
 			continue
 		}
 		// After FROM VALUES (1), a comma may also lead to the next table.
-		more = p.peek(1) != "lateral" && p.peek(1) != "table" && p.comma(dialect.TrailingCommas)
+		more = p.peek(1) != "lateral" && p.peek(1) != "table" && p.peek(1) != "values" && p.comma(dialect.TrailingCommas)
 	}
 	values.At = p.from(start)
 	return values
@@ -233,10 +249,11 @@ func (p *parser) withItem(query *Query) {
 		}
 	case p.word == "function" && p.isName(1) && p.peek(2) == "(":
 		// Trino's inline functions have a grammar of their own.
-		for p.word != "select" && p.word != "with" && p.tok.Kind != tokenEnd {
+		for p.word != "select" && (p.word != "with" || !p.isName(1) || p.peek(1) == "time") && p.tok.Kind != tokenEnd {
 			p.skipOne()
 		}
 		if p.accept("with") {
+			query.Recursive = p.accept("recursive")
 			query.With = append(query.With, p.cte())
 		}
 	case p.has(dialect.InlineAliases) && !p.atCTE(0):
@@ -361,7 +378,7 @@ func (p *parser) modifier(query *Query) bool {
 	}
 	switch p.word {
 	case "order", "sort", "cluster", "distribute":
-		if p.word == "order" && query.Limit != nil && !p.has(dialect.InlineAliases) {
+		if p.word == "order" && query.Limit != nil && !p.has(dialect.InlineAliases) && p.peek(-1) != "|>" {
 			p.unexpected()
 		}
 		query.OrderBy = append(query.OrderBy, p.orderBy()...)
@@ -434,8 +451,9 @@ func (p *parser) orderBy() []Expr {
 }
 
 func (p *parser) direction() {
-	if p.word == "using" && p.ahead(1).Kind == TokenSymbol {
+	if p.word == "using" && (p.ahead(1).Kind == TokenSymbol || p.peek(1) == "operator") {
 		p.skip(2)
+		p.skipBrackets()
 	}
 	p.acceptAny("asc", "desc", "ascending", "descending")
 	if p.accept("nulls") && !p.acceptAny("first", "last") {

@@ -75,7 +75,7 @@ func bracketDepth(word string) int {
 }
 
 func (p *parser) newStretch() {
-	if p.depth == 1 {
+	if p.depth == 1 && (p.word == "select" || p.atCTE(0)) {
 		p.stretch, p.failed = p.pos, false
 	}
 }
@@ -114,7 +114,7 @@ func (p *parser) expected(what string) {
 	switch {
 	case p.tok.Kind == tokenEnd:
 		help = "The query stops too early: write " + what + " after this."
-	case p.atKeyword() && endsOperand(p.peek(1)):
+	case p.atKeyword() && (endsOperand(p.peek(1)) || p.peek(1) == "from"):
 		help = "If this is a name, quote it: " + p.dialect.QuoteIdent(p.tok.Span.In(p.src)) + "."
 	}
 	p.report(p.blame(), "Expected "+what+" but found "+p.found(), help)
@@ -242,10 +242,10 @@ func (p *parser) refuse(message string) {
 // way round, so the first string that spans lines is the likeliest cause.
 func (p *parser) reportUnclosedToken() {
 	token := p.unclosedToken
-	p.tree.Recovered = true
 	if token.Kind == TokenComment && p.dialect == dialect.SQLite {
 		return // SQLite lets the end of the text close a comment.
 	}
+	p.tree.Recovered = true
 	for _, earlier := range p.tokens {
 		if earlier.Kind == token.Kind && strings.Contains(earlier.Span.In(p.src), "\n") {
 			token = earlier
@@ -272,14 +272,14 @@ var respellable = strings.Fields(`select from where group order by having limit 
 // respelled looks near a tree's first error for a misspelt keyword. If the text parses on with the keyword in its
 // place, that tree is returned, with an error that names the keyword.
 func respelled(src string, s syntax, tree *Tree) *Tree {
-	const before, after = 3, 3
+	const after = 3
 	p := newParser(src, s)
 	defer p.release()
 	at, _ := slices.BinarySearchFunc(p.tokens, tree.Errors[0].Span.Start, func(t Token, start int32) int { return int(t.Span.Start - start) })
 	p.seek(at)
-	for offset := 0; offset >= -min(before, p.pos); offset-- {
+	for _, offset := range []int{0, -1, -2, -3, 1} {
 		word, span := p.peek(offset), p.ahead(offset).Span
-		if p.ahead(offset).Kind != TokenWord || slices.Contains(respellable, word) {
+		if p.pos+offset < 0 || p.ahead(offset).Kind != TokenWord || slices.Contains(respellable, word) {
 			continue
 		}
 		for _, keyword := range keywordsNear(word) {

@@ -80,8 +80,8 @@ func (p *parser) itemSeparator(body *Select) bool {
 			return !p.endsUnclosedCTE() && p.comma(dialect.TrailingSelectComma)
 		case p.atCloser() && !p.atStrayCloser(), p.atClause():
 			return false
-		case p.word == "exclude":
-			// Redshift's EXCLUDE follows the whole list.
+		case p.word == "exclude", p.at("row", "format"), p.word == "using" && p.ahead(1).Kind == TokenString:
+			// Redshift's EXCLUDE and Spark's TRANSFORM clauses follow the whole list.
 			body.OpenItems = true
 			for !p.atCloser() && !p.atClause() {
 				p.skipOne()

@@ -1,0 +1,72 @@
+package sql_test
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"runnel/analysis/sql"
+)
+
+// show writes a tree on one line, leaving out spans and whatever has its zero value.
+func show(value any) string {
+	switch n := value.(type) {
+	case sql.Ident:
+		if n.Quoted {
+			return `"` + n.Name + `"`
+		}
+		return n.Name
+	case *sql.Name:
+		return showAll(n.Parts, ".")
+	case *sql.Literal:
+		if n.Kind == sql.LitString {
+			return "'" + n.Text + "'"
+		}
+		return n.Text
+	case *sql.Op:
+		return "(" + map[bool]string{true: "!"}[n.Not] + strings.TrimSpace(n.Op+" "+showAll(n.Args, " ")) + ")"
+	case *sql.Hole:
+		return fmt.Sprint("?", n.Index)
+	case sql.Item:
+		if n.Alias.Name == "" && n.Aliases == nil {
+			return show(n.Expr)
+		}
+	case sql.JoinKind:
+		return strings.Fields("comma cross inner left right full semi anti right-semi right-anti positional array view")[n]
+	}
+	return showValue(reflect.Indirect(reflect.ValueOf(value)))
+}
+
+func showValue(v reflect.Value) string {
+	switch v.Kind() {
+	case reflect.Slice:
+		return "[" + showAll(v.Interface(), " ") + "]"
+	case reflect.Struct:
+		var fields []string
+		last := ""
+		for field, value := range v.Fields() {
+			switch {
+			case value.IsZero() || field.Name == "At" || strings.HasSuffix(field.Name, "Span"):
+			case value.Kind() == reflect.Bool:
+				fields, last = append(fields, field.Name), ""
+			default:
+				last = show(value.Interface())
+				fields = append(fields, field.Name+":"+last)
+			}
+		}
+		name := v.Type().Name()
+		if len(fields) == 1 && last != "" && strings.Contains(" Query Join Arm Alias Type ", " "+name+" ") {
+			return last
+		}
+		return name + "{" + strings.Join(fields, " ") + "}"
+	}
+	return fmt.Sprint(v.Interface())
+}
+
+func showAll(list any, separator string) string {
+	var shown []string
+	for _, item := range reflect.ValueOf(list).Seq2() {
+		shown = append(shown, show(item.Interface()))
+	}
+	return strings.Join(shown, separator)
+}
