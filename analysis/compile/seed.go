@@ -1,7 +1,29 @@
 package compile
 
-import "runnel/analysis/snapshot"
+import (
+	"runnel/analysis/bind"
+	"runnel/analysis/seed"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sqltype"
+)
 
 func analyzeSeed(s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
-	return declaredAnalysis(s, node, "its file is not read")
+	file, err := s.Files.Open(node.File())
+	if err != nil {
+		return declaredAnalysis(s, node, "its file can't be read") // That is reported where files are read.
+	}
+	defer file.Close()
+	columns, closed, problems := seed.Inspect(file, node.Resource, node.Config(), s.Project.Dialect)
+	analysis := &snapshot.Analysis{Signature: &bind.Signature{Closed: closed}, AnalysisDiagnostics: problems}
+	if !closed {
+		analysis.Signature.OpenBecause = "its file is empty or has an error"
+	}
+	bound := make([]bind.Column, len(columns))
+	for i, column := range columns {
+		// Adapters differ in whether they quote a seed's columns, so a name's case counts only when the config says so.
+		bound[i] = bind.Column{Name: column.Name, Exact: node.Config().Bool("quote_columns", false), Type: sqltype.Parse(s.Project.Dialect, column.Type)}
+		analysis.Places = append(analysis.Places, column.Location.Span)
+	}
+	addColumns(analysis, bound, bind.ColumnLineage{})
+	return analysis
 }

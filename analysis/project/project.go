@@ -34,8 +34,10 @@ type Project struct {
 	Packages []*Package
 	// MissingPackages are declared but not installed. While there are any, a name that doesn't resolve may be theirs.
 	MissingPackages []string
-	Target          Target
-	Dialect         *dialect.Dialect
+	// UpstreamProjects are other projects whose public models may be referenced, as in dbt Mesh. None of their files are here.
+	UpstreamProjects []string
+	Target           Target
+	Dialect          *dialect.Dialect
 	// Dispatch is the search order of packages for each macro namespace.
 	Dispatch map[string][]string
 	Quoting  Quoting
@@ -52,7 +54,8 @@ type Project struct {
 	// Severities replace a code's usual severity. Zero turns the code off.
 	Severities map[diag.Code]diag.Severity
 	// Catalog holds the columns that a warehouse last reported, by Resource.UniqueID. It may be old.
-	Catalog map[string][]Column
+	Catalog   map[string][]Column
+	Authoring Authoring
 }
 
 // Root is the project's own package.

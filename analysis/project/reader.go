@@ -66,6 +66,8 @@ type File struct {
 	Patches     []*Patch
 	Docs        []*Doc
 	Diagnostics []diag.Diagnostic
+	// MacroEntries describe macros by name. Their Columns are the macro's arguments.
+	MacroEntries map[string]*Properties
 	// Schema says which keys a YAML file may have.
 	Schema *yamldoc.Schema
 	// Fixture is the name under which unit tests use this CSV or SQL file's content.

@@ -158,3 +158,13 @@ func startsEscape(c byte, style style) bool {
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+var plainWord = regexp.MustCompile(`^\w[\w.]*$`)
+
+// Quote writes text as a scalar that reads back as the same text, in quotes only if it needs them.
+func Quote(s string) string {
+	if plainWord.MatchString(s) && plainKind(s) == String {
+		return s
+	}
+	return strconv.Quote(s) // Every escape that Go writes means the same in YAML.
+}

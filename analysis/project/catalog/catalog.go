@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"runnel/analysis/diag"
@@ -33,10 +32,9 @@ var Schema = yamldoc.Object(
 func Marshal(relations Columns) []byte {
 	out := fmt.Appendf(nil, "# Written by `runnel catalog`. Commit it, so that analysis knows these columns offline.\nversion: %d\nrelations:\n", version)
 	for _, id := range slices.Sorted(maps.Keys(relations)) {
-		out = fmt.Appendf(out, "  %s:\n", strconv.Quote(id))
+		out = fmt.Appendf(out, "  %s:\n", yamldoc.Quote(id))
 		for _, column := range relations[id] {
-			// Every escape that Go writes means the same in YAML.
-			out = fmt.Appendf(out, "    %s: %s\n", strconv.Quote(column.Name), strconv.Quote(column.Type))
+			out = fmt.Appendf(out, "    %s: %s\n", yamldoc.Quote(column.Name), yamldoc.Quote(column.Type))
 		}
 	}
 	return out

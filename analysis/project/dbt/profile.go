@@ -1,0 +1,119 @@
+package dbt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project/setup"
+	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
+)
+
+const profilesFile = "profiles.yml"
+
+// profileSearch looks for the connection that the user means. Its findings are reported on the project file's
+// `profile` key, never in profiles.yml, whose lines would be shown with their passwords.
+type profileSearch struct {
+	*reader
+	setup.Connection
+	// severity is an error when the user named a folder, profile or target, and else a warning: analysis needs none.
+	severity diag.Severity
+}
+
+func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
+	options := r.Project().Options
+	dir := cmp.Or(options.ProfilesDir, options.Env["DBT_PROFILES_DIR"])
+	named := cmp.Or(options.Profile, options.Env["DBT_PROFILE"])
+	s := profileSearch{reader: r, severity: diag.Warning}
+	s.Name = cmp.Or(options.Target, options.Env["DBT_TARGET"])
+	s.Profile = cmp.Or(named, expander.Text(r.root.file.Get("profile")), r.root.Name)
+	if options.ProfilesDir != "" || options.Profile != "" || options.Target != "" {
+		s.severity = diag.Error
+	}
+	candidates := []string{profilesFile}
+	if dir != "" {
+		candidates = []string{path.Join(setup.Clean(dir), profilesFile)}
+	} else if options.Home != "" {
+		candidates = append(candidates, path.Join(setup.Clean(options.Home), ".dbt", profilesFile))
+	}
+	for i, file := range candidates {
+		content, err := r.Files.Read(file)
+		switch {
+		case err == nil:
+			// The home folder's file serves many projects, and need not know this one.
+			s.readFile(file, content, i == 0 || named != "", *expander)
+			return s.Connection
+		case !errors.Is(err, fs.ErrNotExist):
+			s.fail(diag.UnreadableFile, "%s can't be read: %v", file, err)
+			return s.Connection
+		}
+	}
+	if dir != "" || named != "" {
+		s.fail(diag.UnreadableFile, "there is no %s to find the profile '%s' in", strings.Join(candidates, " or "), s.Profile)
+	}
+	return s.Connection
+}
+
+func (s *profileSearch) fail(code diag.Code, format string, args ...any) {
+	s.Problem = fmt.Sprintf(format, args...)
+	s.Report(diag.Errorf(code, s.root.file.Get("profile").Location(), "%s", s.Problem).WithSeverity(s.severity))
+}
+
+func (s *profileSearch) readFile(file, content string, expected bool, expander setup.Expander) {
+	profiles, problems := yamldoc.Parse(file, content)
+	if len(problems) > 0 {
+		line := text.NewLines(content).Position(int(problems[0].Span.Start), text.Bytes).Line + 1
+		s.fail(problems[0].Code, "line %d of %s is not valid YAML. %s", line, file, problems[0].Help)
+		return
+	}
+	profile := profiles.Get(s.Profile)
+	if profile == nil && s.root.file.Get("profile") == nil && s.Profile == s.root.Name {
+		profile = profiles.Get("default")
+	}
+	if profile == nil {
+		if expected {
+			s.fail(diag.BadValue, "%s has no profile '%s'; it has: %s", file, s.Profile, keysOf(profiles))
+		}
+		return
+	}
+	expander.Problems = nil
+	s.Name = cmp.Or(s.Name, expander.Text(profile.Get("target")), "default")
+	output := profile.Get("outputs").Get(s.Name)
+	if !output.Is(yamldoc.Mapping) {
+		s.fail(diag.BadValue, "the profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, keysOf(profile.Get("outputs")))
+		return
+	}
+	s.readOutput(output, expander)
+}
+
+func (s *profileSearch) readOutput(output *yamldoc.Node, expander setup.Expander) {
+	if expander.Text(output.Get("type")) == "" {
+		s.fail(diag.BadValue, "the target '%s' of the profile '%s' needs a type, such as duckdb", s.Name, s.Profile)
+		return
+	}
+	s.Shown = expander.Map(output)
+	expander.Scope.AllowSecrets = true
+	for key, value := range output.Entries {
+		expander.Problems = nil
+		s.Settings = s.Settings.With(key.Text, expander.Value(value))
+		// What went wrong is left unsaid, since the message might quote a secret.
+		if diag.HasErrors(expander.Problems) && s.Problem == "" {
+			s.Problem = fmt.Sprintf("the template for '%s' in the target '%s' of the profile '%s' fails", key.Text, s.Name, s.Profile)
+		}
+	}
+}
+
+func keysOf(mapping *yamldoc.Node) string {
+	var keys []string
+	for key := range mapping.Entries {
+		keys = append(keys, key.Text)
+	}
+	slices.Sort(keys)
+	return cmp.Or(strings.Join(keys, ", "), "none")
+}

@@ -1,0 +1,151 @@
+package dbt
+
+import (
+	"slices"
+
+	y "runnel/analysis/yamldoc"
+)
+
+var hooksSchema = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true}
+
+var quotingSchema = y.Object(
+	y.Optional("database", y.Boolean, "Quote database names."),
+	y.Optional("schema", y.Boolean, "Quote schema names."),
+	y.Optional("identifier", y.Boolean, "Quote the names of tables and views."),
+	y.Optional("column", y.Boolean, "Quote column names in tests."),
+).Guarded()
+
+// Where dbt wants a mapping or a list it also takes Jinja that gives one, and so do these.
+var (
+	anyMapping = y.AnyMapping.Or(y.Templated)
+	anyList    = y.ListOf(nil).Or(y.Templated)
+)
+
+// configSchema is guarded rather than closed, since adapters and packages add keys of their own.
+var configSchema = y.Object(
+	y.Optional("enabled", y.Boolean.Or(y.Scalar), "Set to false to leave the resource out."),
+	y.Optional("materialized", y.OneOf("view", "table", "incremental", "ephemeral").Guarded(), "How the model is built."),
+	y.Optional("database", y.Text, "The database to build in."),
+	y.Optional("schema", y.Text, "The schema to build in, by default added to the target's."),
+	y.Optional("alias", y.Text, "The relation's name in the warehouse."),
+	y.Optional("tags", y.Texts, "Labels to select by."),
+	y.Optional("meta", anyMapping, "Keys of your own."),
+	y.Optional("docs", anyMapping, "How the documentation site shows the resource."),
+	y.Optional("pre_hook", hooksSchema, "SQL to run before the build."),
+	y.Optional("post_hook", hooksSchema, "SQL to run after the build."),
+	y.Optional("pre-hook", hooksSchema, "SQL to run before the build."),
+	y.Optional("post-hook", hooksSchema, "SQL to run after the build."),
+	y.Optional("contract", y.Object(
+		y.Optional("enforced", y.Boolean, "The model must have exactly the declared columns and types."),
+		y.Optional("alias_types", y.Boolean, "Translate common type names for the warehouse."),
+	).Guarded().Or(y.Templated), "A promise about the model's columns."),
+	y.Optional("access", y.OneOf("private", "protected", "public"), "Who may refer to the model."),
+	y.Optional("group", y.Text, "The group that owns the resource."),
+	y.Optional("grants", anyMapping, "Privileges, each with its grantees."),
+	y.Optional("persist_docs", anyMapping, "Write descriptions into the warehouse as comments."),
+	y.Optional("full_refresh", nil, "Always, or never, rebuild in full."),
+	y.Optional("unique_key", y.Texts, "The columns that identify a row."),
+	y.Optional("incremental_strategy", y.OneOf("append", "merge", "delete+insert", "delete_insert", "insert_overwrite", "microbatch").Opened(), "How new rows are written."),
+	y.Optional("on_schema_change", y.OneOf("ignore", "fail", "append_new_columns", "sync_all_columns").Guarded(), "What to do when an incremental model's columns change."),
+	y.Optional("event_time", y.Text, "The column that says when a row happened."),
+	y.Optional("batch_size", y.Text, "The period of one microbatch."),
+	y.Optional("begin", y.Text, "The start of the first microbatch."),
+	y.Optional("lookback", y.Text, "How far back an incremental run reads again."),
+	y.Optional("cursor", y.Text, "The output column that says how far the model has got."),
+	y.Optional("cursor_type", y.OneOf("timestamp", "integer"), "The cursor's type."),
+	y.Optional("cursor_grain", y.OneOf("second", "minute", "hour", "day", "month", "year"), "The step of a timestamp cursor."),
+	y.Optional("cursor_inputs", anyMapping, "The cursor column of each input."),
+	y.Optional("cursor_start", y.Text, "The lowest cursor value to build."),
+	y.Optional("replay_on_change", y.Text, "What a changed query rebuilds: forward, full or bounded-DURATION."),
+	y.Optional("column_types", anyMapping, "SQL types for a seed's columns."),
+	y.Optional("delimiter", y.Text, "The character between a seed's values."),
+	y.Optional("quote_columns", nil, "Quote a seed's column names."),
+	y.Optional("strategy", y.OneOf("timestamp", "check").Opened(), "How a snapshot notices a change."),
+	y.Optional("updated_at", y.Text, "The column that says when a snapshot's row changed."),
+	y.Optional("check_cols", y.Texts, "The columns that a snapshot compares, or all."),
+	y.Optional("hard_deletes", y.OneOf("ignore", "invalidate", "new_record"), "What a snapshot does about deleted rows."),
+	y.Optional("severity", y.OneOf("error", "warn"), "Whether a failing test stops the build."),
+	y.Optional("where", y.Text, "A filter on the rows that a test sees."),
+	y.Optional("limit", y.Text, "The most failing rows that a test returns."),
+	y.Optional("warn_if", y.Text, "The number of failures that warns, such as '>0'."),
+	y.Optional("error_if", y.Text, "The number of failures that fails, such as '>10'."),
+	y.Optional("store_failures", nil, "Keep a test's failing rows in a table."),
+	y.Optional("loaded_at_field", y.Text, "The column that says when a source's row arrived."),
+	y.Optional("freshness", anyMapping, "How old the newest row may be."),
+).Guarded()
+
+// configTreeSchema is a section such as `models:`, in which configs stand among the names of folders.
+var configTreeSchema = func() *y.Schema {
+	tree := y.Object().Guarded()
+	for _, field := range configSchema.Fields {
+		field.Name = "+" + field.Name
+		tree.Fields = append(tree.Fields, field)
+	}
+	tree.Each = &y.Schema{Kinds: y.Scalar | y.List, Choose: func(value *y.Node) *y.Schema {
+		if value.Is(y.Mapping) {
+			return tree
+		}
+		return nil
+	}}
+	return tree
+}()
+
+// ProjectSchema describes dbt_project.yml.
+var ProjectSchema = y.Object(slices.Concat([]y.Field{
+	y.Required("name", y.Text, "The project's name, of letters, digits and underscores."),
+	y.Optional("version", y.Text, "The project's own version."),
+	y.Optional("config-version", y.Text, "The version of this file's format."),
+	y.Optional("profile", y.Text, "The profile in profiles.yml to connect with."),
+	y.Optional("require-dbt-version", y.Texts, "The versions of dbt that the project works with."),
+	y.Optional("model-paths", y.Texts, "Folders of models and sources."),
+	y.Optional("seed-paths", y.Texts, "Folders of CSV files."),
+	y.Optional("test-paths", y.Texts, "Folders of singular tests."),
+	y.Optional("analysis-paths", y.Texts, "Folders of queries that are compiled but not built."),
+	y.Optional("macro-paths", y.Texts, "Folders of macros."),
+	y.Optional("snapshot-paths", y.Texts, "Folders of snapshots."),
+	y.Optional("docs-paths", y.Texts, "Folders of docs blocks."),
+	y.Optional("asset-paths", y.Texts, "Folders of files for the documentation site."),
+	y.Optional("function-paths", y.Texts, "Folders of user-defined functions."),
+	y.Optional("source-paths", y.Texts, "The old name of model-paths."),
+	y.Optional("data-paths", y.Texts, "The old name of seed-paths."),
+	y.Optional("target-path", y.Text, "The folder for output."),
+	y.Optional("log-path", y.Text, "The folder for dbt's logs."),
+	y.Optional("packages-install-path", y.Text, "The folder that packages are installed in."),
+	y.Optional("clean-targets", y.Texts, "Folders that `dbt clean` deletes."),
+	y.Optional("vars", y.AnyMapping, "Values for var(), for all packages or under one's name."),
+	y.Optional("flags", y.AnyMapping, "dbt's behaviour flags."),
+	y.Optional("quoting", quotingSchema, "Which parts of a relation's name are quoted."),
+	y.Optional("query-comment", nil, "A comment that dbt adds to its queries."),
+	y.Optional("dispatch", y.ListOf(y.Object(
+		y.Required("macro_namespace", y.Text, "The package whose dispatched macros are meant."),
+		y.Required("search_order", y.Texts, "The packages to look in, first to last."),
+	)), "Where adapter.dispatch looks for macros."),
+	y.Optional("on-run-start", hooksSchema, "SQL to run before a build."),
+	y.Optional("on-run-end", hooksSchema, "SQL to run after a build."),
+	y.Optional("restrict-access", y.Boolean, "Keep other packages from protected models."),
+	y.Optional("dbt-cloud", y.AnyMapping, "Settings of dbt's hosted service."),
+}, sectionFields("models", "seeds", "snapshots", "sources", "tests", "data_tests", "unit_tests", "analyses", "exposures",
+	"metrics", "semantic-models", "saved-queries", "functions"))...)
+
+func sectionFields(names ...string) (fields []y.Field) {
+	for _, name := range names {
+		fields = append(fields, y.Optional(name, configTreeSchema, "Config for "+name+", by package and folder."))
+	}
+	return fields
+}
+
+// PackagesSchema describes packages.yml, dependencies.yml and package-lock.yml.
+var PackagesSchema = y.Object(
+	y.Optional("packages", y.ListOf(y.Object(
+		y.Optional("package", y.Text, "A package of the hub, as owner/name."),
+		y.Optional("version", y.Texts, "The hub versions allowed."),
+		y.Optional("install_prerelease", y.Boolean, "Allow versions that are not released yet."),
+		y.Optional("git", y.Text, "A repository's address."),
+		y.Optional("revision", y.Text, "The repository's branch, tag or commit."),
+		y.Optional("subdirectory", y.Text, "The package's folder in the repository."),
+		y.Optional("local", y.Text, "A folder, relative to the project."),
+		y.Optional("tarball", y.Text, "The address of a .tar.gz file."),
+		y.Optional("name", y.Text, "The package's name."),
+	).Guarded()), "The packages to install."),
+	y.Optional("projects", y.ListOf(y.AnyMapping), "Other projects whose public models this one refers to."),
+).Guarded()

@@ -1,0 +1,12 @@
+// Package layouts lists the ways to lay out a project that Runnel reads.
+package layouts
+
+import (
+	"runnel/analysis/project"
+	"runnel/analysis/project/dbt"
+)
+
+// All is in order of precedence, for a folder that has the markers of several.
+var All = []project.Layout{
+	withSections(withSemantics(dbt.Standard).Layout()),
+}

@@ -1,0 +1,82 @@
+package setup
+
+import (
+	"strconv"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/yamldoc"
+)
+
+// Expander gives the values of YAML nodes with their Jinja rendered, and collects what goes wrong on the way.
+type Expander struct {
+	Scope    render.Scope
+	Problems []diag.Diagnostic
+}
+
+// Value renders every string in a node, except hooks and queries, which are rendered when they run.
+func (e *Expander) Value(n *yamldoc.Node) any { return e.ValueOf("", n) }
+
+// ValueOf is Value for the node under a key.
+func (e *Expander) ValueOf(key string, n *yamldoc.Node) any {
+	switch project.ConfigKey(key) {
+	case "pre_hook", "post_hook", "loaded_at_query":
+		return n.Data()
+	}
+	switch {
+	case n.IsTemplate():
+		value, problems := render.Expand(e.Scope, n.Excerpt())
+		e.Problems = append(e.Problems, problems...)
+		return value
+	case n.Is(yamldoc.Mapping):
+		entries := data.Map{}
+		for key, value := range n.Entries {
+			entries = append(entries, data.Entry{Key: key.Text, Value: e.ValueOf(key.Text, value)})
+		}
+		return entries
+	case n.Is(yamldoc.List):
+		items := make([]any, len(n.Items()))
+		for i, item := range n.Items() {
+			items[i] = e.Value(item)
+		}
+		return items
+	}
+	return n.Data()
+}
+
+// Map is Value for a mapping, and nil for anything else.
+func (e *Expander) Map(n *yamldoc.Node) data.Map {
+	entries, _ := e.Value(n).(data.Map)
+	return entries
+}
+
+// Text is a scalar as text, and "" for anything else or for what can't be known offline.
+func (e *Expander) Text(n *yamldoc.Node) string {
+	if n.IsTemplate() {
+		return data.String(e.Value(n))
+	}
+	return n.String()
+}
+
+// Bool is a node's truth, or fallback when it has none.
+func (e *Expander) Bool(n *yamldoc.Node, fallback bool) bool {
+	if !n.Is(yamldoc.String) {
+		return n.Bool(fallback)
+	}
+	if truth, err := strconv.ParseBool(e.Text(n)); err == nil {
+		return truth
+	}
+	return fallback
+}
+
+// Description renders all of a description but its doc() calls.
+func (e *Expander) Description(n *yamldoc.Node) project.Description {
+	if !n.IsTemplate() {
+		return project.Description{Text: n.String()}
+	}
+	description, problems := render.Description(e.Scope, n.Excerpt())
+	e.Problems = append(e.Problems, problems...)
+	return description
+}
