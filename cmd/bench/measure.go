@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// cost is what one command took.
+type cost struct {
+	wall, cpu time.Duration
+	peakBytes int64
+}
+
+// longRun is the time past which a command is not repeated.
+const longRun = 10 * time.Second
+
+// median runs a command in a folder several times, and gives the run of median wall time.
+func (b *bench) median(ctx context.Context, dir string, command ...string) (cost, error) {
+	var costs []cost
+	for len(costs) < b.runs && (len(costs) == 0 || costs[0].wall < longRun) {
+		taken, err := once(ctx, dir, command...)
+		if err != nil {
+			return cost{}, err
+		}
+		costs = append(costs, taken)
+	}
+	slices.SortFunc(costs, func(a, b cost) int { return int(a.wall - b.wall) })
+	return costs[len(costs)/2], nil
+}
+
+// once runs a command in a folder. It must succeed.
+func once(ctx context.Context, dir string, command ...string) (cost, error) {
+	process := exec.CommandContext(ctx, command[0], command[1:]...)
+	process.Dir, process.Env = dir, append(os.Environ(), "DO_NOT_TRACK=1", "DBT_SEND_ANONYMOUS_USAGE_STATS=false")
+	forgetOwnPeak()
+	started := time.Now()
+	output, err := process.CombinedOutput()
+	if err != nil {
+		return cost{}, fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output[max(0, len(output)-2000):])
+	}
+	return costOf(process.ProcessState, time.Since(started)), nil
+}
+
+func costOf(state *os.ProcessState, wall time.Duration) cost {
+	return cost{wall, state.UserTime() + state.SystemTime(), peakMemory(state)}
+}
+
+// percentile sorts the times.
+func percentile(times []time.Duration, percent int) time.Duration {
+	slices.Sort(times)
+	return times[min(len(times)*percent/100, len(times)-1)]
+}
+
+// table starts a table in Markdown.
+func table(title string, columns ...any) {
+	fmt.Printf("\n### %s\n\n", title)
+	row(columns...)
+	fmt.Println(strings.Repeat("|---", len(columns)) + "|")
+}
+
+// row prints a row of the current table. Durations are rounded to be read.
+func row(cells ...any) {
+	for _, cell := range cells {
+		if duration, isTime := cell.(time.Duration); isTime {
+			cell = readable(duration)
+		}
+		fmt.Printf("| %v ", cell)
+	}
+	fmt.Println("|")
+}
+
+func readable(duration time.Duration) string {
+	switch milliseconds := duration.Seconds() * 1000; {
+	case duration >= time.Second:
+		return fmt.Sprintf("%.2f s", duration.Seconds())
+	case milliseconds >= 20:
+		return fmt.Sprintf("%.0f ms", milliseconds)
+	default:
+		return fmt.Sprintf("%.1f ms", milliseconds)
+	}
+}
+
+func megabytes(bytes int64) string { return fmt.Sprintf("%d MB", bytes/1e6) }
+
+func ratio[T time.Duration | int64](a, b T) string {
+	return fmt.Sprintf("%.2f×", float64(a)/float64(b))
+}

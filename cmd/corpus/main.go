@@ -1,0 +1,59 @@
+// Command corpus reports how well Runnel understands the projects in a folder.
+//
+//	corpus [flags] FOLDER [PROJECT...]
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime/pprof"
+)
+
+var (
+	listFile   = flag.String("list", "", "a JSON list of the projects with their settings and dbt's counts (default: every project under the folder)")
+	show       = flag.String("show", "", "also list diagnostics: a severity, a code, \"all\", or \"unresolved\" for those models")
+	most       = flag.Int("most", 30, "the most lines that -show prints for a project")
+	showSQL    = flag.String("sql", "", "print the SQL that is analysed for the model of this name")
+	anyDialect = flag.Bool("any", false, "ignore the list's dialects, as a user with no profile does")
+	cpuProfile = flag.String("cpuprofile", "", "write a CPU profile to this file")
+)
+
+// modes replace the report. Each is chosen by a flag of its own, and says whether it was.
+var modes []func(projects []listed) (chosen bool, err error)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	if err := run(flag.Args()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(arguments []string) error {
+	if len(arguments) == 0 {
+		return errors.New("usage: corpus [flags] FOLDER [PROJECT...]")
+	}
+	projects, err := findProjects(arguments[0], arguments[1:])
+	if err != nil {
+		return err
+	}
+	if *cpuProfile != "" {
+		file, err := os.Create(*cpuProfile)
+		if err != nil {
+			return err
+		}
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return fmt.Errorf("profiling: %w", err)
+		}
+		defer pprof.StopCPUProfile()
+	}
+	for _, mode := range modes {
+		if chosen, err := mode(projects); chosen {
+			return err
+		}
+	}
+	return report(projects)
+}

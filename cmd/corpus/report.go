@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"runnel/analysis/compile"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
+	"runnel/incremental"
+)
+
+const rowFormat = "%-20v %12v %14v %7v %8v %7v %8v %7v %7v\n"
+
+// figures are a project's row of the report.
+type figures struct {
+	snapshot.Summary
+	edges, errors, warnings, bytes int
+	time                           time.Duration
+}
+
+func report(projects []listed) error {
+	fmt.Printf(rowFormat, "project", "models", "edges", "parsed", "resolved", "errors", "warnings", "ms", "ms/MB")
+	var total figures
+	var expected listed
+	for _, p := range projects {
+		err := p.withOptions(func(options project.Options) error {
+			started := time.Now()
+			s, err := incremental.Load(context.Background(), p.root, options)
+			if err != nil {
+				return err
+			}
+			diagnostics := s.AllDiagnostics()
+			row := figures{time: time.Since(started)}
+			row.count(s, diagnostics)
+			row.print(p)
+			total.count(s, diagnostics)
+			total.time += row.time
+			printDetails(s, diagnostics)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		expected = listed{Name: "all", Models: expected.Models + p.Models, Edges: expected.Edges + p.Edges}
+	}
+	total.print(expected)
+	fmt.Printf("parsed %.2f%%, resolved %.2f%%\n", percent(total.Parsed, total.Models), percent(total.Resolved, total.Models))
+	return nil
+}
+
+func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
+
+func (f *figures) count(s *snapshot.Snapshot, diagnostics []diag.Diagnostic) {
+	summary := s.Summary()
+	f.Models, f.Parsed, f.Resolved = f.Models+summary.Models, f.Parsed+summary.Parsed, f.Resolved+summary.Resolved
+	for node := range s.All() {
+		if node.IsSQLModel() {
+			f.edges += len(node.Parents)
+		}
+	}
+	for file := range s.AllFiles() {
+		f.bytes += len(file.Content)
+	}
+	for _, d := range diagnostics {
+		switch d.Severity {
+		case diag.Error:
+			f.errors++
+		case diag.Warning:
+			f.warnings++
+		}
+	}
+}
+
+func (f *figures) print(p listed) {
+	perMegabyte := f.time.Milliseconds() << 20 / int64(max(f.bytes, 1))
+	fmt.Printf(rowFormat, p.Name, against(f.Models, p.Models), against(f.edges, p.Edges), f.Parsed, f.Resolved, f.errors, f.warnings, f.time.Milliseconds(), perMegabyte)
+}
+
+// against shows dbt's count beside ours when they differ.
+func against(ours, dbts int) string {
+	if dbts == 0 || ours == dbts {
+		return fmt.Sprint(ours)
+	}
+	return fmt.Sprintf("%d≠%d", ours, dbts)
+}
+
+func printDetails(s *snapshot.Snapshot, diagnostics []diag.Diagnostic) {
+	var lines []string
+	groups := map[string]int{}
+	for _, d := range diagnostics {
+		if slices.Contains([]string{"all", d.Severity.String(), string(d.Code)}, *show) {
+			at := s.File(d.File).Lines().Position(int(d.Span.Start), text.Runes)
+			lines = append(lines, fmt.Sprintf("%s:%d:%d %s[%s] %.200s", d.File, at.Line+1, at.Column+1, d.Severity, d.Code, d.Message))
+			groups[string(d.Code)]++
+		}
+	}
+	for _, node := range s.Nodes() {
+		if *show == "unresolved" && node.IsSQLModel() && node.Unresolved != "" {
+			lines = append(lines, fmt.Sprintf("%s: %s (%.120s)", node.File(), node.Unresolved, firstStop(node)))
+			groups[node.Unresolved]++
+		}
+		if node.Name == *showSQL {
+			for _, variant := range compile.Inspect(context.Background(), s, node) {
+				fmt.Printf("%s\n-- holes: %q\n", variant.Output.SQL, variant.Output.Holes)
+			}
+		}
+	}
+	for _, group := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Compare(groups[b], groups[a]) }) {
+		fmt.Printf("  %d × %s\n", groups[group], group)
+	}
+	// An even sample shows more kinds of finding than the first few would.
+	for i := range min(len(lines), *most) {
+		fmt.Println("    " + lines[i*len(lines)/min(len(lines), *most)])
+	}
+}
+
+func firstStop(node *snapshot.Node) string {
+	for _, column := range node.Lineage.Columns {
+		if column.Stop != "" {
+			return column.Stop
+		}
+	}
+	return node.Signature.OpenBecause
+}
