@@ -133,7 +133,7 @@ func (s *State) formatValue(v Value, f spec) string {
 	}
 	_, isNumber := AsFloat(v)
 	if _, isBool := v.(bool); !isNumber || isBool && f.verb == "" {
-		if f.verb != "" && !strings.Contains("sra", f.verb) && s.UnknownIn(v) == nil {
+		if strings.Trim(f.verb, "sra") != "" && s.UnknownIn(v) == nil {
 			s.Fail("The format '%s' needs a number, not %s", f.verb, TypeName(v))
 		}
 		written := s.Str(v)
@@ -166,7 +166,7 @@ func formatNumber(v Value, f spec) string {
 	switch whole, isWhole := asBig(v); {
 	case f.verb == "%":
 		return strconv.FormatFloat(number*100, 'f', precision, 64) + "%"
-	case f.verb != "" && strings.Contains("eEfgG", f.verb):
+	case strings.ContainsAny(f.verb, "eEfgG"):
 		return strconv.FormatFloat(number, f.verb[0], precision, 64)
 	case isWhole && f.verb == "c":
 		return string(rune(whole.Int64()))

@@ -92,7 +92,7 @@ func (r *renderer) resolved(s *jinja.State, value any, isHook bool) any {
 			return value
 		}
 		for _, related := range r.relations {
-			replacement := related.Relation.SQL(r.project.Dialect)
+			replacement := related.SQL(r.project.Dialect)
 			if isHook {
 				replacement = "{{ " + related.call(s) + " }}"
 			}

@@ -229,7 +229,7 @@ func variable(r *renderer, c *jinja.Call) jinja.Value {
 		return unknown
 	}
 	name := c.Str(key)
-	value, found := r.scope.Vars.Lookup(name)
+	value, found := r.lookupVariable(name)
 	switch value := value.(type) {
 	case string:
 		if jinja.HasTags(value) {
@@ -256,8 +256,15 @@ func variable(r *renderer, c *jinja.Call) jinja.Value {
 	}))
 }
 
+func (r *renderer) lookupVariable(name string) (any, bool) {
+	if value, found := r.overrides().Vars.Lookup(name); found {
+		return value, true
+	}
+	return r.scope.Vars.Lookup(name)
+}
+
 func hasVariable(r *renderer, c *jinja.Call) jinja.Value {
-	_, found := r.scope.Vars.Lookup(c.Text(0, "var_name", ""))
+	_, found := r.lookupVariable(c.Text(0, "var_name", ""))
 	return found
 }
 
@@ -270,6 +277,9 @@ func environmentVariable(r *renderer, c *jinja.Call) jinja.Value {
 	if strings.HasPrefix(name, secretPrefix) && !r.scope.Secrets {
 		d, _ := named(c.State, diag.JinjaError, name, "The secret '%s' may be used only in profiles.yml and packages.yml", name)
 		return report(c.State, d)
+	}
+	if value, found := r.overrides().Env.Lookup(name); found {
+		return jinja.FromData(value)
 	}
 	if value, found := r.scope.Env[name]; found {
 		return value

@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 
+	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/text"
@@ -117,9 +118,18 @@ type Run struct {
 	FullRefresh bool
 	// Variables are more names for the template, as data values: `results`, a job's parameters, a cursor's bounds.
 	Variables map[string]any
+	// Overrides are a unit test's.
+	Overrides Overrides
 	// Substitute may replace the SQL written for a relation: a cursor's filter, a unit test's rows, a staged table.
 	Substitute func(entry *Entry, written string) string
 	Log        func(message string)
+}
+
+// Overrides beat every other value of their names.
+type Overrides struct {
+	// Macros give what a call returns, by bare name or as "package.name".
+	Macros    data.Map
+	Vars, Env data.Map
 }
 
 // Warehouse is a live connection.

@@ -109,15 +109,6 @@ func NewMacros(p *project.Project, files []*MacroFile) *Macros {
 	return m
 }
 
-// With returns the macros after a file has changed or, when file is nil, gone.
-func (m *Macros) With(path string, file *MacroFile) *Macros {
-	files := slices.DeleteFunc(slices.Collect(maps.Values(m.files)), func(f *MacroFile) bool { return f.Path == path })
-	if file != nil {
-		files = append(files, file)
-	}
-	return NewMacros(m.project, files)
-}
-
 // All yields the project's and its packages' macros, in the order of their files.
 func (m *Macros) All() iter.Seq[*Macro] {
 	return func(yield func(*Macro) bool) {

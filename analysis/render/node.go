@@ -96,8 +96,6 @@ func declaredField(resource *project.Resource, name string) (jinja.Value, bool) 
 		return orNone(resource.Version), true
 	case "source_name":
 		return resource.Group, resource.Source != nil
-	case "batch":
-		return nil, true
 	}
 	if test := resource.Test; test != nil && name == "column_name" {
 		return orNone(test.Column), true
@@ -123,6 +121,11 @@ func (n *node) compiledField(r *renderer, name string) (jinja.Value, bool) {
 			n.config = configDict(entry)
 		}
 		return n.config, true
+	case "batch":
+		if r.Run == nil || !n.isSubject {
+			return nil, true
+		}
+		return jinja.FromData(r.Run.Variables["batch"]), true
 	case "tags":
 		return jinja.ListOf(entry.Config.Tags()), true
 	case "meta", "access", "group", "contract", "docs":

@@ -164,6 +164,18 @@ func TestOverrides(t *testing.T) {
 	}
 }
 
+func TestUnitTestOverrides(t *testing.T) {
+	w := newWorld("duckdb", "")
+	run := &render.Run{Overrides: render.Overrides{
+		Macros: data.Map{{Key: "is_incremental", Value: true}, {Key: "dbt_utils.star", Value: "a"}},
+		Vars:   data.Map{{Key: "limit", Value: "v"}}, Env: data.Map{{Key: "SET", Value: "e"}},
+	}}
+	model := w.model("m", "{{ dbt.is_incremental() }} {{ dbt_utils.star() }} {{ var('limit') }} {{ env_var('SET') }}")
+	if got := w.render(model, render.Request{Run: run}).SQL; got != "True a v e" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDiagnostics(t *testing.T) {
 	w := newWorld("duckdb", "")
 	for _, c := range []struct {

@@ -99,6 +99,9 @@ func (r *renderer) Global(name string) (jinja.Value, bool) {
 		if r.pass == expanding {
 			return r.contextValue(name)
 		}
+		if value, found := r.overridden("", name); found {
+			return value, true
+		}
 		if macro := r.findMacro("", name); macro != nil {
 			return macro.Macro, true
 		}
@@ -110,6 +113,23 @@ func (r *renderer) Global(name string) (jinja.Value, bool) {
 		}
 		return r.builtin(name)
 	})
+}
+
+func (r *renderer) overrides() Overrides {
+	if r.Run == nil {
+		return Overrides{}
+	}
+	return r.Run.Overrides
+}
+
+// overridden finds what a unit test puts in a macro's place. dbt's own macros have two names, and either overrides both.
+func (r *renderer) overridden(pkg namespace, name string) (jinja.Value, bool) {
+	for _, entry := range r.overrides().Macros {
+		if own := pkg == "" || pkg == "dbt"; entry.Key == string(pkg)+"."+name || own && strings.TrimPrefix(entry.Key, "dbt.") == name {
+			return constant(jinja.FromData(entry.Value)), true
+		}
+	}
+	return nil, false
 }
 
 func (r *renderer) findMacro(namespace, name string) *Macro {
@@ -137,6 +157,9 @@ func (n namespace) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 
 func (n namespace) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 	r, name := rendererOf(s), s.Str(key)
+	if value, found := r.overridden(n, name); found {
+		return value, true
+	}
 	if n == "dbt" {
 		return r.builtin(name)
 	}
