@@ -7,7 +7,10 @@ import (
 	"database/sql"
 	"errors"
 	"iter"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"runnel/analysis/dialect"
 	"runnel/analysis/project"
@@ -24,8 +27,22 @@ type Options struct {
 	ReadOnly bool
 	// Waiting, if set, is told once when Lock has to wait for another run.
 	Waiting func(message string)
+	// Warn, if set, is told what a user should know of a step that succeeded. Any session may call it.
+	Warn func(message string)
 	// Scratch opens a private DuckDB in an empty folder. It reads and writes data files for the other engines.
 	Scratch func(ctx context.Context, dir string) (*Database, error)
+}
+
+// Resolve gives the absolute path of one in a profile.
+func (o Options) Resolve(path string) string {
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+		home, _ := os.UserHomeDir()
+		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(o.Root, path)
 }
 
 // Traits are the differences between engines that are plain data.
@@ -35,16 +52,16 @@ type Traits struct {
 	Transactions bool
 	// Merge says that the engine has MERGE.
 	Merge bool
-	// AlterColumnType says that a column's type can be changed in place to any other that its values fit.
-	AlterColumnType bool
 	// OneWriter says that sessions which write wait for each other, so more threads gain nothing.
 	OneWriter bool
 	// ReadsFiles says that the engine has DuckDB's file readers and COPY.
 	ReadsFiles bool
 	// OneStatement says that the engine takes one statement at a time, with no semicolon.
 	OneStatement bool
-	// TypedLiterals says that dates and times are written like DATE '2026-01-31', and not as plain strings.
-	TypedLiterals bool
+	// Untyped says that any column may hold any value, that times are text, and that a query's columns may have no type.
+	Untyped bool
+	// Begin starts a transaction. BeginReadOnly starts one that can't write, when the driver has no call for that.
+	Begin, BeginReadOnly string
 	// MaxNameLength is the most bytes of a relation's name that the engine keeps, or 0 for any number.
 	MaxNameLength int
 	// Types name the engine's type for each class.
@@ -68,6 +85,14 @@ type Driver interface {
 	Classify(cause error, into *Error)
 	// Value turns a scanned cell into one of the values that Rows documents.
 	Value(cell any, column Column) any
+	// CreateSchema and DropSchema are called only when there is something to do.
+	CreateSchema(ctx context.Context, s *Session, schema project.Relation) error
+	DropSchema(ctx context.Context, s *Session, schema project.Relation) error
+	// Drop removes a table or view if it exists.
+	Drop(ctx context.Context, s *Session, relation project.Relation) error
+	// Publish and ReplaceView run inside a transaction, where there are any.
+	Publish(ctx context.Context, s *Session, staged, destination project.Relation) error
+	ReplaceView(ctx context.Context, s *Session, view project.Relation, query string) error
 	// Load adds rows to a table.
 	Load(ctx context.Context, s *Session, table project.Relation, columns []Column, rows RowSource) (int64, error)
 	// Lock takes the lock of a schema without waiting. It returns nil when another run has it.
@@ -94,6 +119,7 @@ type Database struct {
 
 // New wraps a driver's pool. It is for the packages of engines.
 func New(pool *sql.DB, driver Driver, traits Traits, target project.Target, options Options) *Database {
+	pool.SetMaxIdleConns(0) // What one session has set must not reach the next.
 	return &Database{
 		Traits: traits, Options: options, Home: project.Relation{Database: target.Database, Schema: target.Schema},
 		pool: pool, driver: driver, secrets: secretsOf(target.Connection), closers: []func() error{pool.Close},

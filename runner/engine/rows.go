@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"strings"
+	"sync"
 )
 
 // Rows are a query's result. A cell is nil, bool, int64, float64, Number, string, []byte, time.Time in UTC,
@@ -14,13 +15,26 @@ type Rows struct {
 	rows    *sql.Rows
 	driver  Driver
 	explain func(error) error
+	// abandon stops the statement, and end runs once it is over.
+	abandon, end func()
 }
 
-func newRows(ctx context.Context, s *Session, query string, rows *sql.Rows) (*Rows, error) {
-	r := &Rows{rows: rows, driver: s.driver, explain: func(err error) error { return s.explain(ctx, err, query) }}
+func (s *Session) stream(ctx context.Context, query script, end func()) (*Rows, error) {
+	r := &Rows{driver: s.driver, explain: func(err error) error { return query.locate(s.explain(ctx, err, query.String())) }}
+	running, cancel := context.WithCancel(ctx)
+	r.abandon, r.end = cancel, sync.OnceFunc(func() { cancel(); end() })
+	if s.inTransaction {
+		r.abandon = func() {} // A cancelled statement would fail the transaction.
+	}
+	rows, err := s.conn.QueryContext(running, query.String()) //nolint:rowserrcheck // Rows.All checks.
+	if err != nil {
+		r.end()
+		return nil, r.explain(err)
+	}
+	r.rows = rows
 	types, err := rows.ColumnTypes()
 	if err != nil {
-		_ = r.Close()
+		r.Close()
 		return nil, r.explain(err)
 	}
 	for _, column := range types {
@@ -66,4 +80,8 @@ func (r *Rows) All() RowSource {
 }
 
 // Close abandons the rows that were not read.
-func (r *Rows) Close() error { return r.rows.Close() }
+func (r *Rows) Close() {
+	r.abandon()
+	_ = r.rows.Close()
+	r.end()
+}

@@ -140,10 +140,26 @@ func (t *Traits) LiteralAs(value any, class Class) string {
 			class = Timestamp
 		}
 	}
-	if t.TypedLiterals && timeLayouts[class] != "" {
+	if !t.Untyped && timeLayouts[class] != "" {
 		return fmt.Sprintf("cast(%s as %s)", t.Dialect.QuoteString(text), t.TypeName(class))
 	}
 	return t.Dialect.QuoteString(text)
+}
+
+// Cast converts an expression to a type. An untyped engine converts on storing, and its casts would mangle times.
+func (t *Traits) Cast(expression, typeName string) string {
+	if t.Untyped {
+		return expression
+	}
+	return "cast(" + expression + " as " + typeName + ")"
+}
+
+// Instant makes a date or timestamp, or a literal of one, comparable with any other, however each is spelled.
+func (t *Traits) Instant(expression string) string {
+	if t.Untyped {
+		return "strftime('%Y-%m-%d %H:%M:%f', " + expression + ")"
+	}
+	return expression
 }
 
 // parenthesizeNegative keeps a minus sign from joining one before it into a comment.

@@ -1,0 +1,78 @@
+package all_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"runnel/runner/engine"
+	"runnel/runner/engine/enginetest"
+)
+
+func write(t testing.TB, dir, name, content string) engine.File {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	must(t, os.WriteFile(path, []byte(content), 0o600))
+	return engine.File{Path: path}
+}
+
+const loans = "id,title,fee,lent_on,code\n1,\"Emma, \"\"2nd\"\"\",1.5,2026-01-31,007\n2,,0.25,2026-02-01,010\n"
+
+var loanRows = []string{`1|Emma, "2nd"|1.5|2026-01-31|007`, "2|null|0.25|2026-02-01|010"}
+
+func TestFilesGoInAndOut(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		s, ctx := target.Open(t), t.Context()
+		file, table := write(t, target.Root, "it's [1].csv", loans), ""
+		for _, format := range []string{"parquet", "json", "csv"} {
+			table = "before_" + format
+			imported, err := s.Import(ctx, file, named(table))
+			must(t, err)
+			holds(t, s, table, loanRows...)
+			file = engine.File{Path: filepath.Join(target.Root, "out."+format)}
+			exported, err := s.Export(ctx, "select * from "+s.Name(named(table))+" order by id;", file)
+			must(t, err)
+			same(t, []int64{imported, exported}, []int64{2, 2})
+		}
+		written, err := os.ReadFile(file.Path)
+		must(t, err)
+		same(t, string(written), loans)
+	})
+}
+
+func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
+	target := enginetest.New(t, "duckdb")
+	s := target.Open(t)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(loans)
+	must(t, err)
+	for name, content := range map[string]string{
+		"bom_crlf":   "\ufeff" + strings.ReplaceAll(loans, "\n", "\r\n"),
+		"semicolons": strings.NewReplacer(", ", ", ", ",", ";").Replace(loans),
+		"title":      "Loans of 2026\n\n" + loans + "\n\n",
+		"utf16":      utf16,
+	} {
+		_, err := s.Import(t.Context(), write(t, target.Root, name+".CSV", content), named(name))
+		must(t, err)
+		holds(t, s, name, loanRows...)
+	}
+}
+
+func TestExportFindsTypesThatAreNotDeclared(t *testing.T) {
+	for adapter, test := range map[string]struct{ query, want string }{
+		"sqlite":   {"select 1 as a, 1 as b, 1 as c union all select 2, 2.5, 'x'", `{"a":1,"b":1.0,"c":"1"}` + "\n" + `{"a":2,"b":2.5,"c":"x"}`},
+		"postgres": {"select 1.5::numeric as a union all select 0.123456789012", `{"a":1.500000000000}` + "\n" + `{"a":0.123456789012}`},
+	} {
+		t.Run(adapter, func(t *testing.T) {
+			target := enginetest.New(t, adapter)
+			file := engine.File{Path: filepath.Join(target.Root, "out.json")}
+			_, err := target.Open(t).Export(t.Context(), test.query, file)
+			must(t, err)
+			written, err := os.ReadFile(file.Path)
+			must(t, err)
+			same(t, string(written), test.want+"\n")
+		})
+	}
+}

@@ -1,0 +1,202 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+)
+
+// File is a data file on the local disk.
+type File struct {
+	// Path is absolute.
+	Path string
+	// Format is "csv", "json" or "parquet". When empty, the path's extension decides. JSON is written a row to a line.
+	Format string
+	// The rest apply to CSV. Empty ones are detected when reading, and as RFC 4180 has them, with LF, when writing.
+	Delimiter, Quote, Escape, Newline string
+	NoHeader                          bool
+}
+
+var formatsByExtension = map[string]string{
+	".csv": "csv", ".tsv": "csv", ".txt": "csv", ".json": "json", ".jsonl": "json", ".ndjson": "json", ".parquet": "parquet",
+}
+
+// FormatOf gives the format that a file's extension stands for, or "".
+func FormatOf(path string) string {
+	return formatsByExtension[filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))]
+}
+
+func (f File) format() (string, error) {
+	switch format := cmp.Or(strings.ToLower(f.Format), FormatOf(f.Path)); format {
+	case "csv", "json", "parquet":
+		return format, nil
+	}
+	return "", fmt.Errorf("%s: the format must be csv, json or parquet", filepath.Base(f.Path))
+}
+
+// csvOptions writes the options that are set, each after a comma, with a separator between name and value.
+func (f File) csvOptions(separator string) string {
+	options := fmt.Sprintf(", header%s%t", separator, !f.NoHeader)
+	for _, option := range [][2]string{{"delim", f.Delimiter}, {"quote", f.Quote}, {"escape", f.Escape}, {"new_line", f.Newline}} {
+		if option[1] != "" {
+			options += ", " + option[0] + separator + dialect.DuckDB.QuoteString(option[1])
+		}
+	}
+	return options
+}
+
+// query is DuckDB's query for the file's rows.
+func (f File) query() (string, error) {
+	format, err := f.format()
+	if err != nil {
+		return "", err
+	}
+	start, err := firstBytes(f.Path)
+	if err != nil {
+		return "", err
+	}
+	// Types come from every row, because a sample would round or refuse a later value.
+	options := map[string]string{"csv": ", sample_size = -1" + f.csvOptions(" = "), "json": ", sample_size = -1"}[format]
+	if format == "csv" && bytes.HasPrefix(start, []byte("\xff\xfe")) {
+		options += ", encoding = 'utf-16'"
+	}
+	literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(f.Path)
+	return fmt.Sprintf("select * from read_%s(%s, hive_partitioning = false%s)", format, dialect.DuckDB.QuoteString(literal), options), nil
+}
+
+func firstBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, 2))
+}
+
+// withScratch lends a session of a private DuckDB that spills to a temporary folder.
+func (d *Database) withScratch(ctx context.Context, use func(*Session) error) (err error) {
+	dir, err := os.MkdirTemp("", "runnel-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	scratch, err := d.Options.Scratch(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, scratch.Close()) }()
+	session, err := scratch.Session(ctx)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return use(session)
+}
+
+// Import creates a table with a file's columns and rows, and returns how many.
+func (s *Session) Import(ctx context.Context, file File, table project.Relation) (imported int64, err error) {
+	query, err := file.query()
+	if err != nil {
+		return 0, err
+	}
+	if s.ReadsFiles {
+		return s.CreateTableAs(ctx, table, query)
+	}
+	err = s.withScratch(ctx, func(scratch *Session) error {
+		if _, err := scratch.Exec(ctx, "create table imported as "+query); err != nil {
+			return err
+		}
+		columns, err := scratch.Describe(ctx, "from imported")
+		if err != nil {
+			return err
+		}
+		for i, column := range columns {
+			columns[i] = Column{s.Dialect.Stored(column.Name, s.Dialect.Spell(column.Name) != column.Name), s.Translate(column.Type)}
+		}
+		if err := s.CreateTable(ctx, table, columns); err != nil {
+			return err
+		}
+		imported, err = s.Load(ctx, table, columns, scratch.pages(ctx, "imported"))
+		return err
+	})
+	return imported, err
+}
+
+// pages streams a fresh DuckDB table a part at a time, because its driver holds a whole result in memory.
+func (s *Session) pages(ctx context.Context, table string) RowSource {
+	const pageRows = 100_000
+	return func(yield func([]any, error) bool) {
+		for start, read := 0, 0; read == start; start += pageRows {
+			rows, err := s.Query(ctx, fmt.Sprintf("from %s limit %d offset %d", table, pageRows, start))
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for row, err := range rows.All() {
+				if read++; !yield(row, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Export writes a query's rows to a file, in order, and returns how many. A failure may leave a part of the file.
+func (s *Session) Export(ctx context.Context, query string, file File) (exported int64, err error) {
+	format, err := file.format()
+	if err != nil {
+		return 0, err
+	}
+	if s.Options.ReadOnly {
+		return 0, ErrReadOnly
+	}
+	if s.ReadsFiles {
+		options := "format " + format + ", use_tmp_file false"
+		if format == "csv" {
+			options += file.csvOptions(" ")
+		}
+		return s.Exec(ctx, fmt.Sprintf("copy %s to %s (%s)", Subquery(s.Dialect, query), s.Literal(file.Path), options))
+	}
+	err = s.withScratch(ctx, func(scratch *Session) error {
+		copied, err := scratch.receive(ctx, s, query)
+		if err == nil {
+			exported, err = scratch.Export(ctx, copied, file)
+		}
+		return err
+	})
+	return exported, err
+}
+
+// receive copies another engine's rows into the scratch database as text, and returns a query for them with types.
+func (s *Session) receive(ctx context.Context, from *Session, query string) (string, error) {
+	rows, err := from.Query(ctx, query)
+	if err != nil {
+		return "", err
+	}
+	defer rows.Close()
+	table, texts := project.Relation{Identifier: "received"}, make([]Column, len(rows.Columns))
+	for i := range texts {
+		texts[i] = Column{fmt.Sprint("c", i), s.TypeName(Text)}
+	}
+	if err := s.CreateTable(ctx, table, texts); err != nil {
+		return "", err
+	}
+	seen := observe(rows.Columns, from.Untyped)
+	if _, err := s.Load(ctx, table, texts, seen.asText(rows.All())); err != nil {
+		return "", err
+	}
+	items := make([]string, len(texts))
+	for i, column := range rows.Columns {
+		items[i] = seen[i].convert(&s.Traits, texts[i].Name) + " as " + s.Dialect.QuoteIdent(column.Name)
+	}
+	return "select " + strings.Join(items, ", ") + " from " + s.Name(table), nil
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"runnel/analysis/project"
+)
+
+// Standard is the part of a Driver that plain SQL covers. Engines embed it, and replace what they do otherwise.
+type Standard struct{}
+
+// CreateSchema implements Driver.
+func (Standard) CreateSchema(ctx context.Context, s *Session, schema project.Relation) error {
+	return s.ExecAll(ctx, "create schema if not exists "+schema.SQL(s.Dialect))
+}
+
+// DropSchema implements Driver.
+func (Standard) DropSchema(ctx context.Context, s *Session, schema project.Relation) error {
+	return s.ExecAll(ctx, "drop schema "+schema.SQL(s.Dialect))
+}
+
+// Drop implements Driver.
+func (Standard) Drop(ctx context.Context, s *Session, relation project.Relation) error {
+	kind, err := s.Kind(ctx, relation)
+	if kind == Missing {
+		return err
+	}
+	return s.ExecAll(ctx, fmt.Sprintf("drop %s %s", kind, s.Name(relation)))
+}
+
+// Publish implements Driver for an engine whose views find their tables by name.
+func (Standard) Publish(ctx context.Context, s *Session, staged, destination project.Relation) error {
+	if err := s.Drop(ctx, destination); err != nil {
+		return err
+	}
+	return s.Rename(ctx, Table, staged, destination)
+}
+
+// ReplaceView implements Driver for an engine whose views find their tables by name.
+func (Standard) ReplaceView(ctx context.Context, s *Session, view project.Relation, query string) error {
+	if err := s.Drop(ctx, view); err != nil {
+		return err
+	}
+	_, err := s.ExecQuery(ctx, "create view "+s.Name(view)+" as", query)
+	return err
+}
+
+// Value implements Driver for the cells of database/sql.
+func (Standard) Value(cell any, column Column) any {
+	switch value := cell.(type) {
+	case string:
+		if ClassOf(column.Type) == Decimal && strings.Trim(value, "-.0123456789") == "" {
+			return Number(value)
+		}
+	case []byte:
+		if ClassOf(column.Type) != Binary {
+			return string(value)
+		}
+	case time.Time:
+		if ClassOf(column.Type) == Time {
+			return value.Format(timeLayouts[Time])
+		}
+		return value.UTC()
+	case float64:
+		if column.Type == "FLOAT4" {
+			return Widen(float32(value))
+		}
+	}
+	return cell
+}
+
+// Widen gives the float64 with the same digits, so that 0.1 stays 0.1.
+func Widen(single float32) float64 {
+	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(single), 'g', -1, 32), 64)
+	return wide
+}
+
+// ClassesOf gives the class of each column.
+func ClassesOf(columns []Column) []Class {
+	classes := make([]Class, len(columns))
+	for i, column := range columns {
+		classes[i] = ClassOf(column.Type)
+	}
+	return classes
+}
+
+// RefuseKeys fails when a profile sets one of the keys, which the engine would otherwise ignore in silence.
+func RefuseKeys(target project.Target, keys ...string) error {
+	for _, entry := range target.Connection {
+		list, isList := entry.Value.([]any)
+		unset := entry.Value == nil || entry.Value == false || entry.Value == "" || isList && len(list) == 0
+		if !unset && slices.Contains(keys, entry.Key) {
+			return fmt.Errorf("Runnel does not support '%s' in a %s profile", entry.Key, target.Adapter) //nolint:staticcheck // A name.
+		}
+	}
+	return nil
+}
+
+// OffsetOf turns a position in characters, from 0, into one in bytes.
+func OffsetOf(statement string, characters int) int {
+	for offset := range statement {
+		if characters == 0 {
+			return offset
+		}
+		characters--
+	}
+	return len(statement)
+}

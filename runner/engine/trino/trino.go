@@ -1,0 +1,279 @@
+// Package trino is the Trino engine, configured like dbt-trino. It is meant for Iceberg catalogs.
+package trino
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	client "github.com/trinodb/trino-go-client/trino"
+
+	"runnel/analysis/data"
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+	"runnel/runner/engine"
+)
+
+const (
+	// maxStatementBytes keeps an INSERT under the server's default query.max-length of a million characters.
+	maxStatementBytes = 800_000
+	// noTimeout replaces the driver's own limit of ten hours. The caller's context sets the real one.
+	noTimeout = 365 * 24 * time.Hour
+)
+
+var quote, quoteName = dialect.Trino.QuoteString, dialect.Trino.QuoteIdent
+
+var traits = engine.Traits{
+	Dialect: dialect.Trino, Merge: true, OneStatement: true, MaxNameLength: 128, BinaryLiteral: "x'%s'",
+	Types: map[engine.Class]string{
+		engine.Text: "varchar", engine.Boolean: "boolean", engine.Integer: "bigint", engine.Float: "double",
+		engine.Decimal: "decimal(38,9)", engine.Date: "date", engine.Time: "time(6)", engine.Timestamp: "timestamp(6)",
+		engine.TimestampTZ: "timestamp(6) with time zone", engine.Binary: "varbinary",
+	},
+	WritingFunctions: []string{"query", "raw_query", "procedure"},
+}
+
+// Open connects to the target's coordinator.
+func Open(_ context.Context, target project.Target, options engine.Options) (*engine.Database, error) {
+	if err := engine.RefuseKeys(target, "http_headers", "impersonation_user", "roles"); err != nil {
+		return nil, err
+	}
+	profile := target.Connection
+	target.Database = strings.ToLower(cmp.Or(target.Database, profile.String("catalog")))
+	target.Schema = strings.ToLower(target.Schema)
+	if profile.String("host") == "" || profile.String("port") == "" || target.Database == "" {
+		return nil, errors.New("a trino profile needs a 'host', a 'port' and a 'database'")
+	}
+	config := &client.Config{
+		Source: "runnel", Catalog: target.Database, Schema: target.Schema, QueryTimeout: new(noTimeout),
+		TimeZone: cmp.Or(profile.String("timezone"), "UTC"), ClientTags: profile.Strings("client_tags"), SessionProperties: map[string]string{},
+	}
+	for _, entry := range profile.Map("session_properties") {
+		config.SessionProperties[entry.Key] = data.String(entry.Value)
+	}
+	if err := authenticate(config, profile, options); err != nil {
+		return nil, err
+	}
+	connector, err := client.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(sql.OpenDB(connector), cluster{address: addressOf(profile)}, traits, target, options), nil
+}
+
+func addressOf(profile data.Map) string {
+	return net.JoinHostPort(profile.String("host"), profile.String("port"))
+}
+
+func authenticate(config *client.Config, profile data.Map, options engine.Options) error {
+	server := url.URL{Scheme: "https", Host: addressOf(profile), User: url.User(cmp.Or(profile.String("user"), "runnel"))}
+	switch method := cmp.Or(profile.String("method"), "none"); method {
+	case "none":
+		server.Scheme = cmp.Or(profile.String("http_scheme"), "http")
+	case "ldap":
+		server.User = url.UserPassword(profile.String("user"), profile.String("password"))
+	case "jwt":
+		config.AccessToken = profile.String("jwt_token")
+	case "certificate":
+		config.SSLClientCertPath = options.Resolve(profile.String("client_certificate"))
+		config.SSLClientKeyPath = options.Resolve(profile.String("client_private_key"))
+	default:
+		return fmt.Errorf("the method '%s' of a trino profile is not supported: use none, ldap, jwt or certificate", method)
+	}
+	if cert := profile.Get("cert"); cert == false && server.Scheme == "https" {
+		config.SSLVerification = "NONE"
+	} else if path, isPath := cert.(string); isPath {
+		config.SSLCertPath = options.Resolve(path)
+	}
+	config.ServerURI = server.String()
+	return nil
+}
+
+type cluster struct {
+	engine.Standard
+	address string
+}
+
+func (cluster) RelationsSQL(r project.Relation) string {
+	query := "select table_name, if(table_type = 'VIEW', 'view', 'table') from " + quoteName(r.Database) +
+		".information_schema.tables where table_schema = " + quote(r.Schema)
+	if r.Identifier != "" {
+		query += " and table_name = " + quote(r.Identifier)
+	}
+	return query
+}
+
+func (cluster) ColumnsSQL(r project.Relation) string {
+	return fmt.Sprintf("select column_name, data_type from %s.information_schema.columns where table_schema = %s and table_name = %s order by ordinal_position",
+		quoteName(r.Database), quote(r.Schema), quote(r.Identifier))
+}
+
+func (cluster) SchemasSQL(database string) string { return "show schemas from " + quoteName(database) }
+
+// layout finds the properties of a table that its replacement must repeat.
+var layout = regexp.MustCompile(`(?m)^   ((?:format|partitioning|sorted_by) = .*?),?$`)
+
+// Publish copies over an existing table with one statement, since two renames would leave a moment with no table.
+func (cluster) Publish(ctx context.Context, s *engine.Session, staged, destination project.Relation) error {
+	kind, err := s.Kind(ctx, destination)
+	if err != nil {
+		return err
+	}
+	if kind == engine.View {
+		if err := s.Drop(ctx, destination); err != nil {
+			return err
+		}
+	}
+	// A rename spares the copy, but a catalog may refuse one, as the file metastore does where a table once was.
+	if kind != engine.Table && s.Rename(ctx, engine.Table, staged, destination) == nil {
+		return nil
+	}
+	definition, err := s.Value(ctx, "show create table "+s.Name(staged))
+	if err != nil {
+		return err
+	}
+	var properties []string
+	for _, match := range layout.FindAllStringSubmatch(definition.(string), -1) {
+		properties = append(properties, match[1])
+	}
+	with := ""
+	if properties != nil {
+		with = " with (" + strings.Join(properties, ", ") + ")"
+	}
+	return s.ExecAll(ctx, fmt.Sprintf("create or replace table %s%s as select * from %s", s.Name(destination), with, s.Name(staged)),
+		"drop table "+s.Name(staged))
+}
+
+func (cluster) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string) error {
+	kind, err := s.Kind(ctx, view)
+	if err != nil {
+		return err
+	}
+	if kind != engine.Table {
+		_, err := s.ExecQuery(ctx, "create or replace view "+s.Name(view)+" as", query)
+		return err
+	}
+	// The table goes only once the view is known to be good.
+	staged := s.Aside(view, "view")
+	if _, err := s.ExecQuery(ctx, "create or replace view "+s.Name(staged)+" as", query); err != nil {
+		return err
+	}
+	return s.ExecAll(context.WithoutCancel(ctx), "drop table "+s.Name(view), "create view "+s.Name(view)+" as\n"+query, "drop view "+s.Name(staged))
+}
+
+var position = regexp.MustCompile(`^line \d+:\d+: `)
+
+func (cluster) Classify(cause error, into *engine.Error) {
+	var failure *client.ErrTrino
+	if !errors.As(cause, &failure) {
+		return
+	}
+	into.Message = position.ReplaceAllString(failure.Message, "")
+	into.Class = map[string]error{
+		"TABLE_NOT_FOUND": engine.ErrNoRelation, "SCHEMA_NOT_FOUND": engine.ErrNoRelation, "READ_ONLY_VIOLATION": engine.ErrReadOnly,
+	}[failure.ErrorName]
+	lines := strings.SplitAfter(into.Statement, "\n")
+	if at := failure.ErrorLocation; at.LineNumber > 0 && at.LineNumber <= len(lines) {
+		into.Offset = len(strings.Join(lines[:at.LineNumber-1], "")) + engine.OffsetOf(lines[at.LineNumber-1], at.ColumnNumber-1)
+	}
+}
+
+func (c cluster) Value(cell any, column engine.Column) any {
+	fields := data.Map{}
+	switch value := cell.(type) {
+	case []any:
+		for i, item := range value {
+			value[i] = c.Value(item, engine.Column{})
+		}
+		return value
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			fields = append(fields, data.Entry{Key: key, Value: c.Value(value[key], engine.Column{})})
+		}
+	case client.Row:
+		for i := range value.Len() {
+			fields = append(fields, data.Entry{Key: value.Name(i), Value: c.Value(value.Value(i), engine.Column{})})
+		}
+	default:
+		return c.Standard.Value(cell, column)
+	}
+	return fields
+}
+
+// Load sends batches of VALUES, as text that the statement casts: Trino's protocol has no bulk load.
+func (cluster) Load(ctx context.Context, s *engine.Session, table project.Relation, columns []engine.Column, rows engine.RowSource) (loaded int64, err error) {
+	classes, casts := engine.ClassesOf(columns), make([]string, len(columns))
+	for i, column := range columns {
+		if casts[i] = s.Cast(quoteName(column.Name), column.Type); classes[i] == engine.Binary {
+			casts[i] = "from_hex(" + quoteName(column.Name) + ")"
+		}
+	}
+	var batch strings.Builder
+	flush := func() error {
+		if batch.Len() == 0 {
+			return nil
+		}
+		defer batch.Reset()
+		return s.ExecAll(ctx, fmt.Sprintf("insert into %s (%s) select %s from (values %s) loaded (%[2]s)",
+			s.Name(table), s.ColumnList(columns), strings.Join(casts, ", "), batch.String()[1:]))
+	}
+	cells := make([]string, len(columns))
+	for row, err := range rows {
+		if err != nil {
+			return loaded, err
+		}
+		for i, cell := range row {
+			if cells[i] = "null"; cell != nil {
+				cells[i] = quote(engine.Format(cell, classes[i]))
+			}
+		}
+		values := ",(" + strings.Join(cells, ",") + ")"
+		if batch.Len()+len(values) > maxStatementBytes {
+			if err := flush(); err != nil {
+				return loaded, err
+			}
+		}
+		batch.WriteString(values)
+		loaded++
+	}
+	return loaded, flush()
+}
+
+// Lock keeps out the user's other runs on this machine. Trino has no lock that could keep out other machines.
+func (c cluster) Lock(_ context.Context, _ *engine.Database, schema project.Relation) (func() error, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(cache, "runnel")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	key := sha256.Sum256([]byte(c.address + "/" + schema.SQL(dialect.Trino)))
+	return engine.LockFile(filepath.Join(dir, fmt.Sprintf("trino-%x.lock", key[:8])))
+}
+
+func (cluster) Vacuum(ctx context.Context, s *engine.Session, table project.Relation, options engine.VacuumOptions) error {
+	retention := ""
+	if options.Retention > 0 {
+		retention = fmt.Sprintf("(retention_threshold => '%ds')", int64(options.Retention.Seconds()))
+	}
+	execute := "alter table " + s.Name(table) + " execute "
+	steps := []string{execute + "optimize", execute + "expire_snapshots" + retention, execute + "remove_orphan_files" + retention}
+	if !options.Compact {
+		steps = steps[1:]
+	}
+	return s.ExecAll(ctx, steps...)
+}
