@@ -98,7 +98,7 @@ func (s *profileSearch) readOutput(output *yamldoc.Node, expander setup.Expander
 		return
 	}
 	s.Shown = expander.Map(output)
-	expander.Scope.AllowSecrets = true
+	expander.Scope.Secrets = true
 	for key, value := range output.Entries {
 		expander.Problems = nil
 		s.Settings = s.Settings.With(key.Text, expander.Value(value))
