@@ -142,6 +142,11 @@ func TestExactAndNestedValues(t *testing.T) {
 		[]string{`[1.5,2.0]|{"a":[1]}|{"1":"x"}|1|0 months 0 days 90 seconds`})
 }
 
+func TestSQLiteHasMD5(t *testing.T) {
+	same(t, enginetest.Rows(t, enginetest.New(t, "sqlite").Open(t), "select md5(''), md5(1) = md5('1'), md5(null)"),
+		[]string{"d41d8cd98f00b204e9800998ecf8427e|1|null"})
+}
+
 func TestPublish(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s, ctx := target.Open(t), t.Context()

@@ -4,6 +4,7 @@ package sqlite
 import (
 	"cmp"
 	"context"
+	"crypto/md5"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -98,10 +99,24 @@ func (f *files) Connect(ctx context.Context) (driver.Conn, error) {
 	if _, err := c.ExecContext(ctx, "pragma legacy_alter_table = on", nil); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
+	if err := c.RegisterFunc("md5", md5Text, true); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
 	if f.options.ReadOnly {
 		c.RegisterAuthorizer(authorizeReading)
 	}
 	return c, nil
+}
+
+// md5Text is the md5 of other engines, on which snapshots and dbt's hash macro rest.
+func md5Text(value any) any {
+	content, isBytes := value.([]byte)
+	if !isBytes {
+		content = []byte(engine.Format(value, engine.Text))
+	} else if content == nil {
+		return nil // The driver passes null so.
+	}
+	return fmt.Sprintf("%x", md5.Sum(content))
 }
 
 // authorizeReading refuses what query_only lets through: ATTACH, on which VACUUM INTO also rests, creates files.
