@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"runnel/analysis/compare"
+)
+
+// A GitHub comment holds 65,536 characters, so each part of a report is cut short, and says by how much.
+const (
+	maxListed        = 12
+	maxChangesLength = 40_000
+	maxCommentLength = 60_000
+)
+
+// Changes writes as Markdown what changed since a git revision. It also reads well in a terminal.
+func Changes(base string, changes []compare.Node) string {
+	if len(changes) == 0 {
+		return "No columns or queries changed since " + code(base) + ".\n"
+	}
+	var lines []string
+	for _, node := range changes {
+		lines = append(lines, fmt.Sprintf("- %s %s", code(node.ID), node.Change))
+		if node.Change == compare.Removed && len(node.Downstream) > 0 {
+			lines = append(lines, "  - it fed "+codeList(node.Downstream))
+		}
+		for _, column := range node.Columns {
+			lines = append(lines, "  - "+columnChange(column))
+		}
+		if node.Rows {
+			lines = append(lines, "  - its rows may differ"+touching(node.Downstream))
+		}
+	}
+	return fmt.Sprintf("### %s changed since %s\n\n%s", Count(len(changes), "node"), code(base), cutLines(lines, maxChangesLength))
+}
+
+func columnChange(column compare.Column) string {
+	line := code(column.Name) + " **" + string(column.Change) + "**"
+	if column.Change == compare.Retyped {
+		line += " from " + code(column.OldType) + " to " + code(column.NewType)
+	}
+	touched := make([]string, len(column.Downstream))
+	for i, use := range column.Downstream {
+		touched[i] = strings.TrimSuffix(use.Node+"."+use.Column, ".")
+	}
+	return line + touching(touched)
+}
+
+func touching(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "; touches " + codeList(names)
+}
+
+// Markdown writes the findings and the summary, after an opening such as Changes gives, as a pull-request comment.
+func (c *Check) Markdown(opening string) string {
+	var lines []string
+	for _, f := range c.Findings() {
+		if f.isProblem() {
+			lines = append(lines, fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.Place.String()), code(f.Message)))
+		}
+	}
+	comment := fmt.Sprintf("%s\n### %s\n\n%s", opening, c.Summary.Text(Style{}), cutLines(lines, maxCommentLength-len(opening)))
+	return strings.TrimSpace(comment) + "\n"
+}
+
+func cutLines(lines []string, limit int) string {
+	var out strings.Builder
+	for i, line := range lines {
+		if out.Len()+len(line) > limit {
+			fmt.Fprintf(&out, "\n%s left out; `--format json` has them all.\n", Count(len(lines)-i, "more line"))
+			break
+		}
+		out.WriteString(line + "\n")
+	}
+	return out.String()
+}
+
+func codeList(names []string) string {
+	var spans []string
+	for _, name := range names[:min(len(names), maxListed)] {
+		spans = append(spans, code(name))
+	}
+	if len(names) > maxListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(spans, ", "), len(names)-maxListed)
+	}
+	return strings.Join(spans, ", ")
+}
+
+// code makes a Markdown code span, in which nothing is markup, a link or a mention.
+func code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return fence + Printable(text) + fence
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"runnel/analysis/data"
+	"runnel/analysis/report"
+)
+
+const (
+	formatText = "text"
+	formatJSON = "json"
+)
+
+// choice is a flag whose value is one of a few words.
+type choice struct {
+	value string
+	words []string
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c *choice) Set(word string) error {
+	if word = strings.ToLower(word); !slices.Contains(c.words, word) {
+		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
+	}
+	c.value = word
+	return nil
+}
+
+// addChoiceFlag adds a flag whose default is the first word.
+func addChoiceFlag(cmd *cobra.Command, name, usage string, words ...string) *choice {
+	c := &choice{words[0], words}
+	cmd.Flags().Var(c, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+// addFormatFlag adds --format, with text, json and any others, and --json.
+func addFormatFlag(cmd *cobra.Command, others ...string) *choice {
+	format := addChoiceFlag(cmd, "format", "how to write the result", append([]string{formatText, formatJSON}, others...)...)
+	cmd.Flags().BoolFunc("json", "the same as --format json", func(truth string) error {
+		if truth != "false" {
+			format.value = formatJSON
+		}
+		return nil
+	})
+	return format
+}
+
+func (c *choice) isJSON() bool { return c.value == formatJSON }
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+// styleFor gives colour to a terminal, unless NO_COLOR is set.
+func styleFor(w io.Writer) report.Style {
+	return report.Style{Color: isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// warnf writes a warning to stderr.
+func warnf(cmd *cobra.Command, format string, args ...any) {
+	stderr := cmd.ErrOrStderr()
+	fmt.Fprintln(stderr, styleFor(stderr).Yellow("warning:"), report.PrintableLines(fmt.Sprintf(format, args...)))
+}
+
+// printJSON writes a result to stdout.
+func printJSON(cmd *cobra.Command, value any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printRows writes a query's result to stdout. Cells are data values, or anything else that has a JSON form.
+func printRows(cmd *cobra.Command, format *choice, columns []string, rows [][]any) error {
+	if format.isJSON() {
+		return printJSON(cmd, map[string]any{"columns": append([]string{}, columns...), "rows": append([][]any{}, rows...)})
+	}
+	return printTable(cmd.OutOrStdout(), columns, rows)
+}
+
+// printTable lays cells out for people, with numbers to the right.
+func printTable(w io.Writer, columns []string, rows [][]any) error {
+	header, alignments := make([]string, len(columns)), make([]tw.Align, len(columns))
+	for i, name := range columns {
+		header[i], alignments[i] = report.Printable(name), tw.AlignLeft
+	}
+	cells := make([][]string, len(rows))
+	for r, row := range rows {
+		for i, cell := range row {
+			switch cell.(type) {
+			case int, int64, float64, json.Number:
+				alignments[i] = tw.AlignRight
+			}
+			cells[r] = append(cells[r], report.Printable(cellText(cell)))
+		}
+	}
+	alignment := tw.CellAlignment{PerColumn: alignments}
+	table := tablewriter.NewTable(w,
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))
+	table.Header(header)
+	if err := table.Bulk(cells); err != nil {
+		return err
+	}
+	return table.Render()
+}
+
+func cellText(cell any) string {
+	switch cell.(type) {
+	case nil:
+		return "NULL"
+	case float64:
+		return data.String(cell)
+	case []any, data.Map, map[string]any:
+		if encoded, err := json.Marshal(cell); err == nil {
+			return string(encoded)
+		}
+	}
+	return fmt.Sprint(cell)
+}
+
+// printText writes a result to stdout.
+func printText(cmd *cobra.Command, text string) error {
+	_, err := io.WriteString(cmd.OutOrStdout(), text)
+	return err
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/yamldoc"
+	"runnel/incremental"
+)
+
+const projectDirFlag = "project-dir"
+
+// projectFlags say which project to load, and how.
+type projectFlags struct {
+	cmd     *cobra.Command
+	options project.Options
+	vars    string
+	// threads is 0 unless the user gave --threads.
+	threads uint
+}
+
+func addProjectFlags(cmd *cobra.Command) *projectFlags {
+	f := &projectFlags{cmd: cmd}
+	flags := cmd.Flags()
+	flags.StringVar(&f.options.ProfilesDir, "profiles-dir", "", "`folder` that holds profiles.yml")
+	flags.StringVar(&f.options.Profile, "profile", "", "profile `name` to use instead of the project's")
+	flags.StringVarP(&f.options.Target, "target", "t", "", "`name` of the profile's connection")
+	flags.StringVar(&f.vars, "vars", "", "variables as a `YAML` mapping, such as '{loan_days: 14}'")
+	flags.StringVar(&f.options.Dialect, "dialect", "", "SQL dialect `name`, instead of the profile's")
+	flags.StringVar(&f.options.TargetPath, "target-path", "", "output `folder`, relative to the project")
+	flags.UintVar(&f.threads, "threads", 0, "how many nodes to work on at once")
+	_ = cmd.MarkFlagDirname("profiles-dir")
+	_ = cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(dialectNames(), cobra.ShellCompDirectiveNoFileComp))
+	return f
+}
+
+func dialectNames() []string {
+	var names []string
+	for _, d := range dialect.All {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+// locate finds the project's root and checks the options, without loading anything.
+func (f *projectFlags) locate() (root string, options project.Options, err error) {
+	options = f.options
+	if _, known := dialect.ByName(options.Dialect); options.Dialect != "" && !known {
+		return "", options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialectNames(), ", "))
+	}
+	if strings.TrimSpace(f.vars) != "" {
+		vars, problems := yamldoc.Parse("--vars", f.vars)
+		if diag.HasErrors(problems) || !vars.Is(yamldoc.Mapping) {
+			return "", options, usagef("--vars takes a YAML or JSON mapping, such as '{loan_days: 14}', with a space after each colon")
+		}
+		options.Vars = vars.Map()
+	}
+	if options.ProfilesDir != "" {
+		if options.ProfilesDir, err = existingFolder("--profiles-dir", options.ProfilesDir); err != nil {
+			return "", options, err
+		}
+	}
+	root, err = findRoot(f.cmd)
+	return root, options, err
+}
+
+func findRoot(cmd *cobra.Command) (string, error) {
+	given := cmp.Or(cmd.Flag(projectDirFlag).Value.String(), os.Getenv("DBT_PROJECT_DIR"), ".")
+	start, err := existingFolder("--"+projectDirFlag, given)
+	if err != nil {
+		return "", err
+	}
+	root, found := incremental.FindRoot(start)
+	if !found {
+		return "", usagef("no project at or above %s; `runnel init` writes a sample", start)
+	}
+	return root, nil
+}
+
+func existingFolder(flag, dir string) (string, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", usagef("%s: %s is not a folder", flag, dir)
+	}
+	return filepath.Abs(dir)
+}
+
+// load analyses the project from disk.
+func (f *projectFlags) load() (*snapshot.Snapshot, error) {
+	root, options, err := f.locate()
+	if err != nil {
+		return nil, err
+	}
+	return incremental.Load(f.cmd.Context(), root, options)
+}
+
+// loadRevision analyses the project as a git revision has it.
+func (f *projectFlags) loadRevision(gitRef string) (*snapshot.Snapshot, error) {
+	root, options, err := f.locate()
+	if err != nil {
+		return nil, err
+	}
+	s, err := incremental.LoadRevision(f.cmd.Context(), root, gitRef, options)
+	if err != nil {
+		return nil, fmt.Errorf("reading the project at %s: %w", gitRef, err)
+	}
+	return s, nil
+}
+
+// completeNames offers the names of models, seeds and snapshots to the shell.
+func (f *projectFlags) completeNames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	s, err := f.load()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	operators := typed[:len(typed)-len(strings.TrimLeft(typed, "+@"))]
+	var names []string
+	for name := range s.Names(project.Model) {
+		if strings.HasPrefix(operators+name, typed) {
+			names = append(names, operators+name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"runnel/analysis/selection"
+	"runnel/analysis/snapshot"
+)
+
+// listFlags take every word up to the next flag, as dbt's do.
+var listFlags = []string{"-s", "--select", "--exclude", "--resource-type", "--exclude-resource-type"}
+
+// spreadLists rewrites "-s a b" as "-s a -s b".
+func spreadLists(args []string) []string {
+	spread := []string{}
+	list := ""
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			return append(spread, args[i:]...)
+		case strings.HasPrefix(arg, "-"):
+			list, _, _ = strings.Cut(arg, "=")
+		case slices.Contains(listFlags, list) && args[i-1] != list:
+			spread = append(spread, list)
+		}
+		spread = append(spread, arg)
+	}
+	return spread
+}
+
+// selectionFlags say which nodes a command works on.
+type selectionFlags struct {
+	cmd                 *cobra.Command
+	given               selection.Request
+	kinds, excludeKinds []string
+	indirect            *choice
+}
+
+func addSelectionFlags(project *projectFlags) *selectionFlags {
+	cmd := project.cmd
+	f := &selectionFlags{cmd: cmd}
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.given.Select, "select", "s", nil, "`nodes` to include, such as +loans, tag:daily or column:loans.fine+")
+	flags.StringArrayVar(&f.given.Exclude, "exclude", nil, "`nodes` to leave out")
+	flags.StringVar(&f.given.Selector, "selector", "", "`name` of a selection in selectors.yml")
+	flags.StringArrayVar(&f.kinds, "resource-type", nil, "keep only these `types` of node")
+	flags.StringArrayVar(&f.excludeKinds, "exclude-resource-type", nil, "leave out these `types` of node")
+	f.indirect = addChoiceFlag(cmd, "indirect-selection", "which tests follow the selected nodes", selection.IndirectNames...)
+	_ = cmd.RegisterFlagCompletionFunc("select", project.completeNames)
+	_ = cmd.RegisterFlagCompletionFunc("exclude", project.completeNames)
+	return f
+}
+
+// request is the selection as the user gave it.
+func (f *selectionFlags) request() (selection.Request, error) {
+	request := f.given
+	var kindsErr, excludeErr, indirectErr error
+	request.Kinds, kindsErr = selection.ParseKinds(f.kinds)
+	request.ExcludeKinds, excludeErr = selection.ParseKinds(f.excludeKinds)
+	request.Indirect, indirectErr = selection.ParseIndirect(f.indirect.value)
+	if err := errors.Join(kindsErr, excludeErr, indirectErr); err != nil {
+		return request, usageError{err}
+	}
+	return request, nil
+}
+
+// nodes evaluates the selection, and warns of terms that match nothing.
+func (f *selectionFlags) nodes(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
+	request, err := f.request()
+	if err != nil {
+		return nil, err
+	}
+	result, err := selection.Select(s, request)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	for _, warning := range result.Warnings {
+		warnf(f.cmd, "%s", warning)
+	}
+	return result.Nodes, nil
+}
+
+// narrows reports whether the user gave any selection.
+func (f *selectionFlags) narrows() bool {
+	return f.given.Narrows() || len(f.kinds)+len(f.excludeKinds) > 0
+}

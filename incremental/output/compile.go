@@ -1,0 +1,88 @@
+package output
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"runnel/analysis/manifest"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+)
+
+// ManifestFile is the manifest's name in the output folder.
+const ManifestFile = "manifest.json"
+
+// indexFile lists the files that Compile wrote, so that it never removes anyone else's.
+const indexFile = manifest.CompiledDir + "/.runnel-files-v1"
+
+// Compilation is what Compile did.
+type Compilation struct {
+	manifest.Compiled
+	Phases []snapshot.Phase
+}
+
+// Compile writes the SQL of some nodes and their manifest, and removes SQL that it wrote for nodes that are gone or broken.
+func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*snapshot.Node, options manifest.Options) (Compilation, error) {
+	started := time.Now()
+	paths := manifest.CompiledPaths(s)
+	run := &render.Run{Command: "compile", InvocationID: uuid.NewString(), StartedAt: started.UnixMicro()}
+	compiled, err := manifest.WriteCompiled(ctx, s, nodes, paths, run, f.writer())
+	if err == nil {
+		err = f.prune(paths, nodes, compiled.Files)
+	}
+	if err != nil {
+		return Compilation{}, err
+	}
+	rendered := time.Now()
+	options.GeneratedAt, options.CompiledFiles = started.UTC().Format(time.RFC3339), compiled.Files
+	err = f.WriteJSON(ManifestFile, manifest.Build(s, nodes, options))
+	return Compilation{compiled, []snapshot.Phase{
+		{Name: "write SQL", Time: rendered.Sub(started), Count: len(compiled.Files)},
+		{Name: "write manifest", Time: time.Since(rendered), Count: len(nodes)},
+	}}, err
+}
+
+func (f *Folder) writer() func(name, content string) error {
+	var made sync.Map
+	return func(name, content string) error {
+		dir := path.Dir(name)
+		if _, done := made.Load(dir); !done {
+			if err := f.MkdirAll(dir, 0o777); err != nil {
+				return err
+			}
+			made.Store(dir, true)
+		}
+		return f.WriteFile(name, []byte(content), 0o666)
+	}
+}
+
+// prune keeps what was just written, and the earlier files of nodes that were not selected.
+func (f *Folder) prune(paths map[project.ID]string, selected []*snapshot.Node, written map[project.ID]string) error {
+	unselected, kept := map[string]bool{}, map[string]bool{}
+	for _, name := range paths {
+		unselected[name] = true
+	}
+	for _, node := range selected {
+		delete(unselected, paths[node.ID])
+	}
+	for _, name := range written {
+		kept[name] = true
+	}
+	index, _ := f.ReadFile(indexFile)
+	for name := range strings.SplitSeq(string(index), "\n") {
+		if unselected[name] {
+			kept[name] = true
+		} else if !kept[name] && strings.HasPrefix(path.Clean(name), manifest.CompiledDir+"/") {
+			_ = f.Remove(name) // The user may have removed it already.
+		}
+	}
+	return f.writer()(indexFile, strings.Join(slices.Sorted(maps.Keys(kept)), "\n"))
+}

@@ -1,0 +1,69 @@
+// Package output writes a project's artifacts. Whatever paths, names and links the project has, nothing lands outside its output folder.
+package output
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"runnel/analysis/snapshot"
+)
+
+// Folder is an open output folder. Names in it use slashes, and can't lead out of it.
+type Folder struct {
+	*os.Root
+	// Path is the folder's name for messages: as the user or the project gave it.
+	Path string
+}
+
+// Open makes the project's output folder. Only one that the user named may lie outside the project.
+func Open(s *snapshot.Snapshot) (*Folder, error) {
+	dir := filepath.FromSlash(s.Project.OutputDir)
+	parent, name := s.Root, dir
+	if s.Project.Options.TargetPath != "" {
+		if parent, name = dir, "."; !filepath.IsAbs(dir) {
+			parent = filepath.Join(s.Root, dir)
+		}
+	}
+	root, err := openUnder(parent, name)
+	if err != nil {
+		return nil, fmt.Errorf("can't use the output folder %s (name another with --target-path): %w", dir, err)
+	}
+	return &Folder{root, dir}, nil
+}
+
+func openUnder(parent, name string) (*os.Root, error) {
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(parent)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(name, 0o777); err != nil {
+		return nil, err
+	}
+	return root.OpenRoot(name)
+}
+
+// WriteJSON replaces a file whole, so a reader never sees half of it.
+func (f *Folder) WriteJSON(name string, value any) error {
+	temporary := name + "." + rand.Text() + ".tmp"
+	file, err := f.Create(temporary)
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(file)
+	encoder.SetEscapeHTML(false)
+	if err = errors.Join(encoder.Encode(value), file.Close()); err == nil {
+		err = f.Rename(temporary, name)
+	}
+	if err != nil {
+		_ = f.Remove(temporary)
+	}
+	return err
+}
