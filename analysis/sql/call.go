@@ -73,6 +73,9 @@ func (p *parser) castTarget() *Type {
 	if !p.expect("as") {
 		return &Type{At: p.here(), Hole: true}
 	}
+	if p.word == ")" && p.dialect == dialect.SQLite {
+		return &Type{At: p.here(), Hole: true}
+	}
 	to := p.castType()
 	switch p.word {
 	case "format", "rename", "add", "default", "collate", "at":

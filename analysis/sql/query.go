@@ -319,7 +319,7 @@ func (p *parser) atCTE(offset int) bool {
 func (p *parser) cte() *CTE {
 	start := p.start()
 	cte := &CTE{}
-	if p.isName(0) && p.peek(1) == "as" {
+	if p.isName(0) && p.peek(1) == "as" || p.atCTE(0) {
 		cte.Name = p.takeIdent()
 	} else {
 		cte.Name = p.ident("a CTE's name")
