@@ -46,7 +46,7 @@ const macros = `
 {% macro wrap(a) %}f({{ a }}){% endmacro %}
 {% macro twice(a) %}{{ wrap(a) | trim }}{% endmacro %}
 {% macro give(a) %}text{% for i in [1] %}{{ return(a) }}{% endfor %}more{% endmacro %}
-{% macro early(a, b) %}{% if unknown %}{{ return(a) }}{% endif %}{{ return(b) }}{% endmacro %}
+{% macro early(a: Dict[str, int], b: int = 0) %}{% if unknown %}{{ return(a) }}{% endif %}{{ return(b) }}{% endmacro %}
 {% macro fails() %}{{ none + 1 }}{% endmacro %}
 {% macro broken() %}{{ 1 + }}{% endmacro %}
 {% macro forever() %}{{ forever() }}{% endmacro %}`

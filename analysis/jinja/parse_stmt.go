@@ -244,6 +244,10 @@ func (p *parser) definition(b block, kind string) Stmt {
 func (p *parser) params(n *Definition) {
 	for p.token.Kind == TokenName {
 		param := Param{Name: p.name()}
+		if p.accept(":") {
+			// dbt allows a type here, such as Dict[str, int], and does nothing with it.
+			p.expression()
+		}
 		if p.accept("=") {
 			param.Default = p.expression()
 		} else if n.Kind != "materialization" && len(n.Params) > 0 && n.Params[len(n.Params)-1].Default != nil {
