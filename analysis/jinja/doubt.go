@@ -88,6 +88,7 @@ func (s *State) holeWord(unknown *Unknown) string {
 		if s.holeOf == nil {
 			s.holeOf = map[*Unknown]int{}
 		}
+		s.steps += 4 * bulk
 		index = len(s.holes)
 		s.holeOf[unknown] = index
 		s.holes = append(s.holes, Hole{unknown, s.Site().Span})

@@ -83,6 +83,7 @@ func (s *State) assign(target Expr, v Value) {
 	}
 	switch target := target.(type) {
 	case *Name:
+		s.steps += len(s.scope.vars) / (16 * bulk)
 		s.scope.set(target.Name, v)
 	case *Attr:
 		s.assignAttr(target, v)

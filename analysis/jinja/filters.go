@@ -116,7 +116,7 @@ func indent(c *Call, v string) Value {
 		margin = c.repeat(" ", c.Int(0, "width", 4))
 	}
 	first, blank := c.Flag(1, "first", false), c.Flag(2, "blank", false)
-	lines := strings.Split(v, "\n")
+	lines := c.cut(v, "\n")
 	return c.joinEach(len(lines), "\n", func(i int) string {
 		if i == 0 && first || i > 0 && (blank || lines[i] != "") {
 			return margin + lines[i]
@@ -139,6 +139,9 @@ func truncate(c *Call, v string) Value {
 
 func wordWrap(c *Call, v string) Value {
 	width, breaksWords := max(c.Int(0, "width", 79), 1), c.Flag(1, "break_long_words", true)
+	if !c.Spend(len(v)) {
+		return skipped
+	}
 	var lines []Value
 	for paragraph := range strings.Lines(v) {
 		var line []rune

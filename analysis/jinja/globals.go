@@ -47,7 +47,7 @@ func rangeFunc(c *Call) Value {
 	numbers := &List{}
 	for n := from; step > 0 && n < to || step < 0 && n > to; n += step {
 		if len(numbers.Items) == MaxRange {
-			c.exceed("A range has more than %d numbers", MaxRange)
+			c.Exceed("A range has more than %d numbers", MaxRange)
 			break
 		}
 		numbers.Items = append(numbers.Items, n)

@@ -160,7 +160,7 @@ func replace(c *Call, v string) Value {
 
 func expandTabs(c *Call, v string) Value {
 	size, column := max(c.Int(0, "tabsize", 8), 1), 0
-	pieces := strings.Split(v, "\t")
+	pieces := c.cut(v, "\t")
 	return c.joinEach(len(pieces), "", func(i int) string {
 		if at := strings.LastIndexByte(pieces[i], '\n'); at >= 0 {
 			column = -utf8.RuneCountInString(pieces[i][:at+1])
@@ -174,8 +174,18 @@ func expandTabs(c *Call, v string) Value {
 	})
 }
 
+// cut is strings.Split within the limit on steps.
+func (s *State) cut(v, separator string) []string {
+	if !s.Spend(strings.Count(v, separator)) {
+		return nil
+	}
+	return strings.Split(v, separator)
+}
+
 func (c *Call) split(v, separator string) (parts []string) {
-	defer func() { c.Spend(len(parts)) }()
+	if !c.Spend(len(v) / bulk) {
+		return nil
+	}
 	limit := c.Int(1, "maxsplit", -1)
 	if limit < 0 {
 		limit = len(v)
@@ -213,11 +223,13 @@ func splitFromRight(c *Call, v string) Value {
 func splitLines(c *Call, v string) Value {
 	lines := &List{}
 	for line := range strings.Lines(v) {
+		if !c.Spend(1) {
+			break
+		}
 		if !c.Flag(0, "keepends", false) {
 			line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 		}
 		lines.Items = append(lines.Items, line)
 	}
-	c.Spend(len(lines.Items))
 	return lines
 }

@@ -191,7 +191,7 @@ func (s *State) arithmetic(op string, a, b Value) (Value, bool) {
 		bits = float64(m.BitLen()) * y
 	}
 	if s.Spend(int(min(bits, maxIntegerBits)) / 64); bits > maxIntegerBits {
-		s.exceed("A whole number has more than %d bits", maxIntegerBits)
+		s.Exceed("A whole number has more than %d bits", maxIntegerBits)
 		return skipped, true
 	}
 	return narrow(bigArithmetic(op, m, n)), true

@@ -11,7 +11,7 @@ import (
 // Limits on one render. Past one it stops with a limit-exceeded error.
 const (
 	// MaxSteps bounds statements, loop turns and calls, and the work of operations on long values.
-	MaxSteps = 20_000_000
+	MaxSteps = 5_000_000
 	// MaxCallDepth bounds macros calling macros, and the nesting of values.
 	MaxCallDepth = 250
 	// MaxOutput bounds the rendered text and any one string, in bytes.
@@ -22,6 +22,8 @@ const (
 	maxIntegerBits = 1 << 14
 	// bulk is how many items, or how many eight-byte words of text, cost one step to copy.
 	bulk = 4
+	// reportSteps is the cost of a diagnostic, with its search for a near miss.
+	reportSteps = 1000
 )
 
 // Host supplies what a template does not define itself.
@@ -177,6 +179,7 @@ func (s *State) InRoot() bool { return s.template == s.root }
 
 // Report records a diagnostic at Site, with a note at the macro's line, unless the running code may not run at all.
 func (s *State) Report(d diag.Diagnostic) {
+	s.steps += reportSteps
 	if s.Doubt() != nil || s.flow != running || len(s.errors) >= maxErrors {
 		return
 	}
@@ -210,7 +213,9 @@ func (s *State) Printing() bool { return s.printing }
 func (s *State) Raise(d diag.Diagnostic) Value {
 	failure := &Unknown{Reason: d.Message, Failed: true}
 	if s.flow == running {
-		if !s.failed {
+		if s.failed {
+			s.steps += reportSteps
+		} else {
 			s.Report(d)
 		}
 		s.failed = s.failed || s.Doubt() == nil
@@ -222,7 +227,7 @@ func (s *State) Raise(d diag.Diagnostic) Value {
 // Spend counts steps, and reports whether the render may go on.
 func (s *State) Spend(steps int) bool {
 	if s.steps += steps; s.steps > MaxSteps {
-		s.exceed("Rendering takes more than %d steps", MaxSteps)
+		s.Exceed("Rendering takes more than %d steps", MaxSteps)
 	}
 	return s.flow != aborting
 }
@@ -230,12 +235,13 @@ func (s *State) Spend(steps int) bool {
 // Afford reports whether a string of that many bytes may be made.
 func (s *State) Afford(bytes int) bool {
 	if bytes > MaxOutput {
-		s.exceed("Rendering makes more than %d MiB of text", MaxOutput>>20)
+		s.Exceed("Rendering makes more than %d MiB of text", MaxOutput>>20)
 	}
 	return s.Spend(min(bytes, MaxOutput) / (8 * bulk))
 }
 
-func (s *State) exceed(format string, limit int) {
+// Exceed stops the render, because it has passed a limit.
+func (s *State) Exceed(format string, limit int) {
 	if s.flow == aborting {
 		return
 	}
@@ -252,7 +258,7 @@ func (s *State) exceed(format string, limit int) {
 // descend counts a level of macro calls or of nested values. If it succeeds, ascend must follow.
 func (s *State) descend() bool {
 	if s.depth >= MaxCallDepth {
-		s.exceed("Macros or values are nested more than %d deep", MaxCallDepth)
+		s.Exceed("Macros or values are nested more than %d deep", MaxCallDepth)
 	}
 	if !s.Spend(1) {
 		return false
@@ -318,6 +324,7 @@ func (sc *scope) get(name string) (Value, bool) {
 }
 
 func (s *State) lookup(name string) Value {
+	s.steps += len(s.scope.vars) / (16 * bulk)
 	if v, found := s.scope.get(name); found {
 		return v
 	}

@@ -50,6 +50,7 @@ func (r *renderer) recordConfig(c *jinja.Call, settings []jinja.Kwarg) {
 	if r.pass != discovering {
 		return
 	}
+	c.Spend(len(settings) * (1 + len(r.configCalls)))
 	call := make(data.Map, len(settings))
 	for i, setting := range settings {
 		key, value := project.ConfigKey(setting.Name), setting.Value

@@ -233,7 +233,7 @@ func variable(r *renderer, c *jinja.Call) jinja.Value {
 	switch value := value.(type) {
 	case string:
 		if jinja.HasTags(value) {
-			return c.Include(jinja.Parse("", value))
+			return include(c.State, value)
 		}
 	case []any, data.Map:
 		shared, _ := r.cached("var "+name, func() (jinja.Value, bool) { return jinja.FromData(value), true })
@@ -305,7 +305,12 @@ func logMessage(r *renderer, c *jinja.Call) jinja.Value {
 }
 
 func renderString(_ *renderer, c *jinja.Call) jinja.Value {
-	return c.Include(jinja.Parse("", c.Text(0, "string", "")))
+	return include(c.State, c.Text(0, "string", ""))
+}
+
+func include(s *jinja.State, template string) jinja.Value {
+	s.Spend(len(template) / 4)
+	return s.Include(jinja.Parse("", template))
 }
 
 func localMD5(c *jinja.Call) jinja.Value {

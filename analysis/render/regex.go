@@ -8,7 +8,6 @@ import (
 
 	"github.com/dlclark/regexp2"
 
-	"runnel/analysis/diag"
 	"runnel/analysis/jinja"
 )
 
@@ -93,8 +92,7 @@ func (s *search) matches(limit int) []*match {
 		}
 	}
 	if err != nil {
-		s.Raise(diag.Errorf(diag.LimitExceeded, s.Site(), "A regular expression takes more than %v", MaxMatchTime))
-		s.Spend(jinja.MaxSteps)
+		s.Exceed("A regular expression takes more than %d seconds", int(MaxMatchTime.Seconds()))
 	}
 	return all
 }

@@ -92,30 +92,33 @@ func shown(sql string) string {
 	return holes.ReplaceAllString(strings.Join(strings.Fields(sql), " "), "?")
 }
 
+// contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
+var contextCases = map[string]string{
+	`{{ ref('orders') }} {{ ref('inline') }} {{ this }} {{ var('table') }} {{ ref('gone') }}`:                                                                                           "db.main.orders __dbt__cte__inline db.main.m db.main.orders ?",
+	`{{ this.include(database=false).quote(schema=true) }} {{ this.incorporate(path={'schema': 's'}) }}`:                                                                                `"main".m db.s.m`,
+	`{{ this is mapping }} {{ this.get('metadata', {}).type }} {{ {this: 1}[this] }} {{ this == ref('orders') }}`:                                                                       "True Relation 1 False",
+	`{{ var('limit') + 1 }} {{ var('no', none) }} {{ var.has_var('no') }} {{ env_var('SET') }} {{ env_var('NO') }}`:                                                                     "4 None False yes ?",
+	`{{ dbt_utils.greet() }} {{ adapter.dispatch('wave', 'dbt_utils')() }} {{ dbt.type_bigint() }}`:                                                                                     "root parent int8",
+	`{{ config(meta={'a': 1}) }}{{ config.get('meta').a }} {{ config.get('x', 2) }} {{ model.config.materialized }} {{ model.path }}`:                                                   "1 2 view m.sql",
+	`{{ graph.nodes.values() | selectattr('config.materialized', 'eq', 'ephemeral') | map(attribute='name') | join }}`:                                                                  "inline",
+	`{% for c in adapter.get_columns_in_relation(ref('orders')) %}{{ c.quoted }} {{ c.data_type }} {{ c.is_number() }} {% endfor %}`:                                                    `"id" integer True "note" ? False`,
+	`{{ 'x' in adapter.get_columns_in_relation(ref('open')) | map(attribute='name') | list }}`:                                                                                          "True",
+	`{{ dbt_utils.star(ref('orders')) }} {{ dbt_utils.star(ref('open'), except=['a']) }}`:                                                                                               "id,note * exclude (a)",
+	`{{ adapter.get_relation('db', 'main', 'orders') }} {{ adapter.get_relation('db', 'main', 'x') }} {{ load_relation(this) }}`:                                                        "db.main.orders ? None",
+	`{{ run_query('x').columns[0].values() }} {% call statement('s') %}x{% endcall %}{{ load_result('s').data[0] }}`:                                                                    "? ?",
+	`{{ run_started_at.year }} {{ invocation_id }} {{ get_merge_sql() }} {{ context.get('pick') is callable }}`:                                                                         "? ? ? True",
+	`{{ fromjson('{"b": [1, 2.5], "a": null}') }} {{ tojson({'a': (1,)}) }} {{ fromyaml('a: yes') }} {{ toyaml({'a': [1, '2']}) }}`:                                                     `{'b': [1, 2.5], 'a': None} {"a": [1]} {'a': True} a: - 1 - '2'`,
+	`{{ zip([1, 2], 'ab') | list }} {{ set([1, 1]) }} {{ set(1) }} {{ local_md5('a')[:6] }}`:                                                                                            "[(1, 'a'), (2, 'b')] {1} None 0cc175",
+	`{% set re = modules.re %}{{ re.sub('(?P<a>\\w)(\\d)', '\\2\\g<a>', 'x1 y2') }} {{ re.findall('a(?=b)', 'abAB', re.I) }} {{ re.match('b', 'ab') }} {{ re.split(',\\s*', 'a, b') }}`: "1x 2y ['a', 'A'] None ['a', 'b']",
+	`{% set d = modules.datetime %}{{ d.date(2024, 1, 31) + d.timedelta(days=30) }} {{ (d.datetime.strptime('2024-02-01', '%Y-%m-%d') - d.datetime(2024, 1, 1, 12)) }}`:                 "2024-03-01 30 days, 12:00:00",
+	`{{ modules.datetime.datetime(2024, 7, 1, tzinfo=modules.pytz.utc).astimezone(modules.pytz.timezone('Europe/Oslo')).isoformat() }}`:                                                 "2024-07-01T02:00:00+02:00",
+	`{{ modules.itertools.product([1, 2], 'a') | list }} {{ modules.itertools.combinations('abc', 2) | map('join') | list }}`:                                                           "[(1, 'a'), (2, 'a')] ['ab', 'ac', 'bc']",
+	`{{ dbt.listagg(measure='a', order_by_clause='order by b') }} {{ dates_in_range('20240131', '20240201') }}`:                                                                         "listagg(a, ',') within group (order by b) ['20240131', '20240201']",
+}
+
 func TestContext(t *testing.T) {
 	w := newWorld("redshift", "")
-	for source, want := range map[string]string{
-		`{{ ref('orders') }} {{ ref('inline') }} {{ this }} {{ var('table') }} {{ ref('gone') }}`:                                                                                           "db.main.orders __dbt__cte__inline db.main.m db.main.orders ?",
-		`{{ this.include(database=false).quote(schema=true) }} {{ this.incorporate(path={'schema': 's'}) }}`:                                                                                `"main".m db.s.m`,
-		`{{ this is mapping }} {{ this.get('metadata', {}).type }} {{ {this: 1}[this] }} {{ this == ref('orders') }}`:                                                                       "True Relation 1 False",
-		`{{ var('limit') + 1 }} {{ var('no', none) }} {{ var.has_var('no') }} {{ env_var('SET') }} {{ env_var('NO') }}`:                                                                     "4 None False yes ?",
-		`{{ dbt_utils.greet() }} {{ adapter.dispatch('wave', 'dbt_utils')() }} {{ dbt.type_bigint() }}`:                                                                                     "root parent int8",
-		`{{ config(meta={'a': 1}) }}{{ config.get('meta').a }} {{ config.get('x', 2) }} {{ model.config.materialized }} {{ model.path }}`:                                                   "1 2 view m.sql",
-		`{{ graph.nodes.values() | selectattr('config.materialized', 'eq', 'ephemeral') | map(attribute='name') | join }}`:                                                                  "inline",
-		`{% for c in adapter.get_columns_in_relation(ref('orders')) %}{{ c.quoted }} {{ c.data_type }} {{ c.is_number() }} {% endfor %}`:                                                    `"id" integer True "note" ? False`,
-		`{{ 'x' in adapter.get_columns_in_relation(ref('open')) | map(attribute='name') | list }}`:                                                                                          "True",
-		`{{ dbt_utils.star(ref('orders')) }} {{ dbt_utils.star(ref('open'), except=['a']) }}`:                                                                                               "id,note * exclude (a)",
-		`{{ adapter.get_relation('db', 'main', 'orders') }} {{ adapter.get_relation('db', 'main', 'x') }} {{ load_relation(this) }}`:                                                        "db.main.orders ? None",
-		`{{ run_query('x').columns[0].values() }} {% call statement('s') %}x{% endcall %}{{ load_result('s').data[0] }}`:                                                                    "? ?",
-		`{{ run_started_at.year }} {{ invocation_id }} {{ get_merge_sql() }} {{ context.get('pick') is callable }}`:                                                                         "? ? ? True",
-		`{{ fromjson('{"b": [1, 2.5], "a": null}') }} {{ tojson({'a': (1,)}) }} {{ fromyaml('a: yes') }} {{ toyaml({'a': [1, '2']}) }}`:                                                     `{'b': [1, 2.5], 'a': None} {"a": [1]} {'a': True} a: - 1 - '2'`,
-		`{{ zip([1, 2], 'ab') | list }} {{ set([1, 1]) }} {{ set(1) }} {{ local_md5('a')[:6] }}`:                                                                                            "[(1, 'a'), (2, 'b')] {1} None 0cc175",
-		`{% set re = modules.re %}{{ re.sub('(?P<a>\\w)(\\d)', '\\2\\g<a>', 'x1 y2') }} {{ re.findall('a(?=b)', 'abAB', re.I) }} {{ re.match('b', 'ab') }} {{ re.split(',\\s*', 'a, b') }}`: "1x 2y ['a', 'A'] None ['a', 'b']",
-		`{% set d = modules.datetime %}{{ d.date(2024, 1, 31) + d.timedelta(days=30) }} {{ (d.datetime.strptime('2024-02-01', '%Y-%m-%d') - d.datetime(2024, 1, 1, 12)) }}`:                 "2024-03-01 30 days, 12:00:00",
-		`{{ modules.datetime.datetime(2024, 7, 1, tzinfo=modules.pytz.utc).astimezone(modules.pytz.timezone('Europe/Oslo')).isoformat() }}`:                                                 "2024-07-01T02:00:00+02:00",
-		`{{ modules.itertools.product([1, 2], 'a') | list }} {{ modules.itertools.combinations('abc', 2) | map('join') | list }}`:                                                           "[(1, 'a'), (2, 'a')] ['ab', 'ac', 'bc']",
-		`{{ dbt.listagg(measure='a', order_by_clause='order by b') }} {{ dates_in_range('20240131', '20240201') }}`:                                                                         "listagg(a, ',') within group (order by b) ['20240131', '20240201']",
-	} {
+	for source, want := range contextCases {
 		if got := w.render(w.model("m", source), render.Request{}); shown(got.SQL) != want || len(got.Diagnostics) > 0 {
 			t.Errorf("%s\n got %s %v\nwant %s", source, shown(got.SQL), got.Diagnostics, want)
 		}
