@@ -41,7 +41,7 @@ func ConfigKey(key string) string {
 
 func mergeValue(key string, under, over any) any {
 	switch key {
-	case "tags", "pre_hook", "post_hook", "packages":
+	case "tags", "pre_hook", "post_hook", "packages", UnsupportedKey:
 		return slices.Concat(data.List(under), data.List(over))
 	case "meta", "column_types", "quoting", "docs", "contract", "grants":
 		updated, _ := under.(data.Map)
@@ -81,3 +81,9 @@ func (c Config) Own(key string) any {
 	}
 	return c.Map.Map("meta").Get(key)
 }
+
+// UnsupportedKey is where a reader lists what a resource uses that Runnel can analyse but not build.
+const UnsupportedKey = "runnel_unsupported"
+
+// Unsupported names what keeps a resource from being built, such as "the Python macro 'cents'".
+func (c Config) Unsupported() []string { return c.Strings(UnsupportedKey) }

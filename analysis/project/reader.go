@@ -66,6 +66,8 @@ type File struct {
 	Patches     []*Patch
 	Docs        []*Doc
 	Diagnostics []diag.Diagnostic
+	// Macros is Jinja that a reader wrote for declarations in another language, such as SQLBuild's constants.
+	Macros text.Excerpt
 	// MacroEntries describe macros by name. Their Columns are the macro's arguments.
 	MacroEntries map[string]*Properties
 	// Schema says which keys a YAML file may have.

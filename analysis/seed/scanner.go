@@ -231,8 +231,8 @@ func (s *scanner) reportRows() {
 	if s.shortRow.seen() {
 		s.reportAt(s.refusal, s.shortRow, fmt.Sprintf("has fewer values than the header's %d", len(s.header)), "Add a delimiter for each missing value, or delete the line if it is no row.")
 	}
-	// A row of delimiters alone is data to dbt and padding to a spreadsheet. It can't be data if some column is never empty.
-	s.keepsEmptyRows = !slices.ContainsFunc(s.Columns, func(c Column) bool { return s.surveys[c.field].nulls == 0 && s.surveys[c.field].values > 0 })
+	// A row of delimiters alone is data to dbt and padding to a spreadsheet. It is padding if the first column is a key.
+	s.keepsEmptyRows = s.surveys[0].nulls > 0
 	if s.emptyRow.seen() && s.keepsEmptyRows {
 		s.reportAt(diag.Info, s.emptyRow, "is loaded as a row of nulls", "Delete the line if it is no row.")
 	} else if s.emptyRow.seen() {

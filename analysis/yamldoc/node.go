@@ -3,9 +3,8 @@
 package yamldoc
 
 import (
-	"strings"
-
 	"runnel/analysis/data"
+	"runnel/analysis/jinja"
 	"runnel/analysis/text"
 )
 
@@ -117,12 +116,7 @@ func (n *Node) Bool(fallback bool) bool {
 }
 
 // IsTemplate reports whether the node is a string with Jinja in it.
-func (n *Node) IsTemplate() bool { return n.Is(String) && HasJinja(n.Text) }
-
-// HasJinja reports whether s opens a Jinja expression, statement or comment.
-func HasJinja(s string) bool {
-	return strings.IndexByte(s, '{') >= 0 && (strings.Contains(s, "{{") || strings.Contains(s, "{%") || strings.Contains(s, "{#"))
-}
+func (n *Node) IsTemplate() bool { return n.Is(String) && jinja.HasTags(n.Text) }
 
 // Location is the node's place, which is zero for an absent node.
 func (n *Node) Location() text.Location {

@@ -81,7 +81,7 @@ func blank(content string, line text.Span) string {
 
 // converter turns the library's nodes into ours, in the order of the file.
 type converter struct {
-	source *source
+	Builder
 	cursor cursor
 	// anchors holds the anchored values that have been converted to their end.
 	anchors map[*yaml.Node]anchored
@@ -90,7 +90,6 @@ type converter struct {
 	// deepest is the greatest depth reached inside the current anchor.
 	deepest  int
 	exceeded bool
-	free     []Node
 	problems []diag.Diagnostic
 }
 
@@ -103,7 +102,7 @@ func convert(source *source, document, second *yaml.Node, problems []diag.Diagno
 	if document == nil || len(document.Content) == 0 {
 		return nil, problems
 	}
-	c := converter{source: source, cursor: newCursor(source.content), problems: problems}
+	c := converter{Builder: Builder{source: source}, cursor: newCursor(source.content), problems: problems}
 	root := c.node(document.Content[0], 0)
 	if second != nil {
 		start := c.cursor.seek(second.Line, second.Column)
@@ -124,20 +123,6 @@ func (c *converter) report(code diag.Code, span text.Span, message, help string)
 	c.exceeded = c.exceeded || code == diag.LimitExceeded
 }
 
-// nodesPerBlock are allocated at once.
-const nodesPerBlock = 64
-
-func (c *converter) newNode(start int) *Node {
-	if len(c.free) == 0 {
-		c.free = make([]Node, nodesPerBlock)
-	}
-	n := &c.free[0]
-	c.free = c.free[1:]
-	n.Kind, n.Span, n.source = Null, text.SpanOf(start, start), c.source
-	c.values++
-	return n
-}
-
 func (c *converter) node(from *yaml.Node, depth int) *Node {
 	if from.Anchor == "" {
 		return c.value(from, depth)
@@ -154,7 +139,9 @@ func (c *converter) node(from *yaml.Node, depth int) *Node {
 }
 
 func (c *converter) value(from *yaml.Node, depth int) *Node {
-	n := c.newNode(c.cursor.seek(from.Line, from.Column))
+	start := c.cursor.seek(from.Line, from.Column)
+	n := c.Node(Null, "", text.SpanOf(start, start))
+	c.values++
 	if !c.reach(depth, n.Span) {
 		return n
 	}

@@ -134,12 +134,25 @@ func (s *Schema) chosen(value *Node) *Schema {
 
 // Validate reports unknown keys as warnings, and wrong or missing values as errors.
 func (s *Schema) Validate(root *Node) []diag.Diagnostic {
-	var v validator
+	v := validator{strangers: map[string][]diag.Diagnostic{}}
 	v.check(s, root, place{})
-	return v.problems
+	for _, uses := range v.strangers {
+		if len(uses) >= deliberateUses {
+			uses = []diag.Diagnostic{uses[0].WithSeverity(diag.Hint).WithHelp("Keys of your own belong under meta.")}
+		}
+		v.problems = append(v.problems, uses...)
+	}
+	return diag.Normalize(v.problems)
 }
 
-type validator struct{ problems []diag.Diagnostic }
+// deliberateUses is how often a file must use a key that resembles no known one for it to be the author's own.
+const deliberateUses = 3
+
+type validator struct {
+	problems []diag.Diagnostic
+	// strangers are the uses of each such key.
+	strangers map[string][]diag.Diagnostic
+}
 
 func (v *validator) check(s *Schema, value *Node, at place) {
 	if value.Is(Null) {
@@ -176,11 +189,12 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 			v.check(s.Each, value, place{key: key.Text})
 		default:
 			problem := diag.Warningf(diag.UnknownKey, key.Location(), "unknown key '%s'", key.Text).Suggest(key.Text, key.Span, s.names)
-			if len(problem.Fixes) > 0 {
-				misspelled = problem.Fixes[0].NewText
-				if s.Field(misspelled).Required && mapping.Get(misspelled) == nil {
-					problem.Severity = diag.Error // It stands for the missing key too.
-				}
+			if len(problem.Fixes) == 0 {
+				v.strangers[key.Text] = append(v.strangers[key.Text], problem)
+				continue
+			}
+			if meant := s.Field(problem.Fixes[0].NewText); meant.Required && mapping.Get(meant.Name) == nil {
+				misspelled, problem.Severity = meant.Name, diag.Error // It stands for the missing key too.
 			}
 			v.problems = append(v.problems, problem)
 		}

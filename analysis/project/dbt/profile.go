@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"runnel/analysis/diag"
@@ -78,7 +77,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	}
 	if profile == nil {
 		if expected {
-			s.fail(diag.BadValue, "%s has no profile '%s'; it has: %s", file, s.Profile, keysOf(profiles))
+			s.fail(diag.BadValue, "%s has no profile '%s'; it has: %s", file, s.Profile, setup.KeysOf(profiles))
 		}
 		return
 	}
@@ -86,7 +85,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	s.Name = cmp.Or(s.Name, expander.Text(profile.Get("target")), "default")
 	output := profile.Get("outputs").Get(s.Name)
 	if !output.Is(yamldoc.Mapping) {
-		s.fail(diag.BadValue, "the profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, keysOf(profile.Get("outputs")))
+		s.fail(diag.BadValue, "the profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, setup.KeysOf(profile.Get("outputs")))
 		return
 	}
 	s.readOutput(output, expander)
@@ -107,13 +106,4 @@ func (s *profileSearch) readOutput(output *yamldoc.Node, expander setup.Expander
 			s.Problem = fmt.Sprintf("the template for '%s' in the target '%s' of the profile '%s' fails", key.Text, s.Name, s.Profile)
 		}
 	}
-}
-
-func keysOf(mapping *yamldoc.Node) string {
-	var keys []string
-	for key := range mapping.Entries {
-		keys = append(keys, key.Text)
-	}
-	slices.Sort(keys)
-	return cmp.Or(strings.Join(keys, ", "), "none")
 }

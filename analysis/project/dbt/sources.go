@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/jinja"
 	"runnel/analysis/project"
 	"runnel/analysis/project/setup"
 	"runnel/analysis/yamldoc"
@@ -135,9 +136,9 @@ func (r *reader) completeSource(source *project.Resource) {
 	if !setup.HasDatabases(adapter) {
 		relation.Database = ""
 	}
-	relation.Quoting.Database = relation.Quoting.Database || yamldoc.HasJinja(relation.Database)
-	relation.Quoting.Schema = relation.Quoting.Schema || yamldoc.HasJinja(relation.Schema)
-	relation.Quoting.Identifier = relation.Quoting.Identifier || yamldoc.HasJinja(relation.Identifier)
+	relation.Quoting.Database = relation.Quoting.Database || jinja.HasTags(relation.Database)
+	relation.Quoting.Schema = relation.Quoting.Schema || jinja.HasTags(relation.Schema)
+	relation.Quoting.Identifier = relation.Quoting.Identifier || jinja.HasTags(relation.Identifier)
 	if location := data.String(config.Own("external_location")); location != "" && adapter == "duckdb" {
 		table.Expression = externalLocation(location, source, config)
 	}

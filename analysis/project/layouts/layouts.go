@@ -4,9 +4,13 @@ package layouts
 import (
 	"runnel/analysis/project"
 	"runnel/analysis/project/dbt"
+	"runnel/analysis/project/olytix"
+	"runnel/analysis/project/sqlbuild"
 )
 
 // All is in order of precedence, for a folder that has the markers of several.
 var All = []project.Layout{
 	withSections(withSemantics(dbt.Standard).Layout()),
+	withSections(sqlbuild.Layout),
+	withSections(withSemantics(olytix.Flavor).Layout()),
 }

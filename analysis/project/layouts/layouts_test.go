@@ -112,6 +112,7 @@ func describe(t *testing.T, files memory) string {
 		for _, doc := range file.Docs {
 			d.line("doc", d.at(doc.Location), doc.Text)
 		}
+		d.line("defines", strings.TrimSpace(file.Macros.Text))
 		d.line("fixture", file.Fixture)
 		for _, problem := range file.Diagnostics {
 			d.line(problem.Severity.String(), string(problem.Code), problem.File, d.at(problem.Location), problem.Message)

@@ -13,6 +13,7 @@ import (
 	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
 )
 
 // Connection is a target as a layout's files give it, under the keys of a dbt profile.
@@ -37,7 +38,7 @@ func (l *Loader) UseTarget(c Connection) {
 	p := l.project
 	target := project.Target{Profile: c.Profile, Name: cmp.Or(c.Name, "dev"), Problem: c.Problem, Implicit: c.Settings == nil}
 	if target.Implicit {
-		c.Settings = data.Map{{Key: "type", Value: "duckdb"}, {Key: "path", Value: ".runnel/" + avoidReserved(SafeName(p.Name)) + ".duckdb"}}
+		c.Settings = data.Map{{Key: "type", Value: "duckdb"}, {Key: "path", Value: EmbeddedFile(p.Name)}}
 		c.Shown = c.Settings
 	}
 	target.Connection, target.Adapter = c.Settings, strings.ToLower(c.Shown.String("type"))
@@ -151,6 +152,11 @@ var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]`)
 // SafeName makes text fit to name a file or a database.
 func SafeName(name string) string { return unsafeInName.ReplaceAllString(name, "_") }
 
+// EmbeddedFile is the DuckDB database of a project that names none.
+func EmbeddedFile(projectName string) string {
+	return ".runnel/" + avoidReserved(SafeName(projectName)) + ".duckdb"
+}
+
 func avoidReserved(database string) string {
 	if database == "main" || database == "temp" || database == "system" {
 		return database + "_db"
@@ -182,4 +188,14 @@ func Overlay(layers ...data.Map) data.Map {
 		}
 	}
 	return merged
+}
+
+// KeysOf lists a mapping's keys for a message.
+func KeysOf(mapping *yamldoc.Node) string {
+	var keys []string
+	for key := range mapping.Entries {
+		keys = append(keys, key.Text)
+	}
+	slices.Sort(keys)
+	return cmp.Or(strings.Join(keys, ", "), "none")
 }

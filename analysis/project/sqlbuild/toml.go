@@ -1,0 +1,109 @@
+package sqlbuild
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
+)
+
+// tomlReader turns TOML into nodes.
+type tomlReader struct {
+	*yamldoc.Builder
+	content string
+}
+
+// readTOML lays a file's keys over those of root, which may be nil. After a syntax error it keeps what came before.
+func readTOML(path, content string, root *yamldoc.Node) (*yamldoc.Node, []diag.Diagnostic) {
+	r := tomlReader{yamldoc.NewBuilder(path, content), content}
+	if root == nil {
+		root = r.Node(yamldoc.Mapping, "", text.Span{})
+	}
+	var parser unstable.Parser
+	parser.Reset([]byte(content))
+	for table := root; parser.NextExpression(); {
+		switch expression := parser.Expression(); expression.Kind {
+		case unstable.KeyValue:
+			r.set(table, expression)
+		case unstable.Table:
+			parent, key := r.descend(root, expression.Key())
+			table = r.table(parent, key)
+		default:
+			table = r.Node(yamldoc.Mapping, "", text.Span{}) // No array of tables holds a setting that we use.
+		}
+	}
+	err := toml.Unmarshal([]byte(content), new(map[string]any))
+	if err == nil {
+		return root, nil
+	}
+	at, message := text.Location{File: path}, strings.TrimPrefix(err.Error(), "toml: ")
+	if located, hasPlace := errors.AsType[*toml.DecodeError](err); hasPlace {
+		line, column := located.Position()
+		lines := text.NewLines(content)
+		start := lines.Offset(text.Position{Line: line - 1, Column: column - 1}, text.Bytes)
+		at.Span = text.SpanOf(start, max(start, int(lines.Line(min(line, lines.Count())-1).End)))
+		if above := strings.LastIndex(content[:start], "\n["); above >= 0 && strings.HasPrefix(content[above:], "\n[connection") {
+			// The line may hold a password, which a report would print.
+			at.Span, message = lines.Line(lines.Position(above+1, text.Bytes).Line), "this table has a syntax error on line "+strconv.Itoa(line)
+		}
+	}
+	return root, []diag.Diagnostic{diag.Errorf(diag.TOMLSyntax, at, "%s", message).WithHelp(`Write key = "text", with quotes around text.`)}
+}
+
+// descend follows a dotted key to the table that holds its last part.
+func (r tomlReader) descend(table *yamldoc.Node, parts unstable.Iterator) (parent, key *yamldoc.Node) {
+	for parts.Next() {
+		if key != nil {
+			table = r.table(table, key)
+		}
+		key = r.scalar(yamldoc.String, parts.Node())
+	}
+	return table, key
+}
+
+func (r tomlReader) table(parent, key *yamldoc.Node) *yamldoc.Node {
+	if !parent.Get(key.Text).Is(yamldoc.Mapping) {
+		r.Set(parent, key, r.Node(yamldoc.Mapping, "", key.Span))
+	}
+	return parent.Get(key.Text)
+}
+
+func (r tomlReader) set(table *yamldoc.Node, entry *unstable.Node) {
+	parent, key := r.descend(table, entry.Key())
+	r.Set(parent, key, r.value(entry.Value(), key.Span))
+}
+
+var tomlKinds = map[unstable.Kind]yamldoc.Kind{unstable.Bool: yamldoc.Bool, unstable.Integer: yamldoc.Int, unstable.Float: yamldoc.Float}
+
+func (r tomlReader) value(from *unstable.Node, key text.Span) *yamldoc.Node {
+	switch from.Kind {
+	case unstable.Array:
+		list := r.Node(yamldoc.List, "", key)
+		for items := from.Children(); items.Next(); {
+			r.Append(list, r.value(items.Node(), key))
+		}
+		return list
+	case unstable.InlineTable:
+		table := r.Node(yamldoc.Mapping, "", key)
+		for entries := from.Children(); entries.Next(); {
+			r.set(table, entries.Node())
+		}
+		return table
+	}
+	return r.scalar(cmp.Or(tomlKinds[from.Kind], yamldoc.String), from)
+}
+
+func (r tomlReader) scalar(kind yamldoc.Kind, from *unstable.Node) *yamldoc.Node {
+	value, span := string(from.Data), text.SpanOf(int(from.Raw.Offset), int(from.Raw.Offset+from.Raw.Length))
+	if at := strings.Index(span.In(r.content), value); at >= 0 {
+		span = text.SpanOf(int(span.Start)+at, int(span.Start)+at+len(value))
+	}
+	return r.Node(kind, value, span)
+}
