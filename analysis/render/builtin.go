@@ -79,9 +79,17 @@ func (d *dispatcher) Call(c *jinja.Call) jinja.Value {
 	return c.Forward(rendererOf(c.State).dispatch(c.State, "dbt", d.name))
 }
 
-var otherBuiltins = sync.OnceValue(func() []string {
-	content, _ := builtinFiles.ReadFile("builtin/unsupported.txt")
-	return strings.Fields(string(content))
+// otherBuiltins holds the names of the macros that Runnel lacks, each after its adapter's prefix.
+var otherBuiltins = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	files, _ := builtinFiles.ReadDir("builtin/unsupported")
+	for _, file := range files {
+		content, _ := builtinFiles.ReadFile("builtin/unsupported/" + file.Name())
+		for name := range strings.FieldsSeq(string(content)) {
+			names[strings.TrimSuffix(file.Name(), ".txt")+"__"+name] = true
+		}
+	}
+	return names
 })
 
 // builtin finds a macro of dbt's own. One that Runnel lacks is Unknown, since the call is no mistake.
@@ -93,10 +101,11 @@ func (r *renderer) builtin(name string) (jinja.Value, bool) {
 	for _, prefix := range r.macros.prefixes {
 		bare = strings.TrimPrefix(bare, prefix)
 	}
-	if macro := builtinMacros()["default__"+bare]; macro != nil {
+	if macro := BuiltinMacro(bare); macro != nil {
 		return macro.Macro, true
 	}
-	if slices.Contains(otherBuiltins(), bare) || strings.HasPrefix(name, "materialization_") {
+	lacks := func(prefix string) bool { return otherBuiltins()[prefix+bare] }
+	if slices.ContainsFunc(r.macros.prefixes, lacks) || strings.HasPrefix(name, "materialization_") {
 		return unsupported("dbt's macro " + name), true
 	}
 	return nil, false

@@ -90,7 +90,7 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 var typeLabels = map[string]map[string]string{
 	"bigquery":   {"STRING": "string", "TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
 	"trino":      {"STRING": "VARCHAR", "FLOAT": "DOUBLE"},
-	"databricks": {"STRING": "string", "LONG": "BIGINT"},
+	"databricks": {"STRING": "string", "LONG": "bigint"},
 	"clickhouse": {"STRING": "String", "TIMESTAMP": "DateTime", "FLOAT": "Float32", "INTEGER": "Int32"},
 }
 
@@ -114,6 +114,9 @@ func columnClass() *module {
 		"string_type":    jinja.NewFunc(func(c *jinja.Call) jinja.Value { return "character varying(" + c.Text(0, "size", "") + ")" }),
 		"numeric_type": function(func(r *renderer, c *jinja.Call) jinja.Value {
 			base, precision, scale := c.Text(0, "dtype", ""), c.Text(1, "precision", ""), c.Text(2, "scale", "")
+			if name := r.project.Dialect.Name; name == "databricks" || name == "clickhouse" {
+				base = "Decimal"
+			}
 			if precision == "" || scale == "" || r.project.Dialect.Name == "bigquery" {
 				return base
 			}

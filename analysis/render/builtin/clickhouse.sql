@@ -1,9 +1,9 @@
+{% macro clickhouse__generate_database_name(custom_database_name, node) %}{% endmacro %}
 {% macro clickhouse__any_value(expression) %}any({{ expression }}){% endmacro %}
 {% macro clickhouse__array_append(array, new_element) %}arrayPushBack({{ array }}, {{ new_element }}){% endmacro %}
 {% macro clickhouse__array_concat(array_1, array_2) %}arrayConcat({{ array_1 }}, {{ array_2 }}){% endmacro %}
 {% macro clickhouse__array_construct(inputs, data_type) %}[{{ (inputs or []) | join(', ') }}]{% endmacro %}
 {% macro clickhouse__bool_or(expression) %}max({{ expression }}) > 0{% endmacro %}
-{% macro clickhouse__safe_cast(field, type) %}accurateCastOrNull({{ field }}, '{{ type }}'){% endmacro %}
 {% macro clickhouse__current_timestamp() %}now(){% endmacro %}
 {% macro clickhouse__date(year, month, day) %}makeDate({{ year }}, {{ month }}, {{ day }}){% endmacro %}
 {% macro clickhouse__datediff(first_date, second_date, datepart) %}dateDiff('{{ datepart }}', {{ first_date }}, {{ second_date }}){% endmacro %}

@@ -7,7 +7,7 @@
   ({{ from_date_or_timestamp }} + cast({{ interval }} as bigint) * interval {{ '3 month' if datepart | lower == 'quarter' else '1 ' ~ datepart }})
 {%- endmacro %}
 {% macro duckdb__datediff(first_date, second_date, datepart) -%}
-  {% if datepart == 'week' %}(date_diff('day', {{ _sunday(first_date) }}, {{ _sunday(second_date) }}) // 7)
+  {% if datepart == 'week' %}(date_diff('day', {{ _sunday(first_date) }}, {{ _sunday(second_date) }}) // 7 - {{ _back_to_same_weekday(first_date, second_date) }})
   {%- else %}date_diff('{{ datepart }}', ({{ first_date }})::timestamp, ({{ second_date }})::timestamp){% endif %}
 {%- endmacro %}
 {% macro duckdb__listagg(measure, delimiter_text, order_by_clause, limit_num) -%}

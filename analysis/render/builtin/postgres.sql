@@ -15,9 +15,14 @@
   {%- set seconds = {'hour': 3600, 'minute': 60, 'second': 1, 'millisecond': 0.001, 'microsecond': 0.000001}[part] -%}
   {%- set from, to = "date_trunc('%s', (%s)::timestamp)" % (part, first), "date_trunc('%s', (%s)::timestamp)" % (part, second) -%}
   {%- if part == 'day' -%} (({{ second }})::date - ({{ first }})::date)
-  {%- elif part == 'week' -%} (({{ _sunday(second) }}::date - {{ _sunday(first) }}::date) / 7)
+  {%- elif part == 'week' -%} (({{ _sunday(second) }}::date - {{ _sunday(first) }}::date) / 7 - {{ _back_to_same_weekday(first, second) }})
   {%- elif months -%} ((date_part('year', age({{ to }}, {{ from }})) * 12 + date_part('month', age({{ to }}, {{ from }}))) / {{ months }})
   {%- elif seconds -%} round(date_part('epoch', {{ to }} - {{ from }}) / {{ seconds }})
   {%- else %}{{ exceptions.raise_compiler_error('datediff does not know the date part ' ~ part) }}
   {%- endif -%}
+{%- endmacro %}
+
+dbt's Postgres and DuckDB adapters count one more week backwards between equal weekdays. Models' rows must equal dbt's.
+{% macro _back_to_same_weekday(first, second) -%}
+  (({{ first }})::timestamp > ({{ second }})::timestamp and (({{ first }})::date - ({{ second }})::date) % 7 = 0)::int
 {%- endmacro %}

@@ -5,7 +5,7 @@
 {% macro sqlite__date(year, month, day) %}'{{ modules.datetime.date(year, month, day) }}'{% endmacro %}
 {% macro sqlite__date_trunc(datepart, date) %}{{ _sqlite_truncated(date, datepart | lower) }}{% endmacro %}
 {% macro sqlite__dateadd(datepart, interval, from_date_or_timestamp) -%}
-  {% set count, unit = {'week': (7, 'day'), 'quarter': (3, 'month')}.get(datepart | lower, (1, datepart)) %}datetime({{ from_date_or_timestamp }}, (({{ interval }}) * {{ count }}) || ' {{ unit }}')
+  {% set count, unit = {'week': (7, 'day'), 'quarter': (3, 'month')}.get(datepart | lower, (1, datepart)) %}datetime({{ from_date_or_timestamp }}, (({{ interval }}) * {{ count }}) || ' {{ unit }}', 'floor')
 {%- endmacro %}
 {% macro sqlite__datediff(first_date, second_date, datepart) -%}
   ({{ _sqlite_ordinal(second_date, datepart | lower) }} - {{ _sqlite_ordinal(first_date, datepart | lower) }})

@@ -24,7 +24,9 @@
 {% macro trino__split_part(string_text, delimiter_text, part_number) -%}
   element_at(split({{ string_text }}, {{ delimiter_text }}), {{ part_number }})
 {%- endmacro %}
-{% macro trino__type_numeric() %}decimal(28,6){% endmacro %}
+{% macro trino__type_numeric() %}decimal({{ 38 if target.type == 'athena' else 28 }}, 6){% endmacro %}
+{% macro trino__type_string() %}varchar{% endmacro %}
+{% macro trino__type_float() %}double{% endmacro %}
 
 Weeks start on Sunday.
 {% macro _trino_sunday(date) %}date_trunc('week', date_add('day', 1, cast({{ date }} as timestamp))){% endmacro %}
