@@ -53,7 +53,7 @@ func TestDescribeAddsColumnsToTheHeader(t *testing.T) {
 // FuzzModel checks that any text gives places inside the file, and Jinja that parses.
 func FuzzModel(f *testing.F) {
 	f.Add(`MODEL (columns (a (audits [relationships (to __ref("m"), field b)])), enums (_e [A])); SELECT @enum("_e").A, '{{@@v' FROM __source("s")`)
-	f.Add(`MODEL (post_hooks [inline_sql('@@CTX:run.id')]); @py.m(__seed("x"), ")") {@const("c") -- {#`)
+	f.Add(`MODEL (post_hooks [inline_sql('@@CTX:run.id')]); @py.m(__seed("x"), ")") {@const("c") __source("") -- {#`)
 	r := &reader{Loader: setup.NewLoader(nil, project.Options{}, "", "")}
 	r.Project().Packages = []*project.Package{{}}
 	f.Fuzz(func(t *testing.T, content string) {

@@ -138,7 +138,7 @@ var (
 	valuePattern     = regexp.MustCompile(`^@(?:const\(\s*["'](\w+)["']\s*\)|enum\(\s*["'](\w+)["']\s*\)\.(\w+))`)
 	macroPattern     = regexp.MustCompile(`^@(?:(py|sql)\.)?(\w+)\(`)
 	intrinsicPattern = regexp.MustCompile(`^__(?:(ref|source|seed|udf|table_fn|dbt_ref)\((?:"([^"\n]*)"\))?|(cursor_start|cursor_end)\(\s*\))`)
-	relationAnywhere = regexp.MustCompile(`\b__(ref|source|seed)\("[^"\n]*"\)`)
+	relationAnywhere = regexp.MustCompile(`\b__(ref|source|seed)\("\w+"\)`)
 )
 
 // contexts are the @@CTX: values of hooks.
