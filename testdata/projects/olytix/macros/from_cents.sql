@@ -1,0 +1,3 @@
+{% macro from_cents(amount) -%}
+  {{ amount }} / 100.0
+{%- endmacro %}

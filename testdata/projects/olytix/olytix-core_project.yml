@@ -1,0 +1,5 @@
+name: ferry
+vars:
+  late_minutes: 10
+compile:
+  cache: true

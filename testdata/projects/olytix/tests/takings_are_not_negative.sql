@@ -1,0 +1,1 @@
+select crossing_id from {{ ref('fct_crossings') }} where takings < 0

@@ -1,0 +1,1 @@
+CONSTANT (name smallest_load, value 15);

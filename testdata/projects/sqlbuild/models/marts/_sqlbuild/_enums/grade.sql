@@ -1,0 +1,1 @@
+ENUM (name grade, members (TABLE "table", CIDER "cider"));
