@@ -135,7 +135,7 @@ func hole(reason string) string { return "{{ runnel.unknown(" + strconv.Quote(re
 var (
 	variablePattern  = regexp.MustCompile(`^@@(@|ENV:|CTX:)?((?:destination|model|run)\.\w+|\w+)`)
 	parameterPattern = regexp.MustCompile(`^@(?:'([A-Za-z_]\w*)'|([A-Za-z_]\w*)(\(|\.\w+\()?)`)
-	valuePattern     = regexp.MustCompile(`^@(?:const\(\s*["'](\w+)["']\s*\)|enum\(\s*["'](\w+)["']\s*\)\.(\w+))`)
+	valuePattern     = regexp.MustCompile(`^@(?:const\(\s*["']([A-Za-z_]\w*)["']\s*\)|enum\(\s*["']([A-Za-z_]\w*)["']\s*\)\.(\w+))`)
 	macroPattern     = regexp.MustCompile(`^@(?:(py|sql)\.)?(\w+)\(`)
 	intrinsicPattern = regexp.MustCompile(`^__(?:(ref|source|seed|udf|table_fn|dbt_ref)\((?:"([^"\n]*)"\))?|(cursor_start|cursor_end)\(\s*\))`)
 	relationAnywhere = regexp.MustCompile(`\b__(ref|source|seed)\("\w+"\)`)
