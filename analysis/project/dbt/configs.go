@@ -30,6 +30,9 @@ func readConfigTrees(expander *setup.Expander, file *yamldoc.Node) map[project.K
 			trees[kind] = readConfigTree(expander, section, project.Config{})
 		}
 	}
+	if trees[project.Analysis] == nil {
+		trees[project.Analysis] = trees[project.Model] // As in dbt.
+	}
 	return trees
 }
 
@@ -76,6 +79,7 @@ func (t *configTree) at(fqn []string) project.Config {
 var kindDefaults = map[project.Kind]project.Config{
 	project.Seed:     materialized("seed"),
 	project.Snapshot: materialized("snapshot"),
+	project.Test:     materialized("test").Merge(data.Map{{Key: "schema", Value: "dbt_test__audit"}}),
 }
 
 func materialized(as string) project.Config {
