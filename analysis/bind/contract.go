@@ -22,6 +22,10 @@ type Input struct {
 	Catalog Catalog
 	// Holes gives the reason for each hole, by its index.
 	Holes []string
+	// Preamble is SQL that runs before the query, such as a sql_header, and may declare variables.
+	Preamble string
+	// Transient says that the result is never stored as a table or view, so that its columns may share a name.
+	Transient bool
 	// Detail asks for Result.Detail.
 	Detail bool
 }
@@ -35,6 +39,8 @@ type Signature struct {
 	OpenBecause string
 	// Advisory says that the columns rest on a catalog, which may be old: a missing one is a warning at most.
 	Advisory bool
+	// Tolerated are what misspelt columns probably meant. Reading one is no further error.
+	Tolerated []string
 }
 
 // Equal reports whether dependants would see no difference between two signatures.
@@ -43,7 +49,7 @@ func (s *Signature) Equal(other *Signature) bool {
 		return s == other
 	}
 	return s.Closed == other.Closed && s.OpenBecause == other.OpenBecause && s.Advisory == other.Advisory &&
-		slices.Equal(s.Columns, other.Columns)
+		slices.Equal(s.Columns, other.Columns) && slices.Equal(s.Tolerated, other.Tolerated)
 }
 
 // Find looks for a column as a person names it in YAML or on the command line: in any letter case, though
@@ -67,6 +73,12 @@ func (s *Signature) Find(d *dialect.Dialect, name string) (index int, found bool
 		}
 	}
 	return index, index >= 0
+}
+
+// Lacks reports whether a column, named as for Find, is certainly not there.
+func (s *Signature) Lacks(d *dialect.Dialect, name string) bool {
+	_, found := s.Find(d, name)
+	return s.Closed && !found && !slices.ContainsFunc(s.Tolerated, func(meant string) bool { return strings.EqualFold(meant, name) })
 }
 
 // Column is an output column.
@@ -148,7 +160,7 @@ type Problem struct {
 type Result struct {
 	Signature *Signature
 	Lineage   Lineage
-	// Spans is parallel to Signature.Columns: where each is named, or the `*` that brings it.
+	// Spans is parallel to Signature.Columns: where the query last names each, or else the `*` that brings it.
 	Spans []text.RenderedSpan
 	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
 	Unresolved string

@@ -10,12 +10,10 @@ import (
 
 // Parse reads a type as an engine writes it. What it doesn't understand is unknown.
 func Parse(d *dialect.Dialect, written string) Type {
-	name, params, _ := strings.Cut(strings.ToLower(written), "(")
-	params, after, _ := strings.Cut(params, ")")
-	return FromSyntax(d, &sql.Type{
-		Name:   strings.Join(strings.Fields(name+" "+after), " "),
-		Params: strings.Fields(strings.ReplaceAll(params, ",", " ")),
-	})
+	if written == "" {
+		return Type{}
+	}
+	return FromSyntax(d, sql.ParseType(written, d))
 }
 
 // FromSyntax is the type that a cast names.

@@ -1,0 +1,277 @@
+package bind
+
+import (
+	"strings"
+
+	"runnel/analysis/dialect"
+	"runnel/analysis/sql"
+	"runnel/analysis/sqltype"
+)
+
+// expr binds an expression, and leaves its origins on the stack.
+func (b *binder) expr(e sql.Expr, s *scope) value {
+	switch e := e.(type) {
+	case nil:
+	case *sql.Name:
+		return b.valueOf(b.resolve(e.Parts, s, mustExist))
+	case *sql.Literal:
+		return b.literal(e)
+	case *sql.Op:
+		return b.operator(e, s)
+	case *sql.Call:
+		return b.call(e, s)
+	case *sql.Cast:
+		return b.cast(e, s)
+	case *sql.Case:
+		return b.choice(e, s)
+	case *sql.Field:
+		mark := len(b.stack)
+		return b.field(b.expr(e.Expr, s), e.Name, mark, isPath(e.Expr))
+	case *sql.Lambda:
+		return b.lambda(e, s)
+	case *sql.Named:
+		return b.expr(e.Expr, s)
+	case *sql.Star:
+		return b.starValue(e, s)
+	case *sql.Query:
+		return b.subquery(e, s)
+	case *sql.Hole:
+		b.push(b.stopped(b.holeIn(e)))
+	default:
+		b.push(b.stopped(syntaxStop))
+	}
+	return value{}
+}
+
+// isPath reports whether an expression only takes a part of a column.
+func isPath(e sql.Expr) bool {
+	for range longestPath {
+		switch step := e.(type) {
+		case *sql.Name:
+			return true
+		case *sql.Field:
+			e = step.Expr
+		case *sql.Op:
+			if _, isStep := pathStep(step); !isStep {
+				return false
+			}
+			e = step.Args[0]
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+const longestPath = 32
+
+// pathStep is the member that a['b'], a[0] or a -> 'b' takes.
+func pathStep(op *sql.Op) (string, bool) {
+	if op.Op != sql.OpIndex && op.Op != "->" && op.Op != "->>" || len(op.Args) < 2 {
+		return "", false
+	}
+	var steps []string
+	for _, arg := range op.Args[1:] {
+		key, isLiteral := arg.(*sql.Literal)
+		if !isLiteral {
+			return "", false
+		}
+		steps = append(steps, strings.TrimPrefix(key.Text, "$."))
+	}
+	return strings.Join(steps, "."), true
+}
+
+func (b *binder) valueOf(f found) value {
+	if f.column == nil {
+		return value{}
+	}
+	mark := len(b.stack)
+	b.markRead(f.column)
+	b.push(f.flow)
+	v := f.value
+	for _, id := range f.fields {
+		v = b.field(v, id, mark, true)
+	}
+	return v
+}
+
+// field takes a member of the value whose origins are above mark. asPath says that they are still whole columns or paths.
+func (b *binder) field(of value, id sql.Ident, mark int, asPath bool) value {
+	if n := nameOf(id); of.row != nil && !id.Hole && of.typ.Kind() != sqltype.Array {
+		if c := b.member(of.row, n); c != nil {
+			b.stack = b.stack[:mark]
+			b.markRead(c)
+			b.push(c.flow)
+			b.raise(mark, of.rowKind)
+			b.record(id.Span, c, Uses)
+			v := c.value
+			v.rowKind = max(v.rowKind, of.rowKind)
+			return v
+		}
+	}
+	if asPath && !id.Hole {
+		b.narrow(mark, id.Name)
+	} else {
+		b.raise(mark, Derived)
+	}
+	return value{typ: b.memberType(of.typ, id.Name)}
+}
+
+func (b *binder) literal(l *sql.Literal) value {
+	switch l.Kind {
+	case sql.LitNull:
+		return value{literal: nullLiteral}
+	case sql.LitBool:
+		return value{typ: b.boolean()}
+	case sql.LitString:
+		return value{typ: sqltype.Of(sqltype.Text), literal: stringLiteral}
+	case sql.LitBytes:
+		if b.Dialect != dialect.DuckDB && b.Dialect != dialect.Postgres && b.Dialect != dialect.ClickHouse {
+			return value{typ: sqltype.Of(sqltype.Bytes)}
+		}
+	case sql.LitNumber:
+		return b.number(l.Text)
+	case sql.LitParam:
+		// $1 in Snowflake and #1 in DuckDB are columns by position.
+		if l.Text[0] == '#' || l.Text[0] == '$' && b.Dialect == dialect.Snowflake && l.Text[len(l.Text)-1] <= '9' {
+			b.push(b.stopped(&stop{byPosition, "it is taken by its position"}))
+		}
+	}
+	return value{}
+}
+
+// operands binds some expressions and returns their values, which last until dropOperands.
+func (b *binder) operands(exprs []sql.Expr, s *scope) []value {
+	first := len(b.arguments)
+	for _, e := range exprs {
+		v := b.expr(e, s)
+		b.arguments = append(b.arguments, v)
+	}
+	return b.arguments[first:]
+}
+
+func (b *binder) dropOperands(values []value) {
+	b.arguments = b.arguments[:len(b.arguments)-len(values)]
+}
+
+func (b *binder) operator(op *sql.Op, s *scope) value {
+	mark := len(b.stack)
+	switch op.Op {
+	case sql.OpStruct:
+		return b.structure(op.Args, s)
+	case sql.OpInTable:
+		return b.inTable(op, s)
+	case sql.OpExists:
+		b.use(op.Args, s, Derived)
+		return value{typ: b.boolean()}
+	case sql.OpUnknown:
+		// A hole beside a word may make it anything: a keyword, a type, an alias.
+		if b.Tree.Holes && hasHole(b.text(op.Span)) {
+			b.quiet++
+			defer func() { b.quiet-- }()
+		}
+	}
+	args := b.operands(op.Args, s)
+	defer b.dropOperands(args)
+	if step, isStep := pathStep(op); isStep && isPath(op.Args[0]) {
+		b.narrow(mark, step)
+	}
+	if len(args) == 0 {
+		return value{}
+	}
+	return b.operatorValue(op, args)
+}
+
+// inTable binds x IN name, where the name is a table unless a column has it.
+func (b *binder) inTable(op *sql.Op, s *scope) value {
+	b.expr(op.Args[0], s)
+	written, isName := op.Args[1].(*sql.Name)
+	if !isName {
+		b.expr(op.Args[1], s)
+	} else if result := b.resolve(written.Parts, s, onlyListed); result.column != nil {
+		b.valueOf(result)
+	} else if c, _ := b.findCTE(s, nameOf(written.Parts[0])); c != nil || b.Dialect != dialect.DuckDB {
+		src := b.tableName(&sql.TableName{At: written.At, Parts: written.Parts, NameSpan: written.Span}, s)
+		b.push(b.rowValue(src.relation).flow)
+	} else {
+		b.expr(written, s)
+	}
+	return value{typ: b.boolean()}
+}
+
+// structure makes a struct whose fields keep their own lineage.
+func (b *binder) structure(members []sql.Expr, s *scope) value {
+	row := b.newRelation(len(members))
+	for _, member := range members {
+		if star, isStar := member.(*sql.Star); isStar {
+			b.star(row, star, sql.Ident{}, b.enclosingSelect(s))
+			continue
+		}
+		mark := len(b.stack)
+		c := b.columns.put(column{value: b.expr(member, s).settled()})
+		b.raise(mark, Derived)
+		c.flow = b.collect(mark)
+		id := b.implicitName(member)
+		if named, isNamed := member.(*sql.Named); isNamed {
+			id = named.Name
+		}
+		c.name, c.defined = nameOf(id), id.Span
+		if id.Hole || isHole(member) {
+			b.open(row, b.holeIn(member))
+		}
+		b.add(row, slot{column: c})
+	}
+	return b.valueOf(found{column: b.rowValue(row)})
+}
+
+func (b *binder) cast(cast *sql.Cast, s *scope) value {
+	b.expr(cast.Expr, s)
+	return value{typ: sqltype.FromSyntax(b.Dialect, cast.Type)}
+}
+
+func (b *binder) choice(choice *sql.Case, s *scope) value {
+	b.expr(choice.Operand, s)
+	all := value{literal: nullLiteral}
+	for i, when := range choice.When {
+		b.expr(when, s)
+		all = b.unify(all, b.expr(choice.Then[i], s))
+	}
+	if choice.Else != nil {
+		all = b.unify(b.expr(choice.Else, s), all)
+	}
+	return all.settled()
+}
+
+// lambda binds a function's body. Its parameters have no origins: the list they come from is an argument too.
+func (b *binder) lambda(lambda *sql.Lambda, s *scope) value {
+	inner := b.scopes.put(scope{outer: s})
+	for _, id := range lambda.Params {
+		parameter := b.columns.put(column{name: nameOf(id), defined: id.Span, isParameter: true})
+		b.record(id.Span, parameter, Defines)
+		inner.parameters = append(inner.parameters, parameter)
+	}
+	b.recordScope(lambda.Span, inner)
+	b.expr(lambda.Body, inner)
+	return value{}
+}
+
+// starValue binds a `*` among a function's arguments.
+func (b *binder) starValue(star *sql.Star, s *scope) value {
+	row := b.newRelation(0)
+	b.star(row, star, sql.Ident{}, b.enclosingSelect(s))
+	b.push(b.rowValue(row).flow)
+	return value{}
+}
+
+func (b *binder) subquery(q *sql.Query, s *scope) value {
+	r := b.query(q, s, nil)
+	sel, isSelect := q.Body.(*sql.Select)
+	if isSelect && sel.AsStruct {
+		return b.valueOf(found{column: b.rowValue(r)})
+	}
+	if len(r.slots) == 1 && r.closed() {
+		return b.valueOf(found{column: r.slots[0].column}).settled()
+	}
+	b.push(b.rowValue(r).flow)
+	return value{}
+}

@@ -1,0 +1,363 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/sql"
+)
+
+// from adds the tables of a FROM clause to a frame. Conditions are bound last, as they may use the select's aliases.
+func (b *binder) from(f *frame, joins []sql.Join) {
+	type condition struct {
+		on      sql.Expr
+		inSight int
+	}
+	conditions := make([]condition, 0, 8)
+	f.joining = true
+	group := 0
+	for i := range joins {
+		join := &joins[i]
+		if join.Kind == sql.JoinComma && i > 0 {
+			f.commas = true
+			if b.has(commaBindsLoosely) {
+				group = len(f.sources)
+			}
+		}
+		right := b.joinTable(f, join)
+		if join.On != nil {
+			conditions = append(conditions, condition{join.On, len(f.sources)})
+		}
+		b.applyJoin(f, join, group, right)
+	}
+	f.joining = false
+	for i := range f.aliases {
+		f.aliases[i].column = nil
+	}
+	for _, c := range conditions {
+		s := b.clauseScope(f, inOn, c.inSight)
+		b.recordScope(c.on.Extent(), s)
+		b.use([]sql.Expr{c.on}, s, Joined)
+	}
+}
+
+func (b *binder) joinTable(f *frame, join *sql.Join) *source {
+	s := b.clauseScope(f, inFrom, len(f.sources))
+	var right *source
+	if function, isFunction := join.Table.(*sql.TableFunc); isFunction && join.Kind == sql.JoinArray {
+		right = b.arrayJoin(function, s)
+	} else {
+		right = b.table(join.Table, s)
+	}
+	f.sources = append(f.sources, right)
+	return right
+}
+
+func (b *binder) applyJoin(f *frame, join *sql.Join, group int, right *source) {
+	switch {
+	case len(join.Using) > 0 || join.Natural:
+		b.joinUsing(f, join, group, right)
+	case join.Kind == sql.JoinArray && !right.notInStar:
+		b.absorb(f, 0, b.mergedRow(b.leftRow(f, 0), b.newRelation(0), right.relation, true))
+	}
+	switch join.Kind {
+	case sql.JoinSemi, sql.JoinAnti:
+		right.filterOnly = !b.has(semiJoinsShowBothSides)
+	case sql.JoinRightSemi, sql.JoinRightAnti:
+		for _, left := range f.sources[group : len(f.sources)-1] {
+			left.notInStar = !b.has(semiJoinsShowBothSides)
+		}
+	}
+}
+
+func (b *binder) table(table sql.Table, s *scope) *source {
+	switch table := table.(type) {
+	case *sql.TableName:
+		return b.tableName(table, s)
+	case *sql.Derived:
+		if !table.Lateral && !b.has(implicitLateral) {
+			s = s.outer
+		}
+		return b.aliased(source{relation: b.withoutRepeats(b.query(table.Query, s, nil)), title: "the subquery"}, table.Alias)
+	case *sql.TableFunc:
+		b.recordScope(table.Span, s)
+		return b.tableFunction(table, s)
+	case *sql.Nested:
+		return b.nested(table, s)
+	case *sql.Pivot:
+		return b.pivot(table, s)
+	case *sql.Match:
+		return b.match(table, s)
+	case *sql.Hole:
+		s.frame.hiddenSources = b.holeIn(table)
+		return b.sources.put(source{relation: b.newRelation(0), anyName: true})
+	}
+	return b.sources.put(source{relation: b.openRelation(syntaxStop), anyName: true})
+}
+
+// aliased gives a table its alias, if it has one.
+func (b *binder) aliased(table source, alias sql.Alias) *source {
+	src := b.sources.put(table)
+	src.relation = b.renamed(src.relation, alias.Columns)
+	if alias.Name.Name == "" {
+		return src
+	}
+	if src.name.text == "" {
+		src.title = "'" + alias.Name.Name + "'"
+	}
+	src.otherName = name{}
+	if b.has(tableNameSurvivesAlias) {
+		src.otherName = src.name
+	}
+	src.name, src.anyName, src.aliased = nameOf(alias.Name), alias.Name.Hole, true
+	b.recordAlias(alias.Name, src)
+	return src
+}
+
+// upstream is a table of the warehouse, with its columns made once however often the query reads it.
+type upstream struct {
+	*relation
+	table  *Table
+	title  string
+	symbol *Symbol
+}
+
+// stranger is a table that may be a misspelt CTE.
+type stranger struct {
+	id    sql.Ident
+	scope *scope
+}
+
+func (b *binder) tableName(t *sql.TableName, s *scope) *source {
+	last := t.Parts[len(t.Parts)-1]
+	src := source{name: nameOf(last), anyName: last.Hole}
+	var hidden *sql.Query
+	if len(t.Parts) == 1 && !t.File {
+		var c *cte
+		if c, hidden = b.findCTE(s, src.name); c != nil {
+			src.relation, src.cte = b.readCTE(c), c
+			b.recordCTEUse(last.Span, c, &src)
+			return b.aliased(src, t.Alias)
+		}
+	}
+	var table *Table
+	if b.Catalog != nil {
+		table = b.Catalog(b.text(t.NameSpan))
+	}
+	switch {
+	case table != nil:
+		src.otherName = newName(table.Identifier, false)
+	case slices.ContainsFunc(t.Parts, func(id sql.Ident) bool { return id.Hole }):
+		src.relation = b.openRelation(b.holeIn(t))
+		return b.aliased(src, t.Alias)
+	case b.isArrayPath(t, s):
+		return b.arrayPath(t, s)
+	case hidden != nil:
+		src.relation = b.openRelation(b.holeIn(hidden))
+		return b.aliased(src, t.Alias)
+	case t.File:
+		src.anyName = true
+	case len(t.Parts) == 1:
+		b.strangers = append(b.strangers, stranger{last, s})
+	}
+	up := b.upstream(table, t)
+	src.relation, src.title, src.stored = up.relation, up.title, true
+	b.recordTable(t, up, &src)
+	return b.aliased(src, t.Alias)
+}
+
+func (b *binder) upstream(table *Table, written *sql.TableName) *upstream {
+	key := tableKey{outside: b.text(written.NameSpan)}
+	if table != nil {
+		key = tableKey{node: table.Node, name: table.Name}
+	}
+	if up := b.tables[key]; up != nil {
+		return up
+	}
+	up := &upstream{table: table}
+	if table == nil {
+		up.relation, up.title = b.openRelation(outsideStop(key.outside)), key.outside
+	} else {
+		up.relation, up.title = b.relationOf(table), "'"+table.Name+"'"
+	}
+	if b.tables == nil {
+		b.tables = map[tableKey]*upstream{}
+	}
+	b.tables[key] = up
+	return up
+}
+
+func (b *binder) relationOf(table *Table) *relation {
+	r := b.newRelation(min(len(table.Columns), MaxColumns))
+	r.advisory = table.Advisory
+	for _, listed := range table.Columns {
+		c := b.columns.put(column{
+			name: newName(listed.Name, listed.Exact), value: value{typ: listed.Type}, unsure: !table.Closed || table.Advisory, table: table,
+		})
+		if table.Node != "" {
+			c.flow = b.flowOf(b.leaves.put(leaf{node: table.Node, column: listed.Name}))
+		}
+		b.add(r, slot{column: c})
+	}
+	for _, tolerated := range table.Tolerated {
+		r.tolerated = append(r.tolerated, newName(tolerated, false))
+	}
+	if !table.Closed {
+		because := table.OpenBecause
+		if !strings.HasPrefix(because, inheritedOpenness) {
+			because = strings.TrimSuffix(inheritedOpenness+table.Name+"' aren't all known: "+because, ": ")
+		}
+		r.rests = []rest{{because: because, table: table}}
+	}
+	return r
+}
+
+// inheritedOpenness starts a reason that already names the first open node, and so is handed on as it is.
+const inheritedOpenness = "the columns of '"
+
+// nested binds a join in brackets. Without an alias its tables keep their names outside.
+func (b *binder) nested(t *sql.Nested, s *scope) *source {
+	inner := b.frames.put(frame{scope: s, hiddenSources: s.frame.hiddenSources})
+	b.from(inner, t.From)
+	row := b.rowOf(b.clauseScope(inner, inWhere, 0))
+	if t.Alias.Name.Name != "" {
+		return b.aliased(source{relation: row}, t.Alias)
+	}
+	f := s.frame
+	f.merges = f.merges || inner.merges
+	f.hiddenSources = cmp.Or(f.hiddenSources, inner.hiddenSources)
+	for _, src := range inner.sources {
+		src.absorbedBy = len(f.sources) + len(inner.sources)
+	}
+	f.sources = append(f.sources, inner.sources...)
+	return b.sources.put(source{relation: row})
+}
+
+// leftRow is the row of the sources from a position up to, but without, the last.
+func (b *binder) leftRow(f *frame, from int) *relation {
+	var sources []*source
+	for _, src := range f.sources[from : len(f.sources)-1] {
+		if src.absorbedBy == 0 && !src.filterOnly {
+			sources = append(sources, src)
+		}
+	}
+	return b.joinRows(sources)
+}
+
+// absorb puts one row in the place of the sources from a position on.
+func (b *binder) absorb(f *frame, from int, row *relation) {
+	for _, src := range f.sources[from:] {
+		if src.absorbedBy == 0 {
+			src.absorbedBy = len(f.sources)
+		}
+	}
+	f.sources, f.merges = append(f.sources, b.sources.put(source{relation: row})), true
+}
+
+func (b *binder) joinUsing(f *frame, join *sql.Join, group int, right *source) {
+	left, keys := b.leftRow(f, group), b.newRelation(len(join.Using))
+	doubt := f.hiddenSources
+	for _, id := range join.Using {
+		if id.Hole {
+			doubt = b.holeIn(&sql.At{Span: id.Span})
+			continue
+		}
+		n := nameOf(id)
+		l, r := b.usingSide(f, left, n), b.usingSide(f, right.relation, n)
+		if l == nil || r == nil {
+			lacking := []*source{right}
+			if l == nil {
+				lacking = keep(f.sources[group:len(f.sources)-1], func(src *source) bool { return src.absorbedBy == 0 })
+			}
+			if doubt == nil {
+				b.reportMissing(id, lacking, nil, 0)
+			}
+			doubt = cmp.Or(doubt, unknownStop)
+			continue
+		}
+		key := b.joinKey(join.Kind, l, r)
+		b.record(id.Span, key, Matches)
+		b.add(keys, slot{column: key})
+	}
+	if join.Natural {
+		b.naturalKeys(join.Kind, left, right.relation, keys)
+	}
+	if (join.Kind == sql.JoinSemi || join.Kind == sql.JoinAnti) && !b.has(semiJoinsShowBothSides) {
+		return
+	}
+	row := b.mergedRow(left, b.joinRows([]*source{right}), keys, b.has(usingInPlace))
+	if doubt != nil {
+		// Any two columns of one name might have been merged.
+		row.isJoin = false
+		b.open(row, doubt)
+		for i := range row.slots {
+			row.slots[i].column = b.passed(row.slots[i].column)
+			row.slots[i].unsure = true
+		}
+	}
+	b.absorb(f, group, row)
+}
+
+func (b *binder) usingSide(f *frame, side *relation, n name) *column {
+	if c := cmp.Or(b.member(side, n), side.alike(n)); c != nil || !b.has(forwardAliases) {
+		return c
+	}
+	if a := b.findAlias(b.clauseScope(f, inOn, len(f.sources)), n, true); a != nil {
+		return b.aliasColumn(f, a)
+	}
+	return nil
+}
+
+func (b *binder) naturalKeys(kind sql.JoinKind, left, right, keys *relation) {
+	for _, s := range left.slots {
+		if r := b.listed(right, s.name); r != nil && b.listed(keys, s.name) == nil {
+			b.add(keys, slot{column: b.joinKey(kind, s.column, r)})
+		}
+	}
+}
+
+// joinKey is the one column that USING makes of two. Its value is that of the side whose rows are all kept.
+func (b *binder) joinKey(kind sql.JoinKind, left, right *column) *column {
+	mark := len(b.stack)
+	b.push(left.flow)
+	b.push(right.flow)
+	both := b.collect(mark)
+	b.push(both)
+	b.consume(mark, Joined)
+	key := b.passed(left)
+	b.nameAfter(key, right)
+	switch kind {
+	case sql.JoinRight:
+		key.value, key.flow = right.value, right.flow
+	case sql.JoinFull:
+		key.value, key.flow = b.unify(left.value, right.value), both
+	default:
+		if !b.has(usingInPlace) {
+			key.value = b.unify(left.value, right.value)
+		}
+	}
+	return key
+}
+
+// mergedRow is two rows side by side, with keys standing for their columns of the same names.
+func (b *binder) mergedRow(left, right, keys *relation, inPlace bool) *relation {
+	row := b.newRelation(min(len(left.slots)+len(right.slots)+len(keys.slots), MaxColumns))
+	row.isJoin = true
+	for _, key := range keys.slots {
+		if !inPlace || b.listed(left, key.name) == nil {
+			b.add(row, key)
+		}
+	}
+	for _, side := range []*relation{left, right} {
+		for _, s := range side.slots {
+			if key := keys.alike(s.name); key == nil {
+				b.add(row, s)
+			} else if b.listed(row, key.name) == nil {
+				b.add(row, slot{column: key})
+			}
+		}
+		row.inherit(side, nil)
+	}
+	return row
+}

@@ -1,0 +1,180 @@
+package bind
+
+import (
+	"strconv"
+	"strings"
+
+	"runnel/analysis/sql"
+	"runnel/analysis/sqltype"
+)
+
+// naming is how an engine names a select item that has no alias.
+type naming uint8
+
+const (
+	asWritten naming = iota
+	inUpperCase
+	likeDuckDB
+	likePostgres
+	likeBigQuery
+	likeTrino
+	likeSpark
+	likeAny
+)
+
+// implicitName is the name that an expression has without an alias, when that is one of its own words.
+func (b *binder) implicitName(e sql.Expr) sql.Ident {
+	style := b.rules.unnamed
+	switch e := e.(type) {
+	case *sql.Name:
+		return e.Parts[len(e.Parts)-1]
+	case *sql.Field:
+		if style != asWritten && style != inUpperCase && style != likeDuckDB {
+			return e.Name
+		}
+	case *sql.Cast:
+		if style == likePostgres || style == likeSpark || style == likeAny {
+			return b.implicitName(e.Expr)
+		}
+	}
+	return sql.Ident{}
+}
+
+// engineName is the name that the engine makes up for a select item.
+func (b *binder) engineName(item *sql.Item, position int, output *relation) name {
+	written := strings.Join(strings.Fields(b.text(item.Span)), " ")
+	switch b.rules.unnamed {
+	case inUpperCase:
+		return newName(strings.ToUpper(written), true)
+	case likeDuckDB:
+		var printed strings.Builder
+		b.printAsDuckDB(&printed, item.Expr)
+		return newName(printed.String(), true)
+	case likePostgres:
+		return newName(b.postgresName(item.Expr), false)
+	case likeTrino:
+		return newName("_col"+strconv.Itoa(position), false)
+	case likeBigQuery:
+		output.unnamed++
+		return newName("f"+strconv.Itoa(output.unnamed-1)+"_", false)
+	case likeAny:
+		for _, other := range []string{b.postgresName(item.Expr), "_col" + strconv.Itoa(position), "f" + strconv.Itoa(output.unnamed) + "_"} {
+			if n := newName(other, false); len(output.tolerated) < longestScan {
+				output.tolerated = append(output.tolerated, n)
+			}
+		}
+		output.unnamed++
+	}
+	if written == "" {
+		written = "?column?"
+	}
+	return newName(written, true)
+}
+
+// postgresTypeNames are the names in PostgreSQL's own catalog, where they differ from those in SQL.
+var postgresTypeNames = map[sqltype.Kind]string{
+	sqltype.Bool: "bool", sqltype.SmallInt: "int2", sqltype.Integer: "int4", sqltype.BigInt: "int8", sqltype.Real: "float4",
+	sqltype.Double: "float8", sqltype.Decimal: "numeric", sqltype.TimestampTZ: "timestamptz", sqltype.Timestamp: "timestamp",
+}
+
+func (b *binder) postgresName(e sql.Expr) string {
+	const none = "?column?"
+	switch e := e.(type) {
+	case *sql.Name:
+		return e.Parts[len(e.Parts)-1].Name
+	case *sql.Call:
+		if strings.EqualFold(e.Func.Name, "trim") {
+			return "btrim"
+		}
+		return e.Func.Name
+	case *sql.Cast:
+		if inner := b.postgresName(e.Expr); inner != none && inner != "case" || e.Type == nil {
+			return inner
+		}
+		if internal := postgresTypeNames[sqltype.FromSyntax(b.Dialect, e.Type).Kind()]; internal != "" {
+			return internal
+		}
+		return e.Type.Name
+	case *sql.Case:
+		if inner := b.postgresName(e.Else); inner != none {
+			return inner
+		}
+		return "case"
+	case *sql.Op:
+		switch e.Op {
+		case sql.OpArray, sql.OpRow, sql.OpExists:
+			return e.Op
+		case sql.OpIndex, sql.OpSlice, sql.OpCollate:
+			return b.postgresName(e.Args[0])
+		case sql.OpAtTimeZone:
+			return "timezone"
+		}
+	case *sql.Query:
+		if sel, isSelect := e.Body.(*sql.Select); isSelect && len(sel.Items) == 1 {
+			if alias := sel.Items[0].Alias.Name; alias != "" {
+				return alias
+			}
+			return b.postgresName(sel.Items[0].Expr)
+		}
+	}
+	return none
+}
+
+// printAsDuckDB writes the common expressions as DuckDB prints them, and any other as it was written.
+func (b *binder) printAsDuckDB(out *strings.Builder, e sql.Expr) {
+	switch e := e.(type) {
+	case *sql.Call:
+		if e.Over != nil || e.Filter != nil || len(e.OrderBy) > 0 || len(e.Qualifier) > 0 {
+			break
+		}
+		b.printCall(out, e)
+		return
+	case *sql.Cast:
+		if t := sqltype.FromSyntax(b.Dialect, e.Type); t.Known() && !e.Try {
+			out.WriteString("CAST(")
+			b.printAsDuckDB(out, e.Expr)
+			out.WriteString(" AS " + t.String() + ")")
+			return
+		}
+	case *sql.Op:
+		if len(e.Args) < 2 || isWord(e.Op[:1]) {
+			break
+		}
+		out.WriteString(strings.Repeat("(", len(e.Args)-1))
+		b.printAsDuckDB(out, e.Args[0])
+		for _, arg := range e.Args[1:] {
+			out.WriteString(" " + strings.Replace(e.Op, "<>", "!=", 1) + " ")
+			b.printAsDuckDB(out, arg)
+			out.WriteString(")")
+		}
+		return
+	case *sql.Literal:
+		if e.Kind == sql.LitNull {
+			out.WriteString("NULL")
+			return
+		}
+	}
+	out.WriteString(strings.Join(strings.Fields(b.text(e.Extent())), " "))
+}
+
+func (b *binder) printCall(out *strings.Builder, call *sql.Call) {
+	function := strings.ToLower(call.Func.Name)
+	if function == "count" && (len(call.Args) == 0 || b.text(call.Args[0].Extent()) == "*") {
+		out.WriteString("count_star()")
+		return
+	}
+	if function == "coalesce" {
+		function = "COALESCE"
+	}
+	out.WriteString(function + "(")
+	if call.Distinct {
+		out.WriteString("DISTINCT ")
+	}
+	for i, arg := range call.Args {
+		if i > 0 {
+			out.WriteString(", ")
+		}
+		b.printAsDuckDB(out, arg)
+	}
+	out.WriteString(")")
+}

@@ -1,4 +1,0 @@
-package bind
-
-// Bind is replaced by the binder.
-func Bind(Input) *Result { panic("not written") }

@@ -1,0 +1,488 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/dialect"
+	"runnel/analysis/sql"
+	"runnel/analysis/sqltype"
+)
+
+// found is what a name resolves to: a column and the fields taken from it.
+type found struct {
+	*column
+	fields []sql.Ident
+	// source and frame are where the column is, when it is a table's.
+	source *source
+	frame  *frame
+	// meant is the column that an unknown name is probably a misspelling of.
+	meant name
+}
+
+// need says what to do about a name that is not listed anywhere.
+type need uint8
+
+const (
+	// mustExist guesses in open relations, and otherwise reports the name.
+	mustExist need = iota
+	// mayExist guesses in open relations, and otherwise finds nothing.
+	mayExist
+	// onlyListed finds nothing.
+	onlyListed
+)
+
+// resolve finds what a dotted name in an expression means.
+func (b *binder) resolve(parts []sql.Ident, s *scope, how need) found {
+	for _, id := range parts {
+		if id.Hole || id.Name == "" {
+			b.recordQualifier(parts, s)
+			return found{column: b.unknownColumn(name{}, b.holeIn(&sql.At{Span: id.Span}))}
+		}
+	}
+	var result found
+	if len(parts) == 1 {
+		result = b.resolveBare(parts[0], s, how)
+	} else {
+		result = b.resolveDotted(parts, s, how)
+	}
+	if result.column != nil {
+		id := parts[len(parts)-1-len(result.fields)]
+		b.noteRead(result, id, s)
+		b.recordUse(id, result)
+	}
+	return result
+}
+
+func (b *binder) resolveBare(id sql.Ident, s *scope, how need) found {
+	n := nameOf(id)
+	if kind, isFunction := b.rules.niladic.find(n); isFunction && !id.Quoted {
+		if result := b.lookup(id, s, onlyListed); result.column != nil {
+			return result
+		}
+		return b.constant(n, kind)
+	}
+	if result := b.lookup(id, s, how); result.column != nil || how != mustExist {
+		return result
+	}
+	switch {
+	case id.Quoted && b.Dialect.Has(dialect.DoubleQuotedStrings) && strings.HasPrefix(b.text(id.Span), `"`):
+		return b.constant(n, sqltype.Text)
+	case b.isPseudo(n) || b.isVariable(n):
+		return b.constant(n, sqltype.Unknown)
+	}
+	return b.missing(id, b.offered(s), s)
+}
+
+// constant stands for a word that is no column of any table.
+func (b *binder) constant(n name, kind sqltype.Kind) found {
+	return found{column: b.columns.put(column{name: n, value: value{typ: sqltype.Of(kind)}, isConstant: true})}
+}
+
+func (b *binder) isPseudo(n name) bool {
+	return b.rules.pseudo.has(n) || slices.ContainsFunc(b.rules.pseudoPrefixes, func(prefix string) bool {
+		return strings.HasPrefix(strings.ToLower(n.text), prefix)
+	})
+}
+
+// isVariable reports whether SQL that runs before the query may declare the name.
+func (b *binder) isVariable(n name) bool {
+	before := strings.ToLower(b.Preamble + " " + b.SQL[:min(int(b.Tree.Query.Span.Start), len(b.SQL))])
+	if !b.has(scriptVariables) || !strings.Contains(before, "declare") {
+		return false
+	}
+	return slices.Contains(strings.FieldsFunc(before, func(r rune) bool { return !isWord(string(r)) }), strings.ToLower(n.text))
+}
+
+// lookup finds a name that has no qualifier, from the innermost scope outwards.
+func (b *binder) lookup(id sql.Ident, s *scope, how need) found {
+	n := nameOf(id)
+	for ; s != nil; s = s.outer {
+		for _, parameter := range s.parameters {
+			if b.same(parameter.name, n) {
+				return found{column: parameter}
+			}
+		}
+		if s.frame == nil {
+			continue
+		}
+		if result := b.lookupIn(s, id, n, how); result.column != nil {
+			return result
+		}
+	}
+	return found{}
+}
+
+func (b *binder) lookupIn(s *scope, id sql.Ident, n name, how need) found {
+	f := s.frame
+	if s.clause == inOrderBy && !b.shielded && f.output != nil {
+		if c := b.listed(f.output, n); c != nil {
+			return found{column: c}
+		}
+	}
+	if b.has(aliasesFirst) {
+		if a := b.findAlias(s, n, true); a != nil {
+			return b.useAlias(s, a)
+		}
+	}
+	if b.has(rowsFirst) {
+		if result := b.wholeRow(s, n); result.column != nil && (result.source.element != nil || !b.lists1(s, n)) {
+			return result
+		}
+	}
+	first, second := b.listedIn(s, n)
+	if first.column != nil && second.column == nil {
+		return first
+	}
+	if a := b.findAlias(s, n, false); a != nil && (first.column != nil || !b.openSourceHas(s, n)) {
+		return b.useAlias(s, a)
+	}
+	if first.column != nil {
+		b.reportAmbiguous(id, s, first, second)
+		return first
+	}
+	return b.lookupUnlisted(s, id, n, how)
+}
+
+// lookupUnlisted finds a name that is neither a listed column of the scope's tables nor an alias.
+func (b *binder) lookupUnlisted(s *scope, id sql.Ident, n name, how need) found {
+	f := s.frame
+	if f.output != nil && s.clause != inSelect && b.seesAliases(s) {
+		if c := b.listed(f.output, n); c != nil && !c.unsure {
+			return found{column: c}
+		}
+	}
+	row := b.wholeRow(s, n)
+	if row.column != nil && (row.source.element != nil || row.source.closed()) {
+		return row
+	}
+	if how != onlyListed {
+		if c := b.guessIn(s, n); c != nil {
+			return found{column: c, frame: f}
+		}
+	}
+	if s.clause == inOn && b.has(onSeesLaterTables) && s.position < len(f.sources) {
+		return b.lookupIn(b.clauseScope(f, inOn, len(f.sources)), id, n, how)
+	}
+	return row
+}
+
+func (b *binder) useAlias(s *scope, a *alias) found {
+	if s.clause == inGroupBy {
+		a.isKey = true
+	} else if s.clause == inSelect && s.position < len(s.frame.aliases) {
+		s.frame.aliases[s.position].usesAlias = true
+	}
+	return found{column: b.aliasColumn(s.frame, a)}
+}
+
+func (b *binder) lists1(s *scope, n name) bool {
+	first, _ := b.listedIn(s, n)
+	return first.column != nil
+}
+
+// listedIn finds the first two columns of that name among a scope's tables.
+func (b *binder) listedIn(s *scope, n name) (first, second found) {
+	for position, src := range s.inSight() {
+		if !s.offers(position) {
+			continue
+		}
+		for i := b.find(src.relation, n, -1); i >= 0; i = b.find(src.relation, n, i) {
+			next := found{column: src.slots[i].column, source: src, frame: s.frame}
+			if src.isJoin && src.name.text == "" {
+				next.source = cmp.Or(src.slots[i].source, src)
+			}
+			switch {
+			case first.column == nil:
+				first = next
+			case first.unsure && !next.unsure:
+				first, second = next, first
+			case second.column == nil || !next.unsure:
+				second = next
+			}
+		}
+	}
+	return first, second
+}
+
+func (b *binder) openSourceHas(s *scope, n name) bool {
+	for _, src := range s.inSight() {
+		if !src.closed() && b.knownToHave(rest{arms: []*relation{src.relation}}, n) {
+			return true
+		}
+	}
+	return false
+}
+
+// guessIn is the column that a scope may have without listing it.
+func (b *binder) guessIn(s *scope, n name) *column {
+	var open []rest
+	for position, src := range s.inSight() {
+		switch {
+		case !s.offers(position):
+		case !src.closed():
+			open = append(open, src.asRest(nil))
+		case slices.ContainsFunc(src.tolerated, n.alike):
+			return b.guess(src.relation, n)
+		}
+	}
+	f := s.frame
+	switch {
+	case len(open) > 0:
+		return b.guessAmong(open, n)
+	case f.hiddenSources != nil:
+		return b.unknownColumn(n, f.hiddenSources)
+	case !b.seesAliases(s):
+		return nil
+	case f.hiddenAliases != nil:
+		return b.unknownColumn(n, f.hiddenAliases)
+	case slices.ContainsFunc(f.aliases, func(a alias) bool { return a.meant.alike(n) }):
+		return b.unknownColumn(n, unknownStop)
+	}
+	return nil
+}
+
+// wholeRow reads a table's name as a value.
+func (b *binder) wholeRow(s *scope, n name) found {
+	for _, src := range s.inSight() {
+		if !b.calls(src, n) {
+			continue
+		}
+		if src.element != nil {
+			return found{column: src.element, source: src}
+		}
+		if b.has(wholeRows) {
+			c := b.rowValue(src.relation)
+			c.name, c.isConstant = n, true
+			return found{column: c, source: src}
+		}
+	}
+	return found{}
+}
+
+// rowValue is a relation's row as one struct.
+func (b *binder) rowValue(r *relation) *column {
+	mark := len(b.stack)
+	var fields []sqltype.Field
+	for _, s := range r.slots {
+		b.push(s.flow)
+		if r.closed() {
+			fields = append(fields, sqltype.Field{Name: strings.Clone(s.text), Type: s.typ})
+		}
+	}
+	b.spend(len(fields) * guessCost)
+	b.eachRest(rest{arms: []*relation{r}}, func(x rest) {
+		b.push(x.flow)
+		if x.table != nil {
+			b.push(b.tableColumn(x.table, newName("*", true)).flow)
+		}
+	})
+	b.raise(mark, Derived)
+	return b.columns.put(column{value: value{typ: sqltype.StructOf(fields), row: r}, flow: b.collect(mark)})
+}
+
+// findSource finds a table by its name, from the innermost scope outwards.
+func (b *binder) findSource(s *scope, n name, afterSchema bool) (*source, *scope) {
+	for ; s != nil; s = s.outer {
+		if s.frame == nil {
+			continue
+		}
+		sources := s.inSight()
+		if s.clause == inOn && b.has(onSeesLaterTables) {
+			sources = s.frame.sources
+		}
+		var second *source
+		for _, src := range sources {
+			if b.sameTable(src.name, n) && !(afterSchema && src.aliased) {
+				return src, s
+			}
+			if second == nil && b.sameTable(src.otherName, n) {
+				second = src
+			}
+		}
+		if second != nil {
+			return second, s
+		}
+	}
+	return nil, nil
+}
+
+// longestQualifier is that of catalog.database.schema.table.
+const longestQualifier = 4
+
+func (b *binder) resolveDotted(parts []sql.Ident, s *scope, how need) found {
+	if b.isParameter(parts[0], s) {
+		return b.withFields(parts, s, onlyListed)
+	}
+	var lacking *source
+	var lackingAt int
+	for i := range min(len(parts)-1, longestQualifier) {
+		qualifier := nameOf(parts[i])
+		for src, in := b.findSource(s, qualifier, i > 0); src != nil; src, in = b.findSource(in.outer, qualifier, i > 0) {
+			if result := b.qualified(in, src, parts[i+1:]); result.column != nil {
+				b.recordSource(parts[i].Span, cmp.Or(result.source, src), Uses)
+				return result
+			}
+			if lacking == nil {
+				lacking, lackingAt = src, i
+			}
+		}
+		if i == 0 && b.has(dottedFields) {
+			if result := b.withFields(parts, s, onlyListed); result.column != nil && (lacking == nil || !result.isConstant && mayHaveFields(result.typ)) {
+				return result
+			}
+		}
+	}
+	if result := b.dottedColumn(parts, s); result.column != nil {
+		return result
+	}
+	if lacking == nil {
+		return b.unknownQualifier(parts, s, how)
+	}
+	id := parts[lackingAt+1]
+	b.recordSource(parts[lackingAt].Span, lacking, Uses)
+	var result found
+	if b.isPseudo(nameOf(id)) {
+		result = b.constant(nameOf(id), sqltype.Unknown)
+	} else if how == mustExist {
+		result = b.missing(id, []*source{lacking}, nil)
+	}
+	result.fields = parts[lackingAt+2:]
+	return result
+}
+
+func (b *binder) isParameter(id sql.Ident, s *scope) bool {
+	for ; s != nil && s.frame == nil; s = s.outer {
+		if slices.ContainsFunc(s.parameters, func(c *column) bool { return strings.EqualFold(c.text, id.Name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func mayHaveFields(t sqltype.Type) bool {
+	return t.Family() == sqltype.NoFamily || t.Family() == sqltype.Nested
+}
+
+// qualified finds a column in a table, or in another of the same name, which some engines allow.
+func (b *binder) qualified(s *scope, src *source, parts []sql.Ident) found {
+	n := nameOf(parts[0])
+	result := found{source: src, frame: s.frame, fields: parts[1:]}
+	if i := b.find(src.relation, n, -1); i >= 0 {
+		result.column = src.slots[i].column
+		if again := b.find(src.relation, n, i); again >= 0 {
+			b.reportAmbiguous(parts[0], s, result, found{column: src.slots[again].column, source: src})
+		}
+		return result
+	}
+	for _, twin := range s.frame.sources {
+		if twin != src && b.sameTable(twin.name, src.name) {
+			if c := b.member(twin.relation, n); c != nil && (!c.unsure || src.closed()) {
+				result.column, result.source = c, twin
+				return result
+			}
+		}
+	}
+	if src.element != nil && mayHaveFields(src.element.typ) && src.element.row == nil {
+		return found{column: src.element, source: src, fields: parts}
+	}
+	if result.column = b.guess(src.relation, n); result.column == nil && b.has(aliasesFirst) {
+		// ClickHouse lets the columns that ARRAY JOIN makes be qualified by the table.
+		for _, other := range s.frame.sources {
+			if other.notInStar {
+				result.column = cmp.Or(result.column, b.listed(other.relation, n))
+			}
+		}
+	}
+	return result
+}
+
+func (b *binder) withFields(parts []sql.Ident, s *scope, how need) found {
+	result := b.lookup(parts[0], s, how)
+	result.fields = parts[1:]
+	return result
+}
+
+// dottedColumn finds a column whose own name has a dot, with or without a table before it.
+func (b *binder) dottedColumn(parts []sql.Ident, s *scope) found {
+	if !b.has(dottedColumns) {
+		return found{}
+	}
+	for start := range min(2, len(parts)-1) {
+		joined := sql.Ident{Name: strings.Join(identNames(parts[start:]), "."), Quoted: true}
+		if result := b.lookup(joined, s, onlyListed); result.column != nil {
+			return result
+		}
+	}
+	return found{}
+}
+
+func identNames(parts []sql.Ident) []string {
+	names := make([]string, len(parts))
+	for i, id := range parts {
+		names[i] = id.Name
+	}
+	return names
+}
+
+// unknownQualifier handles a dotted name that starts with no known table or column.
+func (b *binder) unknownQualifier(parts []sql.Ident, s *scope, how need) found {
+	last := nameOf(parts[len(parts)-1])
+	for in := s; in != nil; in = in.outer {
+		if in.frame == nil {
+			continue
+		}
+		for _, src := range in.frame.sources {
+			if src.anyName && !src.closed() {
+				return found{column: b.member(src.relation, nameOf(parts[1])), source: src, fields: parts[2:]}
+			}
+		}
+		if why := in.frame.hiddenSources; why != nil {
+			return found{column: b.unknownColumn(last, why)}
+		}
+	}
+	if b.has(dottedFields) && how != onlyListed {
+		if result := b.withFields(parts, s, mayExist); result.column != nil {
+			return result
+		}
+	}
+	first := nameOf(parts[0])
+	switch {
+	case b.has(sequences) && strings.EqualFold(last.text, "nextval"), b.isPseudo(first), b.isVariable(first):
+		return b.constant(last, sqltype.Unknown)
+	case how != mustExist:
+		return found{}
+	}
+	b.reportUnknownTable(parts[0], s)
+	return found{column: b.unknownColumn(last, unknownStop)}
+}
+
+// resolveStruct finds the value before `.*`, when that is no table.
+func (b *binder) resolveStruct(parts []sql.Ident, s *scope) found {
+	if len(parts) > 1 || parts[0].Hole {
+		return b.resolve(parts, s, mustExist)
+	}
+	if b.has(dottedFields) {
+		if result := b.resolve(parts, s, mayExist); result.column != nil {
+			return result
+		}
+	}
+	return b.unknownQualifier(append(parts[:1:1], sql.Ident{Name: "*"}), s, mustExist)
+}
+
+// offered are the tables whose columns a scope, or one around it, can name without a qualifier.
+func (b *binder) offered(s *scope) []*source {
+	var sources []*source
+	for ; s != nil; s = s.outer {
+		if s.frame == nil {
+			continue
+		}
+		for _, src := range s.inSight() {
+			if (!src.isJoin || src.name.text != "") && (!src.filterOnly || s.clause == inOn) {
+				sources = append(sources, src)
+			}
+		}
+	}
+	return sources
+}
