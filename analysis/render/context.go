@@ -13,8 +13,8 @@ import (
 	"runnel/analysis/jinja"
 )
 
-// dbtVersion is the version of dbt whose behaviour Runnel follows.
-const dbtVersion = "1.11.0"
+// DbtVersion is the version of dbt whose behaviour Runnel follows.
+const DbtVersion = "1.11.0"
 
 // module is an object with fixed attributes, shared by all renders.
 type module struct {
@@ -61,7 +61,7 @@ func init() {
 		"tojson": jinja.NewFunc(toJSON), "fromjson": decoder(parseJSON), "toyaml": jinja.NewFunc(toYAML), "fromyaml": decoder(parseYAML),
 		"set": orDefault(toSet), "set_strict": jinja.NewFunc(toSet), "zip": orDefault(zip), "zip_strict": jinja.NewFunc(zip),
 		"local_md5": jinja.NewFunc(localMD5), "diff_of_two_dicts": unsupported("diff_of_two_dicts"),
-		"dbt_version": dbtVersion, "thread_id": "MainThread",
+		"dbt_version": DbtVersion, "thread_id": "MainThread",
 		"flags":    &module{name: "flags", other: flag},
 		"modules":  &module{name: "modules", attrs: map[string]jinja.Value{"re": reModule(), "datetime": datetimeModule(), "pytz": pytzModule(), "itertools": itertoolsModule()}},
 		"context":  lookup{withMacros: true},
