@@ -28,6 +28,8 @@ type Options struct {
 	// OnlyStale keeps only the stale assets of the selection, and NoStale drops them. Their tests go with them.
 	OnlyStale, NoStale bool
 	FullRefresh        bool
+	// Committed says that the snapshot is of a git revision, and not of the working files.
+	Committed bool
 	// Freshness also checks how recent the selected sources are.
 	Freshness bool
 	Cursor    cursor.Flags

@@ -1,12 +1,15 @@
 package runner
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/runner/schedule"
 )
 
 // Status is how the work on a node ended.
@@ -44,6 +47,10 @@ type Result struct {
 	Diagnostics []diag.Diagnostic `json:"-"`
 	// MissingUpstream are the nodes whose tables this one needs, and which are not built.
 	MissingUpstream []*snapshot.Node `json:"-"`
+	// Fingerprint is set when the node's table or view was written.
+	Fingerprint string `json:"-"`
+
+	err error
 }
 
 // Report is the outcome of a build or a test run.
@@ -94,14 +101,18 @@ func newResult(node *snapshot.Node) *Result {
 	}
 }
 
-// Failure is an error with a code, and its places in the project's files.
-type Failure struct {
-	Code            diag.Code
-	Message         string
-	Diagnostics     []diag.Diagnostic
-	MissingUpstream []*snapshot.Node
-	// final says that another try can't help.
-	final bool
+func (r *Result) fail(failure *Failure) {
+	r.Status, r.Code, r.Message, r.err = Error, failure.Code, failure.Message, failure
+	r.Diagnostics, r.MissingUpstream, r.Rows = failure.Diagnostics, failure.MissingUpstream, 0
+	if failure.final {
+		r.err = schedule.Permanent(failure)
+	}
 }
 
-func (f *Failure) Error() string { return f.Message }
+func (r *Result) cancel(cause error) {
+	r.Status, r.Code, r.Message, r.err = Cancelled, "", cause.Error(), cause
+	r.Diagnostics, r.MissingUpstream, r.Rows = nil, nil, 0
+	if errors.Is(cause, context.Canceled) {
+		r.Message = "interrupted"
+	}
+}

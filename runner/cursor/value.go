@@ -114,3 +114,11 @@ func (s Scale) parseInclusiveEnd(written string) (Value, error) {
 	// A window ends on a grain's edge, or it would replace a whole grain's row by one made from a part of it.
 	return s.after(end), err
 }
+
+// Highest stands for the end of a window that has none.
+func (s Scale) Highest() Value {
+	if s == Integer {
+		return math.MaxInt64
+	}
+	return At(time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC))
+}

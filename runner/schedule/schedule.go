@@ -93,6 +93,9 @@ func Permanent(err error) error {
 	return permanent{err}
 }
 
+// IsPermanent reports whether Permanent marked an error.
+func IsPermanent(err error) bool { return errors.As(err, new(permanent)) }
+
 type permanent struct{ error }
 
 func (p permanent) Unwrap() error { return p.error }

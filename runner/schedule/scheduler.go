@@ -130,7 +130,7 @@ func (s *scheduler) handle(e event) {
 func (s *scheduler) mayRetry(e event) bool {
 	limits, outcome := s.tasks[e.task].Limits, s.outcomes[e.task]
 	inTime := limits.MaxRuntime == 0 || time.Since(outcome.Started)+limits.Interval < limits.MaxRuntime
-	return outcome.Attempts < limits.Attempts && inTime && s.ctx.Err() == nil && !errors.As(e.err, new(permanent))
+	return outcome.Attempts < limits.Attempts && inTime && s.ctx.Err() == nil && !IsPermanent(e.err)
 }
 
 func (s *scheduler) rest(e event) {

@@ -45,8 +45,8 @@ type Cursor struct {
 	Column string
 	// Within writes the condition that a column lies in the window.
 	Within func(column string) string
-	// Volatile reports whether a column's value may differ from run to run, so that it can't identify a row.
-	Volatile func(column string) bool
+	// Volatile has, in lower case, the columns whose values may differ from run to run, so that they can't identify a row.
+	Volatile map[string]bool
 }
 
 // Apply writes the rows of delta into the destination, which exists.
@@ -57,7 +57,7 @@ func (t *Table) Apply(ctx context.Context, delta Fill, change Change) error {
 			return err
 		}
 		m := &merger{Session: t.Session, Change: change, delta: t.Name(delta), columns: shape.written}
-		if err := m.inspect(ctx, t.Name(t.Destination)); err != nil {
+		if err := m.inspect(ctx, t.Name(t.Destination), shape.added); err != nil {
 			return err
 		}
 		t.Rows += rows

@@ -24,10 +24,12 @@ type merger struct {
 	nullKeys bool
 	// matchOld says that some new rows may be in the destination already, where nothing deletes them.
 	matchOld bool
+	// late are the columns that the old rows may lack a value for, having been written before the column was.
+	late map[string]bool
 }
 
 // inspect resolves the names in the change, and asks the new rows what the statements must allow for.
-func (m *merger) inspect(ctx context.Context, destination string) (err error) {
+func (m *merger) inspect(ctx context.Context, destination string, added []engine.Column) (err error) {
 	if err = m.resolveKeys(); err != nil {
 		return err
 	}
@@ -38,6 +40,9 @@ func (m *merger) inspect(ctx context.Context, destination string) (err error) {
 		if err = m.inspectCursor(ctx); err != nil {
 			return err
 		}
+	}
+	if m.matchOld && len(m.keys) == 0 {
+		return m.findLateColumns(ctx, destination, added)
 	}
 	if m.Strategy != Merge {
 		return nil
@@ -83,6 +88,37 @@ func (m *merger) inspectCursor(ctx context.Context) (err error) {
 		m.matchOld, err = m.exists(ctx, m.delta, m.outsideWindow())
 	}
 	return err
+}
+
+// findLateColumns takes a column for late when more old rows than new ones have a null in it.
+func (m *merger) findLateColumns(ctx context.Context, destination string, added []engine.Column) error {
+	m.late = map[string]bool{}
+	for _, column := range added {
+		m.late[m.Dialect.QuoteIdent(column.Name)] = true
+	}
+	shared := slices.DeleteFunc(m.names(), func(name string) bool { return m.late[name] })
+	nulls := "select " + join(shared, "count(*) - count(%s)", ", ") + " from "
+	_, old, err := m.Fetch(ctx, nulls+destination+" where "+m.overlap(), 1)
+	if err != nil {
+		return err
+	}
+	_, fresh, err := m.Fetch(ctx, nulls+m.delta, 1)
+	if err != nil {
+		return err
+	}
+	for i, name := range shared {
+		m.late[name] = old[0][i].(int64) > fresh[0][i].(int64)
+	}
+	return nil
+}
+
+// overlap is the condition on the old rows that may be among the new ones.
+func (m *merger) overlap() string {
+	overlap := fmt.Sprintf("(%s >= (select min(%[1]s) from %s) or %[1]s is null)", m.cursor, m.delta)
+	if m.Strategy == DeleteInsert {
+		overlap += " and " + m.outsideWindow()
+	}
+	return overlap
 }
 
 func (m *merger) exists(ctx context.Context, from, condition string) (bool, error) {
@@ -157,26 +193,22 @@ func (m *merger) fresh(table string) string {
 	if !m.matchOld {
 		return fmt.Sprintf("select %s from %s", list, m.delta)
 	}
-	old := fmt.Sprintf("(%s >= (select min(%[1]s) from %s) or %[1]s is null)", m.cursor, m.delta)
-	if m.Strategy == DeleteInsert {
-		old += " and " + m.outsideWindow()
-	}
 	return fmt.Sprintf(`select %[1]s from (
   select %[1]s, runnel_new,
     sum(1 - runnel_new) over (partition by %[2]s) as runnel_present,
     row_number() over (partition by %[2]s, runnel_new) as runnel_repeat
   from (select %[1]s, 1 as runnel_new from %[3]s union all select %[1]s, 0 from %[4]s where %[5]s) old_and_new
-) counted where runnel_new = 1 and runnel_repeat > runnel_present`, list, strings.Join(m.identity(), ", "), m.delta, table, old)
+) counted where runnel_new = 1 and runnel_repeat > runnel_present`, list, strings.Join(m.identity(), ", "), m.delta, table, m.overlap())
 }
 
 // identity is what makes two rows alike: the cursor with the key, or else with every column that is the same in each run.
 func (m *merger) identity() []string {
 	identity := append([]string{m.cursor}, m.keys...)
 	for _, column := range m.columns {
-		if len(m.keys) > 0 || m.Cursor.Volatile(column.Name) {
+		name := m.Dialect.QuoteIdent(column.Name)
+		if len(m.keys) > 0 || m.late[name] || m.Cursor.Volatile[strings.ToLower(column.Name)] {
 			continue
 		}
-		name := m.Dialect.QuoteIdent(column.Name)
 		if m.Dialect == dialect.Postgres && engine.ClassOf(column.Type) == engine.Other {
 			name = "cast(" + name + " as text)" // Some types, such as json, have no equality.
 		}

@@ -1,0 +1,145 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/snapshot"
+	"runnel/runner/duration"
+	"runnel/runner/engine"
+	"runnel/runner/schedule"
+)
+
+// Build materializes and tests the selection in graph order. With an error nothing ran, and there is no report.
+func Build(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, error) {
+	return newRun(s, options, "build").execute(ctx)
+}
+
+// Test runs the tests of the selection alone, and checks freshness if asked to.
+func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, error) {
+	r := newRun(s, options, "test")
+	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
+		return !isTest(node.Kind) && (!options.Freshness || !hasFreshness(node))
+	})
+	return r.execute(ctx)
+}
+
+func (r *Run) execute(ctx context.Context) (*Report, error) {
+	if err := checkProject(r.Snapshot); err != nil {
+		return nil, err
+	}
+	if len(r.nodes) == 0 {
+		return &r.report, nil
+	}
+	// What we refuse, the user's dbt may build, so even then the target is looked at first.
+	refused := r.refusals(diag.Unsupported)
+	err := r.open(ctx, len(refused) > 0)
+	switch {
+	case errors.Is(err, engine.ErrNoDriver):
+		err = r.handToDbt(ctx)
+	case err != nil:
+		return nil, err
+	case len(refused) > 0:
+		r.refuse(refused)
+		err = r.Close()
+	default:
+		r.work(ctx)
+		err = r.Close()
+	}
+	if err != nil && len(r.report.Results) == 0 {
+		return nil, err
+	}
+	if err = errors.Join(err, r.record(context.WithoutCancel(ctx))); err != nil {
+		r.notice("The run could not be wrapped up: " + err.Error())
+	}
+	return &r.report, nil
+}
+
+func (r *Run) work(ctx context.Context) {
+	if len(r.nodes) == 0 {
+		return
+	}
+	ctx, release := r.withinRunLimit(ctx)
+	defer release()
+	before, after := runHooks(r.Snapshot, "on-run-start"), runHooks(r.Snapshot, "on-run-end")
+	r.total = len(before) + len(r.nodes) + len(after)
+	if r.runOperations(ctx, before, nil) || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", false) {
+		r.schedule(ctx)
+	} else {
+		r.skipAll(r.nodes, "an on-run-start hook failed")
+	}
+	r.runOperations(ctx, after, r.endVariables())
+}
+
+func (r *Run) withinRunLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := r.options.runLimit()
+	return context.WithTimeoutCause(ctx, limit, &schedule.TimeLimitError{Limit: limit, WholeRun: true})
+}
+
+func (r *Run) skipAll(nodes []*snapshot.Node, because string) {
+	for _, node := range nodes {
+		result := newResult(node)
+		result.Status, result.Message = Skipped, because
+		r.end(result)
+	}
+}
+
+// Threads is how many nodes the run works on at once.
+func (r *Run) Threads() int {
+	if r.DB != nil && r.DB.OneWriter {
+		return 1
+	}
+	return cmp.Or(r.options.Threads, r.Snapshot.Project.Target.Threads, 1)
+}
+
+func (r *Run) schedule(ctx context.Context) {
+	nodes, tasks := order(r.Snapshot, r.nodes)
+	results := make([]*Result, len(r.nodes))
+	for i, node := range r.nodes {
+		tasks[i].Limits = r.options.limitsOf(node.Kind)
+		tasks[i].Run = func(ctx context.Context, _ int) error {
+			if results[i] = r.gatedResult(node); results[i] != nil {
+				return results[i].err
+			}
+			return r.withSession(ctx, func(session *engine.Session) error {
+				results[i] = r.attempt(ctx, session, node)
+				return results[i].err
+			})
+		}
+	}
+	schedule.Run(ctx, tasks, schedule.Options{
+		Threads: r.Threads(), FailFast: r.options.FailFast,
+		OnStart: func(task, _ int) { r.tell(Event{Kind: Started, Name: nodes[task].DisplayName()}) },
+		OnRetry: func(task int, err error, wait time.Duration) {
+			r.notice(fmt.Sprintf("%s failed, and is tried again in %s: %v", nodes[task].DisplayName(), duration.Period{Fixed: wait}, err))
+		},
+		OnEnd: func(task int, outcome schedule.Outcome) {
+			r.end(r.conclude(nodes[task], results[task], outcome, nodes[outcome.Blocker]))
+		},
+	})
+}
+
+// conclude joins the result of a node's last try, if it had any, with what the scheduler knows.
+func (r *Run) conclude(node *snapshot.Node, result *Result, outcome schedule.Outcome, blocker *snapshot.Node) *Result {
+	if gated := r.gatedResult(node); gated != nil {
+		return gated
+	}
+	if result == nil {
+		result = newResult(node)
+	}
+	result.Attempts, result.Started, result.Seconds = outcome.Attempts, outcome.Started, outcome.Duration.Seconds()
+	switch {
+	case outcome.Status == schedule.Skipped:
+		result.Status, result.Message = Skipped, blocker.DisplayName()+" failed"
+	case outcome.Status == schedule.Cancelled:
+		result.cancel(outcome.Err)
+	case outcome.Status == schedule.Failed && !errors.Is(outcome.Err, result.err):
+		result.fail(failAt(node, diag.BuildError, "%v", outcome.Err))
+	}
+	return result
+}

@@ -1,0 +1,116 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+	"runnel/runner/engine"
+)
+
+const (
+	preHook  = "pre_hook"
+	postHook = "post_hook"
+)
+
+// hooks gives the step that runs the node's hooks under a key: those in its transaction, or the others.
+func (w *work) hooks(ctx context.Context, key string, inTransaction bool) func() error {
+	return func() error {
+		for _, hook := range render.Hooks(w.node.Config(), key) {
+			if hook.InTransaction == inTransaction {
+				if err := w.exec(ctx, rendering{template: setting(w.node, key, hook.SQL)}); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// header gives the step that runs sql_header.
+func (w *work) header(ctx context.Context) func() error {
+	header := w.node.Config().String("sql_header")
+	return when(header != "", func() error { return w.exec(ctx, rendering{template: setting(w.node, "sql_header", header)}) })
+}
+
+func (w *work) exec(ctx context.Context, how rendering) error {
+	statements, err := w.render(ctx, how)
+	if statements = withoutTransactions(statements, w.session); err != nil || statements == "" {
+		return err
+	}
+	return w.session.ExecAll(ctx, statements)
+}
+
+// runHooks lists the operations with a tag in dbt's order: those of packages by name, and then the project's.
+func runHooks(s *snapshot.Snapshot, tag string) (hooks []*snapshot.Node) {
+	for node := range s.All() {
+		if node.Kind == project.Operation && node.Enabled && slices.Contains(node.Config().Tags(), tag) {
+			hooks = append(hooks, node)
+		}
+	}
+	turn := func(node *snapshot.Node) int {
+		return cmp.Or(slices.Index(s.Project.Packages, node.Package), len(s.Project.Packages))
+	}
+	slices.SortFunc(hooks, func(a, b *snapshot.Node) int {
+		return cmp.Or(turn(a)-turn(b), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
+	})
+	return hooks
+}
+
+// runOperations runs hooks in order up to the first that fails, and reports whether none did.
+func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variables map[string]any) bool {
+	for i, hook := range hooks {
+		r.tell(Event{Kind: Started, Name: hook.DisplayName()})
+		w := r.newWork(nil, hook)
+		err := r.withSession(ctx, func(session *engine.Session) error {
+			w.session = session
+			w.settle(ctx, func(ctx context.Context) error { return w.exec(ctx, rendering{variables: variables}) })
+			return nil
+		})
+		if err != nil && ctx.Err() != nil {
+			w.result.cancel(context.Cause(ctx))
+		} else if err != nil {
+			w.result.fail(failAt(hook, diag.BuildError, "%v", err))
+		}
+		if r.end(w.result); w.result.Status != Success {
+			r.skipAll(hooks[i+1:], "an earlier hook failed")
+			return false
+		}
+	}
+	return true
+}
+
+// endVariables are what dbt gives on-run-end hooks.
+func (r *Run) endVariables() map[string]any {
+	results, schemas, databaseSchemas := []any{}, []any{}, []any{}
+	seen := map[project.Relation]bool{}
+	for _, result := range r.report.Results {
+		node, relation := result.Node, result.Node.Relation()
+		if node.Kind == project.Operation {
+			continue
+		}
+		results = append(results, data.Map{
+			{Key: "status", Value: dbtStatus(result)}, {Key: "message", Value: result.Message},
+			{Key: "execution_time", Value: result.Seconds}, {Key: "failures", Value: result.Failures},
+			{Key: "adapter_response", Value: data.Map{{Key: "rows_affected", Value: result.Rows}}}, {Key: "timing", Value: []any{}},
+			{Key: "node", Value: data.Map{
+				{Key: "unique_id", Value: result.UniqueID}, {Key: "name", Value: node.Name}, {Key: "resource_type", Value: string(node.Kind)},
+				{Key: "package_name", Value: node.Package.Name}, {Key: "original_file_path", Value: node.File()},
+				{Key: "database", Value: relation.Database}, {Key: "schema", Value: relation.Schema}, {Key: "alias", Value: relation.Identifier},
+				{Key: "config", Value: node.Config().Map}, {Key: "tags", Value: data.List(node.Config().Get("tags"))},
+			}},
+		})
+		if schema := r.schemaOf(relation); result.Fingerprint != "" && !seen[schema] {
+			seen[schema], databaseSchemas = true, append(databaseSchemas, []any{relation.Database, relation.Schema})
+			if !slices.Contains(schemas, any(relation.Schema)) {
+				schemas = append(schemas, relation.Schema)
+			}
+		}
+	}
+	return map[string]any{"results": results, "schemas": schemas, "database_schemas": databaseSchemas}
+}

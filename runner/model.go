@@ -1,0 +1,59 @@
+package runner
+
+import (
+	"context"
+
+	"runnel/analysis/project"
+	"runnel/runner/engine"
+	"runnel/runner/write"
+)
+
+func (w *work) view(ctx context.Context) error {
+	query, err := w.query(ctx, rendering{})
+	if err != nil {
+		return err
+	}
+	w.result.Message = "view"
+	return w.commit(ctx, step{}, func(destination *write.Table) error {
+		if err := w.checkContract(ctx, query); err != nil {
+			return err
+		}
+		return destination.Commit(func() error { return w.session.ReplaceView(ctx, w.node.Relation(), query) })
+	})
+}
+
+func (w *work) table(ctx context.Context) error {
+	query, err := w.query(ctx, rendering{})
+	if err != nil {
+		return err
+	}
+	w.result.Message = "table"
+	return w.commit(ctx, step{}, func(destination *write.Table) error { return destination.Replace(ctx, w.fill(ctx, query, true)) })
+}
+
+// fill creates a table from the model's query. One that is to be published gets the constraints of its contract.
+func (w *work) fill(ctx context.Context, query string, published bool) write.Fill {
+	return func(table project.Relation) (int64, error) {
+		if err := w.checkContract(ctx, query); err != nil {
+			return 0, err
+		}
+		if published && w.node.Config().ContractEnforced() {
+			return w.createByContract(ctx, table, query)
+		}
+		return w.session.CreateTableAs(ctx, table, query)
+	}
+}
+
+func (w *work) snapshot(ctx context.Context, versions write.Versions) error {
+	kind, err := w.session.Kind(ctx, w.node.Relation())
+	if err != nil {
+		return err
+	}
+	query, err := w.query(ctx, rendering{})
+	if err != nil {
+		return err
+	}
+	exists := kind == engine.Table
+	versions.Now, w.result.Message = w.Started, "snapshot"
+	return w.commit(ctx, step{amends: exists}, func(destination *write.Table) error { return destination.Record(ctx, query, versions, exists) })
+}

@@ -1,0 +1,181 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/runner/engine"
+	"runnel/runner/schedule"
+)
+
+// BuildPlan is what a build would do, in an order in which it could.
+type BuildPlan struct {
+	Assets []*PlannedAsset `json:"assets"`
+	// Tests counts those that would run.
+	Tests int `json:"tests"`
+}
+
+// PlannedAsset is what a build would do with one asset.
+type PlannedAsset struct {
+	Name         string       `json:"name"`
+	ResourceType project.Kind `json:"resource_type"`
+	// Action is create, replace, incremental, rebuild, none, dbt or error.
+	Action string `json:"action"`
+	Reason string `json:"reason"`
+	Stale  bool   `json:"stale"`
+	// ResolutionStatus says how far a cursor's window is known: not_applicable, resolved, deferred or no_input_rows.
+	ResolutionStatus     string    `json:"resolution_status"`
+	Window               string    `json:"window,omitempty"`
+	EmptyInputs          []string  `json:"empty_inputs"`
+	WaitingOnEmptyInputs bool      `json:"waiting_on_empty_inputs"`
+	Warnings             []string  `json:"warnings"`
+	Code                 diag.Code `json:"code,omitempty"`
+
+	Diagnostics []diag.Diagnostic `json:"-"`
+}
+
+// Failed reports whether the build is certain to fail.
+func (p *BuildPlan) Failed() bool {
+	return slices.ContainsFunc(p.Assets, func(asset *PlannedAsset) bool { return asset.Code != "" })
+}
+
+// Plan says what Build would do with the same options. It can only read.
+func Plan(ctx context.Context, s *snapshot.Snapshot, options Options) (*BuildPlan, error) {
+	if err := checkProject(s); err != nil {
+		return nil, err
+	}
+	p := &planner{Run: newRun(s, options, "build"), unsettled: map[project.ID]bool{}, plan: BuildPlan{Assets: []*PlannedAsset{}}}
+	switch err := p.open(ctx, true); {
+	case errors.Is(err, engine.ErrNoDriver):
+		return p.walk(ctx, p.planForDbt)
+	case err != nil:
+		return nil, err
+	}
+	defer p.Close()
+	return p.walk(ctx, func(ctx context.Context, node *snapshot.Node, asset *PlannedAsset) error {
+		return p.withSession(ctx, func(session *engine.Session) error {
+			w := p.newWork(session, node)
+			if err := p.planAsset(ctx, w, asset); err != nil {
+				return w.explain(ctx, err)
+			}
+			return nil
+		})
+	})
+}
+
+type planner struct {
+	*Run
+	plan BuildPlan
+	// unsettled are the nodes whose rows the build may change, and redefined the views among the others that it would replace.
+	unsettled, redefined map[project.ID]bool
+}
+
+// walk plans each asset after its ancestors.
+func (p *planner) walk(ctx context.Context, plan func(context.Context, *snapshot.Node, *PlannedAsset) error) (*BuildPlan, error) {
+	p.redefined = map[project.ID]bool{}
+	nodes, tasks := order(p.Snapshot, p.nodes)
+	var fatal error
+	for i, node := range nodes {
+		tasks[i].Run = func(ctx context.Context, _ int) error {
+			if how := materialization(node); how == ephemeral || how == view || i < len(p.nodes) {
+				p.unsettled[node.ID] = slices.ContainsFunc(node.Parents, func(id project.ID) bool { return p.unsettled[id] || p.redefined[id] })
+			}
+			if i >= len(p.nodes) || !isWritten(node) {
+				if i < len(p.nodes) && isTest(node.Kind) {
+					p.plan.Tests++
+				}
+				return nil
+			}
+			asset := &PlannedAsset{Name: node.DisplayName(), ResourceType: node.Kind, ResolutionStatus: "not_applicable", EmptyInputs: []string{}, Warnings: []string{}}
+			p.plan.Assets = append(p.plan.Assets, asset)
+			err := cmp.Or(checkCompiles(p.Snapshot, node), plan(ctx, node, asset))
+			if failure := (*Failure)(nil); errors.As(err, &failure) {
+				asset.Action, asset.Code, asset.Reason, asset.Diagnostics = "error", failure.Code, failure.Message, failure.Diagnostics
+				p.unsettled[node.ID], err = true, nil
+			}
+			return err
+		}
+	}
+	schedule.Run(ctx, tasks, schedule.Options{FailFast: true, OnEnd: func(_ int, outcome schedule.Outcome) { fatal = cmp.Or(fatal, outcome.Err) }})
+	return &p.plan, fatal
+}
+
+func (p *planner) planAsset(ctx context.Context, w *work, asset *PlannedAsset) error {
+	node, how := w.node, materialization(w.node)
+	recipe, failure := readRecipe(p.Snapshot, node)
+	if failure != nil {
+		return failure
+	}
+	kind, _ := p.kindAtStart(node)
+	_, recorded := p.lastBuilt(node)
+	stale := p.Stale(ctx, node)
+	asset.Action, asset.Reason, asset.Stale = "replace", cmp.Or(stale, "it is selected, and has not changed"), stale != ""
+	if kind == engine.Missing {
+		asset.Action, asset.Reason = "create", "it is not built yet"
+	} else if !recorded {
+		asset.Reason = "it exists with no record of a build, and is adopted"
+	}
+	same := recorded && stale == ""
+	if how == view {
+		p.redefined[node.ID] = !same
+	} else {
+		p.unsettled[node.ID] = !same || how != seeded && how != imported
+	}
+	switch how {
+	case incremental:
+		return p.planIncremental(ctx, w, recipe, asset)
+	case versioned, imported:
+		amends, err := w.importsOnto(ctx)
+		if amends || how == versioned && kind == engine.Table {
+			asset.Action = incremental
+		}
+		return err
+	}
+	return nil
+}
+
+func (p *planner) planIncremental(ctx context.Context, w *work, recipe *recipe, asset *PlannedAsset) error {
+	c, err := w.chooseCourse(ctx, recipe)
+	if err != nil {
+		return err
+	}
+	if c.rebuild {
+		asset.Action = "rebuild"
+	} else if c.exists {
+		asset.Action = incremental
+	}
+	if asset.Reason = cmp.Or(c.because, asset.Reason); recipe.cursor == nil {
+		return nil
+	}
+	for _, input := range recipe.cursor.Watermarks(p.options.Cursor) {
+		if p.unsettled[recipe.inputs[input.Name].ID] {
+			asset.ResolutionStatus, asset.Reason = "deferred", asset.Reason+"; its window is decided once "+input.Name+" is built"
+			return nil
+		}
+	}
+	err = w.decideWindow(ctx, recipe, c, func(ctx context.Context, input *snapshot.Node) (string, error) {
+		if p.redefined[input.ID] {
+			return w.subqueryOf(ctx, input)
+		}
+		return w.relationSQL(ctx, input)
+	})
+	asset.ResolutionStatus, asset.EmptyInputs = "resolved", append(asset.EmptyInputs, c.EmptyInputs...)
+	if len(c.EmptyInputs) > 0 {
+		asset.ResolutionStatus = "no_input_rows"
+	}
+	if err != nil {
+		return err
+	}
+	asset.Warnings, asset.WaitingOnEmptyInputs = append(asset.Warnings, c.warnings()...), c.Waiting
+	if len(c.Batches) > 0 {
+		asset.Window = recipe.cursor.Scale.Describe(c.Window)
+	} else if asset.Reason = c.describe(recipe); c.exists {
+		asset.Action, p.unsettled[w.node.ID] = "none", false
+	}
+	return nil
+}

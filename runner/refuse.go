@@ -1,0 +1,85 @@
+package runner
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+// checkProject refuses a project with a file of settings that can't be read. What it held is unknown:
+// a model that it made incremental would be built as a view, and lose its rows.
+func checkProject(s *snapshot.Snapshot) error {
+	var broken []diag.Diagnostic
+	for file := range s.AllFiles() {
+		folder, _, _ := strings.Cut(file.Path, "/")
+		if !slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(file.Path)) || slices.Contains([]string{"cubes", "metrics", "jobs"}, folder) {
+			continue
+		}
+		for _, d := range errorsAmong(s.Diagnostics(file.Path)) {
+			if slices.Contains([]diag.Code{diag.YAMLSyntax, diag.TOMLSyntax, diag.UnreadableFile, diag.LimitExceeded, diag.BadValue}, d.Code) {
+				broken = append(broken, d)
+			}
+		}
+	}
+	if len(broken) == 0 {
+		return nil
+	}
+	failure := failureOf(diag.Normalize(broken)...)
+	failure.Message = fmt.Sprintf("nothing was run, because %s has an error: %s", failure.Diagnostics[0].File, failure.Message)
+	return failure
+}
+
+// compileErrors stop a node before it is rendered. Whether its SQL is right is left to the engine.
+var compileErrors = []diag.Code{
+	diag.JinjaSyntax, diag.HeaderSyntax, diag.UnknownRef, diag.UnknownSource, diag.Cycle, diag.DuplicateName,
+	diag.CursorWithoutInputs, diag.UnreadableFile, diag.BadValue,
+}
+
+func checkCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
+	found := slices.DeleteFunc(errorsAmong(s.NodeDiagnostics(node)), func(d diag.Diagnostic) bool { return !slices.Contains(compileErrors, d.Code) })
+	// An error in the first pass may have cut the config short.
+	if found = diag.Normalize(append(found, errorsAmong(node.Discovery.Diagnostics)...)); len(found) > 0 {
+		return failureOf(found...)
+	}
+	relation := node.Relation()
+	switch {
+	case len(node.Cycle) > 0:
+		return failAt(node, diag.Cycle, "'%s' depends on itself", node.DisplayName())
+	case isWritten(node) && strings.Contains(relation.Database+relation.Schema+relation.Identifier, "runnel_unknown"):
+		return failAt(node, diag.BuildError, "The name of the table of '%s' rests on a value that is not known, such as an unset environment variable", node.DisplayName())
+	}
+	return nil
+}
+
+// refusals are the failed results of the selected assets whose settings can't be read, for the reason in code.
+func (r *Run) refusals(code diag.Code) map[project.ID]*Failure {
+	refused := map[project.ID]*Failure{}
+	for _, node := range r.nodes {
+		if _, failure := readRecipe(r.Snapshot, node); failure != nil && failure.Code == code {
+			refused[node.ID] = failure
+		}
+	}
+	return refused
+}
+
+// refuse ends the run before any work.
+func (r *Run) refuse(refused map[project.ID]*Failure) {
+	r.total = len(r.nodes)
+	var others []*snapshot.Node
+	for _, node := range r.nodes {
+		if failure := refused[node.ID]; failure != nil {
+			result := newResult(node)
+			failure.Diagnostics[0].Help = "Nothing was built. To build the rest, add --exclude " + node.Name + "+."
+			result.fail(failure)
+			r.end(result)
+		} else {
+			others = append(others, node)
+		}
+	}
+	r.skipAll(others, "the selection holds something that can't be built")
+}

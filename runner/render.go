@@ -1,0 +1,215 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"runnel/analysis/compile"
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sql"
+	"runnel/analysis/text"
+	"runnel/runner/engine"
+	"runnel/runner/standin"
+)
+
+// rendering says how to render the node of a work.
+type rendering struct {
+	// subject and template replace the node and its template.
+	subject   *snapshot.Node
+	template  *text.Excerpt
+	variables map[string]any
+	// standIn gives the query that is read in a relation's place, or "".
+	standIn func(entry *render.Entry, written string) string
+	// moved are the relations that are under another name for now, such as a staged table.
+	moved map[project.Relation]project.Relation
+	unit  *project.UnitTestSpec
+}
+
+// render gives runnable SQL with no closing semicolon. What the template asks of the warehouse, the session answers.
+func (w *work) render(ctx context.Context, how rendering) (string, error) {
+	live := &warehouse{session: w.session, moved: map[project.Relation]project.Relation{}, standIns: standin.Set{Dialect: w.DB.Dialect}}
+	for from, to := range how.moved {
+		live.moved[w.DB.Stored(from)] = to
+	}
+	run := &render.Run{
+		Warehouse: live, Command: w.Command, InvocationID: w.Invocation, StartedAt: w.Started.UnixMicro(),
+		FullRefresh: w.options.FullRefresh, Variables: how.variables, Log: w.notice,
+		Substitute: func(entry *render.Entry, written string) string { return live.substitute(entry, written, how.standIn) },
+	}
+	if how.unit != nil {
+		run.Overrides.Macros, run.Overrides.Vars, run.Overrides.Env = how.unit.Macros, how.unit.Vars, how.unit.Env
+	}
+	if how.subject == nil {
+		how.subject = w.node
+	}
+	output := compile.SQL(ctx, w.Snapshot, how.subject, compile.Request{Template: how.template, Incremental: w.isIncremental, Run: run})
+	if found := errorsAmong(output.Diagnostics); len(found) > 0 {
+		return "", w.renderFailure(ctx, found, live.failed)
+	}
+	if hole, isLeft := text.FindHole(output.SQL); isLeft || output.Failed {
+		reason := "the template failed"
+		if isLeft && hole < len(output.Holes) {
+			reason = output.Holes[hole]
+		}
+		at := max(strings.Index(strings.ToLower(output.SQL), text.HoleWord(hole)), 0)
+		return "", failureOf(diag.Errorf(diag.BuildError, w.locateToken(output, at), "Part of the SQL is not known: %s", reason))
+	}
+	sent := *output
+	sent.SQL = live.standIns.Fit(output.SQL)
+	if statements := sql.Split(sent.SQL, w.DB.Dialect); len(statements) > 0 {
+		sent.SQL = sent.SQL[:statements[len(statements)-1].End]
+	} else {
+		sent.SQL = ""
+	}
+	w.rendered = append(w.rendered[max(len(w.rendered)-keptRenders, 0):], &sent)
+	return sent.SQL, nil
+}
+
+// keptRenders is how many earlier renders an error may still belong to: the query's, behind those of its hooks.
+const keptRenders = 64
+
+// renderFailure may be worth another try when it was the warehouse that failed.
+func (w *work) renderFailure(ctx context.Context, found []diag.Diagnostic, cause error) *Failure {
+	if errors.Is(cause, engine.ErrNoRelation) {
+		if missing := w.missingUpstream(ctx); len(missing) > 0 {
+			return missingFailure(w.node, missing)
+		}
+	}
+	failure := failureOf(found...)
+	failure.final = cause == nil || errors.Is(cause, engine.ErrReadOnly)
+	return failure
+}
+
+// query renders the node's own SQL, which must be one statement.
+func (w *work) query(ctx context.Context, how rendering) (string, error) {
+	query, err := w.render(ctx, how)
+	if err != nil {
+		return "", err
+	}
+	switch statements := sql.Split(query, w.DB.Dialect); len(statements) {
+	case 0:
+		return "", failAt(w.node, diag.BuildError, "'%s' has no query", w.node.DisplayName())
+	case 1:
+		return query, nil
+	default:
+		at := w.locateToken(w.rendered[len(w.rendered)-1], int(statements[1].Start))
+		return "", failureOf(diag.Errorf(diag.BuildError, at, "'%s' has a second statement", w.node.DisplayName()).WithHelp("Move it to a hook."))
+	}
+}
+
+// setting makes a template of a config value.
+func setting(node *snapshot.Node, key, template string) *text.Excerpt {
+	at := node.ConfigPlace(key)
+	return &text.Excerpt{File: at.File, Text: template, Pieces: []text.Piece{{From: at.Span}}}
+}
+
+// warehouse answers a template's questions from a session.
+type warehouse struct {
+	session  *engine.Session
+	moved    map[project.Relation]project.Relation
+	standIns standin.Set
+	// failed is the last error of a query.
+	failed error
+}
+
+func (h *warehouse) substitute(entry *render.Entry, written string, standIn func(*render.Entry, string) string) string {
+	stored := h.session.Stored(entry.Relation)
+	if to, isMoved := h.moved[stored]; isMoved {
+		return h.session.Name(to)
+	}
+	if standIn != nil {
+		if query := standIn(entry, written); query != "" {
+			return h.standIns.Write(query, h.session.Dialect.QuoteIdent(stored.Identifier))
+		}
+	}
+	return written
+}
+
+func (h *warehouse) current(relation project.Relation) project.Relation {
+	if to, isMoved := h.moved[h.session.Stored(relation)]; isMoved {
+		return to
+	}
+	return relation
+}
+
+// Query is part of render.Warehouse.
+func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Column, [][]any, error) {
+	if statements = withoutTransactions(h.standIns.Fit(statements), h.session); statements == "" {
+		return nil, nil, nil
+	}
+	columns, rows, err := h.session.Fetch(ctx, statements, -1)
+	if err != nil {
+		h.failed = err
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = templateValue(cell)
+		}
+	}
+	return templateColumns(columns), rows, err
+}
+
+// Kind is part of render.Warehouse.
+func (h *warehouse) Kind(ctx context.Context, relation project.Relation) (string, error) {
+	kind, err := h.session.Kind(ctx, h.current(relation))
+	return string(kind), err
+}
+
+// Columns is part of render.Warehouse.
+func (h *warehouse) Columns(ctx context.Context, relation project.Relation) ([]render.Column, error) {
+	columns, err := h.session.Columns(ctx, h.current(relation))
+	return templateColumns(columns), err
+}
+
+func templateColumns(columns []engine.Column) []render.Column {
+	converted := make([]render.Column, len(columns))
+	for i, column := range columns {
+		converted[i] = render.Column(column)
+	}
+	return converted
+}
+
+// templateValue keeps a number that a float would round as its digits, so that it is written back unchanged.
+func templateValue(cell any) any {
+	switch cell := cell.(type) {
+	case engine.Number:
+		if whole, err := cell.Int64(); err == nil {
+			return whole
+		}
+		if number, err := cell.Float64(); err == nil && strings.HasPrefix(string(cell), data.String(number)) && strings.Contains(string(cell), ".") {
+			return number
+		}
+		return string(cell)
+	case []byte:
+		return string(cell)
+	}
+	return cell
+}
+
+// withoutTransactions blanks the statements that begin or commit a transaction, which templates write for dbt's sake
+// and which would end ours half-way. It returns "" when nothing else is left.
+func withoutTransactions(statements string, session *engine.Session) string {
+	kept, others := []byte(statements), false
+	for _, span := range sql.Split(statements, session.Dialect) {
+		words := strings.Fields(strings.ToLower(span.In(statements)))
+		if len(words) > 2 || !slices.Contains([]string{"begin", "commit", "end", "start"}, words[0]) {
+			others = true
+			continue
+		}
+		end := len(statements)
+		if semicolon := strings.IndexByte(statements[span.End:], ';'); semicolon >= 0 {
+			end = int(span.End) + semicolon + 1
+		}
+		copy(kept[span.Start:], strings.Repeat(" ", end-int(span.Start)))
+	}
+	if !others {
+		return ""
+	}
+	return string(kept)
+}

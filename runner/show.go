@@ -1,0 +1,193 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"runnel/analysis/compile"
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sql"
+	"runnel/runner/engine"
+)
+
+// DefaultPreviewRows is how many rows a preview has unless it is told.
+const DefaultPreviewRows = 100
+
+// Preview says which rows to show.
+type Preview struct {
+	// Node is a model, test or analysis whose query is run, or a seed or source whose table is read.
+	Node *snapshot.Node
+	// Inline is a query that may use refs, for when Node is nil.
+	Inline string
+	// CTE, if set, is the one part of the query to show.
+	CTE string
+	// Limit is DefaultPreviewRows when zero, and no limit when negative.
+	Limit int
+}
+
+// Table is the rows of a query. Cells are nil, booleans, numbers, strings, or lists and maps of those.
+type Table struct {
+	Columns []string `json:"columns"`
+	Types   []string `json:"-"`
+	Rows    [][]any  `json:"rows"`
+	// Truncated says that the query has more rows.
+	Truncated bool `json:"-"`
+	// Notice is something that the user should be told.
+	Notice string `json:"-"`
+}
+
+// Show runs a query of the project. It can only read, and that goes for the template's own queries too.
+func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, preview Preview) (*Table, error) {
+	node := preview.Node
+	if preview.Limit = cmp.Or(preview.Limit, DefaultPreviewRows); node == nil {
+		node = compile.Inline(s, preview.Inline)
+	}
+	if err := checkCompiles(s, node); err != nil {
+		return nil, err
+	}
+	r := newRun(s, Options{Open: open}, "show")
+	table, err := r.read(ctx, func(session *engine.Session) (*Table, error) {
+		w := r.newWork(session, node)
+		query, err := w.previewSQL(ctx, preview.CTE)
+		var table *Table
+		if err == nil {
+			table, err = fetch(ctx, session, query, preview.Limit)
+		}
+		if errors.Is(err, engine.ErrNoRelation) && !hasQuery(node) {
+			return nil, missingFailure(node, []*snapshot.Node{node})
+		} else if err != nil && ctx.Err() == nil {
+			return nil, w.explain(ctx, err)
+		}
+		return table, err
+	})
+	if errors.Is(err, engine.ErrNoDriver) {
+		return r.showWithDbt(ctx, node, preview)
+	}
+	return table, err
+}
+
+// Query runs plain SQL, which can only read. The limit is as in Preview.
+func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query string, limit int) (*Table, error) {
+	r, limit := newRun(s, Options{Open: open}, "show"), cmp.Or(limit, DefaultPreviewRows)
+	table, err := r.read(ctx, func(session *engine.Session) (*Table, error) { return fetch(ctx, session, query, limit) })
+	if errors.Is(err, engine.ErrNoDriver) {
+		return r.showWithDbt(ctx, nil, Preview{Inline: verbatim(query), Limit: limit})
+	}
+	return table, err
+}
+
+func (r *Run) read(ctx context.Context, use func(*engine.Session) (*Table, error)) (table *Table, err error) {
+	if err := r.connect(ctx, true); err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	err = r.withSession(ctx, func(session *engine.Session) (err error) {
+		table, err = use(session)
+		return err
+	})
+	return table, err
+}
+
+func hasQuery(node *snapshot.Node) bool {
+	return node.Kind != project.Seed && node.Kind != project.Source && !node.Python
+}
+
+func (w *work) previewSQL(ctx context.Context, cte string) (string, error) {
+	if !hasQuery(w.node) {
+		from, err := w.relationSQL(ctx, w.node)
+		return "select * from " + from + " previewed", err
+	}
+	query, err := w.query(ctx, rendering{variables: w.unbounded(w.node)})
+	if err != nil || cte == "" {
+		return query, err
+	}
+	part, err := selectCTE(w.node, query, cte, w.DB.Dialect)
+	if err == nil {
+		// The part starts as the query does, so the same source map serves.
+		output := *w.rendered[len(w.rendered)-1]
+		output.SQL = part[:strings.LastIndex(part, "\nselect * from ")]
+		w.rendered = append(w.rendered, &output)
+	}
+	return part, err
+}
+
+// selectCTE cuts a query off after one of its outermost CTEs, and selects from that.
+func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (string, error) {
+	var names []string
+	if tree := sql.Parse(query, d); tree.Query != nil {
+		for _, cte := range tree.Query.With {
+			if strings.EqualFold(cte.Name.Name, name) {
+				return query[:cte.Span.End] + "\nselect * from " + cte.Name.Span.In(query), nil
+			}
+			names = append(names, cte.Name.Name)
+		}
+	}
+	return "", failAt(node, diag.UnknownTable, "'%s' has no CTE called '%s' in its outermost WITH, which has: %s",
+		node.DisplayName(), name, cmp.Or(strings.Join(names, ", "), "none"))
+}
+
+// fetch asks for one row more than the limit, to learn whether there are more.
+func fetch(ctx context.Context, session *engine.Session, query string, limit int) (*Table, error) {
+	wanted := -1
+	if limit >= 0 {
+		wanted = min(limit, math.MaxInt32) + 1
+		// A LIMIT of the query's own keeps its order, which one around a subquery need not.
+		if tree := sql.Parse(query, session.Dialect); tree.Query != nil && !tree.NotQuery && len(tree.Errors) == 0 && endsInSelect(query, tree.Query, session.Dialect) {
+			query = fmt.Sprintf("%s\nlimit %d", query[:tree.Query.Span.End], wanted)
+		}
+	}
+	columns, rows, err := session.Fetch(ctx, query, wanted)
+	if err != nil {
+		return nil, err
+	}
+	table := &Table{Columns: []string{}, Rows: append([][]any{}, rows...), Truncated: len(rows) == wanted}
+	if table.Truncated {
+		table.Rows = rows[:limit]
+	}
+	for i, column := range columns {
+		table.Columns, table.Types = append(table.Columns, column.Name), append(table.Types, column.Type)
+		for _, row := range table.Rows {
+			row[i] = shown(row[i], engine.ClassOf(column.Type))
+		}
+	}
+	return table, nil
+}
+
+// endsInSelect reports whether a LIMIT may follow a query.
+func endsInSelect(query string, parsed *sql.Query, d *dialect.Dialect) bool {
+	switch parsed.Body.(type) {
+	case *sql.Select, *sql.SetOp:
+		return len(parsed.Limit) == 0 && len(sql.Split(query, d)) == 1
+	}
+	return false
+}
+
+// shown turns into text what JSON has no value for.
+func shown(cell any, class engine.Class) any {
+	switch value := cell.(type) {
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return engine.Format(value, class)
+		}
+	case time.Time, []byte:
+		return engine.Format(value, class)
+	case []any:
+		for i := range value {
+			value[i] = shown(value[i], engine.Other)
+		}
+	case data.Map:
+		for i := range value {
+			value[i].Value = shown(value[i].Value, engine.Other)
+		}
+	}
+	return cell
+}

@@ -1,0 +1,139 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"time"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/runner/cursor"
+	"runnel/runner/duration"
+	"runnel/runner/engine"
+	"runnel/runner/write"
+)
+
+func (w *work) source(ctx context.Context) error {
+	return firstError(
+		when(isWritten(w.node) && w.Command != "test", func() error { return w.importFile(ctx) }),
+		when(w.options.Freshness && hasFreshness(w.node), func() error { return w.checkFreshness(ctx) }),
+	)
+}
+
+func importOf(source *snapshot.Node) data.Map {
+	settings, _ := source.Config().Own("import").(data.Map)
+	return settings
+}
+
+// importsOnto reports whether an import adds to the table that is there, rather than replacing it.
+func (w *work) importsOnto(ctx context.Context) (bool, error) {
+	if importOf(w.node).String("cursor") == "" || w.options.FullRefresh {
+		return false, nil
+	}
+	kind, err := w.session.Kind(ctx, w.node.Relation())
+	return kind == engine.Table, err
+}
+
+func (w *work) importFile(ctx context.Context) error {
+	settings := importOf(w.node)
+	name := settings.String("file")
+	if name == "" {
+		return failAt(w.node, diag.BadValue, "The import of '%s' needs a file, as in {file: data/loans.csv}", w.node.DisplayName())
+	}
+	file := engine.File{Path: name, Format: settings.String("format")}
+	if !filepath.IsAbs(name) {
+		file.Path = filepath.Join(w.Snapshot.Root, filepath.FromSlash(path.Join(w.node.Package.Dir, name)))
+	}
+	load := func(table project.Relation) (int64, error) { return w.session.Import(ctx, file, table) }
+	amends, err := w.importsOnto(ctx)
+	if err != nil {
+		return err
+	}
+	w.result.Message = "imported " + name
+	return w.commit(ctx, step{amends: amends}, func(destination *write.Table) error {
+		if !amends {
+			return destination.Replace(ctx, load)
+		}
+		return destination.With(ctx, load, func(loaded project.Relation, _ int64) error {
+			return w.appendImported(ctx, destination, loaded, settings)
+		})
+	})
+}
+
+// appendImported adds the file's rows from the table's last position on, less those that it has already.
+func (w *work) appendImported(ctx context.Context, destination *write.Table, loaded project.Relation, settings data.Map) error {
+	columns, err := w.session.Columns(ctx, loaded)
+	if err != nil {
+		return err
+	}
+	column, found := write.Find(columns, settings.String("cursor"))
+	if !found {
+		return failAt(w.node, diag.UnknownColumn, "%s has no column '%s' for the cursor of '%s'", settings.String("file"), settings.String("cursor"), w.node.DisplayName())
+	}
+	if row, err := w.session.Value(ctx, "select 1 from "+w.DB.Name(loaded)+" limit 1"); err != nil {
+		return err
+	} else if row == nil {
+		// An empty file says nothing of its types, so it is not compared with the table.
+		return destination.Commit(func() error { return nil })
+	}
+	last := fmt.Sprintf("(select max(%s) from %s)", w.DB.Dialect.QuoteIdent(column.Name), w.DB.Name(w.node.Relation()))
+	delta := fmt.Sprintf("select * from %s where coalesce(%s >= %s, true)", w.DB.Name(loaded), w.DB.Dialect.QuoteIdent(column.Name), last)
+	return destination.Apply(ctx, destination.Query(ctx, delta), write.Change{
+		Strategy: write.Append, OnSchemaChange: write.AppendNewColumns, Cursor: &write.Cursor{Column: column.Name},
+	})
+}
+
+func hasFreshness(node *snapshot.Node) bool {
+	return node.Source != nil && (freshnessLimit(node, "warn_after") > 0 || freshnessLimit(node, "error_after") > 0)
+}
+
+func freshnessLimit(source *snapshot.Node, key string) time.Duration {
+	periods := map[string]time.Duration{"minute": time.Minute, "hour": time.Hour, "day": duration.Day}
+	limit := source.Source.Freshness.Map(key)
+	return time.Duration(limit.Int("count", 0)) * periods[limit.String("period")]
+}
+
+func (w *work) checkFreshness(ctx context.Context) error {
+	query, err := w.newestRowSQL(ctx)
+	if err != nil {
+		return err
+	}
+	cell, err := w.session.Value(ctx, query)
+	if err != nil {
+		return err
+	}
+	age, finding := time.Duration(1<<63-1), "it has no rows"
+	if cell != nil {
+		newest, err := positionOf(cursor.Second, cell)
+		if err != nil {
+			return failAt(w.node, diag.BadValue, "The time of the newest row of '%s' can't be read: %v", w.node.DisplayName(), err)
+		}
+		age = max(time.Since(newest.Time()), 0)
+		finding = fmt.Sprintf("its newest row is %s old", duration.Period{Fixed: age})
+	}
+	if limit := freshnessLimit(w.node, "error_after"); limit > 0 && age > limit {
+		return failAt(w.node, diag.TestFailed, "'%s' is not fresh: %s, and error_after is %s", w.node.DisplayName(), finding, duration.Period{Fixed: limit})
+	}
+	if limit := freshnessLimit(w.node, "warn_after"); limit > 0 && age > limit {
+		w.warn(fmt.Sprintf("%s, and warn_after is %s", finding, duration.Period{Fixed: limit}))
+	}
+	w.result.Message = cmp.Or(w.result.Message, finding)
+	return nil
+}
+
+func (w *work) newestRowSQL(ctx context.Context) (string, error) {
+	if query := w.node.Config().String("loaded_at_query"); query != "" {
+		return w.render(ctx, rendering{template: setting(w.node, "loaded_at_query", query)})
+	}
+	source := w.node.Source
+	if source.LoadedAtField == "" {
+		return "", failAt(w.node, diag.BadValue, "The freshness of '%s' needs loaded_at_field or loaded_at_query", w.node.DisplayName())
+	}
+	from, err := w.relationSQL(ctx, w.node)
+	return fmt.Sprintf("select max(%s) from %s where %s", source.LoadedAtField, from, cmp.Or(source.Freshness.String("filter"), "true")), err
+}

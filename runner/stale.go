@@ -1,0 +1,161 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/runner/engine"
+	"runnel/runner/fingerprint"
+	"runnel/runner/history"
+	"runnel/runner/state"
+)
+
+// staleness works out which nodes are stale, from the state table or from the local history.
+type staleness struct {
+	snapshot *snapshot.Snapshot
+	sums     *fingerprint.Cache
+	built    func(*snapshot.Node) (state.Record, bool)
+
+	mu    sync.Mutex
+	known map[project.ID]*standing
+}
+
+// standing is what a node and its ancestors mean to the nodes below it.
+type standing struct {
+	// reason is why the node itself is stale, or "".
+	reason string
+	// stale is the name of a stale one among them, and newest that of the one that was built last, at newestAt.
+	stale, newest string
+	newestAt      int64
+}
+
+func (s *staleness) reason(ctx context.Context, node *snapshot.Node) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.known == nil {
+		s.known = map[project.ID]*standing{}
+	}
+	return s.standingOf(ctx, node).reason
+}
+
+func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standing {
+	if known := s.known[node.ID]; known != nil {
+		return known
+	}
+	own := &standing{}
+	if ctx.Err() != nil {
+		return own
+	}
+	for _, parent := range s.snapshot.Lookup(node.Parents) {
+		if node.Follows(parent.ID) {
+			above := s.standingOf(ctx, parent)
+			if own.stale == "" {
+				own.stale = above.stale
+			}
+			if above.newestAt > own.newestAt {
+				own.newest, own.newestAt = above.newest, above.newestAt
+			}
+		}
+	}
+	if record, isBuilt := s.built(node); isBuilt && isWritten(node) {
+		switch {
+		case record.Fingerprint != s.sums.Of(ctx, s.snapshot, node).All:
+			own.reason = "it changed since it was built"
+		case own.stale != "":
+			own.reason = own.stale + " is stale"
+		case own.newestAt > record.BuiltAt:
+			own.reason = own.newest + " was rebuilt"
+		}
+		if own.stale == "" && own.reason != "" {
+			own.stale = node.DisplayName()
+		}
+		if record.BuiltAt > own.newestAt {
+			own.newest, own.newestAt = node.DisplayName(), record.BuiltAt
+		}
+	}
+	if ctx.Err() == nil {
+		s.known[node.ID] = own
+	}
+	return own
+}
+
+// Stale says why a node is stale. It is "" for one that is not, or was never built. Ask before anything is built.
+func (r *Run) Stale(ctx context.Context, node *snapshot.Node) string {
+	return r.stale.reason(ctx, node)
+}
+
+// lastBuilt passes over the record of a table that someone dropped.
+func (r *Run) lastBuilt(node *snapshot.Node) (state.Record, bool) {
+	record, recorded := r.State.Get(state.Key(r.DB, node.Relation()))
+	kind, known := r.kindAtStart(node)
+	return record, recorded && (!known || kind != engine.Missing)
+}
+
+// filterByStaleness drops assets, and the tests that came with them: those that read a dropped asset and no kept one.
+func (r *Run) filterByStaleness(ctx context.Context) {
+	kept := map[project.ID]bool{}
+	for _, node := range r.nodes {
+		if !isTest(node.Kind) {
+			kept[node.ID] = (r.Stale(ctx, node) != "") == r.options.OnlyStale
+		}
+	}
+	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
+		if !isTest(node.Kind) {
+			return !kept[node.ID]
+		}
+		readsKept, readsDropped, readsUnbuilt := false, false, false
+		for _, parent := range r.Snapshot.Lookup(node.Parents) {
+			isKept, isSelected := kept[parent.ID]
+			kind, _ := r.kindAtStart(parent)
+			readsKept, readsDropped = readsKept || isKept, readsDropped || isSelected && !isKept
+			readsUnbuilt = readsUnbuilt || isSelected && !isKept && kind == engine.Missing
+		}
+		return readsUnbuilt || !readsKept && (readsDropped || r.options.OnlyStale)
+	})
+}
+
+// History is what the local log says about the nodes of a snapshot.
+type History struct {
+	latest map[string]history.Latest
+	stale  *staleness
+}
+
+// NodeHistory is the last attempt at a node and its last build, either of which may be nil.
+type NodeHistory struct {
+	history.Latest
+	// Stale is why the last build is out of date, or "".
+	Stale string
+}
+
+// historySums outlives snapshots, which share most of their nodes, so that a keystroke sums only what it changed.
+var historySums fingerprint.Cache
+
+// ReadHistory reads the log of the snapshot's target. It creates nothing and opens no warehouse.
+func ReadHistory(ctx context.Context, s *snapshot.Snapshot) (*History, error) {
+	latest, err := history.Read(ctx, s.Root, HistoryTarget(s))
+	built := func(node *snapshot.Node) (state.Record, bool) {
+		if entry := latest[node.UniqueID()].Built; entry != nil {
+			return state.Record{Fingerprint: entry.Fingerprint, BuiltAt: entry.Started.UnixMicro()}, true
+		}
+		return state.Record{}, false
+	}
+	return &History{latest, &staleness{snapshot: s, sums: &historySums, built: built}}, err
+}
+
+// HistoryTarget is the name under which the history keeps the runs on a snapshot's target.
+func HistoryTarget(s *snapshot.Snapshot) string {
+	target := s.Project.Target
+	return target.Profile + "." + target.Name
+}
+
+// Of is safe from any goroutine.
+func (h *History) Of(ctx context.Context, node *snapshot.Node) NodeHistory {
+	known := NodeHistory{Latest: h.latest[node.UniqueID()]}
+	if known.Built != nil {
+		known.Stale = h.stale.reason(ctx, node)
+	}
+	return known
+}

@@ -1,0 +1,221 @@
+package runner
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+	"runnel/runner/engine"
+	"runnel/runner/write"
+)
+
+// shownDifferences is how many rows a failed unit test lists.
+const shownDifferences = 10
+
+// unitTest runs a model's query over given rows, and compares what it gives with the expected ones in any order.
+func (w *work) unitTest(ctx context.Context) error {
+	spec := w.node.Spec.(*project.UnitTestSpec)
+	model := w.Snapshot.Resolve(w.node.Resource, &spec.Model)
+	if model == nil {
+		return failAt(w.node, diag.UnknownRef, "The model '%s' does not exist", spec.Model.Name)
+	}
+	if err := checkCompiles(w.Snapshot, model); err != nil {
+		return err
+	}
+	query, err := w.queryOverGiven(ctx, spec, model)
+	if err != nil {
+		return err
+	}
+	columns, err := w.session.Describe(ctx, query)
+	if err != nil {
+		return err
+	}
+	expected, compared, err := w.fixture(ctx, spec.Expect, columns)
+	if err != nil {
+		return err
+	}
+	_, rows, err := w.session.Fetch(ctx, fmt.Sprintf("select 1, %s from %s actual union all select -1, %[1]s from %[3]s expected",
+		w.DB.ColumnList(compared), engine.Subquery(w.DB.Dialect, query), engine.Subquery(w.DB.Dialect, expected)), -1)
+	if err != nil {
+		return err
+	}
+	differences := differingRows(compared, rows)
+	if w.result.Failures = int64(len(differences)); len(differences) == 0 {
+		return nil
+	}
+	return failAt(w.node, diag.TestFailed, "%s: the rows of '%s' differ from those expected\n%s",
+		w.node.Name, model.Name, strings.Join(differences[:min(len(differences), shownDifferences)], "\n"))
+}
+
+func (w *work) queryOverGiven(ctx context.Context, spec *project.UnitTestSpec, model *snapshot.Node) (string, error) {
+	given := map[project.ID]string{}
+	how := rendering{subject: model, unit: spec, variables: w.unbounded(model)}
+	var notGiven []string
+	how.standIn = func(entry *render.Entry, _ string) string {
+		if given[entry.ID] == "" && entry.ID != model.ID && slices.Contains(model.Parents, entry.ID) {
+			notGiven = append(notGiven, entry.Resource.LookupName())
+		}
+		return given[entry.ID]
+	}
+	// The model's own table comes last: before it is built, its columns are those of the query over the other inputs.
+	for _, this := range []bool{false, true} {
+		for _, input := range spec.Given {
+			if input.This != this {
+				continue
+			}
+			node := model
+			if !this {
+				if node = w.Snapshot.Resolve(w.node.Resource, &input.Input); node == nil {
+					return "", failureOf(diag.Errorf(diag.UnknownRef, input.Input.Location, "'%s' does not exist", input.Input.LookupName()))
+				}
+			}
+			var err error
+			if given[node.ID], err = w.givenRows(ctx, input, node, how); err != nil {
+				return "", err
+			}
+		}
+	}
+	w.isIncremental = spec.Macros.Bool("is_incremental", false)
+	query, err := w.query(ctx, how)
+	if err == nil && len(notGiven) > 0 {
+		err = failAt(w.node, diag.BadValue, "%s gives no rows for '%s', which '%s' reads", w.node.Name, notGiven[0], model.Name)
+	}
+	return query, err
+}
+
+func (w *work) givenRows(ctx context.Context, input project.Given, node *snapshot.Node, model rendering) (string, error) {
+	if input.Format == "sql" {
+		return w.fixtureText(input.Rows)
+	}
+	from, err := w.relationSQL(ctx, node)
+	if input.This {
+		from, err = w.query(ctx, model)
+		from = engine.Subquery(w.DB.Dialect, from)
+	}
+	if err != nil {
+		return "", err
+	}
+	columns, err := w.session.Describe(ctx, "select * from "+from+" runnel_input")
+	if errors.Is(err, engine.ErrNoRelation) && isWritten(node) {
+		return "", missingFailure(w.node, []*snapshot.Node{node})
+	} else if err != nil {
+		return "", err
+	}
+	query, _, err := w.fixture(ctx, input.Rows, columns)
+	return query, err
+}
+
+func (w *work) fixtureText(rows project.Rows) (string, error) {
+	if rows.Fixture == "" {
+		return rows.Text, nil
+	}
+	for file := range w.Snapshot.AllFiles() {
+		if file.Declared != nil && file.Declared.Fixture == rows.Fixture && file.Package == w.node.Package {
+			return file.Content, nil
+		}
+	}
+	return "", failureOf(diag.Errorf(diag.BadValue, rows.Location, "There is no fixture called '%s'", rows.Fixture))
+}
+
+// fixture gives the query of a fixture's rows, with the columns of a table, and lists those that the fixture names.
+func (w *work) fixture(ctx context.Context, rows project.Rows, columns []engine.Column) (query string, named []engine.Column, err error) {
+	written, err := w.fixtureText(rows)
+	if err != nil {
+		return "", nil, err
+	}
+	switch rows.Format {
+	case "sql":
+		named, err = w.session.Describe(ctx, written)
+		return written, named, err
+	case "csv":
+		if rows.Values, err = csvRows(written); err != nil {
+			return "", nil, failureOf(diag.Errorf(diag.BadValue, rows.Location, "The rows are not CSV: %v", err))
+		}
+	}
+	var selects []string
+	for _, row := range rows.Values {
+		cells := map[engine.Column]any{}
+		for _, cell := range row {
+			column, exists := write.Find(columns, cell.Key)
+			if !exists {
+				return "", nil, failureOf(diag.Errorf(diag.UnknownColumn, rows.Location, "The rows have a column '%s', which is not among %s", cell.Key, w.DB.ColumnList(columns)))
+			}
+			if cells[column] = cell.Value; !slices.Contains(named, column) {
+				named = append(named, column)
+			}
+		}
+		selects = append(selects, w.selectRow(columns, cells))
+	}
+	if len(selects) == 0 {
+		selects = []string{w.selectRow(columns, nil) + " limit 0"}
+	}
+	if len(named) == 0 {
+		named = columns
+	}
+	return strings.Join(selects, "\nunion all "), named, nil
+}
+
+func (w *work) selectRow(columns []engine.Column, cells map[engine.Column]any) string {
+	items := make([]string, len(columns))
+	for i, column := range columns {
+		value, class := w.DB.Literal(cells[column]), engine.ClassOf(column.Type)
+		switch isNumber := class == engine.Integer || class == engine.Float || class == engine.Decimal; {
+		case w.DB.Dialect == dialect.SQLite && !isNumber && class != engine.Text: // SQLite would cast a date to its year.
+		case class == engine.Text:
+			value = fmt.Sprintf("cast(%s as %s)", value, w.DB.TypeName(engine.Text)) // With no length, nothing is cut off.
+		default:
+			value = fmt.Sprintf("cast(%s as %s)", value, column.Type)
+		}
+		items[i] = value + " as " + w.DB.Dialect.QuoteIdent(column.Name)
+	}
+	return "select " + strings.Join(items, ", ")
+}
+
+func csvRows(written string) ([]data.Map, error) {
+	records, err := csv.NewReader(strings.NewReader(written)).ReadAll()
+	var rows []data.Map
+	for _, record := range records[min(len(records), 1):] {
+		row := make(data.Map, len(record))
+		for i, cell := range record {
+			if row[i].Key = records[0][i]; cell != "" {
+				row[i].Value = cell
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, err
+}
+
+// differingRows takes rows that start with 1 when actual and -1 when expected, and describes those that don't cancel out.
+func differingRows(columns []engine.Column, rows [][]any) (differences []string) {
+	surplus := map[string]int64{}
+	for _, row := range rows {
+		cells := make([]string, len(columns))
+		for i, column := range columns {
+			cell := engine.Format(row[i+1], engine.ClassOf(column.Type))
+			if _, isText := row[i+1].(string); isText && engine.ClassOf(column.Type) == engine.Text {
+				cell = strconv.Quote(cell)
+			} else if row[i+1] == nil {
+				cell = "null"
+			}
+			cells[i] = column.Name + ": " + cell
+		}
+		surplus[strings.Join(cells, ", ")] += row[0].(int64)
+	}
+	for _, row := range slices.Sorted(maps.Keys(surplus)) {
+		differences = append(differences, slices.Repeat([]string{"unexpected {" + row + "}"}, int(max(surplus[row], 0)))...)
+		differences = append(differences, slices.Repeat([]string{"missing    {" + row + "}"}, int(max(-surplus[row], 0)))...)
+	}
+	return differences
+}
