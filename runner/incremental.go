@@ -26,8 +26,8 @@ func (c *course) amends() bool { return c.exists && !c.rebuild }
 
 // chooseCourse decides between a first build, a rebuild and an incremental run. It leaves the window open.
 func (w *work) chooseCourse(ctx context.Context, recipe *recipe) (*course, error) {
-	kind, err := w.session.Kind(ctx, w.node.Relation())
-	c := &course{exists: kind == engine.Table}
+	exists, err := w.hasTable(ctx)
+	c := &course{exists: exists}
 	record, recorded := w.State.Get(state.Key(w.DB, w.node.Relation()))
 	changed := recorded && record.Query != w.sums.Of(ctx, w.Snapshot, w.node).Query
 	switch {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"runnel/analysis/project"
-	"runnel/runner/engine"
 	"runnel/runner/write"
 )
 
@@ -45,7 +44,7 @@ func (w *work) fill(ctx context.Context, query string, published bool) write.Fil
 }
 
 func (w *work) snapshot(ctx context.Context, versions write.Versions) error {
-	kind, err := w.session.Kind(ctx, w.node.Relation())
+	exists, err := w.hasTable(ctx)
 	if err != nil {
 		return err
 	}
@@ -53,7 +52,6 @@ func (w *work) snapshot(ctx context.Context, versions write.Versions) error {
 	if err != nil {
 		return err
 	}
-	exists := kind == engine.Table
 	versions.Now, w.result.Message = w.Started, "snapshot"
 	return w.commit(ctx, step{amends: exists}, func(destination *write.Table) error { return destination.Record(ctx, query, versions, exists) })
 }

@@ -96,6 +96,8 @@ func checkSupport(s *snapshot.Snapshot, node *snapshot.Node) *Failure {
 	switch {
 	case node.Python:
 		return unsupported(node, "", "Python models")
+	case len(config.Unsupported()) > 0:
+		return unsupported(node, "", strings.Join(config.Unsupported(), ", "))
 	case node.Kind == project.Model && !slices.Contains([]string{view, table, incremental, versioned}, how):
 		return unsupported(node, "materialized", "the materialization '"+how+"'")
 	case overridesMaterialization(s, how):
@@ -244,14 +246,14 @@ func readVersions(node *snapshot.Node) (write.Versions, error) {
 	}
 	strategy := config.String("strategy")
 	if strategy == "check" {
-		v.Check = config.Strings("check_cols")
+		v.Compare = config.Strings("check_cols")
 	}
 	switch {
 	case strategy != "" && strategy != "check" && strategy != "timestamp":
 		return v, unsupported(node, "strategy", "the snapshot strategy '"+strategy+"'")
 	case len(v.Keys) == 0:
 		return v, &cursor.SettingError{Key: "unique_key", Problem: "a snapshot needs the key of its rows"}
-	case len(v.Check) == 0 && (strategy != "timestamp" || v.UpdatedAt == ""):
+	case len(v.Compare) == 0 && (strategy != "timestamp" || v.UpdatedAt == ""):
 		return v, &cursor.SettingError{Key: "strategy", Problem: "use timestamp with updated_at, or check with check_cols"}
 	case !slices.Contains([]string{write.Ignore, write.Invalidate, write.NewRecord}, v.HardDeletes):
 		return v, &cursor.SettingError{Key: "hard_deletes", Problem: "use one of ignore, invalidate, new_record"}

@@ -70,7 +70,7 @@ func (r *Run) connect(ctx context.Context, readOnly bool) (err error) {
 	if target.Problem != "" {
 		return errors.New(target.Problem)
 	}
-	r.DB, err = r.options.Open(ctx, target, engine.Options{Root: r.Snapshot.Root, ReadOnly: readOnly, Waiting: r.notice})
+	r.DB, err = r.options.Open(ctx, target, engine.Options{Root: r.Snapshot.Root, ReadOnly: readOnly, Waiting: r.notice, Warn: r.notice})
 	return err
 }
 
@@ -151,6 +151,16 @@ func (r *Run) prepareSchema(ctx context.Context, session *engine.Session, of pro
 func (r *Run) kindAtStart(node *snapshot.Node) (kind engine.Kind, known bool) {
 	names, known := r.found[r.schemaOf(node.Relation())]
 	return names[r.DB.Dialect.Key(r.DB.Stored(node.Relation()).Identifier, true)], known
+}
+
+// hasTable reports whether the node has a table now. DuckDB takes long to tell a relation's kind, but not its columns.
+func (w *work) hasTable(ctx context.Context) (bool, error) {
+	if kind, known := w.kindAtStart(w.node); known && (kind == engine.Table || kind == engine.Missing) {
+		columns, err := w.session.Columns(ctx, w.node.Relation())
+		return len(columns) > 0, err
+	}
+	kind, err := w.session.Kind(ctx, w.node.Relation())
+	return kind == engine.Table, err
 }
 
 // BuildNode builds one asset as Build does, and then runs those of the selected tests that read nothing else.

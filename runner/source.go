@@ -35,8 +35,7 @@ func (w *work) importsOnto(ctx context.Context) (bool, error) {
 	if importOf(w.node).String("cursor") == "" || w.options.FullRefresh {
 		return false, nil
 	}
-	kind, err := w.session.Kind(ctx, w.node.Relation())
-	return kind == engine.Table, err
+	return w.hasTable(ctx)
 }
 
 func (w *work) importFile(ctx context.Context) error {

@@ -12,7 +12,6 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
@@ -171,7 +170,7 @@ func (w *work) selectRow(columns []engine.Column, cells map[engine.Column]any) s
 	for i, column := range columns {
 		value, class := w.DB.Literal(cells[column]), engine.ClassOf(column.Type)
 		switch isNumber := class == engine.Integer || class == engine.Float || class == engine.Decimal; {
-		case w.DB.Dialect == dialect.SQLite && !isNumber && class != engine.Text: // SQLite would cast a date to its year.
+		case w.DB.Untyped && !isNumber && class != engine.Text: // SQLite would cast a date to its year.
 		case class == engine.Text:
 			value = fmt.Sprintf("cast(%s as %s)", value, w.DB.TypeName(engine.Text)) // With no length, nothing is cut off.
 		default:

@@ -12,7 +12,6 @@ import (
 	"runnel/analysis/compile"
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql"
@@ -93,9 +92,9 @@ func (w *work) extent(ctx context.Context, scale cursor.Scale, from, column stri
 	column = w.spell(column)
 	position := w.position(scale, column)
 	least, greatest := "min("+position+")", "max("+position+")"
-	if scale != cursor.Integer && w.DB.Dialect != dialect.SQLite {
+	if scale != cursor.Integer && !w.DB.Untyped {
 		// Windows are written as timestamps with no zone, so they are read as such, whatever the session's zone is.
-		least, greatest = w.asTimestamp(least), w.asTimestamp(greatest)
+		least, greatest = w.DB.Cast(least, w.DB.TypeName(engine.Timestamp)), w.DB.Cast(greatest, w.DB.TypeName(engine.Timestamp))
 	}
 	_, rows, err := w.session.Fetch(ctx, fmt.Sprintf("select %s, %s, count(%s) - count(%s) from %s runnel_input", least, greatest, column, position, from), 1)
 	switch {
@@ -114,10 +113,6 @@ func (w *work) extent(ctx context.Context, scale cursor.Scale, from, column stri
 		return nil, write.Refusal(err.Error())
 	}
 	return &extent, nil
-}
-
-func (w *work) asTimestamp(value string) string {
-	return fmt.Sprintf("cast(%s as %s)", value, w.DB.TypeName(engine.Timestamp))
 }
 
 func positionOf(scale cursor.Scale, cell any) (cursor.Value, error) {
@@ -141,17 +136,17 @@ func (w *work) spell(column string) string {
 
 // position is a column as it can be ordered. SQLite keeps times as text, in many spellings.
 func (w *work) position(scale cursor.Scale, column string) string {
-	if scale != cursor.Integer && w.DB.Dialect == dialect.SQLite {
-		return "strftime('%Y-%m-%d %H:%M:%f', " + column + ")"
+	if scale == cursor.Integer {
+		return column
 	}
-	return column
+	return w.DB.Instant(column)
 }
 
 func (w *work) literal(scale cursor.Scale, v cursor.Value) string {
 	switch {
 	case scale == cursor.Integer:
 		return w.DB.Literal(int64(v))
-	case w.DB.Dialect == dialect.SQLite:
+	case w.DB.Untyped:
 		// Midnight is a bare date, which sorts before every other spelling of that day.
 		return w.DB.Literal(scale.Format(v))
 	}

@@ -127,11 +127,15 @@ func (w *work) commit(ctx context.Context, s step, change func(*write.Table) err
 
 // recorded gives the transaction of a step.
 func (w *work) recorded(ctx context.Context, s step) func(func() error) error {
-	if s.notLast {
-		return func(part func() error) error { return w.session.Transaction(ctx, part) }
-	}
 	sum := w.sums.Of(ctx, w.Snapshot, w.node)
 	return func(part func() error) error {
+		// A transaction writes to one database, so the record of a table in another follows it.
+		if s.notLast || w.DB.Stored(w.node.Relation()).Database != w.DB.Home.Database {
+			if err := w.session.Transaction(ctx, part); err != nil || s.notLast {
+				return err
+			}
+			part = func() error { return nil }
+		}
 		return w.State.Write(ctx, w.session, state.Key(w.DB, w.node.Relation()), state.Record{Fingerprint: sum.All, Query: sum.Query}, part)
 	}
 }

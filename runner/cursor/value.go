@@ -105,14 +105,14 @@ func (s Scale) Parse(written string) (Value, error) {
 	return 0, fmt.Errorf("%q is not a date or a timestamp like 2026-01-31 or 2026-01-31T08:00:00", written)
 }
 
-// parseInclusiveEnd gives the first position past an end that a user wrote. A bare date means its whole day.
-func (s Scale) parseInclusiveEnd(written string) (Value, error) {
-	end, err := s.Parse(written)
+// inclusiveEnd gives the first position past an end that Check has passed. A bare date means its whole day.
+func (s Scale) inclusiveEnd(written string) Value {
+	end, _ := s.Parse(written)
 	if s != Integer && (len(strings.TrimSpace(written)) == len(time.DateOnly) || steps[s].Months > 0) {
 		end = Day.after(end) - 1
 	}
 	// A window ends on a grain's edge, or it would replace a whole grain's row by one made from a part of it.
-	return s.after(end), err
+	return s.after(end)
 }
 
 // Highest stands for the end of a window that has none.

@@ -48,6 +48,16 @@ type Flags struct {
 	MaxBatches int
 }
 
+// Check refuses flags that are no positions on the scale.
+func (s Scale) Check(flags Flags) error {
+	for _, flag := range [][2]string{{"--start-cursor", flags.Start}, {"--end-cursor", flags.End}} {
+		if _, err := s.Parse(flag[1]); flag[1] != "" && err != nil {
+			return fmt.Errorf("%s: %w", flag[0], err)
+		}
+	}
+	return nil
+}
+
 // Situation is what a window depends on besides the model's settings.
 type Situation struct {
 	Flags
@@ -85,12 +95,12 @@ func (s *Spec) Watermarks(flags Flags) []Input {
 // Decide works out the window of one run. The decision is filled in even when the error is ErrEmptyRebuild.
 func (s *Spec) Decide(in Situation) (Decision, error) {
 	var d Decision
+	if err := s.Scale.Check(in.Flags); err != nil {
+		return d, err
+	}
 	available := s.available(in, &d)
 	if len(d.EmptyInputs) == 0 {
-		var err error
-		if d.Window, err = s.window(in, available, &d); err != nil {
-			return d, err
-		}
+		d.Window = s.window(in, available, &d)
 	}
 	if d.Window.IsEmpty() {
 		if in.Exists && in.Rebuild {
@@ -126,12 +136,9 @@ func (s *Spec) available(in Situation, d *Decision) Window {
 	return Window{Start: s.Scale.floor(slices.Min(firsts)), End: slices.Min(ends)}
 }
 
-func (s *Spec) window(in Situation, w Window, d *Decision) (Window, error) {
-	var err error
+func (s *Spec) window(in Situation, w Window, d *Decision) Window {
 	if in.End != "" {
-		if w.End, err = s.Scale.parseInclusiveEnd(in.End); err != nil {
-			return w, fmt.Errorf("--end-cursor: %w", err)
-		}
+		w.End = s.Scale.inclusiveEnd(in.End)
 	}
 	if s.End != nil {
 		w.End = min(w.End, *s.End)
@@ -141,9 +148,7 @@ func (s *Spec) window(in Situation, w Window, d *Decision) (Window, error) {
 	}
 	switch {
 	case in.Start != "":
-		if w.Start, err = s.Scale.Parse(in.Start); err != nil {
-			return w, fmt.Errorf("--start-cursor: %w", err)
-		}
+		w.Start, _ = s.Scale.Parse(in.Start)
 		if w.Start = s.Scale.floor(w.Start); s.Start != nil && w.Start < *s.Start {
 			d.Warnings = append(d.Warnings, "--start-cursor is raised to the model's own start, "+s.Scale.Format(*s.Start))
 		}
@@ -157,7 +162,7 @@ func (s *Spec) window(in Situation, w Window, d *Decision) (Window, error) {
 	if s.Start != nil && w.Start < *s.Start {
 		w.Start, w.Open = *s.Start, false
 	}
-	return w, nil
+	return w
 }
 
 // resume is where an incremental run starts.

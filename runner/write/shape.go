@@ -74,7 +74,7 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 			note("column %s is gone", old.Name)
 			refused = refused || mode == Ignore && !lenient
 		case retyped && (mode == SyncAllColumns || isWiderText(old.Type, now.Type)):
-			s.rewrite, name = true, t.cast(name, now.Type)+" as "+name
+			s.rewrite, name = true, t.Cast(name, now.Type)+" as "+name
 		case retyped:
 			note("column %s went from %s to %s", old.Name, old.Type, now.Type)
 			refused = refused || mode == AppendNewColumns && lenient && !holds(old.Type, now.Type)
@@ -99,19 +99,11 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 	return s, nil
 }
 
-// cast leaves the value alone when there is no type, as in SQLite.
-func (t *Table) cast(value, typeName string) string {
-	if typeName == "" {
-		return value
-	}
-	return fmt.Sprintf("cast(%s as %s)", value, typeName)
-}
-
 // reshaped selects the destination's rows in their new shape.
 func (s shape) reshaped(t *Table) string {
 	items := slices.Clone(s.kept)
 	for _, column := range s.added {
-		items = append(items, t.cast("null", column.Type)+" as "+t.Dialect.QuoteIdent(column.Name))
+		items = append(items, t.Cast("null", column.Type)+" as "+t.Dialect.QuoteIdent(column.Name))
 	}
 	return fmt.Sprintf("select %s from %s", strings.Join(items, ", "), t.Name(t.Destination))
 }

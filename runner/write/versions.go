@@ -22,8 +22,8 @@ type Versions struct {
 	Keys      []string
 	UpdatedAt string
 	Now       time.Time
-	// Check, unless empty, lists the columns whose change makes a version, or is "all". Otherwise a later UpdatedAt does.
-	Check       []string
+	// Compare, unless empty, lists the columns whose change makes a version, or is "all". Otherwise a later UpdatedAt does.
+	Compare     []string
 	HardDeletes string
 	// ValidToCurrent is the SQL of the end of a current version, or "" for null.
 	ValidToCurrent string
@@ -108,7 +108,7 @@ func (s *versioner) row(side, id, updated, from, to, deleted string) string {
 	}
 	items = append(items, id+" as "+s.ID, updated+" as "+s.Updated, from+" as "+s.ValidFrom, to+" as "+s.ValidTo)
 	if s.HardDeletes == NewRecord {
-		items = append(items, s.cast(deleted, s.TypeName(engine.Text))+" as "+s.Deleted)
+		items = append(items, s.Cast(deleted, s.TypeName(engine.Text))+" as "+s.Deleted)
 	}
 	return "select " + strings.Join(items, ", ")
 }
@@ -159,13 +159,13 @@ func (s *versioner) changes() (string, error) {
 
 // changed is the condition that a row differs from its current version.
 func (s *versioner) changed() (string, error) {
-	if len(s.Check) == 0 {
+	if len(s.Compare) == 0 {
 		return "c." + s.ValidFrom + " < s.runnel_updated", nil
 	}
 	checked := s.incoming
-	if len(s.Check) > 1 || s.Check[0] != "all" {
+	if len(s.Compare) > 1 || s.Compare[0] != "all" {
 		checked = nil
-		for _, name := range s.Check {
+		for _, name := range s.Compare {
 			column, found := Find(s.incoming, name)
 			if !found {
 				return "", refuse("check_cols lists %s, which is not a column of the snapshot's query", name)

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/report"
+	"runnel/analysis/snapshot"
+	"runnel/runner"
+	"runnel/runner/engine/all"
+)
+
+func init() {
+	register(newBuildCommand)
+	register(newTestCommand)
+}
+
+// runFlags are the flags that build, test and plan share.
+type runFlags struct {
+	*projectFlags
+	selected *selectionFlags
+	format   *choice
+	limits   *limitFlags
+	cursors  *cursorFlags
+	options  runner.Options
+}
+
+func addRunFlags(cmd *cobra.Command) *runFlags {
+	f := &runFlags{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd), limits: addLimitFlags(cmd)}
+	f.selected = addSelectionFlags(f.projectFlags)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.options.Committed, "committed", false, "use the files as git's HEAD has them")
+	flags.BoolVar(&f.options.Freshness, "freshness", false, "also check how recent the selected sources are")
+	flags.BoolVarP(&f.options.FailFast, "fail-fast", "x", false, "after a failure, cancel all other work")
+	flags.Bool("no-fail-fast", false, "after a failure, skip what depends on it and finish the rest (the default)")
+	cmd.MarkFlagsMutuallyExclusive("fail-fast", "no-fail-fast")
+	return f
+}
+
+// addBuildFlags gives plan all that build has, so that any build can be planned.
+func addBuildFlags(cmd *cobra.Command) *runFlags {
+	f := addRunFlags(cmd)
+	flags := cmd.Flags()
+	flags.BoolVarP(&f.options.FullRefresh, "full-refresh", "f", false, "rebuild incremental models and imports from nothing")
+	flags.BoolVar(&f.options.OnlyStale, "stale", false, "keep only the assets that were built and are now out of date")
+	flags.BoolVar(&f.options.NoStale, "no-stale", false, "leave out the assets that were built and are now out of date")
+	cmd.MarkFlagsMutuallyExclusive("stale", "no-stale")
+	f.cursors = addCursorFlags(cmd)
+	return f
+}
+
+// prepare loads the project and fills in the options.
+func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err error) {
+	if options = f.options; options.Committed {
+		s, err = f.loadRevision("HEAD")
+	} else {
+		s, err = f.load()
+	}
+	if err != nil {
+		return nil, options, err
+	}
+	options.Open, options.Threads = all.Open, int(f.threads)
+	options.Limits, options.MaxRuntime = f.limits.byKind(), f.limits.wholeRun.value
+	if options.Nodes, err = f.selected.nodes(s); err == nil && f.cursors != nil {
+		options.Cursor, err = f.cursors.checked(options.Nodes)
+	}
+	return s, options, err
+}
+
+func newBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "build",
+		Short: "Build and test models, seeds, snapshots and sources",
+		Long: `Build and test the selected assets, or the whole project, in graph order and in parallel.
+A table is published only when its tests pass. A build that fails leaves the old rows.`,
+		Example: `  runnel build
+  runnel build -s +member_activity
+  runnel build --stale
+  runnel build -s daily_loans --start-cursor 2026-01-01 --end-cursor 2026-01-31`,
+		Args: cobra.NoArgs,
+	}
+	f := addBuildFlags(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error { return f.execute(runner.Build) }
+	return cmd
+}
+
+func newTestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "test",
+		Short:   "Run the tests alone, on what is built",
+		Example: "  runnel test -s loans\n  runnel test -s source:desk --freshness",
+		Args:    cobra.NoArgs,
+	}
+	f := addRunFlags(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error { return f.execute(runner.Test) }
+	return cmd
+}
+
+func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.Options) (*runner.Report, error)) error {
+	s, options, err := f.prepare()
+	if err != nil {
+		return err
+	}
+	lines := f.cmd.OutOrStdout()
+	if f.format.isJSON() {
+		lines = f.cmd.ErrOrStderr()
+	}
+	shown := newProgress(lines, f.cmd.ErrOrStderr())
+	options.Progress = shown.handle
+	outcome, err := run(f.cmd.Context(), s, options)
+	if shown.close(); err != nil {
+		return explainFailure(f.cmd, s, err)
+	}
+	fmt.Fprint(lines, closingText(s, styleFor(lines), outcome))
+	if f.format.isJSON() {
+		err = printJSON(f.cmd, outcome)
+	}
+	if outcome.Failed() {
+		return cmp.Or(err, errReported)
+	}
+	return err
+}
+
+// explainFailure shows the lines of the project that an error points at.
+func explainFailure(cmd *cobra.Command, s *snapshot.Snapshot, err error) error {
+	if failure, located := errors.AsType[*runner.Failure](err); located {
+		fmt.Fprint(cmd.ErrOrStderr(), diagnosticsText(s, styleFor(cmd.ErrOrStderr()), failure.Diagnostics))
+	}
+	return err
+}
+
+func closingText(s *snapshot.Snapshot, style report.Style, outcome *runner.Report) string {
+	if len(outcome.Results) == 0 {
+		return "Nothing to do.\n" + outcome.Summary.String() + "\n"
+	}
+	var found []diag.Diagnostic
+	for _, result := range outcome.Results {
+		found = append(found, result.Diagnostics...)
+	}
+	paint := style.Green
+	if outcome.Failed() {
+		paint = style.Red
+	}
+	return "\n" + diagnosticsText(s, style, found) + paint(outcome.Summary.String()) + "\n"
+}
+
+// diagnosticsText leaves out what has no place in a file, such as an error in an inline query.
+func diagnosticsText(s *snapshot.Snapshot, style report.Style, found []diag.Diagnostic) string {
+	return report.Diagnostics(s, style, slices.DeleteFunc(slices.Clone(found), func(d diag.Diagnostic) bool { return s.File(d.File) == nil }))
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"runnel/analysis/lineage"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/runner"
+	"runnel/runner/engine/all"
+)
+
+func init() { register(newShowCommand) }
+
+type showCommand struct {
+	*projectFlags
+	selected *selectionFlags
+	format   *choice
+	preview  runner.Preview
+}
+
+func newShowCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show [MODEL]",
+		Short: "Print the rows of a model or of a query, and write nothing",
+		Long:  "Run a model's query as it is written now, or read a seed's or a source's table. What it reads must be built.",
+		Example: `  runnel show loans --limit 5
+  runnel show member_activity --cte fines
+  runnel show --inline "select count(*) from {{ ref('loans') }}"`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	c := &showCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
+	c.selected = addSelectionFlags(c.projectFlags)
+	cmd.Flags().StringVar(&c.preview.Inline, "inline", "", "`SQL` to run instead of a model, which may use refs")
+	cmd.Flags().StringVar(&c.preview.CTE, "cte", "", "show only the CTE with this `name`")
+	cmd.Flags().IntVar(&c.preview.Limit, "limit", runner.DefaultPreviewRows, "the most `rows` to show, or -1 for all")
+	cmd.ValidArgsFunction = c.completeNames
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(args) }
+	return cmd
+}
+
+func (c *showCommand) run(args []string) error {
+	if (len(args) > 0 || c.selected.narrows()) == (c.preview.Inline != "") {
+		return usagef("give a model or --inline, and not both")
+	}
+	s, err := c.load()
+	if err == nil && c.preview.Inline == "" {
+		c.preview.Node, err = c.find(s, args)
+	}
+	if err != nil {
+		return err
+	}
+	limit := c.preview.Limit
+	c.preview.Limit = cmp.Or(limit, 1) // To the runner, 0 means the default.
+	table, err := runner.Show(c.cmd.Context(), s, all.Open, c.preview)
+	if err != nil {
+		return explainFailure(c.cmd, s, err)
+	}
+	if table.Notice != "" {
+		warnf(c.cmd, "%s", table.Notice)
+	}
+	if limit == 0 {
+		table.Rows = nil
+	}
+	if err := printRows(c.cmd, c.format, table.Columns, table.Rows); err != nil {
+		return err
+	}
+	if table.Truncated && !c.format.isJSON() {
+		fmt.Fprintln(c.cmd.ErrOrStderr(), "There are more rows; --limit -1 shows them all.")
+	}
+	return nil
+}
+
+func (c *showCommand) find(s *snapshot.Snapshot, args []string) (*snapshot.Node, error) {
+	if len(args) > 0 {
+		node, column, err := lineage.Find(s, args[0])
+		if err == nil && column == "" && node.Kind.IsRelation() {
+			return node, nil
+		}
+		c.selected.given.Select = args
+	}
+	nodes, err := c.selected.nodes(s)
+	if err != nil {
+		return nil, err
+	}
+	if assets := slices.DeleteFunc(slices.Clone(nodes), func(node *snapshot.Node) bool { return !node.Kind.IsRelation() }); len(assets) > 0 {
+		nodes = assets
+	}
+	if len(nodes) != 1 || !nodes[0].Kind.IsRelation() && nodes[0].Kind != project.Test && nodes[0].Kind != project.Analysis {
+		return nil, usagef("show takes one model, seed, source, test or analysis, and the selection has %d nodes", len(nodes))
+	}
+	return nodes[0], nil
+}
