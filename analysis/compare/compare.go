@@ -105,11 +105,10 @@ func compareNode(ctx context.Context, before, after *side, old, node *snapshot.N
 		change := Column{Name: column.Name, NewType: column.Type, Change: Added}
 		if at, kept := old.Signature.Find(before.Project.Dialect, column.Name); kept {
 			change.OldType = oldTable.Columns[at].Type
-			differs := oldQuery.column(at) != newQuery.column(i) || !sameOrigins(oldTable.Columns[at].From, column.From)
 			switch {
 			case change.OldType != change.NewType && change.OldType != "" && change.NewType != "":
 				change.Change = Retyped
-			case differs:
+			case oldQuery.column(at) != newQuery.column(i) || !sameOrigins(oldTable.Columns[at], column):
 				change.Change = Redefined
 			default:
 				continue
@@ -139,7 +138,8 @@ func sameText(old, node *snapshot.Node) bool {
 		slices.EqualFunc(old.Edges, node.Edges, func(a, b snapshot.Edge) bool { return a.Target == b.Target })
 }
 
-func sameOrigins(a, b []lineage.Origin) bool {
+// sameOrigins gives the benefit of the doubt to a trace that is not whole.
+func sameOrigins(a, b lineage.Column) bool {
 	asSet := func(origins []lineage.Origin) map[Use]bool {
 		set := map[Use]bool{}
 		for _, origin := range origins {
@@ -147,7 +147,7 @@ func sameOrigins(a, b []lineage.Origin) bool {
 		}
 		return set
 	}
-	return slices.Equal(a, b) || maps.Equal(asSet(a), asSet(b))
+	return a.Stop != "" || b.Stop != "" || slices.Equal(a.From, b.From) || maps.Equal(asSet(a.From), asSet(b.From))
 }
 
 func (s *side) uses(node *snapshot.Node, column string) []Use {

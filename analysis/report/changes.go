@@ -62,7 +62,7 @@ func (c *Check) Markdown(opening string) string {
 			lines = append(lines, fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.Place.String()), code(f.Message)))
 		}
 	}
-	comment := fmt.Sprintf("%s\n### %s\n\n%s", opening, c.Summary.Text(Style{}), cutLines(lines, maxCommentLength-len(opening)))
+	comment := fmt.Sprintf("%s### %s\n\n%s", opening, c.Summary.Text(Style{}), cutLines(lines, maxCommentLength-len(opening)))
 	return strings.TrimSpace(comment) + "\n"
 }
 
