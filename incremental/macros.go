@@ -14,7 +14,7 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 	if len(changes) == 0 {
 		return
 	}
-	rewritten := set[string]{}
+	redefined, rewritten := set[string]{}, set[string]{}
 	for path, change := range changes {
 		c.macroFiles[path] = change.after
 		if change.after == nil {
@@ -23,6 +23,7 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 		before, after := sourcesOf(change.before), sourcesOf(change.after)
 		for _, sources := range []map[string]string{before, after} {
 			for macro := range sources {
+				redefined[macro] = true
 				if before[macro] != after[macro] {
 					rewritten[macro] = true
 				}
@@ -31,7 +32,12 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 	}
 	all := make([]*render.MacroFile, 0, len(c.macroFiles))
 	for _, path := range slices.Sorted(maps.Keys(c.macroFiles)) {
-		all = append(all, c.macroFiles[path])
+		file := c.macroFiles[path]
+		all = append(all, file)
+		// A macro that is defined twice is reported in both files.
+		if slices.ContainsFunc(file.Macros, func(macro *render.Macro) bool { return redefined[macro.Name] }) {
+			c.touched[path] = true
+		}
 	}
 	c.draft.Macros = render.NewMacros(c.draft.Project, all)
 	isRewritten := func(macro string) bool { return rewritten[macro] }

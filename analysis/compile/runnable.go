@@ -37,7 +37,7 @@ func isEphemeral(node *snapshot.Node) bool {
 	return node.Kind == project.Model && node.Config().Materialized() == "ephemeral"
 }
 
-func ephemeralName(node *snapshot.Node) string { return "__dbt__cte__" + node.Relation().Identifier }
+func ephemeralName(node *snapshot.Node) string { return render.EphemeralPrefix + node.Relation().Identifier }
 
 type inliner struct {
 	snapshot *snapshot.Snapshot

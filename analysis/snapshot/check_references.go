@@ -19,6 +19,9 @@ func (s *Snapshot) checkReferences(node *Node) []diag.Diagnostic {
 		if edge.Target != "" || i == 0 && node.Test != nil {
 			continue
 		}
+		if slices.Contains(s.Project.UpstreamProjects, edge.Package) {
+			continue
+		}
 		optional := node.IsOptional(edge.Reference)
 		namesakes := s.Named(edge.Kind, edge.LookupName())
 		if optional && (len(namesakes) > 0 && !slices.ContainsFunc(namesakes, isConfiguredOn) || s.subjectIsGone(node)) {

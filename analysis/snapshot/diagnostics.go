@@ -19,6 +19,9 @@ func (s *Snapshot) Diagnostics(path string) []diag.Diagnostic {
 		return nil
 	}
 	found := slices.Concat(file.syntaxDiagnostics(), s.checkDocBlocks(file))
+	if file.Macros != nil {
+		found = append(found, s.Macros.Duplicates(path)...)
+	}
 	if file.Unreadable {
 		return s.present(file, found)
 	}

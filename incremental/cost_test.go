@@ -1,0 +1,70 @@
+package incremental
+
+import (
+	"strings"
+	"testing"
+
+	"runnel/analysis/project"
+	"runnel/cmd/bench/generate"
+)
+
+// These tests guard speed with counts of work, which do not depend on the clock.
+
+func TestAnEditCostsWhatItChanges(t *testing.T) {
+	generated := generate.New(generate.Spec{Models: 60, Shape: generate.FanOut})
+	hub, schema := generated.Models[0], "models/area_0/schema.yml"
+	const hubTests, testsInSchema = 2, 40
+	for _, c := range []struct {
+		name, path, old, new string
+		rendered, analysed   int
+	}{
+		{"columns kept", hub.Path, "where id is not null", "where id > 0", 1, 1},
+		{"a comment", hub.Path, "with base", "-- note\nwith base", 1, 1},
+		// The children select named columns, so their own signatures stay and their tests are left alone.
+		{"a column added", hub.Path, "select * from final", "select *, 1 as one from final", 1, 60 + hubTests},
+		{"an unused macro", "macros/tidy.sql", "'trim'", "'ltrim'", 0, 0},
+		{"a macro that all call", generate.MacroFile, "round(", "round( ", 60, 60},
+		{"a line above the models in YAML", schema, "version: 2", "# note\nversion: 2", 20 + testsInSchema, testsInSchema},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := openSession(t, generated.Files)
+			work := s.workOf(func() { s.edit(c.path, strings.Replace(generated.Files[c.path], c.old, c.new, 1)) })
+			if work["parsing"] != 1 || work["rendering"] != c.rendered || work["analysis"] != c.analysed {
+				t.Errorf("the work was %v, want 1 parsed, %d rendered and %d analysed", work, c.rendered, c.analysed)
+			}
+			s.await()
+		})
+	}
+}
+
+func TestOpeningAndSavingCostNoAnalysis(t *testing.T) {
+	generated := generate.New(generate.Spec{Models: 10})
+	s := openSession(t, generated.Files)
+	work := s.workOf(func() {
+		for _, path := range []string{generated.Models[0].Path, "dbt_project.yml", generate.MacroFile} {
+			s.edit(path, generated.Files[path])
+			s.DiskChanged(path)
+		}
+	})
+	if work["rendering"]+work["analysis"] != 0 {
+		t.Errorf("the work was %v", work)
+	}
+}
+
+func TestAllocationsForAModel(t *testing.T) {
+	const models, limit = 200, 100000
+	root := t.TempDir()
+	if err := generate.New(generate.Spec{Models: models}).Write(root); err != nil {
+		t.Fatal(err)
+	}
+	each := testing.AllocsPerRun(2, func() {
+		s, err := Load(t.Context(), root, project.Options{})
+		if err != nil || len(s.AllDiagnostics()) > 0 || s.Summary().Resolved != models {
+			t.Fatal(err, s.AllDiagnostics(), s.Summary())
+		}
+	}) / models
+	t.Logf("%.0f allocations for a model", each)
+	if each > limit {
+		t.Errorf("a cold check makes %.0f allocations for a model; the limit is %d", each, limit)
+	}
+}

@@ -1,0 +1,164 @@
+package incremental
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+// session is a workspace with an editor that remembers what it was last told of each file.
+type session struct {
+	*Workspace
+	t       *testing.T
+	root    string
+	options project.Options
+	version int32
+
+	mutex   sync.Mutex
+	shown   map[string][]diag.Diagnostic
+	work    map[string]int
+	updated chan struct{}
+}
+
+func openSession(t *testing.T, content map[string]string) *session {
+	s := &session{
+		t: t, root: canonical(t.TempDir()), options: project.Options{Home: t.TempDir()},
+		shown: map[string][]diag.Diagnostic{}, work: map[string]int{}, updated: make(chan struct{}, 1),
+	}
+	for path, text := range content {
+		s.write(path, text)
+	}
+	s.Workspace = Open(s.root, s.options, s.receive)
+	t.Cleanup(s.Stop)
+	return s
+}
+
+func (s *session) receive(update Update) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, path := range update.Paths {
+		s.shown[path] = update.Snapshot.Diagnostics(path)
+	}
+	for _, phase := range update.Snapshot.Stats {
+		s.work[phase.Name] += phase.Count
+	}
+	select {
+	case s.updated <- struct{}{}:
+	default:
+	}
+}
+
+func (s *session) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s *session) onDisk(path string) string { return filepath.Join(s.root, path) }
+
+func (s *session) write(path, content string) {
+	s.must(os.MkdirAll(filepath.Dir(s.onDisk(path)), 0o755))
+	s.must(os.WriteFile(s.onDisk(path), []byte(content), 0o644))
+}
+
+func (s *session) edit(path, content string) {
+	s.version++
+	s.Edit(path, content, s.version)
+}
+
+func (s *session) settle() *snapshot.Snapshot {
+	settled, err := s.Snapshot(s.t.Context())
+	s.must(err)
+	return settled
+}
+
+// workOf counts the files or nodes that each phase handled because of a change.
+func (s *session) workOf(change func()) map[string]int {
+	s.settle()
+	s.mutex.Lock()
+	s.work = map[string]int{}
+	s.mutex.Unlock()
+	change()
+	s.settle()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.work
+}
+
+func (s *session) onScreen() []diag.Diagnostic {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	var all []diag.Diagnostic
+	for _, list := range s.shown {
+		all = append(all, list...)
+	}
+	return diag.Normalize(all)
+}
+
+// await waits for the watcher to bring the editor's screen to a state, given as "file: message" lines.
+func (s *session) await(want ...string) {
+	s.t.Helper()
+	for {
+		var got []string
+		for _, d := range s.onScreen() {
+			got = append(got, d.File+": "+d.Message)
+		}
+		if slices.Equal(got, want) {
+			return
+		}
+		s.t.Logf("on screen: %q", got)
+		<-s.updated
+	}
+}
+
+// requireEqualsCold compares the workspace, and what its editor was told, with a compiler that starts from nothing.
+func (s *session) requireEqualsCold(buffers map[string]buffer, history []string) {
+	s.t.Helper()
+	live := s.settle()
+	c, _ := newCompiler(s.root, files{disk{s.root}, buffers}, s.options, func(string) {})
+	c.settle(s.t.Context())
+	cold := c.draft.Freeze()
+	if difference := cmp.Diff(dump(cold), dump(live)); difference != "" {
+		s.t.Fatalf("after %s\nthe live snapshot differs (-cold +live):\n%s", strings.Join(history, "\n"), difference)
+	}
+	if difference := cmp.Diff(describe(cold.AllDiagnostics()), describe(s.onScreen())); difference != "" {
+		s.t.Fatalf("after %s\nthe editor shows other diagnostics (-cold +shown):\n%s", strings.Join(history, "\n"), difference)
+	}
+}
+
+func describe(diagnostics []diag.Diagnostic) []string {
+	var lines []string
+	for _, d := range diagnostics {
+		lines = append(lines, fmt.Sprint(d))
+	}
+	return lines
+}
+
+func dump(s *snapshot.Snapshot) []string {
+	lines := describe(s.AllDiagnostics())
+	for file := range s.AllFiles() {
+		lines = append(lines, fmt.Sprint(file.Path, file.Nodes, file.Open, len(file.Content)))
+	}
+	for node := range s.All() {
+		var referrers []project.ID
+		for _, referrer := range s.Referrers(node) {
+			referrers = append(referrers, referrer.ID)
+		}
+		lines = append(lines, fmt.Sprint(node.ID, " ", s.PublicID(node), node.Enabled, node.Config(), node.Relation(), *node.Properties,
+			node.Parents, node.Cycle, slices.Sorted(slices.Values(s.Children(node.ID))), referrers,
+			*node.Signature, node.Lineage, node.Places, node.Parsed, node.Unresolved))
+	}
+	slices.Sort(lines)
+	return lines
+}
