@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -117,8 +118,11 @@ func (s *session) await(want ...string) {
 		if slices.Equal(got, want) {
 			return
 		}
-		s.t.Logf("on screen: %q", got)
-		<-s.updated
+		select {
+		case <-s.updated:
+		case <-time.After(time.Minute):
+			s.t.Fatalf("the screen stays at %q, want %q", got, want)
+		}
 	}
 }
 
