@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -71,7 +72,7 @@ func (c *compiler) readFile(path string) *snapshot.File {
 	switch settings := c.settingsFiles[path]; {
 	case settings != nil:
 		file.Content, _ = c.files.Read(path)
-		file.Declared, file.Nodes = settings, idsOf(path, settings)
+		c.declare(file, settings)
 		return file
 	case file.Role == project.SeedData:
 		err = c.openSeed(file)
@@ -102,7 +103,7 @@ func (c *compiler) parse(file *snapshot.File, readError error) {
 		file.Declared, file.Macros, file.Nodes = old.Declared, old.Macros, old.Nodes
 		return
 	}
-	file.Declared = guarded(text.Location{File: file.Path}, func() *project.File {
+	declared := guarded(text.Location{File: file.Path}, func() *project.File {
 		if readError != nil {
 			return c.unreadable(file, readError)
 		}
@@ -115,7 +116,14 @@ func (c *compiler) parse(file *snapshot.File, readError error) {
 		}
 		return c.reader.Read(file.Path, file.Content)
 	}, func(found []diag.Diagnostic) *project.File { return &project.File{Diagnostics: found} })
-	file.Nodes = idsOf(file.Path, file.Declared)
+	c.declare(file, declared)
+}
+
+func (c *compiler) declare(file *snapshot.File, declared *project.File) {
+	file.Declared, file.Nodes = declared, idsOf(file.Path, declared)
+	if file.Macros == nil {
+		file.Macros = render.ParseRewritten(cmp.Or(file.Package, c.draft.Project.Root()), declared.Macros)
+	}
 }
 
 // unreadable still declares the model or seed that the file's name promises, so that references to it stay quiet.

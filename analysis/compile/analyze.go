@@ -15,6 +15,8 @@ func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *sn
 	switch {
 	case !node.Enabled:
 		return snapshot.NoColumns
+	case node.Kind == project.Source && node.Template.Text != "":
+		return analyzeSQL(ctx, s, node)
 	case node.Kind == project.Source:
 		return declaredAnalysis(s, node, "the source's columns are known only to the warehouse")
 	case node.Kind == project.Seed:

@@ -1,7 +1,9 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"runnel/analysis/project"
 )
@@ -62,6 +64,9 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 		if node != nil {
 			d.namesOf(after.namespace).add(after, id)
 		}
+	}
+	if old.name() != node.name() || old != nil && old.Discovery != node.Discovery && isConfiguredOn(old) != isConfiguredOn(node) {
+		d.namesOf(cmp.Or(node, old).Kind.Namespace()).sorted = &sync.Map{}
 	}
 	if before, after := old.links(), node.links(); before != after {
 		reindex(&d.children, id, before.Parents, after.Parents)

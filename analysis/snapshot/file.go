@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"sync"
 
 	"runnel/analysis/diag"
@@ -47,7 +48,7 @@ func (f *File) Lines() *text.Lines {
 
 func (f *File) syntaxDiagnostics() []diag.Diagnostic {
 	if f.Macros != nil {
-		return f.Macros.Diagnostics
+		return slices.Concat(f.Declared.Diagnostics, f.Macros.Diagnostics)
 	}
 	return f.Declared.Diagnostics
 }

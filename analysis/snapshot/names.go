@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"runnel/analysis/project"
 )
@@ -14,7 +15,13 @@ type name struct {
 	lookup    string
 }
 
-func (s *Snapshot) namesOf(namespace project.Kind) *lists[name, project.ID] {
+type nameIndex struct {
+	lists[name, project.ID]
+	// sorted holds the answers of SortedNames, by namespace.
+	sorted *sync.Map
+}
+
+func (s *Snapshot) namesOf(namespace project.Kind) *nameIndex {
 	switch namespace {
 	case project.Model:
 		return &s.names[0]
@@ -32,21 +39,33 @@ func (s *Snapshot) Named(kind project.Kind, lookupName string) []*Node {
 	return nodes
 }
 
-// Names yields, in no order, each lookup name in a kind's namespace that an enabled node has.
+// Names yields SortedNames.
 func (s *Snapshot) Names(kind project.Kind) iter.Seq[string] {
+	return slices.Values(s.SortedNames(kind))
+}
+
+// SortedNames lists each lookup name in a kind's namespace that an enabled node has. The caller must not change it:
+// snapshots share the list until a name comes or goes.
+func (s *Snapshot) SortedNames(kind project.Kind) []string {
 	namespace := kind.Namespace()
-	return func(yield func(string) bool) {
-		for ids := range s.namesOf(namespace).values() {
-			for _, id := range ids {
-				if node := s.Node(id); node.Kind.Namespace() == namespace && node.Config().Enabled() {
-					if !yield(node.LookupName()) {
-						return
-					}
-					break
-				}
+	index := s.namesOf(namespace)
+	if index.sorted == nil {
+		return nil
+	}
+	if sorted, known := index.sorted.Load(namespace); known {
+		return sorted.([]string)
+	}
+	var names []string
+	for ids := range index.values() {
+		if at := slices.IndexFunc(ids, func(id project.ID) bool { return isConfiguredOn(s.Node(id)) }); at >= 0 {
+			if node := s.Node(ids[at]); node.Kind.Namespace() == namespace {
+				names = append(names, node.LookupName())
 			}
 		}
 	}
+	slices.Sort(names)
+	index.sorted.Store(namespace, names)
+	return names
 }
 
 // Resolve finds the enabled node that a reference means, or returns nil.

@@ -28,7 +28,7 @@ type Snapshot struct {
 	nodes table[project.ID, *Node]
 	// names has a table for what ref finds, one for sources and one for the rest,
 	// so that listing the first two does not walk the far more numerous tests.
-	names [3]lists[name, project.ID]
+	names [3]nameIndex
 	// children are the enabled nodes with an ordered edge to a node; mentions are all other nodes with an edge to it.
 	children, mentions lists[project.ID, project.ID]
 	patched            table[*project.Patch, project.ID]
