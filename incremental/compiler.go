@@ -50,14 +50,7 @@ type compiler struct {
 	touched set[string]
 }
 
-type name struct {
-	namespace project.Kind
-	lookup    string
-}
-
-func nameOf(resource *project.Resource) name {
-	return name{resource.Kind.Namespace(), resource.LookupName()}
-}
+type name = project.Provided
 
 // newCompiler reads the settings and every file. It reports false if the folder has no project file.
 func newCompiler(root string, from files, options project.Options, watch func(dir string)) (*compiler, bool) {

@@ -49,13 +49,13 @@ func (c *compiler) redeclare(before, after *snapshot.File) {
 	for _, patch := range before.Declared.Patches {
 		delete(c.strayPatches, patch)
 		for _, lookup := range patch.Names {
-			remove(c.patches, name{patch.Kind, lookup}, patch)
-			c.toMatch[name{patch.Kind, lookup}] = true
+			remove(c.patches, name{Kind: patch.Kind, Name: lookup}, patch)
+			c.toMatch[name{Kind: patch.Kind, Name: lookup}] = true
 		}
 	}
 	for _, patch := range after.Declared.Patches {
 		for _, lookup := range patch.Names {
-			key := name{patch.Kind, lookup}
+			key := name{Kind: patch.Kind, Name: lookup}
 			c.patches[key], c.toMatch[key] = append(c.patches[key], patch), true
 		}
 	}
@@ -63,7 +63,7 @@ func (c *compiler) redeclare(before, after *snapshot.File) {
 
 // patchName is the name by which patches find a resource. A source's patch applies to all its tables.
 func patchName(resource *project.Resource) name {
-	return name{resource.Kind.Namespace(), cmp.Or(resource.Group, resource.Name)}
+	return name{Kind: resource.Kind.Namespace(), Name: cmp.Or(resource.Group, resource.Name)}
 }
 
 func remove[K, V comparable](lists map[K][]V, key K, value V) {
@@ -79,7 +79,7 @@ func (c *compiler) match() {
 		for _, patch := range c.patches[queue[0]] {
 			c.strayPatches[patch], c.touched[patch.Properties.Location.File] = true, true
 			for _, lookup := range patch.Names {
-				if key := (name{patch.Kind, lookup}); !c.toMatch[key] {
+				if key := (name{Kind: patch.Kind, Name: lookup}); !c.toMatch[key] {
 					c.toMatch[key], queue = true, append(queue, key)
 				}
 			}
@@ -87,7 +87,7 @@ func (c *compiler) match() {
 	}
 	for key := range c.toMatch {
 		for _, patch := range c.patches[key] {
-			c.draft.SetPatched(patch, "")
+			c.draft.ClearPatched(patch)
 		}
 	}
 	for key := range c.toMatch {
@@ -99,7 +99,7 @@ func (c *compiler) match() {
 				c.patchOf[id], c.toComplete[id] = patch, true
 			}
 			if patch != nil {
-				c.draft.SetPatched(patch, id)
+				c.draft.AddPatched(patch, id)
 				delete(c.strayPatches, patch)
 			}
 		}
@@ -121,12 +121,12 @@ func (c *compiler) bestPatch(resource *project.Resource) *project.Patch {
 // appliesTo follows dbt: a patch means the first of its names that exists, in its own package if it is there.
 func (c *compiler) appliesTo(patch *project.Patch, resource *project.Resource) bool {
 	for _, lookup := range patch.Names {
-		ids := c.byName[name{patch.Kind, lookup}]
+		ids := c.byName[name{Kind: patch.Kind, Name: lookup}]
 		if len(ids) == 0 {
 			continue
 		}
 		inOwnPackage := slices.ContainsFunc(ids, func(id project.ID) bool { return c.resources[id].Package == patch.Package })
-		return lookup == patchName(resource).lookup && (!inOwnPackage || resource.Package == patch.Package)
+		return lookup == patchName(resource).Name && (!inOwnPackage || resource.Package == patch.Package)
 	}
 	return false
 }

@@ -102,7 +102,7 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 		delete(c.dangling, id)
 		delete(c.graphReaders, id)
 	}
-	if old == nil || node == nil || identityOf(old) != identityOf(node) {
+	if old == nil || node == nil || !snapshot.SameNames(old, node) {
 		c.rename(old)
 		c.rename(node)
 	} else if old.Relation() == node.Relation() && reflect.DeepEqual(old.Config(), node.Config()) && sameWords(old.Properties, node.Properties) {
@@ -117,23 +117,14 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	c.graphChanged()
 }
 
-// identity is all that decides which references find a node.
-type identity struct {
-	name
-	version         string
-	latest, enabled bool
-}
-
-func identityOf(node *snapshot.Node) identity {
-	return identity{nameOf(node.Resource), node.Version, node.Latest, node.Config().Enabled()}
-}
-
 // rename marks the nodes whose references may now find something else, because node came or went.
 func (c *compiler) rename(node *snapshot.Node) {
 	if node == nil || node.Test != nil {
 		return
 	}
-	c.changedNames[nameOf(node.Resource)] = true
+	for _, key := range node.Names() {
+		c.changedNames[key] = true
+	}
 	for _, referrer := range c.draft.Referrers(node) {
 		c.toLink[referrer.ID] = true
 	}

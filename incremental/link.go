@@ -14,6 +14,7 @@ import (
 func (c *compiler) link() {
 	started := time.Now()
 	c.followNames()
+	c.followDeclarations()
 	ids := c.toLink.list()
 	c.toLink = set[project.ID]{}
 	var rewired []project.ID
@@ -42,7 +43,7 @@ func (c *compiler) followNames() {
 		return
 	}
 	for key := range c.changedNames {
-		for _, namesake := range c.draft.Named(key.namespace, key.lookup) {
+		for _, namesake := range c.draft.Named(key.Kind, key.Name) {
 			c.touch(namesake)
 			for _, referrer := range c.draft.Referrers(namesake) {
 				c.toLink[referrer.ID] = true
@@ -53,7 +54,7 @@ func (c *compiler) followNames() {
 		// Any new name may be the better suggestion for a misspelt one.
 		node := c.draft.Node(id)
 		c.touch(node)
-		if slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return c.changedNames[name{edge.Kind, edge.LookupName()}] }) {
+		if slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return c.changedNames[name{Kind: edge.Kind, Name: edge.LookupName()}] }) {
 			c.toLink[id] = true
 		}
 	}
@@ -61,4 +62,28 @@ func (c *compiler) followNames() {
 		c.touched[patch.Properties.Location.File] = true
 	}
 	c.changedNames = set[name]{}
+}
+
+// followDeclarations marks the composed nodes that read the declaration of one which is being linked again.
+func (c *compiler) followDeclarations() {
+	queue := slices.DeleteFunc(c.toLink.list(), func(id project.ID) bool { return !isComposed(c.draft.Node(id)) })
+	followed := set[project.ID]{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, referrer := range c.draft.Referrers(c.draft.Node(queue[0])) {
+			if !isComposed(referrer) {
+				continue
+			}
+			c.toLink[referrer.ID] = true
+			// What a node inherits is part of its own declaration to those that read it.
+			inherits := slices.ContainsFunc(referrer.Edges, func(edge snapshot.Edge) bool { return edge.Target == queue[0] && !edge.Unordered })
+			if inherits && !followed[referrer.ID] {
+				followed[referrer.ID], queue = true, append(queue, referrer.ID)
+			}
+		}
+	}
+}
+
+func isComposed(node *snapshot.Node) bool {
+	_, composed := node.Spec.(compile.Composed)
+	return composed
 }

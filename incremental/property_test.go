@@ -81,7 +81,7 @@ func (u *randomUser) wholeContent(file string) string {
 	case file == "dbt_project.yml":
 		return "name: shop\nvars: {pick: " + u.column() + "}\nmodels: {shop: {a: {+enabled: " + u.oneOf("true", "false") + "}}}\n"
 	case file == "runnel.yml":
-		return "severity: {unknown-column: " + u.oneOf("warning", "error") + "}\n"
+		return "severities: {unknown-column: " + u.oneOf("warning", "error") + "}\n"
 	case strings.HasPrefix(file, "macros/"):
 		return u.macro() + u.macro()
 	case path.Ext(file) == ".csv":

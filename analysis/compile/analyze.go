@@ -32,8 +32,8 @@ func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *sn
 func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
 	variants := binding{snapshot: s, node: node}.variants(ctx)
 	analysis := &snapshot.Analysis{Signature: notRendered, Unresolved: "the template failed"}
+	analysis.AnalysisDiagnostics = diagnosticsOf(variants)
 	for _, variant := range variants {
-		analysis.AnalysisDiagnostics = append(analysis.AnalysisDiagnostics, variant.Diagnostics()...)
 		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
 		for _, name := range variant.Output.MacroNames {
 			if !slices.Contains(node.Discovery.MacroNames, name) {
@@ -51,7 +51,7 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 		at, _ := full.Output.Locate(span)
 		analysis.Places[i] = at.Span
 	}
-	analysis.Parsed = !slices.ContainsFunc(variants, func(v Variant) bool { return v.Tree == nil || len(v.Tree.Errors) > 0 }) &&
+	analysis.Parsed = !slices.ContainsFunc(variants, func(v Variant) bool { return v.Tree == nil || len(v.Tree.Errors) > 0 || v.Tree.Recovered }) &&
 		!slices.ContainsFunc(node.Discovery.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.JinjaSyntax })
 	if !analysis.Parsed {
 		analysis.Unresolved = "the SQL did not parse"
@@ -64,4 +64,21 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 	}
 	materialize(s, node, analysis)
 	return analysis
+}
+
+// diagnosticsOf keeps what is wrong in any variant, and what is untidy in all: one may use a CTE that the other leaves.
+func diagnosticsOf(variants []Variant) []diag.Diagnostic {
+	var found []diag.Diagnostic
+	hinted := map[text.Location]int{}
+	for _, variant := range variants {
+		for _, d := range diag.Normalize(variant.Diagnostics()) {
+			if d.Severity == diag.Hint {
+				hinted[d.Location]++
+			}
+			if d.Severity != diag.Hint || hinted[d.Location] == len(variants) {
+				found = append(found, d)
+			}
+		}
+	}
+	return found
 }

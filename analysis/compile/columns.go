@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"runnel/analysis/bind"
-	"runnel/analysis/data"
 	"runnel/analysis/project"
+	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sqltype"
 )
@@ -87,7 +87,7 @@ func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.A
 		addColumns(analysis, snapshotColumns(config), bind.ColumnLineage{})
 	case !slices.Contains(plainMaterializations, config.Materialized()):
 		reopen(analysis, "the materialization '"+config.Materialized()+"' may add columns")
-	case slices.ContainsFunc(data.List(config.Get("post_hook")), hookAltersColumns):
+	case slices.ContainsFunc(render.Hooks(config, "post_hook"), func(hook render.Hook) bool { return altersColumns.MatchString(hook.SQL) }):
 		reopen(analysis, "a post-hook alters its table")
 	case config.ContractEnforced() && !analysis.Signature.Closed && analysis.Parsed && len(node.Properties.Columns) > 0:
 		var lineage bind.ColumnLineage
@@ -109,13 +109,6 @@ func traceThroughStar(analysis *snapshot.Analysis, first int) {
 			lineage.From = append(lineage.From, bind.Origin{Node: upstream, Column: analysis.Signature.Columns[i].Name})
 		}
 	}
-}
-
-func hookAltersColumns(hook any) bool {
-	if entry, isMap := hook.(data.Map); isMap {
-		hook = entry.Get("sql")
-	}
-	return altersColumns.MatchString(data.String(hook))
 }
 
 func reopen(analysis *snapshot.Analysis, because string) {

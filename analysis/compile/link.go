@@ -3,9 +3,11 @@
 package compile
 
 import (
+	"context"
 	"slices"
 
 	"runnel/analysis/project"
+	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
 )
 
@@ -26,10 +28,31 @@ func Link(s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Links {
 			links.Edges = append(links.Edges, edge)
 		}
 	}
+	if !links.Enabled {
+		return links
+	}
+	depend := func(parent project.ID) {
+		if parent != "" && !slices.Contains(links.Parents, parent) {
+			links.Parents = append(links.Parents, parent)
+		}
+	}
 	for _, edge := range links.Edges {
-		if links.Enabled && edge.Target != "" && !edge.Unordered && !slices.Contains(links.Parents, edge.Target) {
-			links.Parents = append(links.Parents, edge.Target)
+		if !edge.Unordered {
+			depend(edge.Target)
+		}
+	}
+	if spec, isComposed := node.Spec.(Composed); isComposed {
+		for _, parent := range spec.Reads(s, node) {
+			depend(parent)
 		}
 	}
 	return links
+}
+
+// Composed is the Spec of a node whose SQL is put together from declarations, its own and other nodes'.
+type Composed interface {
+	// Reads lists the nodes whose columns that SQL needs beyond those that the node itself references.
+	// It may resolve references, but not rely on any node's links.
+	Reads(s *snapshot.Snapshot, node *snapshot.Node) []project.ID
+	Compose(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *render.Output
 }

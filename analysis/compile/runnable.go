@@ -37,7 +37,9 @@ func isEphemeral(node *snapshot.Node) bool {
 	return node.Kind == project.Model && node.Config().Materialized() == "ephemeral"
 }
 
-func ephemeralName(node *snapshot.Node) string { return render.EphemeralPrefix + node.Relation().Identifier }
+func ephemeralName(node *snapshot.Node) string {
+	return render.EphemeralPrefix + node.Relation().Identifier
+}
 
 type inliner struct {
 	snapshot *snapshot.Snapshot

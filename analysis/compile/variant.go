@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"runnel/analysis/bind"
+	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
@@ -37,7 +38,7 @@ func InspectText(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node,
 func Inline(s *snapshot.Snapshot, query string) *snapshot.Node {
 	const name = "inline_query"
 	node := detached(s, name, &project.Resource{
-		Kind: project.Model, Package: s.Project.Root(), Name: name, FQN: []string{s.Project.Name, name},
+		Kind: project.Model, Config: project.Config{}.Merge(data.Map{{Key: "materialized", Value: "ephemeral"}}), Package: s.Project.Root(), Name: name, FQN: []string{s.Project.Name, name},
 		Location: text.Location{File: name}, Template: text.Excerpt{File: name, Text: query}, Properties: &project.Properties{},
 	})
 	node.Analysis = Analyze(context.Background(), s, node)
@@ -66,7 +67,9 @@ type binding struct {
 
 func (b binding) variants(ctx context.Context) []Variant {
 	output := b.node.Discovery.Output
-	if b.node.Discovery.NeedsSecondPass {
+	if spec, isComposed := b.node.Spec.(Composed); isComposed {
+		output = spec.Compose(ctx, b.snapshot, b.node)
+	} else if b.node.Discovery.NeedsSecondPass {
 		output = b.render(ctx, nil, false)
 	}
 	if output == nil {
@@ -102,16 +105,29 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 	}
 	dialect := b.snapshot.Project.Dialect
 	tree := sql.Parse(output.SQL, dialect)
+	tables := make(map[string]*render.Table, len(output.Tables))
+	for i, table := range slices.Backward(output.Tables) {
+		tables[table.Written] = &output.Tables[i]
+	}
 	return Variant{output, tree, bind.Bind(bind.Input{
+		Transient: !b.node.Kind.IsRelation() || isEphemeral(b.node), Preamble: preamble(b.node.Config()),
 		Tree: tree, SQL: output.SQL, Dialect: dialect, Holes: output.Holes, Detail: b.detail,
 		Catalog: func(written string) *bind.Table {
-			at := slices.IndexFunc(output.Tables, func(table render.Table) bool { return table.Written == written })
-			if at < 0 {
-				return nil
+			if table := tables[written]; table != nil {
+				return b.table(table, this)
 			}
-			return b.table(&output.Tables[at], this)
+			return nil
 		},
 	})}
+}
+
+// preamble is the SQL that runs before a query, and may declare variables for it.
+func preamble(config project.Config) string {
+	statements := config.String("sql_header")
+	for _, hook := range render.Hooks(config, "pre_hook") {
+		statements += "\n" + hook.SQL
+	}
+	return statements
 }
 
 var (

@@ -73,6 +73,8 @@ type Resource struct {
 	// Source is set for sources, and Test for uses of a generic test.
 	Source *SourceTable
 	Test   *GenericTest
+	// Provides are more names that lead to this resource, such as a semantic model's measures.
+	Provides []Provided
 	// Spec is the rest of a unit test (*UnitTestSpec), an exposure (data.Map), or a cube, metric, job or target,
 	// in a type of the package that reads it.
 	Spec any
@@ -95,6 +97,23 @@ func lookupName(group, name string) string {
 		return name
 	}
 	return group + "." + name
+}
+
+// Provided is a name in a namespace.
+type Provided struct {
+	Kind Kind
+	Name string
+}
+
+// Namespaces that only provided names are in.
+const (
+	Measure   Kind = "measure"
+	Dimension Kind = "dimension"
+)
+
+// Names are all the names that lead to the resource, its own first.
+func (r *Resource) Names() []Provided {
+	return append([]Provided{{r.Kind.Namespace(), r.LookupName()}}, r.Provides...)
 }
 
 // KeyPlace is where a config key and its value are written.

@@ -89,6 +89,9 @@ func columnsOf(node *Node) *columnSet {
 	for _, column := range node.Signature.Columns {
 		lower[strings.ToLower(column.Name)] = true
 	}
+	for _, meant := range node.Signature.Tolerated {
+		lower[strings.ToLower(meant)] = true
+	}
 	return &columnSet{node, lower}
 }
 

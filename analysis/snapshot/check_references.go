@@ -60,6 +60,8 @@ func (s *Snapshot) mayBeInMissingPackage(reference *project.Reference) bool {
 var missingCodes = map[project.Kind]diag.Code{
 	project.Source:    diag.UnknownSource,
 	project.Cube:      diag.UnknownCube,
+	project.Measure:   diag.UnknownMember,
+	project.Dimension: diag.UnknownMember,
 	project.Metric:    diag.UnknownMember,
 	project.JobTarget: diag.UnknownTarget,
 	project.Job:       diag.UnknownTarget,
@@ -157,11 +159,11 @@ func (s *Snapshot) checkCycles(node *Node) []diag.Diagnostic {
 
 // checkNameTaken reports a name that two enabled resources of one package have.
 func (s *Snapshot) checkNameTaken(node *Node) []diag.Diagnostic {
-	if node.Test != nil || node.Kind == project.Operation || len(s.namesOf(node.Kind.Namespace()).get(node.name())) < 2 {
+	if node.Test != nil || node.Kind == project.Operation {
 		return nil
 	}
 	for _, other := range s.Named(node.Kind, node.LookupName()) {
-		if other.ID != node.ID && other.Enabled && other.Test == nil && other.Package == node.Package && other.Version == node.Version &&
+		if other.ID != node.ID && other.Enabled && other.Test == nil && other.Kind.Namespace() == node.Kind.Namespace() && other.Package == node.Package && other.Version == node.Version &&
 			(node.Kind != project.UnitTest || slices.Equal(node.FQN, other.FQN)) {
 			d := diag.Errorf(diag.DuplicateName, node.Location, "The name '%s' is also that of the %s in %s", node.DisplayName(), kindWord(other.Kind), other.File())
 			d.Related = []diag.Note{{Location: other.Location, Message: "also declared here"}}

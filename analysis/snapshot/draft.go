@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -45,28 +44,18 @@ func (d *Draft) SetFile(path string, file *File) {
 	d.files.set(path, file)
 }
 
-// SetPatched records the node that a patch describes, which is "" for none.
-func (d *Draft) SetPatched(patch *project.Patch, id project.ID) {
-	if id == "" {
-		d.patched.delete(patch)
-	} else {
-		d.patched.set(patch, id)
-	}
-}
+// AddPatched records a node that a patch describes.
+func (d *Draft) AddPatched(patch *project.Patch, id project.ID) { d.patched.add(patch, id) }
+
+// ClearPatched forgets which nodes a patch describes.
+func (d *Draft) ClearPatched(patch *project.Patch) { d.patched.delete(patch) }
 
 // SetNode adds or replaces the node with that id, or removes it when node is nil, and keeps the indexes true.
 func (d *Draft) SetNode(id project.ID, node *Node) {
 	old := d.Node(id)
-	if before, after := old.name(), node.name(); before != after {
-		if old != nil {
-			d.namesOf(before.namespace).remove(before, id)
-		}
-		if node != nil {
-			d.namesOf(after.namespace).add(after, id)
-		}
-	}
-	if old.name() != node.name() || old != nil && old.Discovery != node.Discovery && isConfiguredOn(old) != isConfiguredOn(node) {
-		d.namesOf(cmp.Or(node, old).Kind.Namespace()).sorted = &sync.Map{}
+	if old == nil || node == nil || old.Discovery != node.Discovery && !SameNames(old, node) {
+		d.eachName(old, func(index *nameIndex, key name) { index.remove(key, id) })
+		d.eachName(node, func(index *nameIndex, key name) { index.add(key, id) })
 	}
 	if before, after := old.links(), node.links(); before != after {
 		reindex(&d.children, id, before.Parents, after.Parents)
@@ -79,11 +68,20 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 	}
 }
 
-func (n *Node) name() name {
-	if n == nil {
-		return name{}
+// SameNames reports whether every reference finds one node exactly when it finds the other.
+func SameNames(a, b *Node) bool {
+	return a.Version == b.Version && a.Latest == b.Latest && isConfiguredOn(a) == isConfiguredOn(b) && slices.Equal(a.Names(), b.Names())
+}
+
+func (d *Draft) eachName(node *Node, change func(*nameIndex, name)) {
+	if node == nil {
+		return
 	}
-	return name{n.Kind.Namespace(), n.LookupName()}
+	for _, key := range node.Names() {
+		index := d.namesOf(key.Kind)
+		change(index, key)
+		index.sorted = &sync.Map{}
+	}
 }
 
 func (n *Node) links() *Links {

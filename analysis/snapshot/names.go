@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -10,10 +11,7 @@ import (
 	"runnel/analysis/project"
 )
 
-type name struct {
-	namespace project.Kind
-	lookup    string
-}
+type name = project.Provided
 
 type nameIndex struct {
 	lists[name, project.ID]
@@ -34,7 +32,7 @@ func (s *Snapshot) namesOf(namespace project.Kind) *nameIndex {
 // Named lists the nodes with a name in a kind's namespace: of any package and version, disabled ones too.
 func (s *Snapshot) Named(kind project.Kind, lookupName string) []*Node {
 	namespace := kind.Namespace()
-	nodes := s.Lookup(s.namesOf(namespace).get(name{namespace, lookupName}))
+	nodes := s.Lookup(s.namesOf(namespace).get(name{Kind: namespace, Name: lookupName}))
 	slices.SortFunc(nodes, Compare)
 	return nodes
 }
@@ -56,11 +54,9 @@ func (s *Snapshot) SortedNames(kind project.Kind) []string {
 		return sorted.([]string)
 	}
 	var names []string
-	for ids := range index.values() {
-		if at := slices.IndexFunc(ids, func(id project.ID) bool { return isConfiguredOn(s.Node(id)) }); at >= 0 {
-			if node := s.Node(ids[at]); node.Kind.Namespace() == namespace {
-				names = append(names, node.LookupName())
-			}
+	for key, ids := range index.all() {
+		if key.Kind == namespace && slices.ContainsFunc(ids, func(id project.ID) bool { return isConfiguredOn(s.Node(id)) }) {
+			names = append(names, key.Name)
 		}
 	}
 	slices.Sort(names)
@@ -72,12 +68,19 @@ func (s *Snapshot) SortedNames(kind project.Kind) []string {
 // As in dbt, the project's own resources come before those of the referring package, unless a flag turns that round.
 func (s *Snapshot) Resolve(from *project.Resource, reference *project.Reference) *Node {
 	var best *Node
-	for _, id := range s.namesOf(reference.Kind).get(name{reference.Kind, reference.LookupName()}) {
+	// A node whose own name it is beats one that only provides it.
+	rank := func(node *Node) int {
+		if node.Kind.Namespace() != reference.Kind {
+			return math.MaxInt8
+		}
+		return s.distance(from.Package, node.Package)
+	}
+	for _, id := range s.namesOf(reference.Kind).get(name{Kind: reference.Kind, Name: reference.LookupName()}) {
 		node := s.Node(id)
 		if !node.Config().Enabled() || !node.answers(reference) {
 			continue
 		}
-		if best == nil || cmp.Or(s.distance(from.Package, node.Package)-s.distance(from.Package, best.Package), Compare(node, best)) < 0 {
+		if best == nil || cmp.Or(rank(node)-rank(best), Compare(node, best)) < 0 {
 			best = node
 		}
 	}

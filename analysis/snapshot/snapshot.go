@@ -31,7 +31,7 @@ type Snapshot struct {
 	names [3]nameIndex
 	// children are the enabled nodes with an ordered edge to a node; mentions are all other nodes with an edge to it.
 	children, mentions lists[project.ID, project.ID]
-	patched            table[*project.Patch, project.ID]
+	patched            lists[*project.Patch, project.ID]
 	docs               lists[string, *project.Doc]
 }
 
@@ -105,8 +105,14 @@ func (s *Snapshot) Referrers(node *Node) []*Node {
 	return referrers
 }
 
-// Patched returns the node that a patch describes, or nil.
-func (s *Snapshot) Patched(patch *project.Patch) *Node { return s.Node(s.patched.get(patch)) }
+// Patched returns the node that a patch describes, or nil. Of several with one name, it is the one that is enabled.
+func (s *Snapshot) Patched(patch *project.Patch) *Node {
+	nodes := s.Lookup(s.patched.get(patch))
+	if len(nodes) == 0 {
+		return nil
+	}
+	return nodes[max(0, slices.IndexFunc(nodes, isConfiguredOn))]
+}
 
 // Summary counts the enabled SQL models, and those among them that were parsed and resolved.
 type Summary struct{ Models, Parsed, Resolved int }

@@ -42,16 +42,20 @@ func (t *table[K, V]) writable(key K) map[K]V {
 // share is called when a copy has been handed out.
 func (t *table[K, V]) share() { clear(t.private[:]) }
 
-func (t *table[K, V]) values() iter.Seq[V] {
-	return func(yield func(V) bool) {
+func (t *table[K, V]) all() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
 		for i := range t.shards {
-			for _, value := range t.shards[i] {
-				if !yield(value) {
+			for key, value := range t.shards[i] {
+				if !yield(key, value) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (t *table[K, V]) values() iter.Seq[V] {
+	return func(yield func(V) bool) { t.all()(func(_ K, value V) bool { return yield(value) }) }
 }
 
 // lists is a table with several values for a key.
