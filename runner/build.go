@@ -66,14 +66,13 @@ func (r *Run) work(ctx context.Context) {
 	}
 	ctx, release := r.withinRunLimit(ctx)
 	defer release()
-	before, after := runHooks(r.Snapshot, "on-run-start"), runHooks(r.Snapshot, "on-run-end")
-	r.total = len(before) + len(r.nodes) + len(after)
-	if r.runOperations(ctx, before, nil) || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", false) {
+	r.total = len(runHooks(r.Snapshot, onRunStart)) + len(r.nodes) + len(runHooks(r.Snapshot, onRunEnd))
+	if r.RunStartHooks(ctx); !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", false) {
 		r.schedule(ctx)
 	} else {
 		r.skipAll(r.nodes, "an on-run-start hook failed")
 	}
-	r.runOperations(ctx, after, r.endVariables())
+	r.RunEndHooks(ctx, r.report.Results)
 }
 
 func (r *Run) withinRunLimit(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -162,7 +162,7 @@ func (r *Run) readDbtResults(ctx context.Context, content []byte, failed error) 
 		result.Message, result.Seconds, result.Failures, result.Attempts, result.Started = reported.Message, reported.Seconds, reported.Failures, 1, time.Now()
 		switch reported.Status {
 		case "success", "pass", "no-op":
-			if isWritten(node) {
+			if IsWritten(node) {
 				result.Fingerprint = r.sums.Of(ctx, r.Snapshot, node).All
 			}
 		case "warn":

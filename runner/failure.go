@@ -139,7 +139,7 @@ func missingFailure(node *snapshot.Node, missing []*snapshot.Node) *Failure {
 	var messages []string
 	for _, parent := range missing {
 		d := diag.Errorf(diag.MissingUpstream, node.Location, "The source table '%s' does not exist in the warehouse", parent.DisplayName())
-		if isWritten(parent) {
+		if IsWritten(parent) {
 			d.Message = fmt.Sprintf("'%s' is not built yet", parent.DisplayName())
 			d.Help = "Build it first, as `runnel build -s +" + parent.Name + "` does."
 			failure.MissingUpstream, failure.final = append(failure.MissingUpstream, parent), true

@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	preHook  = "pre_hook"
-	postHook = "post_hook"
+	preHook    = "pre_hook"
+	postHook   = "post_hook"
+	onRunStart = "on-run-start"
+	onRunEnd   = "on-run-end"
 )
 
 // hooks gives the step that runs the node's hooks under a key: those in its transaction, or the others.
@@ -62,8 +64,22 @@ func runHooks(s *snapshot.Snapshot, tag string) (hooks []*snapshot.Node) {
 	return hooks
 }
 
-// runOperations runs hooks in order up to the first that fails, and reports whether none did.
-func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variables map[string]any) bool {
+// RunStartHooks runs the on-run-start hooks, and gives their results.
+func (r *Run) RunStartHooks(ctx context.Context) []*Result {
+	return r.runOperations(ctx, runHooks(r.Snapshot, onRunStart), nil)
+}
+
+// RunEndHooks runs the on-run-end hooks, which are told of the results so far, and gives their own.
+func (r *Run) RunEndHooks(ctx context.Context, soFar []*Result) []*Result {
+	hooks := runHooks(r.Snapshot, onRunEnd)
+	if len(hooks) == 0 {
+		return nil
+	}
+	return r.runOperations(ctx, hooks, r.endVariables(soFar))
+}
+
+// runOperations runs hooks in order up to the first that fails.
+func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variables map[string]any) (results []*Result) {
 	for i, hook := range hooks {
 		r.tell(Event{Kind: Started, Name: hook.DisplayName()})
 		w := r.newWork(nil, hook)
@@ -77,19 +93,20 @@ func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variabl
 		} else if err != nil {
 			w.result.fail(failAt(hook, diag.BuildError, "%v", err))
 		}
+		results = append(results, w.result)
 		if r.end(w.result); w.result.Status != Success {
 			r.skipAll(hooks[i+1:], "an earlier hook failed")
-			return false
+			break
 		}
 	}
-	return true
+	return results
 }
 
 // endVariables are what dbt gives on-run-end hooks.
-func (r *Run) endVariables() map[string]any {
+func (r *Run) endVariables(soFar []*Result) map[string]any {
 	results, schemas, databaseSchemas := []any{}, []any{}, []any{}
 	seen := map[project.Relation]bool{}
-	for _, result := range r.report.Results {
+	for _, result := range soFar {
 		node, relation := result.Node, result.Node.Relation()
 		if node.Kind == project.Operation {
 			continue

@@ -85,7 +85,7 @@ func (p *planner) walk(ctx context.Context, plan func(context.Context, *snapshot
 			if how := materialization(node); how == ephemeral || how == view || i < len(p.nodes) {
 				p.unsettled[node.ID] = slices.ContainsFunc(node.Parents, func(id project.ID) bool { return p.unsettled[id] || p.redefined[id] })
 			}
-			if i >= len(p.nodes) || !isWritten(node) {
+			if i >= len(p.nodes) || !IsWritten(node) {
 				if i < len(p.nodes) && isTest(node.Kind) {
 					p.plan.Tests++
 				}

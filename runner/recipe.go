@@ -42,7 +42,8 @@ func materialization(node *snapshot.Node) string {
 	return ""
 }
 
-func isWritten(node *snapshot.Node) bool {
+// IsWritten reports whether a build gives the node a table or a view.
+func IsWritten(node *snapshot.Node) bool {
 	how := materialization(node)
 	return how != "" && how != ephemeral
 }
@@ -64,7 +65,7 @@ type recipe struct {
 var unsupportedKeys = []string{"historical_input", "observed_at", "migrate_from", "dynamic_columns"}
 
 func readRecipe(s *snapshot.Snapshot, node *snapshot.Node) (*recipe, *Failure) {
-	if !isWritten(node) {
+	if !IsWritten(node) {
 		return nil, nil
 	}
 	if failure := checkSupport(s, node); failure != nil {

@@ -50,7 +50,7 @@ func checkCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
 	switch {
 	case len(node.Cycle) > 0:
 		return failAt(node, diag.Cycle, "'%s' depends on itself", node.DisplayName())
-	case isWritten(node) && strings.Contains(relation.Database+relation.Schema+relation.Identifier, "runnel_unknown"):
+	case IsWritten(node) && strings.Contains(relation.Database+relation.Schema+relation.Identifier, "runnel_unknown"):
 		return failAt(node, diag.BuildError, "The name of the table of '%s' rests on a value that is not known, such as an unset environment variable", node.DisplayName())
 	}
 	return nil

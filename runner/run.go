@@ -52,7 +52,7 @@ func newRun(s *snapshot.Snapshot, options Options, command string) *Run {
 		found: map[project.Relation]map[string]engine.Kind{}, gated: map[project.ID]*Result{}, report: Report{Results: []*Result{}},
 	}
 	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool {
-		return !isTest(node.Kind) && !isWritten(node) && (!options.Freshness || !hasFreshness(node))
+		return !isTest(node.Kind) && !IsWritten(node) && (!options.Freshness || !hasFreshness(node))
 	})
 	slices.SortFunc(r.nodes, snapshot.Compare)
 	r.nodes = slices.Compact(r.nodes)
@@ -109,7 +109,7 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 	}
 	r.stale = &staleness{snapshot: r.Snapshot, sums: &r.sums, built: r.lastBuilt}
 	for _, node := range r.nodes {
-		if isWritten(node) || storesFailures(node) {
+		if IsWritten(node) || storesFailures(node) {
 			if err := r.prepareSchema(ctx, session, node.Relation()); err != nil {
 				return fmt.Errorf("preparing the schema of %s: %w", node.DisplayName(), err)
 			}
@@ -155,6 +155,9 @@ func (r *Run) kindAtStart(node *snapshot.Node) (kind engine.Kind, known bool) {
 
 // hasTable reports whether the node has a table now. DuckDB takes long to tell a relation's kind, but not its columns.
 func (w *work) hasTable(ctx context.Context) (bool, error) {
+	if w.anew {
+		return false, nil
+	}
 	if kind, known := w.kindAtStart(w.node); known && (kind == engine.Table || kind == engine.Missing) {
 		columns, err := w.session.Columns(ctx, w.node.Relation())
 		return len(columns) > 0, err
@@ -164,18 +167,20 @@ func (w *work) hasTable(ctx context.Context) (bool, error) {
 }
 
 // BuildNode builds one asset as Build does, and then runs those of the selected tests that read nothing else.
-// The asset's result comes first.
-func (r *Run) BuildNode(ctx context.Context, session *engine.Session, node *snapshot.Node) []*Result {
-	var results []*Result
-	for _, next := range append([]*snapshot.Node{node}, r.gates[node.ID]...) {
-		result := r.gatedResult(next)
+// The asset's result comes first. With anew, a table that is there counts for nothing, and is replaced.
+func (r *Run) BuildNode(ctx context.Context, session *engine.Session, node *snapshot.Node, anew bool) []*Result {
+	w := r.newWork(session, node)
+	w.anew = anew
+	results := []*Result{w.settle(ctx, w.do)}
+	for _, test := range r.gates[node.ID] {
+		result := r.gatedResult(test)
 		switch {
 		case result != nil:
-		case len(results) > 0 && results[0].Status != Success:
-			result = newResult(next)
+		case results[0].Status != Success:
+			result = newResult(test)
 			result.Status = Skipped
 		default:
-			result = r.attempt(ctx, session, next)
+			result = r.attempt(ctx, session, test)
 		}
 		results = append(results, result)
 	}

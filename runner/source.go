@@ -20,7 +20,7 @@ import (
 
 func (w *work) source(ctx context.Context) error {
 	return firstError(
-		when(isWritten(w.node) && w.Command != "test", func() error { return w.importFile(ctx) }),
+		when(IsWritten(w.node) && w.Command != "test", func() error { return w.importFile(ctx) }),
 		when(w.options.Freshness && hasFreshness(w.node), func() error { return w.checkFreshness(ctx) }),
 	)
 }

@@ -41,6 +41,12 @@ func (s *staleness) reason(ctx context.Context, node *snapshot.Node) string {
 	return s.standingOf(ctx, node).reason
 }
 
+func (s *staleness) forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.known = nil
+}
+
 func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standing {
 	if known := s.known[node.ID]; known != nil {
 		return known
@@ -60,7 +66,7 @@ func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standi
 			}
 		}
 	}
-	if record, isBuilt := s.built(node); isBuilt && isWritten(node) {
+	if record, isBuilt := s.built(node); isBuilt && IsWritten(node) {
 		switch {
 		case record.Fingerprint != s.sums.Of(ctx, s.snapshot, node).All:
 			own.reason = "it changed since it was built"
@@ -82,7 +88,7 @@ func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standi
 	return own
 }
 
-// Stale says why a node is stale. It is "" for one that is not, or was never built. Ask before anything is built.
+// Stale says why a node is stale. It is "" for one that is not, or was never built.
 func (r *Run) Stale(ctx context.Context, node *snapshot.Node) string {
 	return r.stale.reason(ctx, node)
 }
@@ -91,7 +97,7 @@ func (r *Run) Stale(ctx context.Context, node *snapshot.Node) string {
 func (r *Run) lastBuilt(node *snapshot.Node) (state.Record, bool) {
 	record, recorded := r.State.Get(state.Key(r.DB, node.Relation()))
 	kind, known := r.kindAtStart(node)
-	return record, recorded && (!known || kind != engine.Missing)
+	return record, recorded && (!known || kind != engine.Missing || record.BuiltAt >= r.Started.UnixMicro())
 }
 
 // filterByStaleness drops assets, and the tests that came with them: those that read a dropped asset and no kept one.

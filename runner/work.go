@@ -20,6 +20,8 @@ type work struct {
 	session *engine.Session
 	node    *snapshot.Node
 	result  *Result
+	// anew takes a table that exists for none.
+	anew bool
 	// isIncremental is the answer that templates get.
 	isIncremental bool
 	// rendered is all the SQL that was sent, to find the places of errors.
@@ -50,6 +52,9 @@ func (w *work) settle(ctx context.Context, step func(context.Context) error) *Re
 func (w *work) do(ctx context.Context) error {
 	if err := checkCompiles(w.Snapshot, w.node); err != nil {
 		return err
+	}
+	for _, test := range w.gates[w.node.ID] {
+		w.keepGated(test, nil) // Forget an earlier try's.
 	}
 	switch {
 	case w.node.Kind == project.Test:
@@ -146,6 +151,7 @@ func (w *work) note(ctx context.Context, s step, written *write.Table) error {
 	w.warn(written.Warnings...)
 	if !s.notLast {
 		w.result.Fingerprint = w.sums.Of(ctx, w.Snapshot, w.node).All
+		w.stale.forget()
 	}
 	return nil
 }
