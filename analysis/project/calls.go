@@ -2,7 +2,7 @@ package project
 
 import (
 	"regexp"
-	"strings"
+	"slices"
 
 	"runnel/analysis/text"
 )
@@ -25,7 +25,7 @@ func ParseCall(written text.Excerpt) (Reference, bool) {
 	for _, at := range argumentPattern.FindAllStringSubmatchIndex(arguments, -1) {
 		start, end := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
 		switch {
-		case at[2] >= 0 && strings.HasPrefix("version", arguments[at[2]:at[3]]):
+		case at[2] >= 0 && slices.Contains([]string{"v", "version"}, arguments[at[2]:at[3]]):
 			reference.Version = arguments[start:end]
 		case at[8] >= 0:
 			return Reference{}, false

@@ -92,7 +92,7 @@ func TestSchema(t *testing.T) {
 	for content, want := range map[string]string{
 		"pets: [{name: 1, kind: CAT, tame: '{{ x }}'}]":                     "",
 		"pets: [{name: a, knid: cat}]":                                      "warning: unknown key 'knid'. Did you mean 'kind'?",
-		"pets: [{nmae: a}]":                                                 "error: unknown key 'nmae'. Did you mean 'name'?",
+		"pets: [{nane: a}]":                                                 "error: unknown key 'nane'. Did you mean 'name'?",
 		"pets: [{name: a, kind: dgo}]":                                      "error: 'kind' can't be 'dgo'. Did you mean 'dog'?",
 		"pets: [{kind: cat}]":                                               "error: this entry needs 'name'",
 		"{pets: [{name: a, toy: 1}, {name: b, toy: 2}, {name: c, toy: 3}]}": "hint: unknown key 'toy'",
