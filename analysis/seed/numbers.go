@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // isPlainNumber reports whether s is a number as SQL writes it.
@@ -60,7 +62,7 @@ type dressed struct {
 	plain string
 	// unit is a currency sign or a percent sign.
 	unit string
-	// unusual marks a spelling that dbt takes for text: brackets for minus, or spaces between thousands.
+	// unusual marks a spelling that dbt takes for text: brackets for minus, spaces between thousands, wide digits.
 	unusual bool
 }
 
@@ -75,7 +77,8 @@ func undress(s string, mark byte) (number dressed, valid bool) {
 	if isPlainNumber(s) && (mark == '.' || !strings.Contains(s, ".")) {
 		return dressed{plain: s}, true
 	}
-	parts := dressedPattern.FindStringSubmatch(s)
+	narrow := width.Fold.String(s)
+	parts := dressedPattern.FindStringSubmatch(narrow)
 	if parts == nil || (parts[1] == "") != (parts[9] == "") {
 		return number, false
 	}
@@ -99,6 +102,6 @@ func undress(s string, mark byte) (number dressed, valid bool) {
 		number.plain = "-" + number.plain
 	}
 	number.unit = parts[3] + parts[7]
-	number.unusual = parts[1]+parts[8] != "" || parts[2] == "\u2212" || separator != 0 && separator != '.' && separator != ','
+	number.unusual = narrow != s || parts[1]+parts[8] != "" || parts[2] == "\u2212" || separator != 0 && separator != '.' && separator != ','
 	return number, true
 }

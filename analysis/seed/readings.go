@@ -3,6 +3,7 @@ package seed
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"runnel/analysis/text"
 )
@@ -33,7 +34,7 @@ func readings(value string, some reading) (fit reading) {
 	if some&boolean != 0 && (strings.EqualFold(value, "true") || strings.EqualFold(value, "false")) {
 		return boolean
 	}
-	if len(value) > maxTypedLength || !strings.ContainsAny(value, "0123456789") {
+	if len(value) > maxTypedLength || !strings.ContainsFunc(value, unicode.IsDigit) {
 		return 0
 	}
 	if some&anyNumber != 0 {
@@ -110,7 +111,7 @@ type survey struct {
 	// Examples of: a zero that a number would lose; a value for "missing"; a comma or point that may be either mark;
 	// a number that dbt takes for text; one with a percent sign; a date that is not ISO; one that has two readings.
 	leadingZero, placeholder, marked, unusual, percent, spelledDate, twoDates example
-	// misfit is the value that left no reading.
+	// misfit is the first value that had none of the possible readings. A second one leaves none possible.
 	misfit example
 }
 
@@ -131,11 +132,13 @@ func (s *survey) add(cell string, in *records) {
 		s.placeholder.keepFirst(value, in)
 		return
 	}
-	s.possible = fit
 	s.values++
-	switch {
-	case fit == 0:
+	if fit == 0 && !s.misfit.seen() {
 		s.misfit.keepFirst(value, in)
+		return
+	}
+	s.possible = fit
+	switch {
 	case fit&anyNumber != 0:
 		s.addNumber(value, in)
 	case fit&anyDate != 0 && !startsLikeISO(value):

@@ -33,6 +33,9 @@ type scanner struct {
 	problems []diag.Diagnostic
 	// The first row of delimiters alone, and the first that lacks cells.
 	emptyRow, shortRow example
+	// totalRow is set while the latest row is labelled as a total.
+	totalRow     example
+	totalHasGaps bool
 }
 
 func newScanner(resource *project.Resource, config project.Config, d *dialect.Dialect) *scanner {
@@ -163,6 +166,10 @@ func (s *scanner) readRow(cells []string) bool {
 	case len(cells) < width && !isBlank(s.header[len(cells):]):
 		s.shortRow.keepFirst(string(bytes.TrimSpace(s.in.raw)), s.in)
 	}
+	if s.totalRow = (example{}); isTotalLabel(cells[0]) {
+		s.totalRow.keepFirst(cells[0], s.in)
+		s.totalHasGaps = filled(cells) < width
+	}
 	for field := range s.surveys {
 		if s.isNull(cells, field) {
 			s.surveys[field].nulls++
@@ -171,6 +178,11 @@ func (s *scanner) readRow(cells []string) bool {
 		}
 	}
 	return true
+}
+
+func isTotalLabel(cell string) bool {
+	label := strings.TrimRight(cell, ": ")
+	return strings.EqualFold(label, "total") || strings.EqualFold(label, "totals") || strings.EqualFold(label, "grand total")
 }
 
 func (s *scanner) finish() {
@@ -191,6 +203,10 @@ func (s *scanner) finish() {
 			column.Type = column.Kind.sqlType(s.dialect)
 		}
 	}
+	if diag.HasErrors(s.problems) {
+		// A line that is no row also spoils the types, which is no second finding.
+		s.problems = slices.DeleteFunc(s.problems, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+	}
 }
 
 // finishEarly gives the types that no later row could change.
@@ -198,7 +214,7 @@ func (s *scanner) finishEarly() {
 	s.nameColumns()
 	for i := range s.Columns {
 		column := &s.Columns[i]
-		if seen := &s.surveys[column.field]; column.Kind != Declared && (seen.possible == 0 || seen.leadingZero.seen()) {
+		if seen := &s.surveys[column.field]; column.Kind != Declared && (seen.possible == 0 || seen.misfit.seen() || seen.leadingZero.seen()) {
 			s.settle(column, seen)
 			column.Type = Text.sqlType(s.dialect)
 		}
@@ -230,6 +246,13 @@ func (s *scanner) nameColumns() {
 func (s *scanner) reportRows() {
 	if s.shortRow.seen() {
 		s.reportAt(s.refusal, s.shortRow, fmt.Sprintf("has fewer values than the header's %d", len(s.header)), "Add a delimiter for each missing value, or delete the line if it is no row.")
+	}
+	if s.totalRow.seen() && s.totalHasGaps {
+		severity := diag.Warning
+		if first := &s.surveys[0]; first.possible != 0 && first.values > 1 {
+			severity = s.refusal // The label does not belong in a column of numbers or dates.
+		}
+		s.reportAt(severity, s.totalRow, "starts a row of totals, which would be loaded as data", "Delete the line. If it is data, write null in its empty cells.")
 	}
 	// A row of delimiters alone is data to dbt and padding to a spreadsheet. It is padding if the first column is a key.
 	s.keepsEmptyRows = s.surveys[0].nulls > 0

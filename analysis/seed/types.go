@@ -47,6 +47,9 @@ func (k Kind) sqlType(d *dialect.Dialect) string { return cmp.Or(dialectTypes[d]
 var (
 	numericType = regexp.MustCompile(`(?i)^(u?(tiny|small|big|huge)?int(eger)?\d*|dec(imal)?|(big)?numeric|number|float\d*|double( precision)?|real)\s*(\(.*)?$`)
 	timeType    = regexp.MustCompile(`(?i)^(date|timestamp)`)
+	// specialNumber is what only some engines take for a number, and serialDate a spreadsheet's count of days.
+	specialNumber = regexp.MustCompile(`(?i)^([-+]?inf(inity)?|nan|0x\w+|true|false|[\d.]+e[-+]?\d+)$`)
+	serialDate    = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
 )
 
 // candidates are the readings worth trying for a column with a declared type, or with none.
@@ -69,7 +72,9 @@ func (s *scanner) settle(column *Column, seen *survey) {
 		s.settleDeclared(column, seen)
 	case seen.values == 0 && !seen.placeholder.seen():
 		column.Kind = Integer // As in dbt, where it is the first type tried.
-	case seen.possible == 0 || seen.values == 0:
+	case seen.possible == 0 || seen.values == 0 || seen.misfit.seen() && seen.values < minToStandOut:
+	case seen.misfit.seen():
+		s.keepText(column, seen.misfit, "is the only value of its kind", "Correct it, or declare the column as text in column_types.")
 	case seen.placeholder.seen():
 		s.keepText(column, seen.placeholder, "stands among values of another type", "Leave the cell empty if it means no value, or declare the column as text in column_types.")
 	case seen.possible&anyNumber != 0:
@@ -84,6 +89,9 @@ func (s *scanner) settle(column *Column, seen *survey) {
 		s.keepText(column, seen.spelledDate, "is a date that is not written as 2024-12-31", "Declare the column as a date or timestamp in column_types to have it converted, or as text to keep it.")
 	}
 }
+
+// minToStandOut is how many values a column needs for a single one of another type to look like a slip.
+const minToStandOut = 4
 
 func (s *scanner) keepText(column *Column, at example, why, help string) {
 	s.reportAt(diag.Warning, at, fmt.Sprintf("%s, so the column '%s' is text", why, column.Name), help)
@@ -144,10 +152,17 @@ func (s *scanner) decimalMark(column *Column, seen *survey) reading {
 }
 
 func (s *scanner) settleDeclared(column *Column, seen *survey) {
-	switch {
-	case seen.possible&anyNumber != 0:
-		column.reading = s.decimalMark(column, seen)
-	case seen.possible == 0 && seen.misfit.seen() && timeType.MatchString(column.Type) && (seen.spelledDate.seen() || datePattern.MatchString(seen.misfit.value)) && !startsLikeISO(seen.misfit.value):
+	if numericType.MatchString(column.Type) {
+		if stray := cmp.Or(seen.misfit, seen.placeholder); stray.seen() && !specialNumber.MatchString(stray.value) {
+			s.reportAt(diag.Warning, stray, fmt.Sprintf("is not a number, and the column '%s' is declared as %s", column.Name, column.Type), "Correct the value, or leave the cell empty.")
+		}
+		if seen.possible != 0 {
+			column.reading = s.decimalMark(column, seen)
+		}
+		return
+	}
+	switch stray := seen.misfit.value; {
+	case !startsLikeISO(stray) && (datePattern.MatchString(stray) || serialDate.MatchString(stray)):
 		// An engine would guess, row by row.
 		s.reportAt(s.refusal, seen.misfit, fmt.Sprintf("in the column '%s' can't be read as a date with certainty", column.Name), "Write dates as 2024-12-31, with the whole year.")
 	case seen.possible == anyDate && seen.twoDates.seen():
@@ -183,7 +198,7 @@ func (c *Column) canonical(cell string) (string, bool) {
 	switch {
 	case c.Kind == Declared && (!valid || startsLikeISO(value)):
 		return cell, true
-	case c.Kind == Date, c.Kind == Declared && moment.Equal(moment.Truncate(24*time.Hour)):
+	case c.Kind == Date, strings.EqualFold(c.Type, "date"):
 		return moment.Format(time.DateOnly), valid
 	}
 	return moment.Format("2006-01-02 15:04:05.999999"), valid

@@ -88,6 +88,16 @@ func (r *reader) open() {
 	p.Authoring = r.authoring()
 	r.ReadSelectors(expander)
 	r.Report(expander.Problems...)
+	r.quietenDownloads()
+}
+
+// quietenDownloads drops the warnings about the settings of packages that the user can't edit.
+func (r *reader) quietenDownloads() {
+	for _, file := range r.Settings() {
+		if slices.ContainsFunc(r.Project().Packages, func(p *project.Package) bool { return p.Downloaded && p.Dir == path.Dir(file.Path) }) {
+			file.Diagnostics = slices.DeleteFunc(file.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+		}
+	}
 }
 
 func (r *reader) readRootSettings(expander *setup.Expander) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/diag/pages"
 	"runnel/analysis/project/catalog"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
@@ -39,12 +40,23 @@ func (l *Loader) ReadSettings() {
 	l.project.Settings = root.Map()
 	l.project.Severities = map[diag.Code]diag.Severity{}
 	for code, written := range root.Get("severities").Entries {
+		if _, known := pages.Find(code.Text); !known {
+			l.Report(diag.Warningf(diag.UnknownKey, code.Location(), "there is no diagnostic '%s'", code.Text).Suggest(code.Text, code.Span, codes))
+		}
 		name := strings.ToLower(written.String())
 		if severity, valid := diag.ParseSeverity(name); valid || name == "off" {
 			l.project.Severities[diag.Code(code.Text)] = severity
 		}
 	}
 	l.dialect = root.Get("dialect")
+}
+
+func codes(yield func(string) bool) {
+	for _, page := range pages.All() {
+		if !yield(string(page.Code)) {
+			return
+		}
+	}
 }
 
 // ReadSelectors reads selectors.yml.
