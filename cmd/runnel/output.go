@@ -8,12 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/tw"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"runnel/analysis/data"
 	"runnel/analysis/report"
 )
 
@@ -90,48 +87,7 @@ func printRows(cmd *cobra.Command, format *choice, columns []string, rows [][]an
 	if format.isJSON() {
 		return printJSON(cmd, map[string]any{"columns": append([]string{}, columns...), "rows": append([][]any{}, rows...)})
 	}
-	return printTable(cmd.OutOrStdout(), columns, rows)
-}
-
-// printTable lays cells out for people, with numbers to the right.
-func printTable(w io.Writer, columns []string, rows [][]any) error {
-	header, alignments := make([]string, len(columns)), make([]tw.Align, len(columns))
-	for i, name := range columns {
-		header[i], alignments[i] = report.Printable(name), tw.AlignLeft
-	}
-	cells := make([][]string, len(rows))
-	for r, row := range rows {
-		for i, cell := range row {
-			switch cell.(type) {
-			case int, int64, float64, json.Number:
-				alignments[i] = tw.AlignRight
-			}
-			cells[r] = append(cells[r], report.Printable(cellText(cell)))
-		}
-	}
-	alignment := tw.CellAlignment{PerColumn: alignments}
-	table := tablewriter.NewTable(w,
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithHeaderAlignmentConfig(alignment), tablewriter.WithRowAlignmentConfig(alignment))
-	table.Header(header)
-	if err := table.Bulk(cells); err != nil {
-		return err
-	}
-	return table.Render()
-}
-
-func cellText(cell any) string {
-	switch cell.(type) {
-	case nil:
-		return "NULL"
-	case float64:
-		return data.String(cell)
-	case []any, data.Map, map[string]any:
-		if encoded, err := json.Marshal(cell); err == nil {
-			return string(encoded)
-		}
-	}
-	return fmt.Sprint(cell)
+	return report.Table(cmd.OutOrStdout(), columns, rows)
 }
 
 // printText writes a result to stdout.
