@@ -11,9 +11,6 @@ import (
 	"runnel/analysis/snapshot"
 )
 
-// analyzers are the kinds of node that a package of their own analyses.
-var analyzers = map[project.Kind]func(context.Context, *snapshot.Snapshot, *snapshot.Node) *snapshot.Analysis{}
-
 // analyze works through the stale nodes by depth, so parents come first. A node whose signature comes out as it was
 // leaves its children alone. With a set of wanted nodes, the others stay stale.
 func (c *compiler) analyze(ctx context.Context, wanted set[project.ID]) {

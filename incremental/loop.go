@@ -2,6 +2,7 @@ package incremental
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,6 +20,8 @@ type loop struct {
 	notices  []string
 	// announced says that the last update was a settled one.
 	announced bool
+	// broken says that a panic left the compiler half-way, so the next change opens the project again.
+	broken bool
 }
 
 func (w *Workspace) run(ctx context.Context) {
@@ -37,6 +40,7 @@ func (w *Workspace) run(ctx context.Context) {
 
 // turn answers for the edited and asked-about files first. The rest goes on only until more arrives.
 func (l *loop) turn(ctx, untilMore context.Context, arrived inbox) {
+	defer l.survive()
 	urgent := l.apply(arrived)
 	c := l.compiler
 	if len(urgent) > 0 {
@@ -49,6 +53,19 @@ func (l *loop) turn(ctx, untilMore context.Context, arrived inbox) {
 	if c.settled() {
 		l.rest(untilMore, l.announce(c.touched.list()))
 	}
+}
+
+// survive keeps a fault in Runnel from ending the server or leaving requests unanswered.
+func (l *loop) survive() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	for _, waiter := range l.waiting {
+		close(waiter.reply)
+	}
+	l.broken, l.waiting = true, nil
+	l.notices = append(l.notices, fmt.Sprintf("Runnel failed (%v) and has read the project again. Please report this.", cause))
 }
 
 // apply gives the changes to the compiler, and returns the files that someone is waiting for.
@@ -68,7 +85,7 @@ func (l *loop) apply(arrived inbox) set[string] {
 	if arrived.options != nil {
 		l.options = *arrived.options
 	}
-	if arrived.options != nil || len(changed) > 0 && !l.compiler.update(l.files, changed) {
+	if arrived.options != nil || l.broken || len(changed) > 0 && !l.compiler.update(l.files, changed) {
 		l.reopen()
 	}
 	return urgent
@@ -76,6 +93,7 @@ func (l *loop) apply(arrived inbox) set[string] {
 
 func (l *loop) reopen() {
 	before := l.compiler
+	l.broken = false
 	l.compiler, _ = newCompiler(l.local.root, l.files, l.options, l.watcher.watch)
 	if before != nil {
 		maps.Copy(l.compiler.touched, before.touched)

@@ -15,7 +15,13 @@ import (
 func inParallel[Item, Result any](ctx context.Context, items []Item, work func(Item) *Result) []*Result {
 	results := make([]*Result, len(items))
 	var next atomic.Int64
+	var panicked atomic.Pointer[string]
 	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				panicked.Store(new(fmt.Sprint(cause)))
+			}
+		}()
 		for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 			// Work that ctx cut short may have given up half-way.
 			if result := work(items[i]); ctx.Err() == nil {
@@ -29,6 +35,10 @@ func inParallel[Item, Result any](ctx context.Context, items []Item, work func(I
 	}
 	drain()
 	helpers.Wait()
+	if cause := panicked.Load(); cause != nil {
+		// Only the caller's goroutine can recover.
+		panic(*cause)
+	}
 	return results
 }
 

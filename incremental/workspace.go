@@ -133,7 +133,10 @@ func (w *Workspace) SnapshotOf(ctx context.Context, path string) (*snapshot.Snap
 	reply := make(chan *snapshot.Snapshot, 1)
 	w.post(func(in *inbox) { in.requests = append(in.requests, request{path, reply}) })
 	select {
-	case answer := <-reply:
+	case answer, compiled := <-reply:
+		if !compiled {
+			return nil, errors.New("the project could not be compiled because of a fault in Runnel")
+		}
 		return answer, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
