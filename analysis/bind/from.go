@@ -288,12 +288,16 @@ func (b *binder) joinUsing(f *frame, join *sql.Join, group int, right *source) {
 	}
 	row := b.mergedRow(left, b.joinRows([]*source{right}), keys, b.has(usingInPlace))
 	if doubt != nil {
-		// Any two columns of one name might have been merged.
-		row.isJoin = false
 		b.open(row, doubt)
-		for i := range row.slots {
-			row.slots[i].column = b.passed(row.slots[i].column)
-			row.slots[i].unsure = true
+	}
+	if doubt != nil || b.has(usingPrefersLeft) {
+		for i := b.firstRepeat(row, 0); i >= 0; i = b.firstRepeat(row, i+1) {
+			row.slots[i].yields = true
+		}
+	}
+	if b.has(usingTakesKeys) {
+		for _, src := range f.sources[group:] {
+			src.taken = append(src.taken, keys)
 		}
 	}
 	b.absorb(f, group, row)

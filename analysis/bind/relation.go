@@ -59,6 +59,8 @@ type slot struct {
 	span text.RenderedSpan
 	// source is its table, in the row of a FROM clause.
 	source *source
+	// yields says that an earlier column of its name wins, with no ambiguity.
+	yields bool
 }
 
 // relation is the columns of a table or a query.
@@ -71,7 +73,7 @@ type relation struct {
 	tolerated []name
 	// advisory says that it is closed only on a catalog's word.
 	advisory bool
-	// isJoin says that it is the row of several tables, in which a repeated name is always ambiguous.
+	// isJoin says that it is the row of several tables, whose slots name their sources.
 	isJoin bool
 
 	// unnamed counts the columns that the engine has numbered.

@@ -196,6 +196,7 @@ func (b *binder) listedIn(s *scope, n name) (first, second found) {
 			switch {
 			case first.column == nil:
 				first = next
+			case src.slots[i].yields:
 			case first.unsure && !next.unsure:
 				first, second = next, first
 			case second.column == nil || !next.unsure:
@@ -371,7 +372,7 @@ func (b *binder) qualified(s *scope, src *source, parts []sql.Ident) found {
 	result := found{source: src, frame: s.frame, fields: parts[1:]}
 	if i := b.find(src.relation, n, -1); i >= 0 {
 		result.column = src.slots[i].column
-		if again := b.find(src.relation, n, i); again >= 0 {
+		if again := b.find(src.relation, n, i); again >= 0 && !src.slots[again].yields {
 			b.reportAmbiguous(parts[0], s, result, found{column: src.slots[again].column, source: src})
 		}
 		return result

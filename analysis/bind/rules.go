@@ -59,6 +59,10 @@ const (
 	onSeesLaterTables
 	// usingInPlace leaves a USING column where the left table has it, rather than first.
 	usingInPlace
+	// usingPrefersLeft reads any name that both sides of USING have, a key or not, as the left side's.
+	usingPrefersLeft
+	// usingTakesKeys takes the keys of USING out of both tables, so that t.* is without them.
+	usingTakesKeys
 	// implicitRecursion needs no RECURSIVE for a CTE to read itself, and forwardCTEs none to read a later one.
 	implicitRecursion
 	forwardCTEs
@@ -143,7 +147,8 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		pseudo: words(redshiftPseudo), pseudoPrefixes: []string{"$"},
 	},
 	dialect.Snowflake: {
-		traits:    onSeesLaterTables | implicitRecursion | forwardCTEs | bareDateParts | sequences | partialColumnLists | implicitLateral,
+		traits:    onSeesLaterTables | implicitRecursion | forwardCTEs | bareDateParts | sequences | partialColumnLists | implicitLateral |
+ usingPrefersLeft,
 		aliasesIn: everywhere,
 		// QUOTED_IDENTIFIERS_IGNORE_CASE, which an account may set, makes letter case not matter.
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, wrongCase: diag.Warning, unnamed: inUpperCase,
@@ -157,7 +162,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		niladic: niladic(sqltype.TimestampTZ, "", "current_datetime"), pseudo: words(bigQueryPseudo),
 	},
 	dialect.Trino: {
-		traits:    dottedFields | commaBindsLoosely,
+		traits:    dottedFields | commaBindsLoosely | usingTakesKeys,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeTrino,
 		niladic:        niladic(sqltype.TimestampTZ, "current_user current_schema current_catalog current_path", "localtimestamp"),
 		pseudoPrefixes: []string{"$"},

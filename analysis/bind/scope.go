@@ -57,6 +57,8 @@ type source struct {
 	// absorbedBy is the position of the later source that has taken over its columns, or 0.
 	// It is then found only by its name.
 	absorbedBy int
+	// taken are the keys that USING has taken from it.
+	taken []*relation
 	// notInStar keeps its columns out of a bare `*`, and filterOnly out of all but its own join's condition.
 	notInStar, filterOnly bool
 	cte                   *cte

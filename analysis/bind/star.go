@@ -33,7 +33,7 @@ func (b *binder) star(output *relation, star *sql.Star, alias sql.Ident, s *scop
 			c = from.column
 		}
 		if c != nil {
-			b.add(output, slot{column: b.qualifiedRepeat(output, c, from.source), span: star.Span, source: from.source})
+			b.add(output, slot{column: b.qualifiedRepeat(output, c, from.source), span: star.Span, source: from.source, yields: from.yields})
 		}
 	}
 	for _, c := range changes.added {
@@ -67,11 +67,31 @@ func (b *binder) starRow(star *sql.Star, s *scope) *relation {
 		return b.rowOf(s)
 	default:
 		if src := b.starSource(star.Qualifier, s); src != nil {
-			return b.joinRows([]*source{src})
+			return b.withoutTaken(b.joinRows([]*source{src}), src.taken)
 		}
 		v = b.valueOf(b.resolveStruct(star.Qualifier, s))
 	}
 	return b.fieldsOf(b.columns.put(column{value: v, flow: b.collect(mark)}), star)
+}
+
+func (b *binder) withoutTaken(row *relation, taken []*relation) *relation {
+	if len(taken) == 0 {
+		return row
+	}
+	left := b.newRelation(len(row.slots))
+	var gone []name
+	for _, keys := range taken {
+		for _, key := range keys.slots {
+			gone = append(gone, key.name)
+		}
+	}
+	for _, s := range row.slots {
+		if !slices.ContainsFunc(gone, s.alike) {
+			b.add(left, s)
+		}
+	}
+	left.inherit(row, gone)
+	return left
 }
 
 func (b *binder) starSource(qualifier []sql.Ident, s *scope) *source {
