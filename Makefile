@@ -1,13 +1,19 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
+GOLANGCI_LINT ?= .tools/lint/bin/golangci-lint
+GOLANGCI_LINT_VERSION := 2.12.2
+
 GOOS := $(shell go env GOOS)
 GOARCH := $(shell go env GOARCH)
 BINARY := bin/runnel$(shell go env GOEXE)
 RELEASE := runnel-$(VERSION)-$(GOOS)-$(GOARCH)
-GOLANGCI_LINT_VERSION := v2.13.0
-GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+VSIX := dist/$(RELEASE).vsix
+VSIX_TARGET := $(subst windows,win32,$(GOOS))-$(subst amd64,x64,$(GOARCH))
+# An extension's version must be x.y.z. For any other, the one in package.json stands.
+VSIX_VERSION := $(shell echo '$(VERSION)' | sed -n 's/^v\{0,1\}\([0-9]*\.[0-9]*\.[0-9]*\)$$/\1 --no-update-package-json/p')
+EXTENSION := vscode-extension
 
-.PHONY: build demo test lint bench corpus install dist
+.PHONY: build demo test test-real test-engines test-editors lint bench corpus install vsix dist
 
 build:
 	go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o $(BINARY) ./cmd/runnel
@@ -17,32 +23,50 @@ demo: build
 	$(BINARY) init bin/demo
 	$(BINARY) lsp check --project-dir bin/demo
 	$(BINARY) build --project-dir bin/demo
-	$(BINARY) lineage member_activity.fees_paid --project-dir bin/demo
+	$(BINARY) lineage member_activity.total_fines --project-dir bin/demo
 
 test:
-	go test ./...
+	go test -trimpath ./...
 
-lint: $(GOLANGCI_LINT)
+test-real: test-engines test-editors
+
+test-engines:
+	.ci/real/all go test -trimpath -p 1 ./runner/... ./cmd/runnel
+
+test-editors: vsix
+	.ci/real/editors go test -trimpath -run Neovim ./lsp/...
+	VSIX="$(CURDIR)/$(VSIX)" RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors npm --prefix $(EXTENSION) run e2e
+
+lint: $(GOLANGCI_LINT) $(EXTENSION)/node_modules
 	$(GOLANGCI_LINT) run ./... ./testdata/projects
+	npm --prefix $(EXTENSION) run lint
 
-.tools/golangci-lint-%/golangci-lint:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+.tools/lint/bin/golangci-lint:
+	micromamba create -q -y -p "$(CURDIR)/.tools/lint" -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION) >/dev/null
 
-# make bench DBT=dbt SQB=sqb PYTHON=python3 PROJECT=../shop SUITES="cold editing"
+$(EXTENSION)/node_modules: $(EXTENSION)/package-lock.json
+	npm --prefix $(EXTENSION) ci
+	touch $@
+
+# make bench DBT=dbt SQB=sqb PYTHON=python3 PROJECT=../shop SUITES="cold typing"
 bench: build
-	go run ./cmd/bench -runnel $(BINARY) -dbt "$(DBT)" -dbt2 "$(DBT2)" -sqb "$(SQB)" -python "$(PYTHON)" \
+	go run -trimpath ./cmd/bench -runnel $(BINARY) -dbt "$(DBT)" -dbt2 "$(DBT2)" -sqb "$(SQB)" -python "$(PYTHON)" \
 		$(if $(PROJECT),-project "$(PROJECT)") $(BENCH_FLAGS) $(SUITES)
 
 # make corpus FOLDER=../projects
 corpus:
-	go run ./cmd/corpus $(CORPUS_FLAGS) "$(FOLDER)"
+	go run -trimpath ./cmd/corpus $(CORPUS_FLAGS) "$(FOLDER)"
 
 install: build
 	mkdir -p "$(PREFIX)/bin"
 	install $(BINARY) "$(PREFIX)/bin/"
 
-dist: build
-	rm -rf dist
+vsix: build $(EXTENSION)/node_modules
+	mkdir -p dist $(EXTENSION)/bin
+	cp $(BINARY) $(EXTENSION)/bin/
+	npm --prefix $(EXTENSION) run package -- $(VSIX_VERSION) --target $(VSIX_TARGET) -o ../$(VSIX)
+
+dist: vsix
 	mkdir -p dist/$(RELEASE)
 	cp -R $(BINARY) README.md CHANGELOG.md LICENSE docs dist/$(RELEASE)/
 	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)

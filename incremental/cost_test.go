@@ -52,7 +52,7 @@ func TestOpeningAndSavingCostNoAnalysis(t *testing.T) {
 }
 
 func TestAllocationsForAModel(t *testing.T) {
-	const models, limit = 200, 100000
+	const models, limit = 200, 900
 	root := t.TempDir()
 	if err := generate.New(generate.Spec{Models: models}).Write(root); err != nil {
 		t.Fatal(err)
