@@ -2,7 +2,9 @@
 package manifest
 
 import (
+	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"runnel/analysis/data"
@@ -13,18 +15,6 @@ import (
 
 // SchemaVersion rises when a field is removed or changes its meaning.
 const SchemaVersion = 1
-
-// Manifest is manifest.json. Every map is by node id.
-type Manifest struct {
-	Metadata Metadata         `json:"metadata"`
-	Sources  map[string]*Node `json:"sources"`
-	// Models holds seeds and snapshots too: all that ref can name.
-	Models  map[string]*Node          `json:"models"`
-	Cubes   map[string]*Node          `json:"cubes"`
-	Metrics map[string]*Node          `json:"metrics"`
-	Lineage map[string]*lineage.Table `json:"lineage"`
-	Graph   map[string]*Vertex        `json:"graph"`
-}
 
 // Metadata says what was compiled, and by what.
 type Metadata struct {
@@ -75,38 +65,53 @@ type Options struct {
 	CompiledFiles map[project.ID]string
 }
 
-// Build describes some nodes of a snapshot.
-func Build(s *snapshot.Snapshot, nodes []*snapshot.Node, options Options) *Manifest {
-	p := s.Project
-	m := &Manifest{
-		Metadata: Metadata{SchemaVersion, options.RunnelVersion, options.GeneratedAt, p.Name, p.Layout, p.Target.Name, p.Dialect.Name},
-		Sources:  map[string]*Node{}, Models: map[string]*Node{}, Cubes: map[string]*Node{}, Metrics: map[string]*Node{},
-		Lineage: map[string]*lineage.Table{}, Graph: make(map[string]*Vertex, len(nodes)),
+// Write writes the manifest of some nodes, one to a line, so that a large one is never whole in memory.
+func Write(w io.Writer, s *snapshot.Snapshot, nodes []*snapshot.Node, options Options) error {
+	p, tracer, vertices := s.Project, lineage.New(s), Vertices(s, nodes)
+	for i, vertex := range vertices {
+		vertex.CompiledFile = options.CompiledFiles[nodes[i].ID]
 	}
-	sections := map[project.Kind]map[string]*Node{
-		project.Source: m.Sources, project.Model: m.Models, project.Cube: m.Cubes, project.SemanticModel: m.Cubes, project.Metric: m.Metrics,
+	described := func(i int) any { return describe(s, nodes[i], vertices[i]) }
+	among := func(kinds ...project.Kind) func(project.Kind) bool {
+		return func(kind project.Kind) bool { return slices.Contains(kinds, kind) }
 	}
-	for i, vertex := range Vertices(s, nodes) {
-		node := nodes[i]
-		vertex.CompiledFile = options.CompiledFiles[node.ID]
-		m.Graph[vertex.ID] = vertex
-		if section := sections[node.Kind.Namespace()]; section != nil {
-			section[vertex.ID] = describe(s, node, vertex)
+	out := newObjectWriter(w)
+	out.member("metadata", Metadata{SchemaVersion, options.RunnelVersion, options.GeneratedAt, p.Name, p.Layout, p.Target.Name, p.Dialect.Name})
+	for _, section := range []struct {
+		name  string
+		holds func(project.Kind) bool
+		entry func(int) any
+	}{
+		{"sources", among(project.Source), described},
+		{"models", among(project.Model, project.Seed, project.Snapshot), described},
+		{"cubes", among(project.Cube, project.SemanticModel), described},
+		{"metrics", among(project.Metric), described},
+		{"lineage", func(kind project.Kind) bool { return !options.SkipLineage && lineage.HasColumns(kind) }, func(i int) any { return tracer.Table(nodes[i]) }},
+		{"graph", func(project.Kind) bool { return true }, func(i int) any { return vertices[i] }},
+	} {
+		out.open(section.name)
+		for i, node := range nodes {
+			if section.holds(node.Kind) {
+				out.member(vertices[i].ID, section.entry(i))
+			}
 		}
+		out.close()
 	}
-	if !options.SkipLineage {
-		m.Lineage = lineage.New(s).Tables(nodes)
-	}
-	return m
+	return out.finish()
 }
 
-// Vertices gives each node's place in the graph, in the same order.
+// Vertices gives each node's place in the graph, in the same order. Tests may share a name, so a repeated id gets a number.
 func Vertices(s *snapshot.Snapshot, nodes []*snapshot.Node) []*Vertex {
 	tracer := lineage.New(s)
 	vertices := make([]*Vertex, len(nodes))
+	uses := make(map[string]int, len(nodes))
 	for i, node := range nodes {
+		id := s.PublicID(node)
+		if uses[id]++; uses[id] > 1 {
+			id += "~" + strconv.Itoa(uses[id])
+		}
 		vertices[i] = &Vertex{
-			ID: s.PublicID(node), Name: node.Name, ResourceType: node.Kind, Package: node.Package.Name,
+			ID: id, Name: node.Name, ResourceType: node.Kind, Package: node.Package.Name,
 			File: node.File(), DependsOn: tracer.PublicIDs(node.Parents),
 		}
 	}

@@ -2,6 +2,7 @@ package output
 
 import (
 	"context"
+	"io"
 	"maps"
 	"path"
 	"slices"
@@ -43,7 +44,7 @@ func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*sna
 	}
 	rendered := time.Now()
 	options.GeneratedAt, options.CompiledFiles = started.UTC().Format(time.RFC3339), compiled.Files
-	err = f.WriteJSON(ManifestFile, manifest.Build(s, nodes, options))
+	err = f.replace(ManifestFile, func(w io.Writer) error { return manifest.Write(w, s, nodes, options) })
 	return Compilation{compiled, []snapshot.Phase{
 		{Name: "write SQL", Time: rendered.Sub(started), Count: len(compiled.Files)},
 		{Name: "write manifest", Time: time.Since(rendered), Count: len(nodes)},
@@ -53,6 +54,10 @@ func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*sna
 func (f *Folder) writer() func(name, content string) error {
 	var made sync.Map
 	return func(name, content string) error {
+		// Reading a file costs far less than rewriting it, and most are as the last compile left them.
+		if old, err := f.ReadFile(name); err == nil && string(old) == content {
+			return nil
+		}
 		dir := path.Dir(name)
 		if _, done := made.Load(dir); !done {
 			if err := f.MkdirAll(dir, 0o777); err != nil {

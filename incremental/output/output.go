@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -50,16 +51,23 @@ func openUnder(parent, name string) (*os.Root, error) {
 	return root.OpenRoot(name)
 }
 
-// WriteJSON replaces a file whole, so a reader never sees half of it.
+// WriteJSON replaces a file with a value.
 func (f *Folder) WriteJSON(name string, value any) error {
+	return f.replace(name, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	})
+}
+
+// replace writes a file aside and then renames it, so a reader never sees half of it.
+func (f *Folder) replace(name string, write func(io.Writer) error) error {
 	temporary := name + "." + rand.Text() + ".tmp"
 	file, err := f.Create(temporary)
 	if err != nil {
 		return err
 	}
-	encoder := json.NewEncoder(file)
-	encoder.SetEscapeHTML(false)
-	if err = errors.Join(encoder.Encode(value), file.Close()); err == nil {
+	if err = errors.Join(write(file), file.Close()); err == nil {
 		err = f.Rename(temporary, name)
 	}
 	if err != nil {
