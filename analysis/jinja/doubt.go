@@ -88,7 +88,7 @@ func (s *State) holeWord(unknown *Unknown) string {
 		if s.holeOf == nil {
 			s.holeOf = map[*Unknown]int{}
 		}
-		s.steps += 4 * bulk
+		s.steps += 8 * keptSteps
 		index = len(s.holes)
 		s.holeOf[unknown] = index
 		s.holes = append(s.holes, Hole{unknown, s.Site().Span})
@@ -115,6 +115,7 @@ func (s *State) settle(v Value) Value {
 
 // mutate announces a change to a container.
 func (s *State) mutate(c *container) {
+	s.steps += 2 * keptSteps
 	if s.Doubt() != nil {
 		s.changes = append(s.changes, change{whole: c})
 	}

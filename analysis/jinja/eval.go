@@ -37,7 +37,7 @@ func (s *State) eval(e Expr) Value {
 		for i, key := range n.Keys {
 			dict.Set(s.eval(key), s.eval(n.Values[i]))
 		}
-		s.Spend(len(n.Keys))
+		s.Spend(keptSteps + 4*len(n.Keys))
 		return s.settle(dict)
 	case *repeated:
 		s.Spend(n.span.Len())
@@ -65,7 +65,7 @@ func (s *State) sequence(n *Sequence) Value {
 	for i, item := range n.Items {
 		list.Items[i] = s.eval(item)
 	}
-	s.Spend(len(n.Items) / bulk)
+	s.Spend(keptSteps + 2*len(n.Items))
 	return list
 }
 
@@ -164,6 +164,8 @@ func (s *State) attribute(owner Value, name string) (Value, bool) {
 		return owner, true
 	case *Undefined:
 		return s.undefined(owner), true
+	case *Func:
+		return &Unknown{Reason: "the attribute '" + name + "' of one of dbt's functions is not supported"}, true
 	}
 	if bound := methodOf(owner, name); bound != nil {
 		return NewLenientFunc(func(c *Call) Value { return bound.invoke(c, owner) }), true

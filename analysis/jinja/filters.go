@@ -139,7 +139,7 @@ func truncate(c *Call, v string) Value {
 
 func wordWrap(c *Call, v string) Value {
 	width, breaksWords := max(c.Int(0, "width", 79), 1), c.Flag(1, "break_long_words", true)
-	if !c.Spend(len(v)) {
+	if !c.Spend(keptSteps * len(v)) {
 		return skipped
 	}
 	var lines []Value

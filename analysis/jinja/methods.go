@@ -138,7 +138,11 @@ func makeListMethods() methods {
 	}
 	return methods{
 		"append": edit(func(c *Call, items []Value) []Value { return append(items, c.Need(0, "object")) }),
-		"extend": edit(func(c *Call, items []Value) []Value { return append(items, c.Items(c.Need(0, "iterable"))...) }),
+		"extend": edit(func(c *Call, items []Value) []Value {
+			more := c.Items(c.Need(0, "iterable"))
+			c.Spend(2 * len(more))
+			return append(items, more...)
+		}),
 		"clear":  edit(func(*Call, []Value) []Value { return nil }),
 		"remove": edit(func(c *Call, items []Value) []Value { return without(c, items, c.mustFind(NewList(items...))) }),
 		"insert": edit(func(c *Call, items []Value) []Value {

@@ -176,14 +176,14 @@ func expandTabs(c *Call, v string) Value {
 
 // cut is strings.Split within the limit on steps.
 func (s *State) cut(v, separator string) []string {
-	if !s.Spend(strings.Count(v, separator)) {
+	if !s.Spend(bulk * strings.Count(v, separator)) {
 		return nil
 	}
 	return strings.Split(v, separator)
 }
 
 func (c *Call) split(v, separator string) (parts []string) {
-	if !c.Spend(len(v) / bulk) {
+	if !c.Spend(2 * len(v)) {
 		return nil
 	}
 	limit := c.Int(1, "maxsplit", -1)

@@ -145,10 +145,10 @@ func (s *State) combine(op string, a, b Value) (Value, bool) {
 			return s.repeat(a, s.intOr(b, 0)), true
 		}
 	case *List:
-		if other, isList := b.(*List); isList && op == "+" && other.Kind == a.Kind && s.Spend((len(a.Items)+len(other.Items))/bulk) {
+		if other, isList := b.(*List); isList && op == "+" && other.Kind == a.Kind && s.Spend(len(a.Items)+len(other.Items)) {
 			return &List{Kind: a.Kind, Items: slices.Concat(a.Items, other.Items)}, true
 		}
-		if op == "*" && isCount && s.Spend(len(a.Items)*max(s.intOr(b, 0), 0)) {
+		if op == "*" && isCount && s.Spend(2*len(a.Items)*max(s.intOr(b, 0), 0)) {
 			return &List{Kind: a.Kind, Items: slices.Repeat(a.Items, max(s.intOr(b, 0), 0))}, true
 		}
 	case *Dict:

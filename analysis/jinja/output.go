@@ -109,7 +109,7 @@ func (s *State) take(m mark) string {
 		from := len(o.saved)
 		o.saved = appendClipped(o.saved, segments, text.RenderedSpanOf(m.text, len(o.text)), 0)
 		o.captured = append(o.captured, capturedText{taken, from, len(o.saved)})
-		s.Spend(len(segments))
+		s.Spend(keptSteps * len(segments))
 	}
 	o.reset(m)
 	return taken
@@ -178,6 +178,7 @@ func (s *State) print(v Value, tag text.Span) {
 		return
 	}
 	if s.InRoot() {
+		s.steps += keptSteps
 		o.segments = s.appendMapped(o.segments, written, len(o.text), tag)
 	} else {
 		o.segments = s.appendOrigins(o.segments, written, len(o.text))
@@ -200,6 +201,7 @@ func (s *State) writeText(span text.Span) {
 			line.End = span.Start + int32(at)
 		}
 		if s.InRoot() && line.Len() > 0 {
+			s.steps += keptSteps
 			o.segments = append(o.segments, Segment{text.RenderedSpanOf(len(o.text), len(o.text)+line.Len()), line, true})
 		}
 		o.text = append(o.text, line.In(s.template.Source)...)

@@ -11,7 +11,7 @@ import (
 // Limits on one render. Past one it stops with a limit-exceeded error.
 const (
 	// MaxSteps bounds statements, loop turns and calls, and the work of operations on long values.
-	MaxSteps = 5_000_000
+	MaxSteps = 25_000_000
 	// MaxCallDepth bounds macros calling macros, and the nesting of values.
 	MaxCallDepth = 250
 	// MaxOutput bounds the rendered text and any one string, in bytes.
@@ -20,8 +20,10 @@ const (
 	MaxRange = 100_000
 
 	maxIntegerBits = 1 << 14
-	// bulk is how many items, or how many eight-byte words of text, cost one step to copy.
+	// bulk is how many items cost one step to visit. Text costs a step for every eight bytes made.
 	bulk = 4
+	// keptSteps is the cost of a value that is kept, so that the limit on steps bounds memory too.
+	keptSteps = 8
 	// reportSteps is the cost of a diagnostic, with its search for a near miss.
 	reportSteps = 1000
 )
@@ -237,7 +239,7 @@ func (s *State) Afford(bytes int) bool {
 	if bytes > MaxOutput {
 		s.Exceed("Rendering makes more than %d MiB of text", MaxOutput>>20)
 	}
-	return s.Spend(min(bytes, MaxOutput) / (8 * bulk))
+	return s.Spend(min(bytes, MaxOutput) / 8)
 }
 
 // Exceed stops the render, because it has passed a limit.

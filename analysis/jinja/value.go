@@ -138,6 +138,7 @@ func FromData(v any) Value {
 
 // ToData copies a Value into a setting. Objects become their text.
 func (s *State) ToData(v Value) any {
+	s.steps += bulk
 	if !s.descend() {
 		return nil
 	}
@@ -240,7 +241,7 @@ func (s *State) Items(v Value) []Value {
 		items = v.Keys()
 	case string:
 		s.dependOn(s.holeIn(v))
-		if !s.Spend(len(v)) {
+		if !s.Spend(bulk * len(v)) {
 			return nil
 		}
 		for _, r := range v {

@@ -14,7 +14,10 @@ func apiObject() *module {
 func adapterObject() *module {
 	attrs := map[string]jinja.Value{
 		"Relation": relationClass(), "Column": columnClass(),
-		"type": function(func(r *renderer, _ *jinja.Call) jinja.Value { return r.project.Target.Adapter }),
+		"type": function(func(r *renderer, _ *jinja.Call) jinja.Value {
+			r.readTarget = true
+			return r.project.Target.Adapter
+		}),
 		"dispatch": function(func(r *renderer, c *jinja.Call) jinja.Value {
 			return r.dispatch(c.State, c.Text(1, "macro_namespace", ""), c.Str(c.Need(0, "macro_name")))
 		}),
@@ -67,13 +70,17 @@ func (r *renderer) offline(c *jinja.Call, what string) *jinja.Unknown {
 	return c.Doubt()
 }
 
-// getRelation takes what the subject depends on to exist, and the subject itself when it is built incrementally.
+// getRelation takes the project's relations to exist, and the subject itself when it is built incrementally.
 func getRelation(r *renderer, c *jinja.Call) jinja.Value {
 	if r.waits(c.State) {
 		return nil
 	}
 	found := createRelation(r, c).(*relation)
 	unknown := r.offline(c, "whether "+found.Identifier+" exists")
+	if unknown != nil && found.entry == nil {
+		r.out.ReadGraph = true
+		r.identify(c.State, found, r.Graph.Entries())
+	}
 	switch {
 	case unknown == nil:
 		kind, err := r.warehouse().Kind(r.ctx, found.Relation)

@@ -16,40 +16,6 @@ import (
 // DbtVersion is the version of dbt whose behaviour Runnel follows.
 const DbtVersion = "1.11.0"
 
-// module is an object with fixed attributes, shared by all renders.
-type module struct {
-	name  string
-	attrs map[string]jinja.Value
-	// call makes the object callable, as a class is.
-	call *jinja.Func
-	// other answers for attributes that are not listed.
-	other func(s *jinja.State, name string) (jinja.Value, bool)
-}
-
-func (m *module) TypeName() string { return m.name }
-
-func (m *module) Attr(s *jinja.State, name string) (jinja.Value, bool) {
-	value, found := m.attrs[name]
-	if !found && m.other != nil {
-		return m.other(s, name)
-	}
-	return value, found
-}
-
-func (m *module) Call(c *jinja.Call) jinja.Value {
-	if m.call == nil {
-		return c.Fail("'%s' can't be called", m.name)
-	}
-	return m.call.Call(c)
-}
-
-// partial makes a module of which Runnel has only a part: the rest is Unknown rather than undefined.
-func partial(name string, attrs map[string]jinja.Value) *module {
-	return &module{name: name, attrs: attrs, other: func(_ *jinja.State, attr string) (jinja.Value, bool) {
-		return unsupported(name + "." + attr), true
-	}}
-}
-
 // everywhere holds the names that YAML has too; inResources, those of models, tests and hooks alone.
 var everywhere, inResources map[string]jinja.Value
 
@@ -112,7 +78,7 @@ func (r *renderer) contextValue(name string) (jinja.Value, bool) {
 	}
 	switch name {
 	case "target":
-		return jinja.FromData(r.scope.Target), r.scope.Target != nil
+		return r.target(), r.scope.Target != nil
 	case "project_name":
 		return r.scope.ProjectName, true
 	case "invocation_id":
@@ -129,6 +95,22 @@ func (r *renderer) contextValue(name string) (jinja.Value, bool) {
 		return value, true
 	}
 	return r.resourceValue(name)
+}
+
+// connectionKeys are what warehouses' targets have beyond the common keys.
+var connectionKeys = strings.Fields("user role warehouse account host port dbname project dataset location catalog http_path")
+
+func (r *renderer) target() jinja.Value {
+	r.readTarget = true
+	target := jinja.FromData(r.scope.Target).(*jinja.Dict)
+	if r.project != nil && r.project.Target.Implicit && r.warehouse() == nil {
+		for _, key := range connectionKeys {
+			if _, found := target.Field(key); !found {
+				target.Set(key, &jinja.Unknown{Reason: "no profile gives target." + key})
+			}
+		}
+	}
+	return target
 }
 
 func (r *renderer) resourceValue(name string) (jinja.Value, bool) {
@@ -214,7 +196,16 @@ type lookup struct{ withMacros bool }
 
 func (lookup) TypeName() string { return "dict" }
 
-func (l lookup) Attr(_ *jinja.State, name string) (jinja.Value, bool) { return getter(l, name) }
+func (l lookup) Attr(s *jinja.State, name string) (jinja.Value, bool) { return dictMethod(s, l, name) }
+
+// AsDict implements jinja.Mapping.
+func (l lookup) AsDict(s *jinja.State) *jinja.Dict {
+	names := ContextNames()
+	if r := rendererOf(s); l.withMacros && r.macros != nil {
+		names = append(names, r.allMacros("")...)
+	}
+	return dictOf(s, l, names)
+}
 
 func (l lookup) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 	if l.withMacros {

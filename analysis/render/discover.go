@@ -151,8 +151,8 @@ func (r *renderer) relationName(found *Discovery) project.Relation {
 		into       *string
 	}{{"generate_database_name", "database", &name.Database}, {"generate_schema_name", "schema", &name.Schema}, {"generate_alias_name", "alias", &name.Identifier}}
 	out := r.run(standingFor("", r.resource.Location), &jinja.Template{}, func(s *jinja.State) jinja.Value {
-		subject := &node{entry: r.Subject}
 		for _, part := range parts {
+			subject := &node{entry: r.Subject}
 			macro, _ := r.Global(part.macro)
 			result := s.Invoke(macro, []jinja.Value{jinja.FromData(custom(part.key)), subject})
 			switch {

@@ -15,7 +15,8 @@ type node struct {
 	entry *Entry
 	// isSubject marks `model`, some of whose fields the first pass lacks.
 	isSubject bool
-	config    *jinja.Dict
+	// made holds the costly fields that were read.
+	made jinja.Dict
 	// whole replaces the fields once a template has needed all of them, and may have changed some.
 	whole *jinja.Dict
 }
@@ -24,24 +25,18 @@ var nodeFields = strings.Fields(`name unique_id resource_type package_name path 
 	identifier relation_name config tags meta description columns depends_on refs sources raw_code language version latest_version
 	access group contract source_name loaded_at_field test_metadata column_name attached_node batch`)
 
+// lackedFields are those that dbt gives some nodes and Runnel does not.
+var lackedFields = strings.Fields(`checksum patch_path build_path compiled_path compiled compiled_code created_at constraints
+	deprecation_date metrics extra_ctes file_key_name primary_key freshness loader quoting source_meta source_description external
+	owner label type url maturity type_params filter`)
+
 func (*node) TypeName() string { return "dict" }
 
-func (n *node) Attr(s *jinja.State, name string) (jinja.Value, bool) {
-	if jinja.IsMethod(name) && name != "get" {
-		return s.Attr(n.AsDict(s), name), true
-	}
-	return getter(n, name)
-}
+func (n *node) Attr(s *jinja.State, name string) (jinja.Value, bool) { return dictMethod(s, n, name) }
 
 func (n *node) AsDict(s *jinja.State) *jinja.Dict {
 	if n.whole == nil {
-		whole := jinja.NewDict()
-		for _, name := range nodeFields {
-			if value, found := n.Item(s, name); found {
-				whole.Set(name, value)
-			}
-		}
-		n.whole = whole
+		n.whole = dictOf(s, n, nodeFields)
 	}
 	return n.whole
 }
@@ -57,7 +52,13 @@ func (n *node) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 	if n.isSubject {
 		rendererOf(s).waits(s)
 	}
-	return n.compiledField(rendererOf(s), name)
+	value, found := n.made.Field(name)
+	if !found {
+		if value, found = n.compiledField(rendererOf(s), name); found {
+			n.made.Set(name, value)
+		}
+	}
+	return value, found
 }
 
 func orNone(s string) jinja.Value {
@@ -117,10 +118,7 @@ func (n *node) compiledField(r *renderer, name string) (jinja.Value, bool) {
 	case "relation_name":
 		return orNone(entry.Relation.SQL(r.project.Dialect)), true
 	case "config", "unrendered_config":
-		if n.config == nil {
-			n.config = configDict(entry)
-		}
-		return n.config, true
+		return configDict(entry), true
 	case "batch":
 		if r.Run == nil || !n.isSubject {
 			return nil, true
@@ -146,6 +144,9 @@ func (n *node) compiledField(r *renderer, name string) (jinja.Value, bool) {
 			return orNone(source.LoadedAtField), true
 		}
 	}
+	if slices.Contains(lackedFields, name) {
+		return unsupported("a node's " + name), true
+	}
 	return nil, false
 }
 
@@ -164,6 +165,17 @@ func (r *renderer) declaredColumns(entry *Entry) jinja.Value {
 		for _, extra := range declared.Extra {
 			column.Set(extra.Key, jinja.FromData(extra.Value))
 		}
+		// dbt shows meta and tags both in a column and in its config, wherever they are written.
+		config := jinja.FromData(declared.Extra.Map("config")).(*jinja.Dict)
+		for _, key := range []string{"meta", "tags"} {
+			value, found := config.Field(key)
+			if !found {
+				value, _ = column.Field(key)
+			}
+			column.Set(key, value)
+			config.Set(key, value)
+		}
+		column.Set("config", config)
 		columns.Set(declared.Name, column)
 	}
 	return columns

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -250,38 +251,44 @@ func fields(c *jinja.Call, dict jinja.Value) func(int, string) jinja.Value {
 	}
 }
 
-// rename changes the parts of the name that are given. The result may be another resource, or none.
+// rename changes the parts of the name that are given. A referenced table that only moves, as it does when a project
+// overrides ref or source, is still that resource. Any other result may be another resource, or none.
 func (n *relation) rename(c *jinja.Call, given func(int, string) jinja.Value) *relation {
 	for i, part := range []*string{&n.Database, &n.Schema, &n.Identifier} {
 		if value := given(i, nameParts[i]); value != nil && c.Str(value) != *part {
-			*part, n.table, n.entry, n.placeholder = c.Str(value), nil, nil, ""
+			if *part = c.Str(value); part == &n.Identifier || n.table != nil && n.table.This {
+				n.table, n.entry, n.placeholder = nil, nil, ""
+			}
 		}
 	}
-	if n.table == nil {
-		rendererOf(c.State).identify(c.State, n)
+	if r := rendererOf(c.State); n.table == nil && !r.waits(c.State) {
+		r.identify(c.State, n, slices.Values(r.Graph.Parents(r.Subject.ID)))
 	}
 	return n
 }
 
-// identify links a relation that a template has named by hand to the resource of that name, if the subject depends on one.
-func (r *renderer) identify(s *jinja.State, made *relation) {
-	if r.waits(s) {
-		return
-	}
+// identify links a relation that a template has named by hand to the subject or the candidate of that name.
+func (r *renderer) identify(s *jinja.State, made *relation, candidates iter.Seq[*Entry]) {
+	same := func(a, b string) bool { return strings.EqualFold(strings.Trim(a, "\"`"), strings.Trim(b, "\"`")) }
 	matches := func(name project.Relation) bool {
-		return strings.EqualFold(name.Identifier, made.Identifier) && strings.EqualFold(name.Schema, made.Schema) &&
-			(made.Database == "" || strings.EqualFold(name.Database, made.Database))
+		return same(name.Identifier, made.Identifier) && same(name.Schema, made.Schema) && (made.Database == "" || same(name.Database, made.Database))
+	}
+	if made.Identifier == "" {
+		return
 	}
 	if matches(r.Subject.Relation) {
 		made.table, made.entry = &Table{This: true}, r.Subject
 		return
 	}
-	for _, parent := range r.Graph.Parents(r.Subject.ID) {
-		if resource := parent.Resource; matches(parent.Relation) {
-			made.entry, made.table = parent, &Table{Reference: project.Reference{Kind: resource.Kind.Namespace(), Package: resource.Package.Name,
-				Group: resource.Group, Name: resource.Name, Version: resource.Version, Location: r.source.Locate(s.Site().Span)}}
-			return
+	for candidate := range candidates {
+		if matches(candidate.Relation) && (made.entry == nil || candidate.ID < made.entry.ID) {
+			made.entry = candidate
 		}
+	}
+	if made.entry != nil {
+		resource := made.entry.Resource
+		made.table = &Table{Reference: project.Reference{Kind: resource.Kind.Namespace(), Package: resource.Package.Name,
+			Group: resource.Group, Name: resource.Name, Version: resource.Version, Location: r.source.Locate(s.Site().Span)}}
 	}
 }
 

@@ -94,6 +94,8 @@ func shown(sql string) string {
 
 // contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
 var contextCases = map[string]string{
+	`{{ 'pick' in context.keys() }} {{ dbt_utils.keys() | first }} {{ builtins.ref.config }} {{ model.checksum }}`:                                                                      "True default__greet ? ?",
+	`{{ adapter.get_relation('db', 'main', 'OPEN').type }}`:                                                                                                                             "view",
 	`{{ ref('orders') }} {{ ref('inline') }} {{ this }} {{ var('table') }} {{ ref('gone') }}`:                                                                                           "db.main.orders __dbt__cte__inline db.main.m db.main.orders ?",
 	`{{ this.include(database=false).quote(schema=true) }} {{ this.incorporate(path={'schema': 's'}) }}`:                                                                                `"main".m db.s.m`,
 	`{{ this is mapping }} {{ this.get('metadata', {}).type }} {{ {this: 1}[this] }} {{ this == ref('orders') }}`:                                                                       "True Relation 1 False",
@@ -164,6 +166,23 @@ func TestOverrides(t *testing.T) {
 		{% macro generate_schema_name(custom, node) %} {{ custom or node.fqn[0] }} {% endmacro %}`)
 	if got := w.render(w.model("m", "{{ ref('orders') }}"), render.Request{}); got.SQL != "shop.orders" || got.Tables[0].Written != got.SQL {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestErrorsThatRestOnAGuessedTargetAreWarnings(t *testing.T) {
+	w := newWorld("duckdb", "")
+	w.project.Target.Implicit = true
+	_, found := w.discover(w.model("m", "{{ target.role.lower() }}{{ exceptions.raise_compiler_error('no') if target.type != 'trino' }}"))
+	if len(found.Diagnostics) != 1 || found.Diagnostics[0].Severity != diag.Warning {
+		t.Errorf("got %v", found.Diagnostics)
+	}
+}
+
+func TestMovedRelationIsStillItsResource(t *testing.T) {
+	w := newWorld("duckdb", "")
+	got := w.render(w.model("m", "{{ ref('orders').replace_path(database='far') }} {{ this.replace_path(schema='old') }}"), render.Request{}).Tables
+	if len(got) != 1 || got[0].Written != "far.main.orders" || got[0].Reference.Name != "orders" {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -52,6 +52,8 @@ type renderer struct {
 	configPlaces []project.KeyPlace
 	// needsSecondPass says that the first pass met something whose real value it lacks.
 	needsSecondPass bool
+	// readTarget says that the result may differ with the connection.
+	readTarget bool
 	// out gathers Tables and the flags.
 	out Output
 }
@@ -152,7 +154,20 @@ func (n namespace) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	if macro, found := n.Item(s, name); found {
 		return macro, true
 	}
-	return getter(n, name)
+	return dictMethod(s, n, name)
+}
+
+// AsDict implements jinja.Mapping.
+func (n namespace) AsDict(s *jinja.State) *jinja.Dict {
+	return dictOf(s, n, rendererOf(s).allMacros(string(n)))
+}
+
+// AnyMacro among MacroNames says that a template listed the macros, so that a new one of any name may change it.
+const AnyMacro = "*"
+
+func (r *renderer) allMacros(namespace string) []string {
+	r.lookedFor(AnyMacro)
+	return slices.Sorted(r.macros.names(r.resource.Package, namespace))
 }
 
 func (n namespace) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
@@ -169,19 +184,6 @@ func (n namespace) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 	return nil, false
 }
 
-// getter gives an object a dict's get method.
-func getter(object jinja.Indexable, name string) (jinja.Value, bool) {
-	if name != "get" {
-		return nil, false
-	}
-	return jinja.NewFunc(func(c *jinja.Call) jinja.Value {
-		if value, found := object.Item(c.State, c.Need(0, "key")); found {
-			return value
-		}
-		return c.Arg(1, "default", nil)
-	}), true
-}
-
 func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value {
 	found := r.macros.dispatch(dispatchKey{r.resource.Package, namespace, name})
 	for _, tried := range found.names {
@@ -190,9 +192,10 @@ func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value 
 	if found.macro != nil {
 		return found.macro.Macro
 	}
-	if value, isBuiltin := r.builtin(name); isBuiltin && jinja.TypeName(value) == "function" {
+	if value, isBuiltin := r.builtin(name); isBuiltin {
 		return value
 	}
+	r.readTarget = true
 	return r.unknownMacro(s, diag.Errorf(diag.UnknownMacro, s.Site(), "No macro implements '%s': looked for %s", name, strings.Join(found.names, ", ")))
 }
 
@@ -274,6 +277,9 @@ func (r *renderer) run(source text.Excerpt, template *jinja.Template, work func(
 	for i := range out.Errors {
 		d := &out.Errors[i]
 		d.Location = source.Locate(d.Span)
+		if r.readTarget && r.project != nil && r.project.Target.Implicit && d.Code != diag.JinjaSyntax && d.Code != diag.LimitExceeded && len(d.Fixes) == 0 {
+			*d = d.WithSeverity(diag.Warning).WithHelp("No profile was found, and this may work with the project's real target. Add a profile to be sure.")
+		}
 		d.Fixes = slices.DeleteFunc(slices.Clone(d.Fixes), func(fix diag.Fix) bool { return r.exactly(fix.Span).Len() == 0 })
 		for j := range d.Fixes {
 			d.Fixes[j].Span = r.exactly(d.Fixes[j].Span)

@@ -1,22 +1,20 @@
 package render
 
-import (
-	"runnel/analysis/jinja"
-)
+import "runnel/analysis/jinja"
 
-// standIn returns a package's macro. For those of dbt_utils that list a relation's columns, it returns one that
-// writes a `*` in analysis when the columns are not all known, which keeps more lineage than a hole would.
+// standIn returns a package's macro. In analysis, a few of dbt_utils' and dbt_date's get a stand-in (builtin/standins.sql)
+// for when their result is unknown, which keeps columns and lineage that a hole would lose.
 func (r *renderer) standIn(macro *Macro) jinja.Value {
-	if macro.Package.Name != "dbt_utils" {
+	if pkg := macro.Package.Name; pkg != "dbt_utils" && pkg != "dbt_date" || r.pass != executing || r.Run != nil {
 		return macro.Macro
 	}
-	replacement := builtinMacros()["_open_"+macro.Name]
-	if replacement == nil || r.pass != executing || r.Run != nil {
+	replacement := builtinMacros()["_instead_of_"+macro.Name]
+	if replacement == nil {
 		return macro.Macro
 	}
 	return jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value {
 		result := c.Forward(macro.Macro)
-		if unknown := c.UnknownIn(result); unknown != nil && unknown.HoldsAll {
+		if unknown := c.UnknownIn(result); unknown != nil && !unknown.Failed && (unknown.HoldsAll || macro.Name == "get_powers_of_two") {
 			if written := c.Forward(replacement.Macro); written != nil {
 				return written
 			}
