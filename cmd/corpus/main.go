@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"runtime/pprof"
 )
 
@@ -19,6 +20,7 @@ var (
 	showSQL    = flag.String("sql", "", "print the SQL that is analysed for the model of this name")
 	anyDialect = flag.Bool("any", false, "ignore the list's dialects, as a user with no profile does")
 	cpuProfile = flag.String("cpuprofile", "", "write a CPU profile to this file")
+	memProfile = flag.String("memprofile", "", "write a heap profile to this file, while the last project is loaded")
 )
 
 // modes replace the report. Each is chosen by a flag of its own, and says whether it was.
@@ -56,4 +58,17 @@ func run(arguments []string) error {
 		}
 	}
 	return report(projects)
+}
+
+func profileHeap(loaded any) error {
+	if *memProfile == "" {
+		return nil
+	}
+	defer runtime.KeepAlive(loaded)
+	runtime.GC()
+	file, err := os.Create(*memProfile)
+	if err != nil {
+		return err
+	}
+	return errors.Join(pprof.WriteHeapProfile(file), file.Close())
 }

@@ -43,7 +43,7 @@ func report(projects []listed) error {
 			total.count(s, diagnostics)
 			total.time += row.time
 			printDetails(s, diagnostics)
-			return nil
+			return profileHeap(s)
 		})
 		if err != nil {
 			return err
