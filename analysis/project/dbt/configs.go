@@ -125,11 +125,7 @@ func (r *reader) Complete(declared *project.Resource, patch *project.Patch) *pro
 	if resource.Properties == nil {
 		resource.Properties = noProperties
 	}
-	defaults := kindDefaults[resource.Kind]
-	if resource.Python {
-		defaults = materialized("table")
-	}
-	resource.Config = layered(defaults, pkg.configs[resource.Kind].at(declared.FQN), resource.Config)
+	resource.Config = layered(kindDefaults[resource.Kind], pkg.configs[resource.Kind].at(declared.FQN), resource.Config)
 	if pkg != r.root {
 		resource.Overrides = layered(resource.Overrides, r.root.configs[resource.Kind].at(declared.FQN))
 	}

@@ -16,7 +16,7 @@ var pythonToken = regexp.MustCompile(`#[^\n]*|(?s:""".*?"""|'''.*?''')|"(?:[^"\\
 // readPython declares a Python model. dbt too finds its references and config in the text, so they must be literals.
 func (f *fileReader) readPython(file text.Excerpt) {
 	model := f.declareFile(project.Model)
-	model.Python = true
+	model.Python, model.Config = true, materialized("table") // In dbt this beats the project file.
 	code := []byte(file.Text)
 	start, depth := 0, 0
 	for _, at := range pythonToken.FindAllStringIndex(file.Text, -1) {
