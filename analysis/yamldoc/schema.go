@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -161,8 +162,11 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 	switch s = s.chosen(value); {
 	case s == nil, s.Kinds&(Scalar|Templated) != 0 && value.IsTemplate():
 	case !value.Is(s.Kinds):
-		v.problems = append(v.problems, diag.Errorf(diag.BadValue, value.Head(),
-			"%s must be %s, not %s", at, s.Kinds.describe(), value.Kind.describe()))
+		problem := diag.Errorf(diag.BadValue, value.Head(), "%s must be %s, not %s", at, s.Kinds.describe(), value.Kind.describe())
+		if s.Kinds&Mapping != 0 && value.Is(String) && strings.ContainsAny(value.Text, ": ") {
+			problem.Help = cmp.Or(PasteHint(value.Text), missingColon)
+		}
+		v.problems = append(v.problems, problem)
 	case value.Is(Mapping):
 		v.checkMapping(s, value)
 	case value.Is(List):

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -19,7 +20,7 @@ var (
 
 const (
 	quoteJinja   = `Put quotes around a value that starts with Jinja: "{{ ... }}".`
-	missingColon = "A key needs a colon and a space after it."
+	missingColon = "A key needs a colon, and a space after the colon."
 	useSpaces    = "YAML is indented with spaces; replace the tab."
 	alignEntries = "Check the indentation: the entries of one list or mapping start in the same column."
 )
@@ -35,7 +36,18 @@ func explain(path, content string, err error) (diag.Diagnostic, text.Span) {
 	if strings.Contains(failure.Message, "max depth") {
 		return diag.Errorf(diag.LimitExceeded, at, "%s", tooDeep), line
 	}
-	return diag.Errorf(diag.YAMLSyntax, at, "%s", message).WithHelp(help), line
+	return diag.Errorf(diag.YAMLSyntax, at, "%s", message).WithHelp(cmp.Or(PasteHint(line.In(content)), help)), line
+}
+
+// PasteHint names what a line at fault has from being copied out of a page or a chat, or is "".
+func PasteHint(line string) string {
+	switch {
+	case strings.Contains(line, "\u00a0"):
+		return "This line has a no-break space, which looks like a space and is none; retype it."
+	case strings.HasPrefix(line, "```"):
+		return "Delete the lines of Markdown's code fence."
+	}
+	return ""
 }
 
 func blame(lines *text.Lines, failure *yaml.LoadError) (offset int, message, help string) {

@@ -63,6 +63,7 @@ func TestSyntaxErrorsNameTheSlipAndKeepTheRest(t *testing.T) {
 		{"a: [1, 2\n", "[1, 2", "bracket"},
 		{"a: {{ x }}\n", "{{ x ", "Jinja"},
 		{"a: \"C:\\dir\"\n", "\\dir\"", "backslash"},
+		{"a: 1\nb:\u00a02\n", "b:\u00a02", "no-break"},
 		{"a: x\x01\n", "\x01", "control"},
 	} {
 		content := c.content + "kept: 1\n"

@@ -71,7 +71,7 @@ func (r *reader) open() {
 	// A project file's templates see the command line's vars, and never its own.
 	expander := &setup.Expander{Scope: render.Scope{Vars: p.Options.Vars, Env: p.Options.Env}}
 	file := r.YAML(r.Marker, r.flavor.Schema)
-	p.Name = cmp.Or(expander.Text(file.Get("name")), r.flavor.Name)
+	p.Name = cmp.Or(expander.Text(file.Get("name")), setup.Unnamed)
 	r.root = &pack{Package: &project.Package{Name: p.Name, Dir: "."}, file: file}
 	r.ReadSettings()
 	r.UseTarget(r.readProfile(expander))

@@ -14,6 +14,9 @@ import (
 	"runnel/analysis/yamldoc"
 )
 
+// Unnamed is the name of a project whose file gives none.
+const Unnamed = "project"
+
 // Loader fills a Project from its settings files. A reader embeds it, and changes it no more once it is open.
 type Loader struct {
 	Files project.Files

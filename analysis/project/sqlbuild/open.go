@@ -45,7 +45,7 @@ func open(files project.Files, options project.Options) project.Reader {
 		r.Report(projectSchema.Validate(r.file)...)
 	}
 	p := r.Project()
-	p.Name = cmp.Or(r.file.Get("name").String(), "sqlbuild")
+	p.Name = cmp.Or(r.file.Get("name").String(), setup.Unnamed)
 	name, problem := r.chooseTarget()
 	root := &project.Package{Name: p.Name, Dir: ".", Vars: setup.Overlay(r.file.Get("vars").Map(), r.target.Get("vars").Map(), options.Vars)}
 	r.constants, r.enums = &project.Package{Name: "const", Dir: "."}, &project.Package{Name: "enum", Dir: "."}

@@ -98,7 +98,7 @@ var (
 	// projectSchema is guarded, since SQLBuild adds tables often.
 	projectSchema = y.Object(
 		y.Required("name", y.Text, "The project's name."),
-		y.Required("adapter", y.Text, "The warehouse, such as duckdb."),
+		y.Required("adapter", y.OneOf("duckdb", "motherduck", "sqlite", "postgres", "snowflake", "bigquery", "databricks", "clickhouse").Guarded(), "The warehouse, such as duckdb."),
 		y.Optional("default_target", y.Text, "The target to use when none is named."),
 		y.Optional("target", y.Text, "The target to use on this machine."),
 		y.Optional("targets", y.MapOf(y.AnyMapping), "Each target's connection and schema."),

@@ -20,8 +20,26 @@ type tomlReader struct {
 	content string
 }
 
-// readTOML lays a file's keys over those of root, which may be nil. After a syntax error it keeps what came before.
+// maxRepairs is how many broken lines are skipped in search of the rest of a file.
+const maxRepairs = 8
+
+// readTOML lays a file's keys over those of root, which may be nil. It reports the first broken line and skips it.
 func readTOML(path, content string, root *yamldoc.Node) (*yamldoc.Node, []diag.Diagnostic) {
+	if !strings.Contains(content, "\n") {
+		content = strings.ReplaceAll(content, "\r", "\n")
+	}
+	var problems []diag.Diagnostic
+	for range maxRepairs {
+		err := toml.Unmarshal([]byte(content), new(map[string]any))
+		if err == nil {
+			break
+		}
+		problem, line := explainTOML(path, content, err)
+		if problems == nil {
+			problems = append(problems, problem)
+		}
+		content = content[:line.Start] + strings.Repeat(" ", line.Len()) + content[line.End:]
+	}
 	r := tomlReader{yamldoc.NewBuilder(path, content), content}
 	if root == nil {
 		root = r.Node(yamldoc.Mapping, "", text.Span{})
@@ -33,28 +51,30 @@ func readTOML(path, content string, root *yamldoc.Node) (*yamldoc.Node, []diag.D
 		case unstable.KeyValue:
 			r.set(table, expression)
 		case unstable.Table:
-			parent, key := r.descend(root, expression.Key())
-			table = r.table(parent, key)
+			table = r.table(r.descend(root, expression.Key()))
 		default:
 			table = r.Node(yamldoc.Mapping, "", text.Span{}) // No array of tables holds a setting that we use.
 		}
 	}
-	err := toml.Unmarshal([]byte(content), new(map[string]any))
-	if err == nil {
-		return root, nil
+	return root, problems
+}
+
+func explainTOML(path, content string, err error) (problem diag.Diagnostic, line text.Span) {
+	problem = diag.Errorf(diag.TOMLSyntax, text.Location{File: path}, "%s", strings.TrimPrefix(err.Error(), "toml: "))
+	located, hasPlace := errors.AsType[*toml.DecodeError](err)
+	if !hasPlace {
+		return problem, line
 	}
-	at, message := text.Location{File: path}, strings.TrimPrefix(err.Error(), "toml: ")
-	if located, hasPlace := errors.AsType[*toml.DecodeError](err); hasPlace {
-		line, column := located.Position()
-		lines := text.NewLines(content)
-		start := lines.Offset(text.Position{Line: line - 1, Column: column - 1}, text.Bytes)
-		at.Span = text.SpanOf(start, max(start, int(lines.Line(min(line, lines.Count())-1).End)))
-		if above := strings.LastIndex(content[:start], "\n["); above >= 0 && strings.HasPrefix(content[above:], "\n[connection") {
-			// The line may hold a password, which a report would print.
-			at.Span, message = lines.Line(lines.Position(above+1, text.Bytes).Line), "this table has a syntax error on line "+strconv.Itoa(line)
-		}
+	number, column := located.Position()
+	lines := text.NewLines(content)
+	start := lines.Offset(text.Position{Line: number - 1, Column: column - 1}, text.Bytes)
+	line = lines.Line(lines.Position(start, text.Bytes).Line)
+	problem.Span = text.SpanOf(start, max(start, int(line.End)))
+	if above := strings.LastIndex(content[:start], "\n["); above >= 0 && strings.HasPrefix(content[above:], "\n[connection") {
+		// The line may hold a password, which a report would print.
+		problem.Span, problem.Message = lines.Line(lines.Position(above+1, text.Bytes).Line), "this table has a syntax error on line "+strconv.Itoa(number)
 	}
-	return root, []diag.Diagnostic{diag.Errorf(diag.TOMLSyntax, at, "%s", message).WithHelp(`Write key = "text", with quotes around text.`)}
+	return problem.WithHelp(cmp.Or(yamldoc.PasteHint(line.In(content)), `Write key = "text", with quotes around text.`)), line
 }
 
 // descend follows a dotted key to the table that holds its last part.
