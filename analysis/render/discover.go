@@ -167,6 +167,8 @@ func (r *renderer) relationName(found *Discovery) project.Relation {
 		return nil
 	})
 	found.Diagnostics = append(found.Diagnostics, out.Errors...)
+	// An empty alias is harmless on an ephemeral model, but two of them must not share a CTE.
+	name.Identifier = cmp.Or(name.Identifier, r.resource.Name)
 	if r.resource.Kind == project.Snapshot {
 		name.Database = cmp.Or(config.String("target_database"), name.Database)
 		name.Schema = cmp.Or(config.String("target_schema"), name.Schema)

@@ -139,9 +139,6 @@ func (m *Macros) Duplicates(path string) []diag.Diagnostic {
 
 // in finds a macro of one package.
 func (m *Macros) in(pkg, name string) *Macro {
-	if pkg == "dbt" {
-		return builtinMacros()[name]
-	}
 	for _, macro := range m.byName[name] {
 		if macro.Package.Name == pkg {
 			return macro
