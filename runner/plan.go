@@ -139,6 +139,24 @@ func (p *planner) planAsset(ctx context.Context, w *work, asset *PlannedAsset) e
 	return nil
 }
 
+// rowsToCome is what follows FROM to read the rows that an input will have, or "" when only the build can tell.
+func (p *planner) rowsToCome(ctx context.Context, w *work, input *snapshot.Node) (string, error) {
+	switch {
+	case p.unsettled[input.ID]:
+		return "", nil
+	case !p.redefined[input.ID]:
+		return w.relationSQL(ctx, input)
+	}
+	query, err := w.subqueryOf(ctx, input)
+	if err == nil {
+		_, err = w.session.Describe(ctx, "select * from "+query+" runnel_input")
+	}
+	if errors.Is(err, engine.ErrNoRelation) {
+		return "", nil // A hook may create what the view reads.
+	}
+	return query, err
+}
+
 func (p *planner) planIncremental(ctx context.Context, w *work, recipe *recipe, asset *PlannedAsset) error {
 	c, err := w.chooseCourse(ctx, recipe)
 	if err != nil {
@@ -152,18 +170,17 @@ func (p *planner) planIncremental(ctx context.Context, w *work, recipe *recipe, 
 	if asset.Reason = cmp.Or(c.because, asset.Reason); recipe.cursor == nil {
 		return nil
 	}
+	sources := map[*snapshot.Node]string{}
 	for _, input := range recipe.cursor.Watermarks(p.options.Cursor) {
-		if p.unsettled[recipe.inputs[input.Name].ID] {
+		node := recipe.inputs[input.Name]
+		if sources[node], err = p.rowsToCome(ctx, w, node); err != nil {
+			return err
+		} else if sources[node] == "" {
 			asset.ResolutionStatus, asset.Reason = "deferred", asset.Reason+"; its window is decided once "+input.Name+" is built"
 			return nil
 		}
 	}
-	err = w.decideWindow(ctx, recipe, c, func(ctx context.Context, input *snapshot.Node) (string, error) {
-		if p.redefined[input.ID] {
-			return w.subqueryOf(ctx, input)
-		}
-		return w.relationSQL(ctx, input)
-	})
+	err = w.decideWindow(ctx, recipe, c, func(_ context.Context, input *snapshot.Node) (string, error) { return sources[input], nil })
 	asset.ResolutionStatus, asset.EmptyInputs = "resolved", append(asset.EmptyInputs, c.EmptyInputs...)
 	if len(c.EmptyInputs) > 0 {
 		asset.ResolutionStatus = "no_input_rows"

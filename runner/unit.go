@@ -99,6 +99,8 @@ func (w *work) givenRows(ctx context.Context, input project.Given, node *snapsho
 	}
 	from, err := w.relationSQL(ctx, node)
 	if input.This {
+		firstBuild := *model.unit
+		firstBuild.Macros, model.unit = firstBuild.Macros.With("is_incremental", false), &firstBuild
 		from, err = w.query(ctx, model)
 		from = engine.Subquery(w.DB.Dialect, from)
 	}
