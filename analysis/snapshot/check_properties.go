@@ -17,15 +17,12 @@ func (s *Snapshot) checkProperties(node *Node) []diag.Diagnostic {
 		return nil
 	}
 	found := s.checkDocUses(node.Package, node.Properties.Description)
-	var columns *columnSet
+	columns := columnSet{node: node}
 	for i := range node.Properties.Columns {
 		column := &node.Properties.Columns[i]
 		found = append(found, s.checkDocUses(node.Package, column.Description)...)
 		if node.Kind.Namespace() != project.Model || !node.Signature.Closed {
 			continue
-		}
-		if columns == nil {
-			columns = columnsOf(node)
 		}
 		d, missing := columns.check(column.Name, column.Location)
 		if missing && node.Config().ContractEnforced() && !node.Signature.Advisory {
@@ -43,7 +40,7 @@ func (s *Snapshot) checkTestColumns(test *Node) []diag.Diagnostic {
 	var found []diag.Diagnostic
 	for _, argument := range s.TestColumns(test) {
 		if argument.Of.Signature.Closed && !argument.Of.Signature.Advisory {
-			if d, missing := columnsOf(argument.Of).check(argument.Text, argument.Location()); missing {
+			if d, missing := (&columnSet{node: argument.Of}).check(argument.Text, argument.Location()); missing {
 				found = append(found, d)
 			}
 		}
@@ -80,24 +77,25 @@ func (s *Snapshot) TestColumns(test *Node) []TestColumn {
 
 // columnSet compares names without their case, since YAML rarely spells a column as the warehouse stores it.
 type columnSet struct {
-	node  *Node
-	lower map[string]bool
+	node *Node
+	// next is where the last search ended. YAML tends to list columns in their order, so one pass finds them all.
+	next int
 }
 
-func columnsOf(node *Node) *columnSet {
-	lower := make(map[string]bool, len(node.Signature.Columns))
-	for _, column := range node.Signature.Columns {
-		lower[strings.ToLower(column.Name)] = true
+func (c *columnSet) has(name string) bool {
+	columns := c.node.Signature.Columns
+	for range columns {
+		column := &columns[c.next%len(columns)]
+		if c.next++; strings.EqualFold(column.Name, name) {
+			return true
+		}
 	}
-	for _, meant := range node.Signature.Tolerated {
-		lower[strings.ToLower(meant)] = true
-	}
-	return &columnSet{node, lower}
+	return slices.ContainsFunc(c.node.Signature.Tolerated, func(meant string) bool { return strings.EqualFold(meant, name) })
 }
 
 func (c *columnSet) check(written string, at text.Location) (d diag.Diagnostic, missing bool) {
 	name, isName := PlainColumn(written)
-	if !isName || c.lower[strings.ToLower(name)] || c.lower[strings.ToLower(written)] {
+	if !isName || c.has(name) || c.has(written) {
 		return d, false
 	}
 	fixable := at.Span

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -21,12 +22,12 @@ var ErrBinary = errors.New("the file is binary, or UTF-16 with no byte order mar
 func Decoder() transform.Transformer { return unicode.BOMOverride(encoding.Nop.NewDecoder()) }
 
 // Decode returns a file's text as an editor shows it. Line endings are kept.
+// The text may share raw's memory, so the caller must not change raw afterwards.
 func Decode(raw []byte) (string, error) {
-	decoded, _, err := transform.Bytes(Decoder(), raw)
+	content, _, err := transform.String(Decoder(), unsafe.String(unsafe.SliceData(raw), len(raw)))
 	if err != nil {
 		return "", err
 	}
-	content := string(decoded)
 	return content, Validate(content)
 }
 
