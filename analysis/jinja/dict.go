@@ -10,7 +10,7 @@ import (
 type Dict struct {
 	container
 	entries []Entry
-	// index exists once there are more than smallDict entries.
+	// index is made by the first search among more than smallDict entries. It holds positions from 1.
 	index map[any]int
 	isSet bool
 }
@@ -18,7 +18,7 @@ type Dict struct {
 // Entry is one key of a Dict.
 type Entry struct{ Key, Value Value }
 
-const smallDict = 8
+const smallDict = 32
 
 // NewDict makes a dict from keys and values in turn.
 func NewDict(pairs ...Value) *Dict {
@@ -28,6 +28,9 @@ func NewDict(pairs ...Value) *Dict {
 	}
 	return d
 }
+
+// DictOf makes a dict that owns entries, whose keys must differ.
+func DictOf(entries []Entry) *Dict { return &Dict{entries: entries} }
 
 // NewSet makes a set. Unlike Python's, it keeps the order of insertion.
 func NewSet(items []Value) *Dict {
@@ -77,14 +80,14 @@ func (d *Dict) find(key Value) int {
 		return d.findField(name)
 	}
 	hash := hashKey(key)
-	if d.index == nil {
+	if !d.indexed() {
 		return slices.IndexFunc(d.entries, func(e Entry) bool { return hashKey(e.Key) == hash })
 	}
 	return d.index[hash] - 1
 }
 
 func (d *Dict) findField(name string) int {
-	if d.index != nil {
+	if d.indexed() {
 		return d.index[name] - 1
 	}
 	for i := range d.entries {
@@ -120,25 +123,24 @@ func (d *Dict) Set(key, value Value) {
 	d.entries = append(d.entries, Entry{key, value})
 	if d.index != nil {
 		d.index[hashKey(key)] = len(d.entries)
-	} else {
-		d.reindex()
 	}
 }
 
-func (d *Dict) reindex() {
-	if d.index = nil; len(d.entries) > smallDict {
+func (d *Dict) indexed() bool {
+	if d.index == nil && len(d.entries) > smallDict {
 		d.index = make(map[any]int, cap(d.entries))
 		for i, entry := range d.entries {
 			d.index[hashKey(entry.Key)] = i + 1
 		}
 	}
+	return d.index != nil
 }
 
 func (d *Dict) remove(s *State, at int) Entry {
 	entry := d.entries[at]
 	d.entries = slices.Delete(d.entries, at, at+1)
 	s.Spend(len(d.entries))
-	d.reindex()
+	d.index = nil
 	return entry
 }
 
@@ -165,7 +167,5 @@ func (d *Dict) pairs() []Value {
 
 // Clone is a shallow copy.
 func (d *Dict) Clone() *Dict {
-	clone := &Dict{entries: slices.Clone(d.entries), isSet: d.isSet}
-	clone.reindex()
-	return clone
+	return &Dict{entries: slices.Clone(d.entries), isSet: d.isSet}
 }

@@ -234,7 +234,7 @@ func (s *State) decide(v Value) (bool, *Unknown) {
 // Items is what a for loop visits. The caller must not change the result.
 func (s *State) Items(v Value) []Value {
 	var items []Value
-	switch v := s.plain(v).(type) {
+	switch v := s.settle(v).(type) {
 	case *List:
 		items = v.Items
 	case *Dict:
@@ -249,6 +249,8 @@ func (s *State) Items(v Value) []Value {
 		}
 	case Iterable:
 		items = v.Items()
+	case Mapping:
+		items = v.AsDict(s).Keys()
 	case *Unknown:
 		s.dependOn(v)
 	case *Undefined:

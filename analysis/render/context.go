@@ -198,6 +198,9 @@ func (lookup) TypeName() string { return "dict" }
 
 func (l lookup) Attr(s *jinja.State, name string) (jinja.Value, bool) { return dictMethod(s, l, name) }
 
+// Text implements jinja.Printer. The context holds itself, so its real text has no end.
+func (lookup) Text(s *jinja.State) string { return s.Str(unsupported("the text of the whole context")) }
+
 // AsDict implements jinja.Mapping.
 func (l lookup) AsDict(s *jinja.State) *jinja.Dict {
 	names := ContextNames()

@@ -1,9 +1,12 @@
 package render
 
 import (
-	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
 	"runnel/analysis/data"
@@ -59,37 +62,46 @@ func parseYAML(written string) (any, bool) {
 
 // parseJSON keeps the order of keys.
 func parseJSON(written string) (any, bool) {
-	if !json.Valid([]byte(written)) {
-		return nil, false
-	}
-	tokens := json.NewDecoder(strings.NewReader(written))
-	tokens.UseNumber()
-	return readJSON(tokens), true
+	tokens := jsontext.NewDecoder(strings.NewReader(written), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	value, err := readJSON(tokens)
+	_, after := tokens.ReadToken()
+	return value, err == nil && errors.Is(after, io.EOF)
 }
 
-// readJSON reads one value from text that is known to be valid.
-func readJSON(tokens *json.Decoder) any {
-	token, _ := tokens.Token()
-	if number, isNumber := token.(json.Number); isNumber {
-		if whole, err := number.Int64(); err == nil {
-			return whole
+func readJSON(tokens *jsontext.Decoder) (any, error) {
+	token, err := tokens.ReadToken()
+	switch token.Kind() {
+	case '"':
+		return token.String(), nil
+	case 't', 'f':
+		return token.Bool(), nil
+	case '0':
+		if whole, err := strconv.ParseInt(token.String(), 10, 64); err == nil {
+			return whole, nil
 		}
-		fraction, _ := number.Float64()
-		return fraction
+		return strconv.ParseFloat(token.String(), 64)
+	case '[':
+		return readItems(tokens, ']')
+	case '{':
+		items, err := readItems(tokens, '}')
+		object := make(data.Map, len(items)/2)
+		for i := range object {
+			object[i] = data.Entry{Key: data.String(items[2*i]), Value: items[2*i+1]}
+		}
+		return object, err
 	}
-	if _, opens := token.(json.Delim); !opens {
-		return token
-	}
+	return nil, err
+}
+
+func readItems(tokens *jsontext.Decoder, closer jsontext.Kind) ([]any, error) {
 	items := []any{}
-	for tokens.More() {
-		items = append(items, readJSON(tokens))
+	for tokens.PeekKind() != closer {
+		item, err := readJSON(tokens)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
 	}
-	if end, _ := tokens.Token(); end == json.Delim(']') {
-		return items
-	}
-	object := make(data.Map, len(items)/2)
-	for i := range object {
-		object[i] = data.Entry{Key: data.String(items[2*i]), Value: items[2*i+1]}
-	}
-	return object
+	_, err := tokens.ReadToken()
+	return items, err
 }

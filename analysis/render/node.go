@@ -208,6 +208,13 @@ func (r *renderer) dependencies(entry *Entry, field string) jinja.Value {
 	return found
 }
 
+// graphSections says where `graph` keeps each kind of resource.
+var graphSections = map[project.Kind]string{
+	project.Model: "nodes", project.Seed: "nodes", project.Snapshot: "nodes", project.Test: "nodes", project.Analysis: "nodes",
+	project.Operation: "nodes", project.Source: "sources", project.Exposure: "exposures", project.Metric: "metrics",
+	project.SemanticModel: "semantic_models",
+}
+
 // graph is empty in the first pass, as in dbt.
 func (r *renderer) graph() jinja.Value {
 	graph := jinja.NewDict()
@@ -215,25 +222,17 @@ func (r *renderer) graph() jinja.Value {
 		return graph
 	}
 	r.out.ReadGraph = true
-	sections := map[project.Kind]*jinja.Dict{}
-	for _, section := range []struct {
-		name  string
-		kinds []project.Kind
-	}{
-		{"nodes", []project.Kind{project.Model, project.Seed, project.Snapshot, project.Test, project.Analysis, project.Operation}},
-		{"sources", []project.Kind{project.Source}}, {"exposures", []project.Kind{project.Exposure}}, {"metrics", []project.Kind{project.Metric}},
-		{"semantic_models", []project.Kind{project.SemanticModel}}, {"groups", nil}, {"saved_queries", nil},
-	} {
-		nodes := jinja.NewDict()
-		graph.Set(section.name, nodes)
-		for _, kind := range section.kinds {
-			sections[kind] = nodes
+	entries := slices.SortedFunc(r.Graph.Entries(), func(a, b *Entry) int { return cmp.Compare(a.ID, b.ID) })
+	nodes := make([]node, len(entries))
+	for _, section := range []string{"nodes", "sources", "exposures", "metrics", "semantic_models", "groups", "saved_queries"} {
+		var members []jinja.Entry
+		for i, entry := range entries {
+			if nodes[i].entry == nil && graphSections[entry.Resource.Kind] == section {
+				nodes[i].entry = entry
+				members = append(members, jinja.Entry{Key: entry.Resource.UniqueID(), Value: &nodes[i]})
+			}
 		}
-	}
-	for _, entry := range slices.SortedFunc(r.Graph.Entries(), func(a, b *Entry) int { return cmp.Compare(a.ID, b.ID) }) {
-		if nodes := sections[entry.Resource.Kind]; nodes != nil {
-			nodes.Set(entry.Resource.UniqueID(), &node{entry: entry})
-		}
+		graph.Set(section, jinja.DictOf(members))
 	}
 	return graph
 }

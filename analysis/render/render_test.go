@@ -94,6 +94,7 @@ func shown(sql string) string {
 
 // contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
 var contextCases = map[string]string{
+	`{{ fromjson('[1', 0) }} {{ fromjson('1 2') }} {{ fromjson('') }} {{ fromjson('{"a":}') }} {{ context }}`:                                                                           "0 None None None ?",
 	`{{ 'pick' in context.keys() }} {{ dbt_utils.keys() | first }} {{ builtins.ref.config }} {{ model.checksum }}`:                                                                      "True default__greet ? ?",
 	`{{ adapter.get_relation('db', 'main', 'OPEN').type }}`:                                                                                                                             "view",
 	`{{ ref('orders') }} {{ ref('inline') }} {{ this }} {{ var('table') }} {{ ref('gone') }}`:                                                                                           "db.main.orders __dbt__cte__inline db.main.m db.main.orders ?",
