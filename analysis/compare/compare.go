@@ -129,7 +129,9 @@ func compareNode(ctx context.Context, before, after *side, old, node *snapshot.N
 }
 
 // isUncertain says that a node's query did not parse, so that its columns are not known rather than gone.
-func isUncertain(node *snapshot.Node) bool { return node.Template.Text != "" && !node.Parsed && !node.Signature.Closed }
+func isUncertain(node *snapshot.Node) bool {
+	return node.Template.Text != "" && !node.Parsed && !node.Signature.Closed
+}
 
 // sameText spares nearly every node a second analysis.
 func sameText(old, node *snapshot.Node) bool {

@@ -166,4 +166,6 @@ const hashPrefix = "runnel_"
 
 func hashWord(s string) string { return fmt.Sprintf("%s%016x", hashPrefix, xxh3.HashString(s)) }
 
-func isHashWord(s string) bool { return strings.HasPrefix(s, hashPrefix) && len(s) == len(hashPrefix)+16 }
+func isHashWord(s string) bool {
+	return strings.HasPrefix(s, hashPrefix) && len(s) == len(hashPrefix)+16
+}

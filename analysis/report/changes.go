@@ -59,7 +59,7 @@ func (c *Check) Markdown(opening string) string {
 	var lines []string
 	for _, f := range c.Findings() {
 		if f.isProblem() {
-			lines = append(lines, fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.Place.String()), code(f.Message)))
+			lines = append(lines, fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.String()), code(f.Message)))
 		}
 	}
 	comment := fmt.Sprintf("%s### %s\n\n%s", opening, c.Summary.Text(Style{}), cutLines(lines, maxCommentLength-len(opening)))
