@@ -1,0 +1,138 @@
+package ide
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sqltype"
+	"runnel/analysis/yamldoc"
+)
+
+// describeColumns offers to list the inferred columns that a node's properties lack. It removes nothing:
+// a column that is gone has a warning of its own, and its description may be worth keeping.
+func (v *View) describeColumns(node *snapshot.Node) []Action {
+	var missing []project.Column
+	for _, column := range node.Signature.Columns {
+		if declaredColumn(node, column.Name) == nil && column.Name != "" {
+			quote := !isIdentifier(column.Name) || column.Exact && v.dialect.Key(column.Name, true) != v.dialect.Key(column.Name, false)
+			missing = append(missing, project.Column{Name: column.Name, Quote: quote})
+			// A bare DECIMAL in a contract would round the values.
+			if precision, _ := column.Type.Digits(); column.Type.Complete() && (column.Type.Kind() != sqltype.Decimal || precision > 0) {
+				missing[len(missing)-1].Type = column.Type.Spell(v.dialect)
+			}
+		}
+	}
+	if len(missing) == 0 || node.Kind.Namespace() != project.Model || node.Version != "" || node.Package.Downloaded {
+		return nil
+	}
+	title, described := "Add "+count(len(missing), "column")+" to ", node.Properties.Location
+	switch describe := v.Project.Authoring.Describe; {
+	case isYAML(described.File):
+		return []Action{{Title: title + path.Base(described.File), Change: Change{Edits: v.appendColumns(node, missing)}}}
+	case describe != nil && node.Kind == project.Model:
+		at, written := describe(v.content(node.File()), missing)
+		edit := insertion(node.File(), at, withLineEndings(v.content(node.File()), written))
+		return []Action{{Title: title + "the model's header", Change: Change{Edits: []Edit{edit}}}}
+	}
+	file := path.Join(path.Dir(node.File()), node.Name+".yml")
+	if v.File(file) != nil {
+		file = path.Join(path.Dir(node.File()), node.Name+"_columns.yml")
+	}
+	if v.File(file) != nil {
+		return nil
+	}
+	content := "version: 2\n\n" + string(node.Kind) + "s:\n  - name: " + yamlScalar(node.Name) + "\n    columns:" + blockList(missing, "      ") + "\n"
+	return []Action{{Title: "Write " + path.Base(file) + " with " + count(len(missing), "column"), Change: newFile(file, content)}}
+}
+
+// appendColumns adds to a node's entry in the style, block or flow, that it is written in.
+func (v *View) appendColumns(node *snapshot.Node, columns []project.Column) []Edit {
+	at := node.Properties.Location
+	content, entry := v.content(at.File), v.yamlEntry(at)
+	insert := func(offset int, written string) []Edit {
+		return []Edit{insertion(at.File, offset, withLineEndings(content, written))}
+	}
+	name, key, list := entry.Key("name"), entry.Key("columns"), entry.Get("columns")
+	switch items := list.Items(); {
+	case name == nil:
+		return nil
+	case key == nil && isFlow(content, entry):
+		return insert(int(name.Span.Start), "columns: ["+flowList(columns)+"], ")
+	case key == nil:
+		indent := indentAt(content, int(name.Span.Start))
+		return insert(blockEnd(content, int(name.Span.Start), len(indent)-1), "\n"+indent+"columns:"+blockList(columns, indent+"  "))
+	case list.Is(yamldoc.List) && isFlow(content, list):
+		written := flowList(columns)
+		if len(items) > 0 {
+			written += ", "
+		}
+		return insert(int(list.Span.Start)+len("["), written)
+	case len(items) == 0:
+		return insert(lineEnd(content, int(key.Span.End)), blockList(columns, indentAt(content, int(key.Span.Start))+"  "))
+	default:
+		dash := strings.LastIndex(content[:items[len(items)-1].Span.Start], "-")
+		indent := indentAt(content, max(dash, 0))
+		return insert(blockEnd(content, max(dash, 0), len(indent)), blockList(columns, indent))
+	}
+}
+
+func isFlow(content string, collection *yamldoc.Node) bool {
+	return strings.HasPrefix(content[collection.Span.Start:], "{") || strings.HasPrefix(content[collection.Span.Start:], "[")
+}
+
+// blockEnd is the end of the last line, from that of start on, before one that is indented by at most outer.
+func blockEnd(content string, start, outer int) int {
+	end := lineEnd(content, start)
+	at := end
+	for line := range strings.Lines(content[end:]) {
+		written := strings.TrimLeft(line, " ")
+		if trimmed := strings.TrimSpace(written); trimmed != "" {
+			if len(line)-len(written) > outer {
+				end = at + len(strings.TrimRight(line, "\r\n"))
+			} else if trimmed[0] != '#' {
+				break
+			}
+		}
+		at += len(line)
+	}
+	return end
+}
+
+func columnPairs(column project.Column) []string {
+	pairs := []string{"name: " + yamlScalar(column.Name)}
+	if column.Quote {
+		pairs = append(pairs, "quote: true")
+	}
+	if column.Type != "" {
+		pairs = append(pairs, "data_type: "+yamlScalar(column.Type))
+	}
+	return pairs
+}
+
+func blockList(columns []project.Column, indent string) string {
+	var list strings.Builder
+	for _, column := range columns {
+		list.WriteString("\n" + indent + "- " + strings.Join(columnPairs(column), "\n"+indent+"  "))
+	}
+	return list.String()
+}
+
+func flowList(columns []project.Column) string {
+	var items []string
+	for _, column := range columns {
+		items = append(items, "{"+strings.Join(columnPairs(column), ", ")+"}")
+	}
+	return strings.Join(items, ", ")
+}
+
+// yamlScalar quotes text unless YAML 1.1 reads it back as the same string.
+func yamlScalar(s string) string {
+	if isIdentifier(s) && !slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "null"}, strings.ToLower(s)) {
+		return s
+	}
+	return strconv.Quote(s)
+}

@@ -1,0 +1,203 @@
+package ide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"runnel/analysis/bind"
+	"runnel/analysis/jinja"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sql"
+	"runnel/analysis/text"
+)
+
+// A rename is refused when it could change what a query means. Each check here finds one way in which it could.
+
+// checkFree refuses a name for a table, a CTE or an alias that the query can't take.
+func (q *query) checkFree(name string) error {
+	if q.view.dialect.Reserved(name) {
+		return fmt.Errorf("'%s' is a reserved word in %s", name, q.view.dialect.Title)
+	}
+	if len(q.Tree.Errors) > 0 {
+		return q.view.obstacle(q.locate(q.Tree.Errors[0].Span), "the SQL has a syntax error")
+	}
+	for _, o := range q.Occurrences {
+		if o.Symbol.Kind != bind.ColumnSymbol && strings.EqualFold(o.Symbol.Name, name) {
+			return q.view.obstacle(q.locate(o.Span), "'%s' names another table", name)
+		}
+	}
+	return nil
+}
+
+// checkUnseen refuses a name that a template has where the binder never saw it: in a string given to a macro,
+// or in a branch that this target doesn't take. known are the places that are accounted for.
+func (v *View) checkUnseen(node *snapshot.Node, name string, known []Occurrence) error {
+	template := node.Template
+	for _, token := range jinja.Lex(template.Text) {
+		if token.Kind != jinja.TokenText && token.Kind != jinja.TokenString {
+			continue
+		}
+		for _, word := range mentions(token.Span.In(template.Text), name) {
+			at := template.Locate(text.Span{Start: token.Span.Start + word.Start, End: token.Span.Start + word.End})
+			rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
+			use := slices.IndexFunc(known, func(o Occurrence) bool { return !o.Computed && o.File == at.File && o.Span.Contains(at.Span) })
+			switch {
+			case use >= 0 && known[use].query != nil && token.Kind == jinja.TokenString:
+				// The template may make other names of the same string, or decide things by it.
+				return v.obstacle(at, "a macro or an expression writes the name")
+			case use >= 0, slices.ContainsFunc(v.queries(node), rendered):
+			case token.Kind == jinja.TokenString:
+				return v.obstacle(at, "the name is in a string that Jinja reads")
+			default:
+				return v.obstacle(at, "the name is in SQL that isn't part of the query for this target")
+			}
+		}
+	}
+	return nil
+}
+
+// checkCapture refuses when the new name would mean something else in a query, or would make a name there ambiguous.
+func (r columnRename) checkCapture(q *query) error {
+	if strings.EqualFold(r.name, r.newName) {
+		return nil
+	}
+	exposed := false
+	for _, o := range q.Occurrences {
+		bare := o.Role != bind.Uses || !strings.HasSuffix(q.Output.SQL[:o.Span.Start], ".")
+		if bare && strings.EqualFold(o.Symbol.Name, r.newName) {
+			return r.obstacle(q.locate(o.Span), "'%s' already means something else", r.newName)
+		}
+		some, _ := r.follows(q, o.Symbol)
+		exposed = exposed || some && bare
+	}
+	for _, parent := range r.Lookup(q.node.Parents) {
+		if (exposed || len(q.Stars) > 0) && r.hasColumn(parent, r.newName) {
+			return r.obstacle(q.node.Location, "%s also reads %s, which has a column '%s'", q.node.DisplayName(), parent.DisplayName(), r.newName)
+		}
+	}
+	return nil
+}
+
+// checkNameAsData refuses where a query matches columns by name, or turns their names into fields or values.
+func (r columnRename) checkNameAsData(q *query) (err error) {
+	refuse := func(span text.RenderedSpan, reason string) {
+		err = cmp.Or(err, r.obstacle(q.locate(span), "%s", reason))
+	}
+	flowing := q.Outputs
+	for _, star := range q.Stars {
+		flowing = append(slices.Clip(flowing), star.Columns...)
+	}
+	for _, column := range flowing {
+		some, all := r.follows(q, column)
+		if some && !all {
+			refuse(column.Span, "it is matched by name with a column of another table")
+		}
+	}
+	unresolved := func(part sql.Ident) {
+		if _, resolved := q.At(int(part.Span.Start)); !resolved && strings.EqualFold(part.Name, r.name) {
+			refuse(part.Span, "it isn't certain what the name means")
+		}
+	}
+	sql.Walk(q.Tree.Query, func(n sql.Node) bool {
+		switch n := n.(type) {
+		case *sql.Name:
+			for _, part := range n.Parts {
+				unresolved(part)
+			}
+		case *sql.Field:
+			unresolved(n.Name)
+		case *sql.Select:
+			if slices.ContainsFunc(n.From, func(j sql.Join) bool { return j.Natural }) {
+				refuse(n.Span, "a NATURAL JOIN matches columns by name")
+			}
+			if n.AsStruct && len(mentions(n.Span.In(q.Output.SQL), r.name)) > 0 {
+				refuse(n.Span, "its name becomes a struct's field")
+			}
+		case *sql.Pivot:
+			if n.Unpivot && len(mentions(n.Span.In(q.Output.SQL), r.name)) > 0 {
+				refuse(n.Span, "UNPIVOT turns its name into a value")
+			}
+		case *sql.Star:
+			if n.Dynamic {
+				refuse(n.Span, "columns are picked by a pattern")
+			}
+		case *sql.Call:
+			if strings.HasPrefix(strings.ToLower(n.Func.Name), "struct") && slices.ContainsFunc(n.Args, r.isBareName) {
+				refuse(n.Span, "its name becomes a struct's field")
+			}
+		}
+		return err == nil
+	})
+	return err
+}
+
+func (r columnRename) isBareName(e sql.Expr) bool {
+	name, isName := e.(*sql.Name)
+	return isName && strings.EqualFold(name.Parts[len(name.Parts)-1].Name, r.name)
+}
+
+// checkSettings refuses when a setting that a carrier shares with others, such as a folder's, names the column.
+func (r columnRename) checkSettings(node *snapshot.Node, uses []Occurrence) error {
+	if !r.carriers[node.ID] {
+		return nil
+	}
+	for _, key := range append([]string{"pre_hook", "post_hook"}, columnSettings...) {
+		if value := node.Config().Own(key); value == nil || len(mentions(fmt.Sprint(value), r.name)) == 0 {
+			continue
+		}
+		if !slices.ContainsFunc(node.Discovery.ConfigPlaces, func(place project.KeyPlace) bool {
+			return place.Key == key && slices.ContainsFunc(uses, func(o Occurrence) bool { return o.File == place.File && place.Span.Contains(o.Span) })
+		}) {
+			return r.obstacle(node.Location, "the setting '%s' of %s names it", key, node.DisplayName())
+		}
+	}
+	return nil
+}
+
+// checkDeclaration refuses when a node without SQL of its own has the name in a place that we don't understand.
+func (r columnRename) checkDeclaration(node *snapshot.Node) error {
+	if node.Python {
+		return r.obstacle(node.Location, "the Python model %s may read it", node.Name)
+	}
+	if spec, isUnitTest := node.Spec.(*project.UnitTestSpec); isUnitTest {
+		for _, given := range append(slices.Clip(spec.Given), project.Given{Rows: spec.Expect}) {
+			if at, found := r.fixtureMention(given.Fixture); found {
+				return r.obstacle(at, "a unit test's fixture has the name")
+			}
+		}
+	}
+	if node.Test == nil {
+		return nil
+	}
+	known := r.declaredOccurrences(node)
+	for _, argument := range node.Test.ArgumentTexts {
+		for _, word := range mentions(argument.Text, r.name) {
+			at := argument.Locate(word)
+			understood := slices.ContainsFunc(known, func(o Occurrence) bool { return o.Location == at })
+			// A list of columns for two models at once can't follow one of them.
+			shared := len(node.Edges) > 1 && !otherModelArgument.MatchString(argument.Key) && strings.Contains(argument.Key, "column")
+			if shared || !understood && !strings.Contains(argument.Key, "value") {
+				return r.obstacle(at, "the test's argument '%s' has the name", argument.Key)
+			}
+		}
+	}
+	return nil
+}
+
+func (r columnRename) fixtureMention(fixture string) (text.Location, bool) {
+	if fixture == "" {
+		return text.Location{}, false
+	}
+	for file := range r.AllFiles() {
+		if file.Declared.Fixture != fixture {
+			continue
+		}
+		if found := mentions(file.Content, r.name); len(found) > 0 {
+			return text.Location{File: file.Path, Span: found[0]}, true
+		}
+	}
+	return text.Location{}, false
+}
