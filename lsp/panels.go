@@ -1,6 +1,10 @@
 package lsp
 
-import "go.lsp.dev/uri"
+import (
+	"encoding/json"
+
+	"go.lsp.dev/uri"
+)
 
 // Commands that workspace/executeCommand runs, each with one Target as its argument. Lenses and code actions name them.
 // The three that show something open a document; an editor with panels catches them and sends the matching request.
@@ -41,6 +45,8 @@ type Target struct {
 	Column string `json:"column,omitzero"`
 	// CTE limits a preview to one of the model's CTEs.
 	CTE string `json:"cte,omitzero"`
+	// Argument is whatever else the command asks for.
+	Argument string `json:"argument,omitzero"`
 	// Upstream and Downstream widen a build to the node's ancestors and descendants.
 	Upstream    bool `json:"upstream,omitzero"`
 	Downstream  bool `json:"downstream,omitzero"`
@@ -75,9 +81,10 @@ type Settings struct {
 	Target  string `json:"target,omitzero"`
 	Profile string `json:"profile,omitzero"`
 	// ProfilesDir may be relative to the project.
-	ProfilesDir string         `json:"profilesDir,omitzero"`
-	Dialect     string         `json:"dialect,omitzero"`
-	Vars        map[string]any `json:"vars,omitzero"`
+	ProfilesDir string `json:"profilesDir,omitzero"`
+	Dialect     string `json:"dialect,omitzero"`
+	// Vars is an object.
+	Vars json.RawMessage `json:"vars,omitzero"`
 	// PreviewLimit is the most rows that a preview shows. Zero means 100.
 	PreviewLimit int `json:"previewLimit,omitzero"`
 }

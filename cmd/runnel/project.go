@@ -53,24 +53,32 @@ func dialectNames() []string {
 
 // locate finds the project's root and checks the options, without loading anything.
 func (f *projectFlags) locate() (root string, options project.Options, err error) {
+	if options, err = f.checked(); err != nil {
+		return "", options, err
+	}
+	root, err = findRoot(f.cmd)
+	return root, options, err
+}
+
+// checked gives the options, or says what is wrong with them.
+func (f *projectFlags) checked() (options project.Options, err error) {
 	options = f.options
 	if _, known := dialect.ByName(options.Dialect); options.Dialect != "" && !known {
-		return "", options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialectNames(), ", "))
+		return options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialectNames(), ", "))
 	}
 	if strings.TrimSpace(f.vars) != "" {
 		vars, problems := yamldoc.Parse("--vars", f.vars)
 		if diag.HasErrors(problems) || !vars.Is(yamldoc.Mapping) {
-			return "", options, usagef("--vars takes a YAML or JSON mapping, such as '{loan_days: 14}', with a space after each colon")
+			return options, usagef("--vars takes a YAML or JSON mapping, such as '{loan_days: 14}', with a space after each colon")
 		}
 		options.Vars = vars.Map()
 	}
 	if options.ProfilesDir != "" {
 		if options.ProfilesDir, err = existingFolder("--profiles-dir", options.ProfilesDir); err != nil {
-			return "", options, err
+			return options, err
 		}
 	}
-	root, err = findRoot(f.cmd)
-	return root, options, err
+	return options, nil
 }
 
 func findRoot(cmd *cobra.Command) (string, error) {

@@ -35,6 +35,9 @@ type Options struct {
 // Client is one editor's connection. Its methods are safe from any goroutine.
 type Client struct {
 	Options
+	// Capabilities are the server's.
+	Capabilities protocol.ServerCapabilities
+
 	conn jsonrpc2.Conn
 	out  io.Closer
 	wait func() error
@@ -107,13 +110,15 @@ func connect(ctx context.Context, in io.ReadCloser, out io.WriteCloser, wait fun
 	if options.UTF8 {
 		encoding = protocol.PositionEncodingKindUTF8
 	}
+	var result protocol.InitializeResult
 	err := c.Call(ctx, protocol.MethodInitialize, Params{
 		"processId":             nil,
 		"rootUri":               uri.File(options.Root),
 		"workspaceFolders":      []Params{{"uri": uri.File(options.Root), "name": "root"}},
 		"capabilities":          protocol.LSPAny(fmt.Sprintf(capabilities, encoding)),
 		"initializationOptions": options.Initialization,
-	}, nil)
+	}, &result)
+	c.Capabilities = result.Capabilities
 	if err != nil {
 		return nil, errors.Join(err, out.Close(), wait())
 	}

@@ -1,0 +1,121 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"runnel/analysis/report"
+	"runnel/analysis/selection"
+	"runnel/analysis/snapshot"
+	"runnel/runner"
+)
+
+const buildWithUpstream = "Build with upstream"
+
+// build and test run the text on screen, saved or not.
+func (c *nodeCall) build() (any, error) {
+	// A test that also reads a model further downstream would fail for want of its table.
+	return c.runNodes("Building ", runner.Build, selection.Buildable)
+}
+
+func (c *nodeCall) test() (any, error) { return c.runNodes("Testing ", runner.Test, selection.Eager) }
+
+func (c *nodeCall) runNodes(
+	verb string, start func(context.Context, *snapshot.Snapshot, runner.Options) (*runner.Report, error), tests selection.Indirect,
+) (any, error) {
+	var outcome *runner.Report
+	err := c.withDatabase(verb+c.node.DisplayName(), func(ctx context.Context, progress func(runner.Event)) (err error) {
+		nodes := selection.Around(c.snapshot, c.node, c.Upstream, c.Downstream, tests)
+		outcome, err = start(ctx, c.snapshot, runner.Options{Open: c.Open, Nodes: nodes, FullRefresh: c.FullRefresh, Progress: progress})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.showResults(c.snapshot, outcome.Results)
+	c.announce(outcome)
+	return outcome, nil
+}
+
+func (c *nodeCall) announce(outcome *runner.Report) {
+	failed := slices.IndexFunc(outcome.Results, func(result *runner.Result) bool { return result.Status == runner.Error })
+	switch {
+	case len(outcome.Results) == 0:
+		c.tell(protocol.MessageTypeInfo, "%s has nothing to run.", c.node.DisplayName())
+	case failed < 0 && outcome.Failed():
+		c.tell(protocol.MessageTypeWarning, "%s was cancelled: %s", c.node.DisplayName(), outcome.Summary)
+	case failed < 0:
+		c.tell(protocol.MessageTypeInfo, "%s: %s", c.node.DisplayName(), outcome.Summary)
+	case len(outcome.Results[failed].MissingUpstream) > 0 && !c.Upstream:
+		c.offerUpstream(outcome.Results[failed].Message)
+	default:
+		c.tell(protocol.MessageTypeError, "%s: %s (%s)", outcome.Results[failed].Name, outcome.Results[failed].Message, outcome.Summary)
+	}
+}
+
+// offerUpstream asks after the command has answered, since the user may never reply.
+func (c *nodeCall) offerUpstream(message string) {
+	c.background(buildWithUpstream, func() {
+		var chosen *protocol.MessageActionItem
+		offer := &protocol.ShowMessageRequestParams{
+			Type: protocol.MessageTypeWarning, Message: message, Actions: []protocol.MessageActionItem{{Title: buildWithUpstream}},
+		}
+		if c.ask(c.server.ctx, protocol.MethodWindowShowMessageRequest, offer, &chosen) != nil || chosen == nil {
+			return
+		}
+		again, err := c.find(c.server.ctx, Target{URI: c.URI, Node: c.Node, Upstream: true, Downstream: c.Downstream})
+		if again != nil {
+			_, err = again.build()
+		}
+		if err != nil {
+			c.tell(protocol.MessageTypeError, "%v", err)
+		}
+	})
+}
+
+func (c *nodeCall) preview() (any, error) { return c.rows() }
+
+func (c *nodeCall) rows() (table *runner.Table, err error) {
+	c.mu.Lock()
+	limit := c.settings.PreviewLimit
+	c.mu.Unlock()
+	query, err := c.view.PreviewSQL(c.node, c.Column)
+	if err != nil {
+		return nil, err
+	}
+	err = c.withDatabase("Previewing "+cmp.Or(c.CTE, c.node.DisplayName()), func(ctx context.Context, _ func(runner.Event)) error {
+		if query != "" {
+			table, err = runner.Query(ctx, c.snapshot, c.Open, query, limit)
+		} else {
+			table, err = runner.Show(ctx, c.snapshot, c.Open, runner.Preview{Node: c.node, CTE: c.CTE, Limit: limit})
+		}
+		return err
+	})
+	if failure, isFailure := errors.AsType[*runner.Failure](err); isFailure && len(failure.MissingUpstream) > 0 {
+		c.offerUpstream(failure.Message)
+	}
+	if err == nil && table.Notice != "" {
+		c.tell(protocol.MessageTypeInfo, "%s", table.Notice)
+	}
+	return table, err
+}
+
+func (c *nodeCall) showPreview() (any, error) {
+	table, err := c.rows()
+	if err != nil {
+		return nil, err
+	}
+	var page strings.Builder
+	if err := report.Table(&page, table.Columns, table.Rows); err != nil {
+		return nil, err
+	}
+	if table.Truncated {
+		page.WriteString("There are more rows. The setting previewLimit says how many to show.\n")
+	}
+	return table, c.show("preview.txt", page.String())
+}

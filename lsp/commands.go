@@ -1,0 +1,195 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"runnel/analysis/compile"
+	"runnel/analysis/lineage"
+	"runnel/analysis/report"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
+)
+
+// commands are those about one node. The file that knows another kind of node may add to them at start-up.
+var commands = map[string]func(*nodeCall) (any, error){
+	CommandBuild:    (*nodeCall).build,
+	CommandTest:     (*nodeCall).test,
+	CommandPreview:  (*nodeCall).showPreview,
+	CommandCompiled: (*nodeCall).showCompiled,
+	CommandLineage:  (*nodeCall).showLineage,
+}
+
+// nodeCall is a command, or a panel's request, with its node found.
+type nodeCall struct {
+	*call
+	Target
+	node *snapshot.Node
+	// token is where the editor wants progress, if it said.
+	token protocol.ProgressToken
+}
+
+// find returns nil when the target names no node.
+func (s *server) find(ctx context.Context, target Target) (*nodeCall, error) {
+	if projects := s.loaded(); target.URI == "" && len(projects) == 1 {
+		target.URI = uri.File(projects[0].root)
+	}
+	c, err := s.enter(ctx, target.URI, wholeProject)
+	if c == nil {
+		return nil, err
+	}
+	node := c.view.NodeAround(c.path, 0)
+	if target.Node != "" {
+		if node, _, err = lineage.Find(c.snapshot, target.Node); err != nil {
+			node = c.declared(target.Node)
+		}
+	}
+	if node == nil {
+		return nil, err
+	}
+	return &nodeCall{call: c, Target: target, node: node}, nil
+}
+
+// declared finds a node of the request's file by its id, whatever its kind.
+func (c *call) declared(id string) *snapshot.Node {
+	for _, node := range c.snapshot.NodesIn(c.path) {
+		if c.snapshot.PublicID(node) == id {
+			return node
+		}
+	}
+	return nil
+}
+
+func onTarget(respond func(*nodeCall) (any, error)) handler {
+	return onRequest(func(s *server, ctx context.Context, target *Target) (any, error) {
+		c, err := s.find(ctx, *target)
+		if c == nil {
+			return nil, err
+		}
+		return respond(c)
+	})
+}
+
+func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
+	target, err := targetOf(params.Arguments)
+	switch {
+	case err != nil:
+		return nil, err
+	case params.Command == CommandCancel:
+		s.cancelRuns(target.URI)
+		return nil, nil
+	case commands[params.Command] == nil:
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, fmt.Sprintf("there is no command '%s'", params.Command))
+	}
+	c, err := s.find(ctx, *target)
+	if c == nil {
+		return nil, cmp.Or(err, errors.New("this file holds no model, seed, snapshot or source of a project"))
+	}
+	c.token = params.WorkDoneToken
+	return commands[params.Command](c)
+}
+
+// targetOf also takes a bare address or a node's name, which are easier to write in a key binding.
+func targetOf(arguments []protocol.LSPAny) (*Target, error) {
+	if len(arguments) == 0 {
+		return &Target{}, nil
+	}
+	switch word, err := decode[string](arguments[0]); {
+	case err != nil:
+		return decode[Target](arguments[0])
+	case strings.HasPrefix(*word, "file:"):
+		return &Target{URI: uri.URI(*word)}, nil
+	default:
+		return &Target{Node: *word}, nil
+	}
+}
+
+func (c *nodeCall) compiled() (any, error) {
+	if compiled := c.compile(); compiled != nil {
+		return compiled, nil
+	}
+	return nil, nil
+}
+
+func (c *nodeCall) compile() *Compiled {
+	if c.node.Template.Text == "" || c.node.Python {
+		return nil
+	}
+	output := compile.SQL(c.ctx, c.snapshot, c.node, compile.Request{})
+	compiled := &Compiled{Node: c.snapshot.PublicID(c.node), SQL: output.SQL}
+	if hole, found := text.FindHole(output.SQL); found && hole < len(output.Holes) {
+		compiled.Problem = "Part of it is not known yet: " + output.Holes[hole]
+	}
+	if output.Failed && len(output.Diagnostics) > 0 {
+		compiled.Problem = output.Diagnostics[0].Message
+	}
+	return compiled
+}
+
+func (c *nodeCall) lineage() (any, error) {
+	return lineage.Around(c.snapshot, c.node, c.Column, c.Depth), nil
+}
+
+func (c *nodeCall) locate() (any, error) {
+	if c.Column == "" {
+		return c.location(c.node.Location), nil
+	}
+	return c.location(c.view.ColumnPlace(c.node, c.Column)), nil
+}
+
+func (c *nodeCall) showCompiled() (any, error) {
+	compiled := c.compile()
+	if compiled == nil {
+		return nil, fmt.Errorf("%s has no SQL", c.node.DisplayName())
+	}
+	if compiled.Problem != "" {
+		c.tell(protocol.MessageTypeWarning, "%s", compiled.Problem)
+	}
+	return compiled, c.show("compiled.sql", strings.TrimSpace(compiled.SQL)+"\n")
+}
+
+func (c *nodeCall) showLineage() (any, error) {
+	page := "Upstream\n\n" + report.Tree(c.snapshot, report.Style{}, c.node, c.Column, false) +
+		"\nDownstream\n\n" + report.Tree(c.snapshot, report.Style{}, c.node, c.Column, true)
+	return page, c.show("lineage.txt", page)
+}
+
+// show opens text as a document. It goes in a private folder outside the project, which is removed at exit.
+func (c *nodeCall) show(suffix, content string) error {
+	dir, err := c.scratchDir()
+	if err != nil {
+		return err
+	}
+	// Each showing has a folder of its own, since editors don't read again a file that they have open.
+	if dir, err = os.MkdirTemp(dir, ""); err != nil {
+		return err
+	}
+	name := filepath.Join(dir, url.QueryEscape(c.node.DisplayName())+"."+suffix)
+	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+		return err
+	}
+	if !c.editor.Can.Window.ShowDocument.Support {
+		c.tell(protocol.MessageTypeInfo, "Runnel wrote %s", name)
+		return nil
+	}
+	return c.ask(c.ctx, protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: uri.File(name), TakeFocus: new(true)}, nil)
+}
+
+func (s *server) scratchDir() (dir string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.scratch == "" {
+		s.scratch, err = os.MkdirTemp("", "runnel-")
+	}
+	return s.scratch, err
+}

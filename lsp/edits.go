@@ -1,0 +1,123 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"runnel/analysis/ide"
+)
+
+func (c *call) prepareRename(params *protocol.PrepareRenameParams) (any, error) {
+	name, err := c.view.PrepareRename(c.path, c.offset(params.Position))
+	if err != nil {
+		return nil, err
+	}
+	return &protocol.PrepareRenamePlaceholder{Range: c.rangeOf(name.Location), Placeholder: name.Span.In(c.lines(c.path).Content())}, nil
+}
+
+func (c *call) rename(params *protocol.RenameParams) (any, error) {
+	change, err := c.view.Rename(c.path, c.offset(params.Position), params.NewName)
+	if err != nil {
+		return nil, err
+	}
+	return c.workspaceEdit(change), nil
+}
+
+// willRenameFiles updates refs. Editors hide this request's errors, so a refusal is shown as a message.
+func (s *server) willRenameFiles(ctx context.Context, params *protocol.RenameFilesParams) (any, error) {
+	edits := map[*served][]ide.Edit{}
+	mappers := map[*served]mapper{}
+	for _, move := range params.Files {
+		c, err := s.enter(ctx, uri.URI(move.OldURI), wholeProject)
+		if err != nil {
+			return nil, err
+		}
+		if c == nil || s.projectOf(uri.URI(move.NewURI)) != c.served {
+			continue
+		}
+		more, err := c.view.FollowMove(ide.Move{From: c.path, To: c.workspace.Path(fileName(uri.URI(move.NewURI)))})
+		if err != nil {
+			s.tell(protocol.MessageTypeWarning, "Runnel: %v", err)
+		}
+		edits[c.served], mappers[c.served] = append(edits[c.served], more...), c.mapper
+	}
+	all := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}
+	for p, m := range mappers {
+		edit := m.workspaceEdit(ide.Change{Edits: edits[p]})
+		all.DocumentChanges = append(all.DocumentChanges, edit.DocumentChanges...)
+		maps.Copy(all.Changes, edit.Changes)
+	}
+	if len(all.DocumentChanges)+len(all.Changes) == 0 {
+		return nil, nil
+	}
+	return all, nil
+}
+
+// workspaceEdit ties each edit of an open file to the version that it was made for, where the editor allows.
+func (m mapper) workspaceEdit(change ide.Change) *protocol.WorkspaceEdit {
+	edit := &protocol.WorkspaceEdit{}
+	versioned := m.editor.Can.Workspace.WorkspaceEdit.DocumentChanges || len(change.Create)+len(change.Moves) > 0
+	if !versioned {
+		edit.Changes = map[uri.URI][]protocol.TextEdit{}
+	}
+	for _, path := range change.Create {
+		edit.DocumentChanges = append(edit.DocumentChanges, &protocol.CreateFile{Kind: "create", URI: m.uri(path)})
+	}
+	slices.SortStableFunc(change.Edits, func(a, b ide.Edit) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Span.Start, b.Span.Start))
+	})
+	var inFile *protocol.TextDocumentEdit
+	for i, one := range change.Edits {
+		converted := protocol.TextEdit{Range: m.rangeOf(one.Location), NewText: one.NewText}
+		if !versioned {
+			edit.Changes[m.uri(one.File)] = append(edit.Changes[m.uri(one.File)], converted)
+			continue
+		}
+		if i == 0 || one.File != change.Edits[i-1].File {
+			inFile = &protocol.TextDocumentEdit{}
+			inFile.TextDocument.URI = m.uri(one.File)
+			if file := m.snapshot.File(one.File); file != nil && file.Open {
+				inFile.TextDocument.Version = &file.Version
+			}
+			edit.DocumentChanges = append(edit.DocumentChanges, inFile)
+		}
+		inFile.Edits = append(inFile.Edits, &converted)
+	}
+	for _, move := range change.Moves {
+		edit.DocumentChanges = append(edit.DocumentChanges, &protocol.RenameFile{Kind: "rename", OldURI: m.uri(move.From), NewURI: m.uri(move.To)})
+	}
+	return edit
+}
+
+// nodeAction is the kind of the actions that apply all over a model. Editors don't light their bulb for it.
+const nodeAction protocol.CodeActionKind = "source.runnel"
+
+func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
+	actions := []protocol.CodeAction{}
+	for _, offered := range c.view.Actions(c.path, c.editor.span(c.lines(c.path), params.Range)) {
+		action, kind := protocol.CodeAction{Title: offered.Title}, protocol.CodeActionKindRefactorRewrite
+		if offered.Command != nil {
+			action.Command = c.command(*offered.Command)
+		} else {
+			action.Edit = c.workspaceEdit(offered.Change)
+		}
+		if offered.WholeNode {
+			kind = nodeAction
+		}
+		if offered.Fixes != nil {
+			action.Diagnostics, action.IsPreferred = []protocol.Diagnostic{c.diagnostic(*offered.Fixes)}, &offered.Preferred
+			kind = protocol.CodeActionKindQuickFix
+		}
+		wanted := func(only protocol.CodeActionKind) bool { return strings.HasPrefix(string(kind)+".", string(only)+".") }
+		if action.Kind = &kind; len(params.Context.Only) == 0 || slices.ContainsFunc(params.Context.Only, wanted) {
+			actions = append(actions, action)
+		}
+	}
+	return actions, nil
+}

@@ -1,0 +1,127 @@
+package lsp
+
+import (
+	"maps"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"runnel/analysis/text"
+)
+
+// editor is what the client said of itself.
+type editor struct {
+	// The fields are those of initialize's parameters that the server reads. A missing one is false.
+	RootURI          string `json:"rootUri"`
+	WorkspaceFolders []struct {
+		URI uri.URI `json:"uri"`
+	} `json:"workspaceFolders"`
+	Options protocol.LSPAny `json:"initializationOptions"`
+	Can     struct {
+		General struct {
+			PositionEncodings []protocol.PositionEncodingKind `json:"positionEncodings"`
+		} `json:"general"`
+		Window struct {
+			WorkDoneProgress bool `json:"workDoneProgress"`
+			ShowDocument     struct {
+				Support bool `json:"support"`
+			} `json:"showDocument"`
+		} `json:"window"`
+		Workspace struct {
+			Configuration bool `json:"configuration"`
+			WorkspaceEdit struct {
+				DocumentChanges bool `json:"documentChanges"`
+			} `json:"workspaceEdit"`
+			CodeLens       refreshable `json:"codeLens"`
+			InlayHint      refreshable `json:"inlayHint"`
+			SemanticTokens refreshable `json:"semanticTokens"`
+		} `json:"workspace"`
+		TextDocument struct {
+			Completion struct {
+				CompletionItem struct {
+					SnippetSupport bool `json:"snippetSupport"`
+				} `json:"completionItem"`
+			} `json:"completion"`
+		} `json:"textDocument"`
+	} `json:"capabilities"`
+
+	unit      text.Unit
+	untrusted bool
+}
+
+type refreshable struct {
+	RefreshSupport bool `json:"refreshSupport"`
+}
+
+var units = map[protocol.PositionEncodingKind]text.Unit{
+	protocol.PositionEncodingKindUTF8:  text.Bytes,
+	protocol.PositionEncodingKindUTF16: text.UTF16,
+	protocol.PositionEncodingKindUTF32: text.Runes,
+}
+
+func (s *server) initialize(raw []byte) (any, error) {
+	client, err := decode[editor](raw)
+	if err != nil {
+		return nil, err
+	}
+	encoding := protocol.PositionEncodingKindUTF16
+	for _, offered := range slices.Backward(client.Can.General.PositionEncodings) {
+		if _, known := units[offered]; known {
+			encoding = offered
+		}
+	}
+	s.editor, s.initialized = client, true
+	options, understood := readSettings[InitializationOptions](s, client.Options)
+	// Options that can't be read may have asked for distrust.
+	client.unit, client.untrusted, s.settings = units[encoding], options.Untrusted || !understood, options.Settings
+	return &protocol.InitializeResult{
+		Capabilities: capabilities(encoding),
+		ServerInfo:   protocol.ServerInfo{Name: "runnel", Version: protocol.NewOptional(s.Version)},
+	}, nil
+}
+
+// start loads the project of a workspace that is one project. Any other waits for one of its files to be opened.
+func (s *server) start(*struct{}) {
+	switch folders := s.editor.WorkspaceFolders; {
+	case len(folders) == 1:
+		s.projectOf(folders[0].URI)
+	case len(folders) == 0 && s.editor.RootURI != "":
+		s.projectOf(uri.URI(s.editor.RootURI))
+	}
+}
+
+func capabilities(encoding protocol.PositionEncodingKind) protocol.ServerCapabilities {
+	const yes = protocol.Boolean(true)
+	moves := protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{
+		{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*.{sql,py,csv}"}},
+	}}
+	return protocol.ServerCapabilities{
+		PositionEncoding: encoding,
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes,
+		},
+		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: []string{".", "'", `"`, "(", "|", "@"}},
+		SignatureHelpProvider:     &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}},
+		HoverProvider:             yes,
+		DefinitionProvider:        yes,
+		ReferencesProvider:        yes,
+		DocumentHighlightProvider: yes,
+		DocumentSymbolProvider:    yes,
+		WorkspaceSymbolProvider:   yes,
+		FoldingRangeProvider:      yes,
+		CallHierarchyProvider:     yes,
+		InlayHintProvider:         yes,
+		CodeLensProvider:          &protocol.CodeLensOptions{},
+		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
+		SemanticTokensProvider:    &protocol.SemanticTokensOptions{Legend: tokenLegend, Full: yes},
+		CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{
+			protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, nodeAction,
+		}},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: append(slices.Sorted(maps.Keys(commands)), CommandCancel)},
+		Workspace: &protocol.WorkspaceOptions{
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
+			FileOperations:   &protocol.FileOperationOptions{WillRename: moves, DidRename: moves},
+		},
+	}
+}
