@@ -254,6 +254,49 @@ func (s *State) mayJump(branch outcome, why *Unknown) {
 	}
 }
 
+// search runs a loop that only looks for one name in a list that holds all names: {% for x in list %}{% if x.name == 'a' %}.
+// That is "in" spelled out, so the branch is taken. It reports whether the loop has that form.
+func (s *State) search(l *loop) bool {
+	body := slices.DeleteFunc(slices.Clone(l.node.Body), func(n Stmt) bool {
+		return is[*Text](n) && strings.TrimSpace(n.Span().In(s.template.Source)) == ""
+	})
+	if len(body) != 1 || !is[*If](body[0]) || l.node.Cond != nil || l.node.Recursive {
+		return false
+	}
+	test := body[0].(*If)
+	comparison, isBinary := test.Cond.(*Binary)
+	if !isBinary || comparison.Op != "==" || test.Else != nil {
+		return false
+	}
+	s.pushScope(s.scope)
+	defer s.popScope()
+	s.scope.set("loop", l)
+	s.assign(l.node.Target, l.unknown)
+	left, right := s.eval(comparison.Left), s.eval(comparison.Right)
+	if s.UnknownIn(left) == nil {
+		left, right = right, left
+	}
+	if s.UnknownIn(left) != l.unknown || !is[string](right) || s.UnknownIn(right) != nil || !readsName(comparison) {
+		return false
+	}
+	outer, doubt := s.loop, s.doubt
+	s.doubt, s.loop = s.Doubt(), nil
+	s.exec(test.Then)
+	s.doubt, s.loop = doubt, outer
+	return true
+}
+
+// readsName tells a search for a name from one for a type, which many items or none may have.
+func readsName(e Expr) (found bool) {
+	Inspect(e, func(n Node) bool {
+		if attr, isAttr := n.(*Attr); isAttr && (attr.Name == "name" || attr.Name == "column") {
+			found = true
+		}
+		return !found
+	})
+	return found
+}
+
 // blur replaces what was written since start with a hole, unless it is blank.
 func (s *State) blur(start mark, why *Unknown, at text.Span) {
 	if len(bytes.TrimSpace(s.out.text[start.text:])) > 0 {

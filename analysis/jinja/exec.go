@@ -189,6 +189,9 @@ func (s *State) iterate(n *For, over Value, depth int) {
 	if l.items, l.unknown = s.itemsOf(over); l.unknown != nil {
 		l.items = []Value{l.unknown}
 	}
+	if l.unknown != nil && l.unknown.HoldsAll && s.search(l) {
+		return
+	}
 	if n.Recursive {
 		l.outer = s.scope.keep()
 	}

@@ -94,6 +94,8 @@ func shown(sql string) string {
 
 // contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
 var contextCases = map[string]string{
+	`{% set columns = adapter.get_columns_in_relation(ref('open')) %}{% for c in columns %} {% if c.name | lower == 'x' %}yes{% endif %}{% endfor %}
+{% for c in columns %}{% if c.dtype == 'x' %}yes{% endif %}{% endfor %}`: "yes ?",
 	`{{ fromjson('[1', 0) }} {{ fromjson('1 2') }} {{ fromjson('') }} {{ fromjson('{"a":}') }} {{ context }}`:                                                                           "0 None None None ?",
 	`{{ 'pick' in context.keys() }} {{ dbt_utils.keys() | first }} {{ builtins.ref.config }} {{ model.checksum }}`:                                                                      "True default__greet ? ?",
 	`{{ adapter.get_relation('db', 'main', 'OPEN').type }}`:                                                                                                                             "view",

@@ -39,7 +39,7 @@ type renderer struct {
 	// source is the text being rendered.
 	source text.Excerpt
 	// values caches what names and vars gave, so that changes to them last as they do in dbt.
-	values     []jinja.Kwarg
+	values     map[string]lookedUp
 	macroNames []string
 	results    *jinja.Dict
 	// describing is set while a description is expanded.
@@ -79,20 +79,21 @@ func newRenderer(p *project.Project, macros *Macros, pass pass, subject *Entry) 
 	return &renderer{pass: pass, scope: scope, project: p, macros: macros, Request: Request{Subject: subject}, resource: subject.Resource}
 }
 
-// maxCached keeps the cache's linear search short. Names past it are looked up each time.
-const maxCached = 256
+type lookedUp struct {
+	value jinja.Value
+	found bool
+}
 
 func (r *renderer) cached(key string, compute func() (jinja.Value, bool)) (jinja.Value, bool) {
-	for i := range r.values {
-		if r.values[i].Name == key {
-			return r.values[i].Value, true
+	result, known := r.values[key]
+	if !known {
+		if r.values == nil {
+			r.values = map[string]lookedUp{}
 		}
+		result.value, result.found = compute()
+		r.values[key] = result
 	}
-	value, found := compute()
-	if found && len(r.values) < maxCached {
-		r.values = append(r.values, jinja.Kwarg{Name: key, Value: value})
-	}
-	return value, found
+	return result.value, result.found
 }
 
 // Global implements jinja.Host. As in dbt, a project's macros hide the context's own names.
