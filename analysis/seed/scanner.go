@@ -51,12 +51,12 @@ func (s *scanner) report(severity diag.Severity, code diag.Code, span text.Span,
 }
 
 func (s *scanner) reportAt(severity diag.Severity, at example, message, help string) {
-	s.report(severity, diag.SeedFormat, at.span, fmt.Sprintf("line %d: '%.60s' %s", at.line, at.value, message), help)
+	s.report(severity, diag.SeedFormat, at.span, fmt.Sprintf("Line %d: '%.60s' %s", at.line, at.value, message), help)
 }
 
 // refuse reports the current row.
 func (s *scanner) refuse(code diag.Code, message, help string) {
-	s.report(diag.Error, code, s.in.span(""), fmt.Sprintf("line %d %s", s.in.line, message), help)
+	s.report(diag.Error, code, s.in.span(""), fmt.Sprintf("Line %d %s", s.in.line, message), help)
 }
 
 func (s *scanner) scan(file io.Reader, limit int64) {
@@ -81,7 +81,7 @@ func (s *scanner) givenDelimiter() rune {
 	if isDelimiter(written) {
 		return []rune(written)[0]
 	} else if written != "" {
-		s.report(diag.Error, diag.BadValue, text.Span{}, fmt.Sprintf("the delimiter '%s' is not one character, other than a quote", written), "")
+		s.report(diag.Error, diag.BadValue, text.Span{}, fmt.Sprintf("The delimiter '%s' is not one character, other than a quote", written), "")
 	}
 	return 0
 }
@@ -89,7 +89,7 @@ func (s *scanner) givenDelimiter() rune {
 func (s *scanner) isSound(err error) bool {
 	switch {
 	case bytes.IndexByte(s.in.raw, 0) >= 0:
-		s.report(diag.Error, diag.UnreadableFile, text.Span{}, text.ErrBinary.Error(), "In a spreadsheet, save as CSV UTF-8.")
+		s.report(diag.Error, diag.UnreadableFile, text.Span{}, "The file is binary, or UTF-16 with no byte order mark", "In a spreadsheet, save as CSV UTF-8.")
 	case errors.Is(err, errRowTooLong):
 		s.refuse(diag.LimitExceeded, "or the next "+err.Error(), "")
 	case !utf8.Valid(s.in.raw):
@@ -97,7 +97,7 @@ func (s *scanner) isSound(err error) bool {
 	case errors.Is(err, csv.ErrQuote):
 		s.refuse(diag.SeedFormat, "has a quoted value that is not closed where it should be", `End the value with a quote, and write each quote inside it twice: "a ""b"" c".`)
 	case err != nil:
-		s.report(diag.Error, diag.UnreadableFile, text.Span{}, err.Error(), "")
+		s.report(diag.Error, diag.UnreadableFile, text.Span{}, "The file can't be read: "+err.Error(), "")
 	default:
 		return true
 	}
@@ -111,13 +111,13 @@ func (s *scanner) readHeader(cells []string) bool {
 	}
 	s.header = slices.Clone(cells)
 	if s.shape.title != "" {
-		s.report(diag.Info, diag.SeedFormat, s.in.span(""), fmt.Sprintf("line %d is the header, and '%.60s' above it is taken for a title", s.in.line, s.shape.title), "dbt needs the header on the first line.")
+		s.report(diag.Info, diag.SeedFormat, s.in.span(""), fmt.Sprintf("Line %d is the header, and '%.60s' above it is taken for a title", s.in.line, s.shape.title), "dbt needs the header on the first line.")
 	}
 	if s.shape.delimiter != ',' && s.config.String("delimiter") == "" {
-		s.report(diag.Info, diag.SeedFormat, s.in.span(""), fmt.Sprintf("the values are separated by %q", s.shape.delimiter), "dbt needs that as the seed's delimiter config.")
+		s.report(diag.Info, diag.SeedFormat, s.in.span(""), fmt.Sprintf("The values are separated by %q", s.shape.delimiter), "dbt needs that as the seed's delimiter config.")
 	}
 	if isTyped(cells[0]) {
-		s.report(diag.Warning, diag.SeedFormat, s.in.span(""), fmt.Sprintf("line %d is the header, but '%s' looks like a value", s.in.line, cells[0]), "Add a first line that names the columns.")
+		s.report(diag.Warning, diag.SeedFormat, s.in.span(""), fmt.Sprintf("Line %d is the header, but '%s' looks like a value", s.in.line, cells[0]), "Add a first line that names the columns.")
 	}
 	types := s.config.Map.Map("column_types")
 	s.surveys = make([]survey, len(cells))
@@ -187,7 +187,7 @@ func isTotalLabel(cell string) bool {
 
 func (s *scanner) finish() {
 	if s.header == nil {
-		s.report(diag.Warning, diag.EmptySeed, text.Span{}, "the seed is empty, so its columns are unknown", "Add a line that names the columns.")
+		s.report(diag.Warning, diag.EmptySeed, text.Span{}, "The seed is empty, so its columns are unknown", "Add a line that names the columns.")
 		return
 	}
 	s.nameColumns()
@@ -238,7 +238,7 @@ func (s *scanner) nameColumns() {
 			column.Name = fmt.Sprintf("%s_%d", column.Name, uses[key])
 		}
 		if column.Name != written {
-			s.report(diag.Warning, diag.SeedFormat, column.Location.Span, fmt.Sprintf("column %d has no name of its own, so it is called '%s'", column.field+1, column.Name), "Name it in the header.")
+			s.report(diag.Warning, diag.SeedFormat, column.Location.Span, fmt.Sprintf("Column %d has no name of its own, so it is called '%s'", column.field+1, column.Name), "Name it in the header.")
 		}
 	}
 }

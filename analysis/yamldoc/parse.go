@@ -107,7 +107,7 @@ func convert(source *source, document, second *yaml.Node, problems []diag.Diagno
 	if second != nil {
 		start := c.cursor.seek(second.Line, second.Column)
 		c.report(diag.YAMLSyntax, text.SpanOf(start, min(start+len("---"), len(source.content))),
-			"a file holds one YAML document, and a second starts here", "Remove the '---', or move the rest to a file of its own.")
+			"A file holds one YAML document, and a second starts here", "Remove the '---', or move the rest to a file of its own.")
 	}
 	if c.exceeded {
 		root = nil
@@ -167,7 +167,7 @@ func (c *converter) alias(n *Node, from *yaml.Node, depth int) *Node {
 	n.Span.End = min(n.Span.Start+int32(len("*")+len(from.Value)), int32(len(c.source.content)))
 	target, finished := c.anchors[from.Alias]
 	if !finished {
-		c.report(diag.YAMLSyntax, n.Span, "the alias '"+from.Value+"' is inside its own anchor", "")
+		c.report(diag.YAMLSyntax, n.Span, "The alias '"+from.Value+"' is inside its own anchor", "")
 		return n
 	}
 	c.values += target.values
@@ -250,7 +250,7 @@ func (c *converter) merged(entries []*Node) []*Node {
 		key, value := entries[at], entries[at+1]
 		switch {
 		case key.Is(List | Mapping):
-			c.report(diag.YAMLSyntax, text.Span{Start: max(key.Span.Start-1, 0), End: key.Span.End}, "a key can't be a list or a mapping", quoteJinja)
+			c.report(diag.YAMLSyntax, text.Span{Start: max(key.Span.Start-1, 0), End: key.Span.End}, "A key can't be a list or a mapping", quoteJinja)
 		case key.Text != "<<" || key.style != plain:
 			own = append(own, key, value)
 		default:

@@ -162,7 +162,7 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 	switch s = s.chosen(value); {
 	case s == nil, s.Kinds&(Scalar|Templated) != 0 && value.IsTemplate():
 	case !value.Is(s.Kinds):
-		problem := diag.Errorf(diag.BadValue, value.Head(), "%s must be %s, not %s", at, s.Kinds.describe(), value.Kind.describe())
+		problem := diag.Errorf(diag.BadValue, value.Head(), "%s must be %s, not %s", Capitalize(at.String()), s.Kinds.describe(), value.Kind.describe())
 		if s.Kinds&Mapping != 0 && value.Is(String) && strings.ContainsAny(value.Text, ": ") {
 			problem.Help = cmp.Or(PasteHint(value.Text), missingColon)
 		}
@@ -175,7 +175,7 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 		}
 	case s.Enum == nil || slices.ContainsFunc(s.Enum, func(word string) bool { return strings.EqualFold(word, value.Text) }):
 	case s.Guard && isSlip(value.Text, slices.Values(s.Enum)):
-		v.problems = append(v.problems, diag.Warningf(diag.BadValue, value.Location(), "unknown value '%s' for %s", value.Text, at).
+		v.problems = append(v.problems, diag.Warningf(diag.BadValue, value.Location(), "Unknown value '%s' for %s", value.Text, at).
 			Suggest(value.Text, value.Span, slices.Values(s.Enum)))
 	case !s.Open:
 		v.problems = append(v.problems, diag.Errorf(diag.BadValue, value.Location(), "%s can't be '%s'", at, value.Text).
@@ -192,7 +192,7 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 		case s.Open && (!s.Guard || !isSlip(key.Text, s.names)):
 			v.check(s.Each, value, place{key: key.Text})
 		default:
-			problem := diag.Warningf(diag.UnknownKey, key.Location(), "unknown key '%s'", key.Text).Suggest(key.Text, key.Span, s.names)
+			problem := diag.Warningf(diag.UnknownKey, key.Location(), "Unknown key '%s'", key.Text).Suggest(key.Text, key.Span, s.names)
 			if len(problem.Fixes) == 0 {
 				v.strangers[key.Text] = append(v.strangers[key.Text], problem)
 				continue
@@ -205,7 +205,7 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 	}
 	for i := range s.Fields {
 		if field := &s.Fields[i]; field.Required && field.Name != misspelled && mapping.Get(field.Name).Is(Null) {
-			v.problems = append(v.problems, diag.Errorf(diag.BadValue, mapping.Head(), "this entry needs '%s'", field.Name).WithHelp(field.Description))
+			v.problems = append(v.problems, diag.Errorf(diag.BadValue, mapping.Head(), "This entry needs '%s'", field.Name).WithHelp(field.Description))
 		}
 	}
 }

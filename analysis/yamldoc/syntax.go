@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
@@ -14,8 +15,8 @@ import (
 )
 
 var (
-	tooDeep        = fmt.Sprintf("the YAML nests deeper than the limit of %d levels", MaxDepth)
-	tooManyAliases = fmt.Sprintf("the file's aliases stand for more than the limit of %d values", MaxAliasValues)
+	tooDeep        = fmt.Sprintf("The YAML nests deeper than the limit of %d levels", MaxDepth)
+	tooManyAliases = fmt.Sprintf("The file's aliases stand for more than the limit of %d values", MaxAliasValues)
 )
 
 const (
@@ -36,7 +37,7 @@ func explain(path, content string, err error) (diag.Diagnostic, text.Span) {
 	if strings.Contains(failure.Message, "max depth") {
 		return diag.Errorf(diag.LimitExceeded, at, "%s", tooDeep), line
 	}
-	return diag.Errorf(diag.YAMLSyntax, at, "%s", message).WithHelp(cmp.Or(PasteHint(line.In(content)), help)), line
+	return diag.Errorf(diag.YAMLSyntax, at, "%s", Capitalize(message)).WithHelp(cmp.Or(PasteHint(line.In(content)), help)), line
 }
 
 // PasteHint names what a line at fault has from being copied out of a page or a chat, or is "".
@@ -112,3 +113,9 @@ func offsetOf(content string, mark yaml.Mark) int {
 }
 
 func isForbidden(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+
+// Capitalize makes a library's phrase start as our messages do.
+func Capitalize(phrase string) string {
+	first, size := utf8.DecodeRuneInString(phrase)
+	return string(unicode.ToUpper(first)) + phrase[size:]
+}

@@ -92,12 +92,12 @@ func TestSchema(t *testing.T) {
 	schema := Object(Optional("pets", ListOf(pet), ""))
 	for content, want := range map[string]string{
 		"pets: [{name: 1, kind: CAT, tame: '{{ x }}'}]":                     "",
-		"pets: [{name: a, knid: cat}]":                                      "warning: unknown key 'knid'. Did you mean 'kind'?",
-		"pets: [{nane: a}]":                                                 "error: unknown key 'nane'. Did you mean 'name'?",
+		"pets: [{name: a, knid: cat}]":                                      "warning: Unknown key 'knid'. Did you mean 'kind'?",
+		"pets: [{nane: a}]":                                                 "error: Unknown key 'nane'. Did you mean 'name'?",
 		"pets: [{name: a, kind: dgo}]":                                      "error: 'kind' can't be 'dgo'. Did you mean 'dog'?",
-		"pets: [{kind: cat}]":                                               "error: this entry needs 'name'",
-		"{pets: [{name: a, toy: 1}, {name: b, toy: 2}, {name: c, toy: 3}]}": "hint: unknown key 'toy'",
-		"pets: [rex]":                                                       "error: an item of 'pets' must be a mapping, not text",
+		"pets: [{kind: cat}]":                                               "error: This entry needs 'name'",
+		"{pets: [{name: a, toy: 1}, {name: b, toy: 2}, {name: c, toy: 3}]}": "hint: Unknown key 'toy'",
+		"pets: [rex]":                                                       "error: An item of 'pets' must be a mapping, not text",
 		"pets: [{name: a, tame: 3}]":                                        "error: 'tame' must be true or false, not a whole number",
 	} {
 		_, problems := Read("f.yml", content, schema)

@@ -44,7 +44,7 @@ func Marshal(relations Columns) []byte {
 func Parse(content string) (Columns, []diag.Diagnostic) {
 	root, problems := yamldoc.Read(FileName, content, Schema)
 	if written := root.Get("version"); written.Is(yamldoc.Int) && written.Data() != int64(version) {
-		return nil, []diag.Diagnostic{diag.Warningf(diag.BadValue, written.Location(), "this catalog has version %s, and only version %d can be read", written.Text, version).
+		return nil, []diag.Diagnostic{diag.Warningf(diag.BadValue, written.Location(), "This catalog has version %s, and only version %d can be read", written.Text, version).
 			WithHelp("Upgrade Runnel, or write the file again with `runnel catalog`.")}
 	}
 	if diag.HasErrors(problems) {

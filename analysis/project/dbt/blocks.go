@@ -17,7 +17,7 @@ func (f *fileReader) blocks(file text.Excerpt, kind string) []jinja.Block {
 	blocks := slices.DeleteFunc(jinja.Scan(file.Text), func(b jinja.Block) bool { return b.Kind != kind })
 	for _, block := range blocks {
 		if block.Inner.End == block.Span.End {
-			f.report(diag.Errorf(diag.JinjaSyntax, file.Locate(block.NameSpan), "this %s block is never closed", kind).WithHelp("End it with {% end" + kind + " %}."))
+			f.report(diag.Errorf(diag.JinjaSyntax, file.Locate(block.NameSpan), "This %s block is never closed", kind).WithHelp("End it with {% end" + kind + " %}."))
 		}
 	}
 	return blocks

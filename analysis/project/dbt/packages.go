@@ -141,11 +141,15 @@ func (f *packageFinder) reportMissing() {
 	for _, d := range missing {
 		p.MissingPackages, at = append(p.MissingPackages, d.name()), cmp.Or(at, d.at)
 	}
+	phrase := "The package '%s' is not installed"
+	if len(missing) > 1 {
+		phrase = "The packages '%s' are not installed"
+	}
 	// dbt refuses to run only when the root's own list is not met.
 	severity := diag.Error
 	if at.File == "" {
 		severity = diag.Warning
 	}
-	f.Report(diag.Errorf(diag.MissingPackage, at, "not installed in %s: %s", p.PackagesDir, strings.Join(p.MissingPackages, ", ")).
+	f.Report(diag.Errorf(diag.MissingPackage, at, phrase, strings.Join(p.MissingPackages, "', '")).
 		WithSeverity(severity).WithHelp("Run `runnel deps`."))
 }

@@ -54,7 +54,7 @@ func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 		}
 	}
 	if dir != "" || named != "" {
-		s.fail(diag.UnreadableFile, "there is no %s to find the profile '%s' in", strings.Join(candidates, " or "), s.Profile)
+		s.fail(diag.UnreadableFile, "There is no %s to find the profile '%s' in", strings.Join(candidates, " or "), s.Profile)
 	}
 	return s.Connection
 }
@@ -68,7 +68,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	profiles, problems := yamldoc.Parse(file, content)
 	if len(problems) > 0 {
 		line := text.NewLines(content).Position(int(problems[0].Span.Start), text.Bytes).Line + 1
-		s.fail(problems[0].Code, "line %d of %s is not valid YAML. %s", line, file, problems[0].Help)
+		s.fail(problems[0].Code, "Line %d of %s is not valid YAML. %s", line, file, strings.TrimSuffix(problems[0].Help, "."))
 		return
 	}
 	profile := profiles.Get(s.Profile)
@@ -85,7 +85,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	s.Name = cmp.Or(s.Name, expander.Text(profile.Get("target")), "default")
 	output := profile.Get("outputs").Get(s.Name)
 	if !output.Is(yamldoc.Mapping) {
-		s.fail(diag.BadValue, "the profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, setup.KeysOf(profile.Get("outputs")))
+		s.fail(diag.BadValue, "The profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, setup.KeysOf(profile.Get("outputs")))
 		return
 	}
 	s.readOutput(output, expander)
@@ -93,7 +93,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 
 func (s *profileSearch) readOutput(output *yamldoc.Node, expander setup.Expander) {
 	if expander.Text(output.Get("type")) == "" {
-		s.fail(diag.BadValue, "the target '%s' of the profile '%s' needs a type, such as duckdb", s.Name, s.Profile)
+		s.fail(diag.BadValue, "The target '%s' of the profile '%s' needs a type, such as duckdb", s.Name, s.Profile)
 		return
 	}
 	s.Shown = expander.Map(output)

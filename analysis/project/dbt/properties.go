@@ -145,7 +145,7 @@ func (f *fileReader) readVersions(name string, entry *yamldoc.Node, versions []*
 	written := entry.Get("latest_version")
 	latest := cmp.Or(f.Text(written), slices.MaxFunc(numbers, compareVersions))
 	if !slices.Contains(numbers, latest) {
-		f.report(diag.Errorf(diag.BadValue, written.Location(), "the model '%s' has no version %s; it has: %s", name, latest, strings.Join(numbers, ", ")))
+		f.report(diag.Errorf(diag.BadValue, written.Location(), "The model '%s' has no version %s; it has: %s", name, latest, strings.Join(numbers, ", ")))
 	}
 	for i, version := range versions {
 		if numbers[i] == "" {

@@ -104,7 +104,7 @@ func (f *fileReader) splitTest(use *yamldoc.Node) (macro, settings *yamldoc.Node
 		macro, settings = key, value
 	}
 	if !settings.Is(yamldoc.Null | yamldoc.Mapping) {
-		f.report(diag.Errorf(diag.BadValue, settings.Head(), "the settings of the test '%s' must be a mapping", macro.Text))
+		f.report(diag.Errorf(diag.BadValue, settings.Head(), "The settings of the test '%s' must be a mapping", macro.Text))
 		return nil, nil
 	}
 	return macro, settings
@@ -159,7 +159,7 @@ func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
 			reference.Unordered, reference.Optional = true, true
 			inputs = append(inputs, reference)
 		} else if input != nil && strings.TrimSpace(input.String()) != "this" {
-			f.report(diag.Errorf(diag.BadValue, input.Head(), "an input is ref('model'), source('source', 'table') or this"))
+			f.report(diag.Errorf(diag.BadValue, input.Head(), "An input is ref('model'), source('source', 'table') or this"))
 		}
 		spec.Given = append(spec.Given, project.Given{This: !found, Input: reference, Rows: f.readRows(given)})
 	}

@@ -70,7 +70,7 @@ func (l *Loader) Report(problems ...diag.Diagnostic) {
 func (l *Loader) ReadText(path string) (content string, found bool) {
 	content, err := l.Files.Read(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.Report(diag.Errorf(diag.UnreadableFile, text.Location{File: path}, "%v", err))
+		l.Report(diag.Errorf(diag.UnreadableFile, text.Location{File: path}, "Can't read %s: %v", path, err))
 	}
 	return content, err == nil
 }
@@ -90,7 +90,7 @@ func (l *Loader) YAML(path string, schema *yamldoc.Schema) *yamldoc.Node {
 // UseOutput sets the output folder. A folder that the project names must be inside it, since looking is harmless.
 func (l *Loader) UseOutput(folder string, at text.Location, subfolder string) {
 	if !IsInside(folder) {
-		l.Report(diag.Warningf(diag.BadValue, at, "the output folder must be inside the project, so 'target' is used").
+		l.Report(diag.Warningf(diag.BadValue, at, "The output folder must be inside the project, so 'target' is used").
 			WithHelp("Pass --target-path to write somewhere else."))
 		folder = "target"
 	}

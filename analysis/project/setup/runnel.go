@@ -41,7 +41,7 @@ func (l *Loader) ReadSettings() {
 	l.project.Severities = map[diag.Code]diag.Severity{}
 	for code, written := range root.Get("severities").Entries {
 		if _, known := pages.Find(code.Text); !known {
-			l.Report(diag.Warningf(diag.UnknownKey, code.Location(), "there is no diagnostic '%s'", code.Text).Suggest(code.Text, code.Span, codes))
+			l.Report(diag.Warningf(diag.UnknownKey, code.Location(), "There is no diagnostic '%s'", code.Text).Suggest(code.Text, code.Span, codes))
 		}
 		name := strings.ToLower(written.String())
 		if severity, valid := diag.ParseSeverity(name); valid || name == "off" {

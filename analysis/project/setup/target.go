@@ -70,7 +70,7 @@ func (l *Loader) useDialect(target *project.Target) {
 	}
 	named, known := dialect.ByName(name)
 	if !known {
-		l.Report(diag.Errorf(diag.BadValue, at, "unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialectNames())).
+		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialectNames())).
 			WithHelp("Use one of: " + strings.Join(dialectNames(), ", ") + "."))
 	}
 	if p.Dialect = named; named != dialect.Any && named != connected {

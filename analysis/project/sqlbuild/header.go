@@ -28,7 +28,7 @@ var headerEnd = regexp.MustCompile(`\)\s*;`)
 func (p *headerParser) header(keyword string) *yamldoc.Node {
 	start := p.at
 	if word := p.word(); word.In(p.content) != keyword || !p.accept('(') {
-		p.fail(word, "Write "+keyword+" (); at the top, in capitals.", "expected a %s header", keyword)
+		p.fail(word, "Write "+keyword+" (); at the top, in capitals.", "Expected a %s header", keyword)
 		if !strings.EqualFold(word.In(p.content), keyword) || !p.accept('(') {
 			p.at = start
 			return nil
@@ -36,7 +36,7 @@ func (p *headerParser) header(keyword string) *yamldoc.Node {
 	}
 	entries := p.mapping()
 	if p.problem == nil && !p.accept(';') {
-		p.fail(text.SpanOf(int(entries.Span.End)-1, int(entries.Span.End)), "", "the header needs a semicolon after its closing bracket")
+		p.fail(text.SpanOf(int(entries.Span.End)-1, int(entries.Span.End)), "", "The header needs a semicolon after its closing bracket")
 	} else if p.problem != nil {
 		rest := p.content[p.problem.Span.Start:]
 		p.at = len(p.content)
@@ -57,11 +57,11 @@ func (p *headerParser) fail(at text.Span, help, format string, args ...any) {
 func (p *headerParser) unexpected(wanted string) {
 	switch next := p.peek(); next {
 	case 0:
-		p.fail(text.SpanOf(p.at, p.at), "End the header with );", "expected %s, but the file ends", wanted)
+		p.fail(text.SpanOf(p.at, p.at), "End the header with );", "Expected %s, but the file ends", wanted)
 	case ':':
-		p.fail(text.SpanOf(p.at, p.at+1), "Write `key value` with no colon, and put quotes around a value that holds one.", "unexpected ':'")
+		p.fail(text.SpanOf(p.at, p.at+1), "Write `key value` with no colon, and put quotes around a value that holds one.", "Unexpected ':'")
 	default:
-		p.fail(text.SpanOf(p.at, p.at+1), "", "expected %s, not '%c'", wanted, next)
+		p.fail(text.SpanOf(p.at, p.at+1), "", "Expected %s, not '%c'", wanted, next)
 	}
 }
 
@@ -119,7 +119,7 @@ func (p *headerParser) word() text.Span {
 func (p *headerParser) items(kind yamldoc.Kind, closing byte, read func(into *yamldoc.Node)) *yamldoc.Node {
 	n := p.Node(kind, "", text.SpanOf(p.at-1, p.at))
 	if p.depth++; p.depth > yamldoc.MaxDepth && p.problem == nil {
-		p.fail(n.Span, "", "the header nests deeper than the limit of %d levels", yamldoc.MaxDepth)
+		p.fail(n.Span, "", "The header nests deeper than the limit of %d levels", yamldoc.MaxDepth)
 		p.problem.Code = diag.LimitExceeded
 	}
 	for p.problem == nil && !p.accept(closing) {
@@ -256,6 +256,6 @@ func (p *headerParser) quoted(isDescription bool) *yamldoc.Node {
 			return n
 		}
 	}
-	p.fail(text.SpanOf(start-len(quote), start), fmt.Sprintf("End the text with %s.", quote), "this quote is never closed")
+	p.fail(text.SpanOf(start-len(quote), start), fmt.Sprintf("End the text with %s.", quote), "This quote is never closed")
 	return p.Node(yamldoc.Null, "", text.SpanOf(start, start))
 }

@@ -26,7 +26,7 @@ func (f *fileReader) readHeader(keyword string, schema *yamldoc.Schema) (header 
 	}
 	start := parser.at
 	if parser.peek() == 0 && parser.problem == nil {
-		f.report(diag.Errorf(diag.SQLSyntax, text.Location{File: f.file.Path, Span: text.SpanOf(start-1, start)}, "a query must follow the header"))
+		f.report(diag.Errorf(diag.SQLSyntax, text.Location{File: f.file.Path, Span: text.SpanOf(start-1, start)}, "A query must follow the header"))
 	}
 	return header, text.Cut(f.file.Path, f.content, text.SpanOf(start, max(start, end)))
 }

@@ -41,7 +41,7 @@ func open(files project.Files, options project.Options) project.Reader {
 			r.File(name).Diagnostics = problems
 		}
 	}
-	if !diag.HasErrors(r.File(projectFile).Diagnostics) {
+	if !r.hasErrors() {
 		r.Report(projectSchema.Validate(r.file)...)
 	}
 	p := r.Project()
@@ -60,6 +60,10 @@ func open(files project.Files, options project.Options) project.Reader {
 	return r
 }
 
+func (r *reader) hasErrors() bool {
+	return slices.ContainsFunc(r.Settings(), func(f *project.File) bool { return diag.HasErrors(f.Diagnostics) })
+}
+
 // exactSchemas is a macro that uses a model's schema as it is, where dbt's adds it to the target's.
 func exactSchemas() text.Excerpt {
 	const macro = "{% macro generate_schema_name(schema, node) %}{{ schema or target.schema }}{% endmacro %}"
@@ -70,7 +74,7 @@ func (r *reader) chooseTarget() (name, problem string) {
 	written := cmp.Or(r.file.Get("target"), r.file.Get("default_target"))
 	name = cmp.Or(r.Project().Options.Target, written.String())
 	if r.target = r.file.Get("targets").Get(name); r.target == nil && (r.Project().Options.Target != "" || name != "" && r.file.Get("targets") != nil) {
-		problem = fmt.Sprintf("there is no target '%s'; there are: %s", name, setup.KeysOf(r.file.Get("targets")))
+		problem = fmt.Sprintf("There is no target '%s'; there are: %s", name, setup.KeysOf(r.file.Get("targets")))
 		r.Report(diag.Errorf(diag.BadValue, written.Location(), "%s", problem))
 	}
 	return name, problem
@@ -82,11 +86,11 @@ func (r *reader) connection(name, problem string) setup.Connection {
 	table := cmp.Or(r.target.Get("connection"), r.file.Get("connection"))
 	if named := table; named.Is(yamldoc.String) {
 		if table = r.file.Get("connections").Get(named.Text); table == nil {
-			c.Problem = fmt.Sprintf("there is no connection '%s'; there are: %s", named.Text, setup.KeysOf(r.file.Get("connections")))
+			c.Problem = fmt.Sprintf("There is no connection '%s'; there are: %s", named.Text, setup.KeysOf(r.file.Get("connections")))
 			r.Report(diag.Warningf(diag.BadValue, named.Location(), "%s", c.Problem).WithHelp("Add it here or to " + localFile + "."))
 		}
 	}
-	if slices.ContainsFunc(r.Settings(), func(f *project.File) bool { return diag.HasErrors(f.Diagnostics) }) {
+	if r.hasErrors() {
 		c.Problem = cmp.Or(c.Problem, "the project's settings have an error")
 	}
 	c.Settings, c.Shown = r.profileEntry(table, true), r.profileEntry(table, false)

@@ -60,7 +60,7 @@ func readTOML(path, content string, root *yamldoc.Node) (*yamldoc.Node, []diag.D
 }
 
 func explainTOML(path, content string, err error) (problem diag.Diagnostic, line text.Span) {
-	problem = diag.Errorf(diag.TOMLSyntax, text.Location{File: path}, "%s", strings.TrimPrefix(err.Error(), "toml: "))
+	problem = diag.Errorf(diag.TOMLSyntax, text.Location{File: path}, "%s", yamldoc.Capitalize(strings.TrimPrefix(err.Error(), "toml: ")))
 	located, hasPlace := errors.AsType[*toml.DecodeError](err)
 	if !hasPlace {
 		return problem, line
@@ -72,7 +72,7 @@ func explainTOML(path, content string, err error) (problem diag.Diagnostic, line
 	problem.Span = text.SpanOf(start, max(start, int(line.End)))
 	if above := strings.LastIndex(content[:start], "\n["); above >= 0 && strings.HasPrefix(content[above:], "\n[connection") {
 		// The line may hold a password, which a report would print.
-		problem.Span, problem.Message = lines.Line(lines.Position(above+1, text.Bytes).Line), "this table has a syntax error on line "+strconv.Itoa(number)
+		problem.Span, problem.Message = lines.Line(lines.Position(above+1, text.Bytes).Line), "This table has a syntax error on line "+strconv.Itoa(number)
 	}
 	return problem.WithHelp(cmp.Or(yamldoc.PasteHint(line.In(content)), `Write key = "text", with quotes around text.`)), line
 }

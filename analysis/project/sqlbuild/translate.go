@@ -229,7 +229,7 @@ func (t *translator) value(m match) {
 	case enum != nil:
 		members := t.members(enum)
 		if members.Get(m.text(3)) == nil {
-			t.report(diag.Errorf(diag.UnknownMember, t.out.From.Locate(m.span(3)), "the enum '%s' has no member '%s'; it has: %s", m.text(2), m.text(3), namesOf(members)))
+			t.report(diag.Errorf(diag.UnknownMember, t.out.From.Locate(m.span(3)), "The enum '%s' has no member '%s'; it has: %s", m.text(2), m.text(3), namesOf(members)))
 		}
 		t.substitute(m, verbatim(cmp.Or(members.String(m.text(3)), "NULL")))
 	case m.text(1) != "":
@@ -261,7 +261,7 @@ func (t *translator) callLength(m match) int {
 			}
 		}
 	}
-	t.report(diag.Errorf(diag.SQLSyntax, t.out.From.Locate(m.span(0)), "this call is never closed"))
+	t.report(diag.Errorf(diag.SQLSyntax, t.out.From.Locate(m.span(0)), "This call is never closed"))
 	return len(m.sql) - m.at
 }
 
