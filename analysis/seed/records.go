@@ -62,9 +62,13 @@ func (r *records) next() ([]string, error) {
 }
 
 // span is the place of a value in the current row, or of the row's first line if the value isn't written as it reads.
-func (r *records) span(value string) text.Span {
-	at, length := bytes.Index(r.raw, []byte(value)), len(value)
-	if at < 0 || value == "" {
+func (r *records) span(value string) text.Span { return r.spanAfter(0, value) }
+
+// spanAfter is span for a value that comes after an offset of the file.
+func (r *records) spanAfter(offset int32, value string) text.Span {
+	from := int(max(int64(offset)-r.start, 0))
+	at, length := from+bytes.Index(r.raw[from:], []byte(value)), len(value)
+	if at < from || value == "" {
 		first, _, _ := bytes.Cut(r.raw, []byte("\n"))
 		at, length = 0, len(bytes.TrimRight(first, "\r"))
 	}

@@ -121,9 +121,13 @@ func (s *scanner) readHeader(cells []string) bool {
 	}
 	types := s.config.Map.Map("column_types")
 	s.surveys = make([]survey, len(cells))
+	var passed int32
 	for field, cell := range cells {
 		name := strings.TrimSpace(cell)
-		column := Column{Name: name, field: field, Location: text.Location{File: s.path, Span: s.in.span(name)}}
+		column := Column{Name: name, field: field, Location: text.Location{File: s.path, Span: s.in.spanAfter(passed, name)}}
+		if name != "" && column.Location.Span.Len() == len(name) {
+			passed = column.Location.Span.End
+		}
 		if declared, found := declaredType(types, name); found {
 			column.Kind, column.Type = Declared, declared
 		}

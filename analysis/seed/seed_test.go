@@ -131,6 +131,13 @@ func TestValuesAreReadAsMeantOrNamed(t *testing.T) {
 	}
 }
 
+func TestColumnsAreLocatedInTheHeader(t *testing.T) {
+	columns, _, _ := Inspect(strings.NewReader("\uFEFF\r\nloan_id,\"id\"\r\n"), resource, project.Config{}, dialect.DuckDB)
+	if got := columns[1].Location.Span; got != text.SpanOf(11, 13) {
+		t.Errorf("id is at %v", got)
+	}
+}
+
 type endless string
 
 func (e endless) Read(p []byte) (int, error) {
