@@ -277,6 +277,7 @@ func (b *binder) joinUsing(f *frame, join *sql.Join, group int, right *source) {
 			continue
 		}
 		key := b.joinKey(join.Kind, l, r)
+		key.keyOf = f
 		b.record(id.Span, key, Matches)
 		b.add(keys, slot{column: key})
 	}

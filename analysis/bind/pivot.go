@@ -54,6 +54,12 @@ func (b *binder) pivot(p *sql.Pivot, s *scope) *source {
 	for _, added := range made.slots {
 		b.add(output, added)
 	}
+	if !made.closed() {
+		// A name that isn't listed is more likely one that the PIVOT makes than one that it hands on.
+		for i := range output.rests {
+			output.rests[i].unlikely = true
+		}
+	}
 	output.rests = append(output.rests, made.rests...)
 	output.inheritDoubts(made)
 	return b.aliased(source{relation: output, name: src.name, title: "the pivoted table"}, p.Alias)

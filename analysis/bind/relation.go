@@ -40,6 +40,8 @@ type column struct {
 	unsure bool
 	// guessed says that several open relations could have it.
 	guessed bool
+	// keyOf is the select whose USING made it.
+	keyOf *frame
 	// isConstant says that it is no column but a word of the engine, or a whole row.
 	isConstant bool
 	// isRead says that the leaves of its flow have been touched.

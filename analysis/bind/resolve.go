@@ -194,6 +194,8 @@ func (b *binder) listedIn(s *scope, n name) (first, second found) {
 				next.source = cmp.Or(src.slots[i].source, src)
 			}
 			switch {
+			case next.keyOf == s.frame && b.has(usingKeysWin):
+				return next, found{}
 			case first.column == nil:
 				first = next
 			case src.slots[i].yields:

@@ -23,8 +23,11 @@ func (b *binder) callValue(call *sql.Call, function *functions.Function, args []
 		return value{}
 	}
 	arg := args[result.Argument]
-	if arg.literal == nullLiteral && result.Rule != functions.Common {
+	if arg.literal == nullLiteral && result.Rule != functions.Common && result.Rule != functions.Joined {
 		return value{}
+	}
+	if arg.typ.Kind() == sqltype.JSON && b.Dialect == dialect.DuckDB && result.Rule != functions.Common {
+		return value{} // it is text in disguise, and some functions drop the disguise
 	}
 	switch result.Rule {
 	case functions.Same:
@@ -45,6 +48,8 @@ func (b *binder) callValue(call *sql.Call, function *functions.Function, args []
 		return value{typ: b.moment(arg.typ)}
 	case functions.Part:
 		return value{typ: b.datePart(call)}
+	case functions.Joined:
+		return b.concatenation(args)
 	case functions.Median:
 		return value{typ: median(arg.typ)}
 	}

@@ -61,6 +61,8 @@ const (
 	usingInPlace
 	// usingPrefersLeft reads any name that both sides of USING have, a key or not, as the left side's.
 	usingPrefersLeft
+	// usingKeysWin reads the name of a USING key as that key, even when a table outside that join has it too.
+	usingKeysWin
 	// usingTakesKeys takes the keys of USING out of both tables, so that t.* is without them.
 	usingTakesKeys
 	// implicitRecursion needs no RECURSIVE for a CTE to read itself, and forwardCTEs none to read a later one.
@@ -121,7 +123,7 @@ const sessionWords = "current_user current_role current_schema current_catalog s
 var rulesOf = map[*dialect.Dialect]*rules{
 	dialect.DuckDB: {
 		traits: dottedFields | wholeRows | implicitLateral | usingInPlace | partialColumnLists | keepsDeclaredCase |
-			columnsExpressions | commaBindsLoosely,
+			columnsExpressions | commaBindsLoosely | usingKeysWin,
 		aliasesIn: inSelect | inWhere | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Warning, ungrouped: diag.Error, repeatSeparator: "_", unnamed: likeDuckDB,
 		niladic: niladic(sqltype.TimestampTZ, sessionWords, "localtimestamp"), pseudo: words("rowid filename file_row_number file_index"),
@@ -147,8 +149,8 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		pseudo: words(redshiftPseudo), pseudoPrefixes: []string{"$"},
 	},
 	dialect.Snowflake: {
-		traits:    onSeesLaterTables | implicitRecursion | forwardCTEs | bareDateParts | sequences | partialColumnLists | implicitLateral |
- usingPrefersLeft,
+		traits: onSeesLaterTables | implicitRecursion | forwardCTEs | bareDateParts | sequences | partialColumnLists | implicitLateral |
+			usingPrefersLeft | usingKeysWin,
 		aliasesIn: everywhere,
 		// QUOTED_IDENTIFIERS_IGNORE_CASE, which an account may set, makes letter case not matter.
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, wrongCase: diag.Warning, unnamed: inUpperCase,

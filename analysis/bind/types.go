@@ -2,6 +2,7 @@ package bind
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -245,6 +246,9 @@ func (b *binder) operatorValue(op *sql.Op, args []value) value {
 		}
 		return first
 	case "||":
+		if b.Dialect == dialect.DuckDB && slices.ContainsFunc(args, func(v value) bool { return v.literal == nullLiteral }) {
+			return value{literal: nullLiteral}
+		}
 		return b.concatenation(args)
 	case "->>":
 		if b.Dialect != dialect.SQLite {
@@ -322,9 +326,6 @@ func (b *binder) atTimeZone(t sqltype.Type) sqltype.Type {
 func (b *binder) concatenation(args []value) value {
 	hasText, allKnown := false, true
 	for _, v := range args {
-		if v.literal == nullLiteral && b.Dialect == dialect.DuckDB {
-			return value{}
-		}
 		if family := v.typ.Family(); family == sqltype.Nested || family == sqltype.Binary {
 			return b.unifyAll(args)
 		}

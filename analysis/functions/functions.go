@@ -70,6 +70,8 @@ const (
 	Moment
 	// Part depends on which part of a date is taken.
 	Part
+	// Joined is text, unless the arguments are lists or bytes.
+	Joined
 	// Series is the type of the values between two bounds.
 	Series
 )

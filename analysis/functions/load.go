@@ -86,7 +86,7 @@ func parse(d *dialect.Dialect, kind Kind, params, rest string) Function {
 
 var ruleNames = map[string]Rule{
 	"same": Same, "common": Common, "element": Element, "arrayof": ArrayOf, "sum": Sum, "average": Average, "median": Median,
-	"rounded": Rounded, "moment": Moment, "part": Part,
+	"rounded": Rounded, "moment": Moment, "part": Part, "joined": Joined,
 }
 
 // resultFor picks a dialect's result, and says whether it is an exception written for that dialect.
