@@ -40,7 +40,7 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 		}
 	}
 	c.draft.Macros = render.NewMacros(c.draft.Project, all)
-	isRewritten := func(macro string) bool { return rewritten[macro] }
+	isRewritten := func(macro string) bool { return rewritten[macro] || macro == render.AnyMacro }
 	for node := range c.draft.All() {
 		// A diagnostic may suggest a macro's name or point at its line, so it can change with any macro.
 		switch {

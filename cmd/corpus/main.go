@@ -18,7 +18,7 @@ var (
 	show       = flag.String("show", "", "also list diagnostics: a severity, a code, \"all\", or \"unresolved\" for those models")
 	most       = flag.Int("most", 30, "the most lines that -show prints for a project")
 	showSQL    = flag.String("sql", "", "print the SQL that is analysed for the model of this name")
-	anyDialect = flag.Bool("any", false, "ignore the list's dialects, as a user with no profile does")
+	anyDialect = flag.Bool("any", false, "ignore the list's dialects, and use each project's own profile or none")
 	cpuProfile = flag.String("cpuprofile", "", "write a CPU profile to this file")
 	memProfile = flag.String("memprofile", "", "write a heap profile to this file, while the last project is loaded")
 )

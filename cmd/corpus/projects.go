@@ -75,15 +75,11 @@ func (p listed) options(profiles string) (project.Options, error) {
 	options := project.Options{Env: p.Env}
 	vars, _ := yamldoc.Parse("vars", string(p.Vars))
 	options.Vars = vars.Map()
-	if p.Dialect == "" {
+	if p.Dialect == "" || *anyDialect {
 		return options, nil
 	}
-	options.ProfilesDir = profiles
-	profile := ""
-	if !*anyDialect {
-		options.Profile = "corpus"
-		profile = fmt.Sprintf("corpus: {target: dev, outputs: {dev: {type: %s, database: db, schema: %s}}}\n", p.Dialect, p.Schema)
-	}
+	options.ProfilesDir, options.Profile = profiles, "corpus"
+	profile := fmt.Sprintf("corpus: {target: dev, outputs: {dev: {type: %s, database: db, schema: %s}}}\n", p.Dialect, p.Schema)
 	return options, os.WriteFile(filepath.Join(profiles, "profiles.yml"), []byte(profile), 0o600)
 }
 
