@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project/setup"
 	"runnel/analysis/text"
@@ -38,7 +39,8 @@ func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 	candidates := []string{profilesFile}
 	if dir != "" {
 		candidates = []string{path.Join(setup.Clean(dir), profilesFile)}
-	} else if options.Home != "" {
+	} else if options.Home != "" && (named != "" || r.root.file.Get("profile") != nil) {
+		// A project that names no profile must not come upon a connection that was meant for another.
 		candidates = append(candidates, path.Join(setup.Clean(options.Home), ".dbt", profilesFile))
 	}
 	for i, file := range candidates {
@@ -82,13 +84,29 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 		return
 	}
 	expander.Problems = nil
-	s.Name = cmp.Or(s.Name, expander.Text(profile.Get("target")), "default")
-	output := profile.Get("outputs").Get(s.Name)
-	if !output.Is(yamldoc.Mapping) {
-		s.fail(diag.BadValue, "The profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, setup.KeysOf(profile.Get("outputs")))
-		return
+	if output := s.chooseOutput(profile, expander); output != nil {
+		s.readOutput(output, expander)
 	}
-	s.readOutput(output, expander)
+}
+
+// chooseOutput finds the target. Failing that it bars connecting, and gives the first so that the dialect is known.
+func (s *profileSearch) chooseOutput(profile *yamldoc.Node, expander setup.Expander) *yamldoc.Node {
+	outputs, written := profile.Get("outputs"), expander.Value(profile.Get("target"))
+	unknown, isUnknown := written.(data.Unknown)
+	if s.Name == "" && isUnknown {
+		s.Problem = "The target of the profile '" + s.Profile + "' is not known: " + unknown.Reason
+	} else if s.Name = cmp.Or(s.Name, data.String(written), "default"); outputs.Get(s.Name).Is(yamldoc.Mapping) {
+		return outputs.Get(s.Name)
+	} else {
+		s.fail(diag.BadValue, "The profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, setup.KeysOf(outputs))
+	}
+	for name, output := range outputs.Entries {
+		if output.Get("type") != nil {
+			s.Name = cmp.Or(s.Name, name.Text)
+			return output
+		}
+	}
+	return nil
 }
 
 func (s *profileSearch) readOutput(output *yamldoc.Node, expander setup.Expander) {

@@ -42,6 +42,8 @@ var (
 		y.Optional("quote", y.Boolean, "Quote the name in tests."),
 		y.Optional("granularity", y.Text, "The grain of a time spine's column."),
 		y.Optional("policy_tags", nil, "BigQuery's policy tags."),
+		y.Optional("entity", nil, "Makes the column a key of the semantic layer."),
+		y.Optional("dimension", nil, "Makes the column a dimension of the semantic layer."),
 		constraintsField, tagsField,
 	)
 	columnsField = y.Optional("columns", y.ListOf(columnSchema), "The columns to describe or test.")
@@ -66,6 +68,12 @@ var (
 	modelSchema = nodeSchema.With(constraintsField, deprecationField,
 		y.Optional("latest_version", y.Text, "The version that a bare ref means."),
 		y.Optional("time_spine", y.AnyMapping, "Marks the model as the calendar of the semantic layer."),
+		y.Optional("freshness", anyMapping, "How often dbt's scheduler rebuilds the model."),
+		y.Optional("semantic_model", nil, "Makes the model part of the semantic layer."),
+		y.Optional("agg_time_dimension", nil, "The time dimension of the model's metrics."),
+		y.Optional("primary_entity", nil, "The entity that the model's rows are."),
+		y.Optional("derived_semantics", nil, "Entities and dimensions that are no column."),
+		y.Optional("metrics", nil, "Metrics over the model's columns."),
 		y.Optional("versions", y.ListOf(y.Object(testFields...).With(configField, constraintsField, deprecationField,
 			y.Required("v", y.Text, "The version's number."),
 			y.Optional("defined_in", y.Text, "The file that holds it, without its extension."),

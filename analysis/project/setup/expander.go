@@ -16,13 +16,13 @@ type Expander struct {
 	Problems []diag.Diagnostic
 }
 
-// Value renders every string in a node, except hooks and queries, which are rendered when they run.
+// Value renders every string in a node, except hooks, queries and descriptions, which need more than a Scope.
 func (e *Expander) Value(n *yamldoc.Node) any { return e.ValueOf("", n) }
 
 // ValueOf is Value for the node under a key.
 func (e *Expander) ValueOf(key string, n *yamldoc.Node) any {
 	switch project.ConfigKey(key) {
-	case "pre_hook", "post_hook", "loaded_at_query":
+	case "pre_hook", "post_hook", "loaded_at_query", "description":
 		return n.Data()
 	}
 	switch {
