@@ -5,16 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/cube"
 	"runnel/analysis/project"
 	"runnel/analysis/project/dbt"
 	"runnel/analysis/project/setup"
 )
 
 // sections read the YAML that is Runnel's own. Each has a folder at the root of a project of any layout.
-var sections = map[string]func(p *project.Project, path, content string) *project.File{}
+var sections = map[string]func(p *project.Project, path, content string) *project.File{
+	"cubes":   cube.Read,
+	"metrics": cube.Read,
+}
 
 // withSemantics gives a flavor the reader of dbt's semantic models and metrics.
 func withSemantics(flavor dbt.Flavor) dbt.Flavor {
+	flavor.Semantics = cube.ReadSemantics
 	return flavor
 }
 

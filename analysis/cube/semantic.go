@@ -1,0 +1,238 @@
+package cube
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
+	"runnel/analysis/project"
+	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/sql"
+	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
+)
+
+// ReadSemantics reads the semantic models and metrics of a dbt properties file. A semantic model becomes a Cube.
+func ReadSemantics(pkg *project.Package, fqn []string, root *yamldoc.Node) ([]*project.Resource, []diag.Diagnostic) {
+	r := &reader{dialect: dialect.Any, pkg: pkg, fqn: fqn}
+	for _, entry := range root.Get("semantic_models").Items() {
+		if name, named := dbtName(entry); named && entry.Get("model").String() != "" {
+			model := r.semanticModel(name, entry, excerpt(entry.Get("model")))
+			for _, key := range []string{"measures", "dimensions", "entities"} {
+				for _, item := range entry.Get(key).Items() {
+					r.semanticMember(model, key, item)
+				}
+			}
+		}
+	}
+	for _, entry := range root.Get("models").Items() {
+		r.inlineSemanticModel(entry)
+	}
+	for _, entry := range root.Get("metrics").Items() {
+		r.dbtMetric(entry)
+	}
+	return r.resources, r.problems
+}
+
+// dbtName reads a name. dbt has rules of its own for them, so one that we can't use is passed over in silence.
+func dbtName(entry *yamldoc.Node) (text.Excerpt, bool) {
+	name := excerpt(entry.Get("name"))
+	return name, plainName.MatchString(name.Text)
+}
+
+func (r *reader) semanticModel(name text.Excerpt, entry *yamldoc.Node, model text.Excerpt) *project.Resource {
+	resource := r.declare(project.SemanticModel, name, entry, &Cube{})
+	resource.Template = modelRows(model)
+	return resource
+}
+
+// inlineSemanticModel reads the newer form, in which a model's own entry marks columns and lists metrics.
+func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
+	name, named := dbtName(entry)
+	settings := entry.Get("semantic_model")
+	if !named || !settings.Get("enabled").Bool(settings.Bool(settings.Is(yamldoc.Mapping))) {
+		return
+	}
+	model := r.semanticModel(name, nil, name)
+	for _, metric := range entry.Get("metrics").Items() {
+		if metric.Get("agg") == nil {
+			r.dbtMetric(metric)
+		} else if measure := r.semanticMember(model, "measures", metric); measure != nil {
+			model.Provides = append(model.Provides, project.Provided{Kind: project.Metric, Name: measure.Name.Text})
+		}
+	}
+	for key, list := range map[string]string{"dimension": "dimensions", "entity": "entities"} {
+		for _, column := range entry.Get("columns").Items() {
+			if details := column.Get(key); details != nil {
+				provide(model, project.Dimension, details.Get("name").String(), column.Get("name").String())
+			}
+		}
+		for _, item := range entry.Get("derived_semantics").Get(list).Items() {
+			provide(model, project.Dimension, item.Get("name").String())
+		}
+	}
+}
+
+// provide lets the first name that is given find the model.
+func provide(model *project.Resource, kind project.Kind, names ...string) {
+	if at := slices.IndexFunc(names, func(name string) bool { return name != "" }); at >= 0 {
+		model.Provides = append(model.Provides, project.Provided{Kind: kind, Name: strings.ToLower(names[at])})
+	}
+}
+
+var dbtAggregates = map[string]string{"average": Avg, "sum_boolean": Count, "median": Avg, "percentile": Avg}
+
+func (r *reader) semanticMember(model *project.Resource, key string, entry *yamldoc.Node) *Member {
+	name, named := dbtName(entry)
+	if !named {
+		return nil
+	}
+	member := &Member{Role: Dimension, Name: name, Type: keyword(entry, "type"), SQL: excerpt(entry.Get("expr"))}
+	if member.SQL.Text == "" {
+		member.SQL = name
+	}
+	if key != "measures" {
+		provide(model, project.Dimension, name.Text)
+	} else {
+		if member.Role, member.Type = Measure, keyword(entry, "agg"); dbtAggregates[member.Type] != "" {
+			member.Type = dbtAggregates[member.Type]
+		}
+		model.Provides = append(model.Provides, project.Provided{Kind: project.Measure, Name: name.Text})
+		if entry.Get("create_metric").Bool(false) {
+			model.Provides = append(model.Provides, project.Provided{Kind: project.Metric, Name: name.Text})
+		}
+	}
+	spec := model.Spec.(*Cube)
+	if !slices.ContainsFunc(spec.Members, func(other *Member) bool { return strings.EqualFold(other.Name.Text, name.Text) }) {
+		spec.Members = append(spec.Members, member)
+		describe(model, name, entry)
+	}
+	return member
+}
+
+// DbtMetric is the Spec of a metric in dbt's YAML. It is checked and traced, but can't be queried.
+type DbtMetric struct {
+	name   text.Excerpt
+	simple bool
+	inputs []dbtInput
+}
+
+// dbtInput is one mention of a measure or a metric.
+type dbtInput struct {
+	reference project.Reference
+	name      text.Excerpt
+}
+
+func (r *reader) dbtMetric(entry *yamldoc.Node) {
+	name, named := dbtName(entry)
+	if !named {
+		return
+	}
+	spec := &DbtMetric{name: name, simple: keyword(entry, "type") == Simple}
+	resource := r.declare(project.Metric, name, entry, spec)
+	describe(resource, name, entry)
+	params := entry.Get("type_params")
+	for _, holder := range []*yamldoc.Node{entry, params, params.Get("conversion_type_params"), params.Get("cumulative_type_params")} {
+		for key, value := range holder.Entries {
+			if kind, isInput := dbtInputKeys[key.Text]; isInput {
+				spec.read(resource, kind, value)
+			}
+		}
+	}
+	spec.readExpression(excerpt(either(entry, "expr", "expression")), excerpt(params.Get("expr")))
+	referToDimensions(resource, entry.Get("filter"))
+	// Before dbt 1.6 a metric named its model.
+	if model, found := project.ParseCall(excerpt(entry.Get("model"))); found {
+		resource.References = append(resource.References, model)
+	}
+}
+
+var dbtInputKeys = map[string]project.Kind{
+	"measure": project.Measure, "base_measure": project.Measure, "conversion_measure": project.Measure,
+	"metrics": project.Metric, "metric": project.Metric, "numerator": project.Metric, "denominator": project.Metric,
+	"input_metrics": project.Metric, "input_metric": project.Metric, "base_metric": project.Metric, "conversion_metric": project.Metric,
+}
+
+func (m *DbtMetric) read(resource *project.Resource, kind project.Kind, value *yamldoc.Node) {
+	for _, item := range value.Items() {
+		name := excerpt(item)
+		if item.Is(yamldoc.Mapping) {
+			name = excerpt(item.Get("name"))
+			referToDimensions(resource, item.Get("filter"))
+		}
+		if plainName.MatchString(name.Text) {
+			reference := referenceTo(kind, name)
+			m.inputs, resource.References = append(m.inputs, dbtInput{reference, name}), append(resource.References, reference)
+		}
+	}
+}
+
+// readExpression adds the places where a derived metric's expression names an input, so that a rename reaches them.
+func (m *DbtMetric) readExpression(expressions ...text.Excerpt) {
+	listed := m.inputs
+	for _, written := range expressions {
+		for token := range sql.Lex(written.Text, dialect.Any) {
+			if at := slices.IndexFunc(listed, func(input dbtInput) bool { return input.name.Text == token.Span.In(written.Text) }); at >= 0 {
+				m.inputs = append(m.inputs, dbtInput{listed[at].reference, slice(written, text.Span(token.Span))})
+			}
+		}
+	}
+}
+
+func slice(whole text.Excerpt, span text.Span) text.Excerpt {
+	part := text.Rewriter{From: whole}
+	part.Copy(span)
+	return part.Excerpt()
+}
+
+var dimensionCall = regexp.MustCompile(`\b(?:Time)?Dimension\s*\(\s*['"](\w+)['"]`)
+
+// referToDimensions checks the last step of each path, as in Dimension('loan__branch__city').
+func referToDimensions(resource *project.Resource, filter *yamldoc.Node) {
+	for _, item := range filter.Items() {
+		written := excerpt(item)
+		for _, at := range dimensionCall.FindAllStringSubmatchIndex(written.Text, -1) {
+			steps := strings.Split(written.Text[at[2]:at[3]], "__")
+			if last := len(steps) - 1; last > 0 && slices.Contains(Grains, steps[last]) && (last > 1 || steps[0] == "metric_time") {
+				at[3], steps = at[3]-len("__"+steps[last]), steps[:last]
+			}
+			if name := steps[len(steps)-1]; name != "metric_time" && name != "" {
+				reference := referenceTo(project.Dimension, slice(written, text.SpanOf(at[3]-len(name), at[3])))
+				reference.Name, reference.Unordered = strings.ToLower(name), true
+				resource.References = append(resource.References, reference)
+			}
+		}
+	}
+}
+
+// Reads is empty: a metric reads only what it names.
+func (*DbtMetric) Reads(*snapshot.Snapshot, *snapshot.Node) []project.ID { return nil }
+
+// Compose writes the metric as a query with one column, which is computed from its inputs.
+func (m *DbtMetric) Compose(_ context.Context, s *snapshot.Snapshot, node *snapshot.Node) *render.Output {
+	d := newDraft(s, node)
+	d.write("select ")
+	if !m.simple || len(m.inputs) != 1 {
+		d.write(untyped)
+	}
+	d.write("(")
+	for i, input := range m.inputs {
+		if i > 0 {
+			d.write(", ")
+		}
+		if s.Resolve(node.Resource, &input.reference) == nil {
+			d.refuse()()
+			continue
+		}
+		name := sql.Ident{Name: input.name.Text, Span: text.RenderedSpanOf(0, len(input.name.Text))}
+		d.column(verbatim(input.name), name, input.reference)
+	}
+	d.write(") as ")
+	d.declared(m.name)
+	d.write(d.from())
+	return d.output()
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"runnel/analysis/cube/query"
+	"runnel/runner"
+	"runnel/runner/engine"
+	"runnel/runner/engine/all"
+)
+
+func init() { register(newQueryCommand) }
+
+type queryCommand struct {
+	*projectFlags
+	format         *choice
+	request        query.Request
+	filters, order []string
+	onlySQL        bool
+}
+
+func newQueryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "query --metrics A,B [--by C,D]",
+		Short: "Print measures and metrics by dimensions, and write nothing",
+		Long:  "Compute measures and metrics from the project's cubes. The models that they read must be built.",
+		Example: `  runnel query --metrics loans.fines,fine_per_loan --by branches.city,loans.lent_at.month
+  runnel query --metrics loans.loan_count --by members.full_name --where "loans.status in out,late" --order loans.loan_count:desc --limit 3
+  runnel query --metrics fines_to_date --sql`,
+		Args: cobra.NoArgs,
+	}
+	c := &queryCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&c.request.Metrics, "metrics", nil, "the `metrics` and measures (cube.measure) to compute")
+	flags.StringSliceVar(&c.request.By, "by", nil, "the `dimensions` to group by; a time may end in a grain, as in loans.lent_at.month")
+	flags.StringArrayVar(&c.filters, "where", nil, "a `filter` such as \"loans.status = late\"; repeat it for more")
+	flags.StringSliceVar(&c.request.Segments, "segments", nil, "keep only the rows of these `segments`")
+	flags.StringSliceVar(&c.order, "order", nil, "the `columns` to sort by, each maybe with :desc (default: the dimensions)")
+	flags.UintVar(&c.request.Limit, "limit", 0, "the most `rows` to print (default: all)")
+	flags.UintVar(&c.request.Offset, "offset", 0, "the number of `rows` to skip")
+	flags.BoolVar(&c.onlySQL, "sql", false, "print the query instead of running it")
+	cmd.RunE = func(*cobra.Command, []string) error { return c.run() }
+	return cmd
+}
+
+func (c *queryCommand) run() error {
+	if err := c.completeRequest(); err != nil {
+		return usagef("%v", err)
+	}
+	s, err := c.load()
+	if err != nil {
+		return err
+	}
+	compiled, err := query.Compile(c.cmd.Context(), s, c.request)
+	switch {
+	case err != nil:
+		return err
+	case c.onlySQL && c.format.isJSON():
+		return printJSON(c.cmd, map[string]any{"columns": compiled.Columns, "sql": compiled.SQL})
+	case c.onlySQL:
+		return printText(c.cmd, compiled.SQL+"\n")
+	}
+	table, err := runner.Query(c.cmd.Context(), s, all.Open, compiled.SQL, -1)
+	if errors.Is(err, engine.ErrNoRelation) {
+		return fmt.Errorf("a table that the query reads does not exist; run `runnel build` first\n%w", err)
+	} else if err != nil {
+		return explainFailure(c.cmd, s, err)
+	}
+	if c.request.Limit == 0 && c.cmd.Flags().Changed("limit") {
+		table.Rows = nil
+	}
+	return printRows(c.cmd, c.format, compiled.Columns, table.Rows)
+}
+
+func (c *queryCommand) completeRequest() error {
+	if len(c.request.Metrics) == 0 {
+		return query.ErrNoMetrics
+	}
+	for _, written := range c.filters {
+		filter, err := query.ParseFilter(written)
+		if err != nil {
+			return err
+		}
+		c.request.Filters = append(c.request.Filters, filter)
+	}
+	for _, written := range c.order {
+		order, err := query.ParseOrder(written)
+		if err != nil {
+			return err
+		}
+		c.request.Order = append(c.request.Order, order)
+	}
+	return nil
+}
