@@ -214,6 +214,7 @@ func (b *binder) structure(members []sql.Expr, s *scope) value {
 		id := b.implicitName(member)
 		if named, isNamed := member.(*sql.Named); isNamed {
 			id = named.Name
+			b.record(id.Span, c, Defines)
 		}
 		c.name, c.defined = nameOf(id), id.Span
 		if id.Hole || isHole(member) {

@@ -44,18 +44,14 @@ func (b *binder) mergeByPosition(written []sql.Arm, arms []*relation) *relation 
 	b.checkWidths(written, arms)
 	output := b.newRelation(len(first.slots))
 	output.inheritDoubts(first)
+	parts := make([]part, 0, 8)
 	for i, s := range first.slots {
-		merged := b.merge(written, arms, func(arm *relation) *column {
-			switch {
-			case arm == first:
-				return s.column
-			case first.closed() && arm.closed() && i < len(arm.slots):
-				return arm.slots[i].column
-			}
-			return b.counterpart(first, arm, i)
-		}, s.name)
+		parts = append(parts[:0], part{column: s.column})
+		for j, arm := range arms[1:] {
+			parts = append(parts, part{b.counterpart(first, arm, i), written[j+1].Op == "except"})
+		}
+		merged := b.merge(s.column, parts)
 		b.nameAfter(merged, s.column)
-		merged.unsure, merged.defined = s.unsure, s.defined
 		b.add(output, slot{column: merged, span: s.span})
 	}
 	if !first.closed() {
@@ -64,9 +60,12 @@ func (b *binder) mergeByPosition(written []sql.Arm, arms []*relation) *relation 
 	return output
 }
 
-// counterpart finds a column's match when positions aren't known. Arms that are meant to line up
-// nearly always agree in their names, so it goes by those, but trusts no type.
+// counterpart finds the match of the first arm's column. Arms that are meant to line up nearly always agree
+// in their names, so where positions aren't known it goes by those, but trusts no type.
 func (b *binder) counterpart(first, arm *relation, i int) *column {
+	if first.closed() && arm.closed() && i < len(arm.slots) {
+return arm.slots[i].column
+}
 	n := first.slots[i].name
 	c := b.member(arm, n)
 	if c == nil {
@@ -85,41 +84,56 @@ func contributing(written []sql.Arm, arms []*relation) []*relation {
 	return kept
 }
 
-// merge makes one column out of the column that pick finds in each arm. What EXCEPT subtracts only filters.
-func (b *binder) merge(written []sql.Arm, arms []*relation, pick func(*relation) *column, n name) *column {
+// part is one arm's share in a column. What EXCEPT subtracts only filters.
+type part struct {
+	*column
+	subtracted bool
+}
+
+// merge makes one column of its parts, named like first.
+func (b *binder) merge(first *column, parts []part) *column {
 	all, mark := value{literal: nullLiteral}, len(b.stack)
-	b.spend(len(arms))
-	for i, arm := range arms {
-		c := pick(arm)
-		if c == nil {
-			continue
-		}
-		all = b.unifyArms(all, c.value)
+	b.spend(len(parts))
+	for _, p := range parts {
+		all = b.unifyArms(all, p.value)
 		top := len(b.stack)
-		b.push(c.flow)
-		if i > 0 && written[i].Op == "except" {
+		b.push(p.flow)
+		if p.subtracted {
 			b.consume(top, Filtered)
-		} else if !c.alike(n) {
+		} else if !p.alike(first.name) {
 			b.raise(top, Renamed)
 		}
 	}
-	return b.columns.put(column{name: n, value: all.settled(), flow: b.collect(mark)})
+	return b.columns.put(column{name: first.name, value: all.settled(), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
+}
+
+// partsByName finds, for each of some names, the arms' columns that have it.
+func (b *binder) partsByName(names *relation, written []sql.Arm, arms []*relation) [][]part {
+	parts := make([][]part, len(names.slots))
+	for j, arm := range arms {
+		among := arm
+		if !arm.closed() {
+			among = names
+		}
+		b.spend(len(among.slots))
+		for _, s := range among.slots {
+			if i := b.find(names, s.name, -1); i >= 0 {
+				parts[i] = append(parts[i], part{b.member(arm, s.name), j > 0 && written[j].Op == "except"})
+			}
+		}
+	}
+	return parts
 }
 
 func (b *binder) mergeByName(written []sql.Arm, arms []*relation) *relation {
 	names := b.namesOfArms(written[1], arms)
 	output := b.newRelation(len(names.slots))
-	for _, s := range names.slots {
-		var parts []*column
-		merged := b.merge(written, arms, func(arm *relation) *column {
-			c := b.member(arm, s.name)
-			if c != nil && b.Detail {
-				parts = append(parts, c)
-			}
-			return c
-		}, s.name)
-		merged.namedAfter, merged.unsure, merged.defined = parts, s.unsure, s.defined
-		b.add(output, slot{column: merged, span: s.span})
+	for i, parts := range b.partsByName(names, written, arms) {
+		merged := b.merge(names.slots[i].column, parts)
+		for _, p := range parts {
+			b.nameAfter(merged, p.column)
+		}
+		b.add(output, slot{column: merged, span: names.slots[i].span})
 	}
 	for _, arm := range arms {
 		output.inheritDoubts(arm)
