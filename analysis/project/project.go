@@ -38,6 +38,8 @@ type Project struct {
 	UpstreamProjects []string
 	Target           Target
 	Dialect          *dialect.Dialect
+	// EnabledReadsTarget says that a settings file decides some `enabled` by the target, so another target may differ.
+	EnabledReadsTarget bool
 	// Dispatch is the search order of packages for each macro namespace.
 	Dispatch map[string][]string
 	Quoting  Quoting

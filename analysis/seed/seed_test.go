@@ -138,6 +138,13 @@ func TestColumnsAreLocatedInTheHeader(t *testing.T) {
 	}
 }
 
+func TestAFailedReadIsNoEndOfFile(t *testing.T) {
+	file := io.MultiReader(strings.NewReader("a\n1\n"), iotest.ErrReader(io.ErrClosedPipe))
+	if _, problems := Scan(file, resource, project.Config{}, dialect.DuckDB); !diag.HasErrors(problems) {
+		t.Errorf("got %v", problems)
+	}
+}
+
 type endless string
 
 func (e endless) Read(p []byte) (int, error) {

@@ -1,9 +1,7 @@
 package seed
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -31,21 +29,14 @@ const (
 
 // decode returns a file as UTF-8 text whose lines end in LF or CRLF, and a sample from its start.
 func decode(file io.Reader) (decoded io.Reader, sample []byte) {
-	buffered := bufio.NewReaderSize(transform.NewReader(file, transform.Chain(text.Decoder(), loneReturns{})), sampleBytes)
-	sample, err := buffered.Peek(sampleBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return io.MultiReader(bytes.NewReader(sample), failing{err}), sample
-	}
-	if err == nil {
+	rest := transform.NewReader(file, transform.Chain(text.Decoder(), loneReturns{}))
+	sample, _ = io.ReadAll(io.LimitReader(rest, sampleBytes)) // The reader gives its error again when the rows reach it.
+	decoded = io.MultiReader(bytes.NewReader(sample), rest)
+	if len(sample) == sampleBytes {
 		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
 	}
-	return buffered, sample
+	return decoded, sample
 }
-
-// failing gives again an error that Peek has consumed.
-type failing struct{ err error }
-
-func (f failing) Read([]byte) (int, error) { return 0, f.err }
 
 // loneReturns turns the line ending of Excel's "Macintosh" CSV, which encoding/csv doesn't know, into LF.
 type loneReturns struct{ transform.NopResetter }

@@ -85,7 +85,7 @@ func (r *reader) open() {
 		r.addFolders(expander, pkg)
 		r.addRunHooks(pkg)
 	}
-	p.Authoring = r.authoring()
+	p.Authoring, p.EnabledReadsTarget = r.authoring(), expander.EnabledReadsTarget
 	r.ReadSelectors(expander)
 	r.Report(expander.Problems...)
 	r.quietenDownloads()
@@ -174,7 +174,7 @@ func (r *reader) Read(file, content string) *project.File {
 	default:
 		f.declareFile(sqlKinds[in.use]).Template = whole
 	}
-	f.file.Diagnostics = slices.Concat(f.file.Diagnostics, f.Problems)
+	f.file.Diagnostics, f.file.EnabledReadsTarget = slices.Concat(f.file.Diagnostics, f.Problems), f.EnabledReadsTarget
 	return f.file
 }
 

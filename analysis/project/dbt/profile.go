@@ -22,7 +22,7 @@ const profilesFile = "profiles.yml"
 type profileSearch struct {
 	*reader
 	setup.Connection
-	// severity is an error when the user named a folder, profile or target, and else a warning: analysis needs none.
+	// severity is an error when the user named a profile or a target, and else a warning: analysis needs none.
 	severity diag.Severity
 }
 
@@ -33,7 +33,7 @@ func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 	s := profileSearch{reader: r, severity: diag.Warning}
 	s.Name = cmp.Or(options.Target, options.Env["DBT_TARGET"])
 	s.Profile = cmp.Or(named, expander.Text(r.root.file.Get("profile")), r.root.Name)
-	if options.ProfilesDir != "" || options.Profile != "" || options.Target != "" {
+	if options.Profile != "" || options.Target != "" {
 		s.severity = diag.Error
 	}
 	candidates := []string{profilesFile}

@@ -158,7 +158,7 @@ func (d *dump) at(place text.Location) string {
 }
 
 func (d *dump) project(p *project.Project) {
-	d.line("project", p.Name, p.Dialect.Name, p.OutputDir, p.Severities, p.Dispatch, p.Selectors, p.MissingPackages, p.UpstreamProjects)
+	d.line("project", p.Name, p.Dialect.Name, p.OutputDir, p.Severities, p.Dispatch, p.Selectors, p.MissingPackages, p.UpstreamProjects, p.EnabledReadsTarget)
 	d.line("  target", p.Target.Public, p.Target.Problem)
 	d.line("  connection", p.Target.Connection)
 	for _, pkg := range p.Packages {

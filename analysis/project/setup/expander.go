@@ -2,6 +2,7 @@ package setup
 
 import (
 	"strconv"
+	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
@@ -14,6 +15,8 @@ import (
 type Expander struct {
 	Scope    render.Scope
 	Problems []diag.Diagnostic
+	// EnabledReadsTarget is set once the template of an `enabled` has mentioned the target.
+	EnabledReadsTarget bool
 }
 
 // Value renders every string in a node, except hooks, queries and descriptions, which need more than a Scope.
@@ -24,6 +27,8 @@ func (e *Expander) ValueOf(key string, n *yamldoc.Node) any {
 	switch project.ConfigKey(key) {
 	case "pre_hook", "post_hook", "loaded_at_query", "description":
 		return n.Data()
+	case "enabled":
+		e.EnabledReadsTarget = e.EnabledReadsTarget || strings.Contains(n.String(), "target")
 	}
 	switch {
 	case n.IsTemplate():
