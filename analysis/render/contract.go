@@ -28,6 +28,8 @@ type Discovery struct {
 	Output *Output
 	// NeedsSecondPass says that Render must run, in graph order.
 	NeedsSecondPass bool
+	// ReadTarget says that a template looked at the connection, so that another target may give another result.
+	ReadTarget bool
 	// MacroNames are the bare names of all macros that were looked for, found or not. The slice may be shared.
 	MacroNames  []string
 	Diagnostics []diag.Diagnostic

@@ -31,6 +31,8 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 	if found.Output != nil {
 		found.Output.AskedIncremental = found.Output.AskedIncremental && found.Config.Materialized() == "incremental"
 	}
+	// Naming a relation always reads the target, and changes nothing that it is asked for.
+	found.ReadTarget = r.readTarget
 	if resource.Kind.Namespace() == project.Model || resource.Kind == project.Test && found.Config.Bool("store_failures", false) {
 		r.discoverHooks(found)
 		found.Relation = r.relationName(found)
@@ -173,8 +175,8 @@ func (r *renderer) relationName(found *Discovery) project.Relation {
 		name.Database = cmp.Or(config.String("target_database"), name.Database)
 		name.Schema = cmp.Or(config.String("target_schema"), name.Schema)
 	}
-	if name.Database == "None" {
-		// Adapters with no databases have none as target.database, which macros then print.
+	if name.Database == "None" || r.lacksDatabases() {
+		// Macros print target.database even when it is none.
 		name.Database = ""
 	}
 	return *name

@@ -325,11 +325,21 @@ var relationMethods = map[string]func(c *jinja.Call, n *relation) jinja.Value{
 	},
 }
 
+// lacksDatabases reports whether names in this warehouse have two parts at most.
+func (r *renderer) lacksDatabases() bool {
+	return slices.Contains([]string{"sqlite", "clickhouse", "spark"}, r.project.Target.Adapter)
+}
+
 func createRelation(r *renderer, c *jinja.Call) jinja.Value {
 	made := &relation{Relation: project.Relation{Quoting: r.project.Quoting}, kind: c.Text(3, "type", "")}
 	setPolicy(c, &made.Quoting, true, fields(c, c.Arg(-1, "quote_policy", nil)))
 	setPolicy(c, &made.hidden, false, fields(c, c.Arg(-1, "include_policy", nil)))
-	return made.rename(c, arguments(c))
+	return made.rename(c, func(position int, part string) jinja.Value {
+		if part == "database" && r.lacksDatabases() {
+			return nil
+		}
+		return c.Arg(position, part, nil)
+	})
 }
 
 func relationClass() *module {

@@ -189,6 +189,13 @@ func TestMovedRelationIsStillItsResource(t *testing.T) {
 	}
 }
 
+func TestNamesWithoutADatabase(t *testing.T) {
+	w := newWorld("sqlite", "")
+	if got := w.render(w.model("m", "{{ this }} {{ api.Relation.create('d', 's', 't') }}"), render.Request{}).SQL; got != "main.m s.t" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestUnitTestOverrides(t *testing.T) {
 	w := newWorld("duckdb", "")
 	run := &render.Run{Overrides: render.Overrides{
