@@ -38,6 +38,7 @@ type Tree struct {
 	// Recovered says that some text was skipped or assumed, for an error or because a hole hid the grammar.
 	Recovered bool
 	Errors    []Error
+	arena     *arena
 }
 
 // Error is a syntax error that the engine is certain to report too.

@@ -16,7 +16,7 @@ const (
 
 // Parse reads a text's statements. It returns a tree for any text.
 func Parse(src string, d *dialect.Dialect) *Tree {
-	tree := parseAs(src, d, (*parser).statements)
+	tree := parseAs(src, d, arenas.Get().(*arena), (*parser).statements)
 	if len(tree.Errors) == 0 || tree.Errors[0].Limit {
 		return tree
 	}
@@ -26,7 +26,7 @@ func Parse(src string, d *dialect.Dialect) *Tree {
 // ParseExpr reads a text that is one expression.
 func ParseExpr(src string, d *dialect.Dialect) (Expr, []Error) {
 	exprs := map[*Tree]Expr{}
-	tree := parseAs(src, d, func(p *parser) {
+	tree := parseAs(src, d, new(arena), func(p *parser) {
 		exprs[p.tree] = p.expr()
 		if p.tok.Kind != tokenEnd {
 			p.expected("the end of the expression")
@@ -37,7 +37,7 @@ func ParseExpr(src string, d *dialect.Dialect) (Expr, []Error) {
 
 // ParseType reads a text that is one type. It returns nil for any other text.
 func ParseType(src string, d *dialect.Dialect) *Type {
-	p := newParser(src, syntaxOf(d))
+	p := newParser(src, syntaxOf(d), new(arena))
 	defer p.release()
 	if t := p.castType(); p.tok.Kind == tokenEnd && !p.tree.Recovered {
 		return t
@@ -47,13 +47,13 @@ func ParseType(src string, d *dialect.Dialect) *Type {
 
 // parseAs applies a rule of the grammar. Engines read some text in ways that exclude each other, so when Any
 // finds an error each engine's own reading gets its turn.
-func parseAs(src string, d *dialect.Dialect, rule func(*parser)) *Tree {
-	tree := newParser(src, syntaxOf(d)).run(rule)
+func parseAs(src string, d *dialect.Dialect, memory *arena, rule func(*parser)) *Tree {
+	tree := newParser(src, syntaxOf(d), memory).run(rule)
 	if d != dialect.Any || len(tree.Errors) == 0 || tree.Errors[0].Limit {
 		return tree
 	}
 	for _, engine := range dialect.All {
-		other := newParser(src, syntaxOf(engine)).run(rule)
+		other := newParser(src, syntaxOf(engine), memory).run(rule)
 		if len(other.Errors) == 0 {
 			return other
 		}

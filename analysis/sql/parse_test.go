@@ -117,6 +117,21 @@ func TestEveryPrefixGivesASoundTree(t *testing.T) {
 	}
 }
 
+func TestReleasedMemoryGivesTheSameTrees(t *testing.T) {
+	list, _ := examples(t, "valid.txt")
+	for _, e := range list {
+		kept := sql.Parse(e.src, e.dialect)
+		want := show(kept.Query)
+		for range 2 {
+			tree := sql.Parse(e.src, e.dialect)
+			if got := show(tree.Query); got != want || show(kept.Query) != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+			tree.Release()
+		}
+	}
+}
+
 func TestOtherStatements(t *testing.T) {
 	for src, hasQuery := range map[string]bool{
 		"create table t (a int)":                             false,
@@ -222,6 +237,6 @@ func BenchmarkParse(b *testing.B) {
 	b.SetBytes(int64(len(src)))
 	b.ReportAllocs()
 	for b.Loop() {
-		sql.Parse(src, dialect.DuckDB)
+		sql.Parse(src, dialect.DuckDB).Release()
 	}
 }

@@ -23,22 +23,13 @@ type parser struct {
 	tree   *Tree
 	recovery
 	depth, links int
-
-	names    slab[Name]
-	literals slab[Literal]
-	ops      slab[Op]
-	calls    slab[Call]
-	casts    slab[Cast]
-	types    slab[Type]
-	exprs    lists[Expr]
-	idents   lists[Ident]
-	items    lists[Item]
+	*arena
 }
 
 var tokenBuffers = sync.Pool{New: func() any { return new([]Token) }}
 
-func newParser(src string, s syntax) *parser {
-	p := &parser{syntax: s, src: src, lower: lowerASCII(src), tree: &Tree{}, buffer: tokenBuffers.Get().(*[]Token)}
+func newParser(src string, s syntax, memory *arena) *parser {
+	p := &parser{arena: memory, syntax: s, src: src, lower: lowerASCII(src), tree: &Tree{arena: memory}, buffer: tokenBuffers.Get().(*[]Token)}
 	p.respelledAt = -1
 	tokens := (*p.buffer)[:0]
 	l := newLexer(src, s)

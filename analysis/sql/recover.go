@@ -273,7 +273,7 @@ var respellable = strings.Fields(`select from where group order by having limit 
 // place, that tree is returned, with an error that names the keyword.
 func respelled(src string, s syntax, tree *Tree) *Tree {
 	const after = 3
-	p := newParser(src, s)
+	p := newParser(src, s, tree.arena)
 	defer p.release()
 	at, _ := slices.BinarySearchFunc(p.tokens, tree.Errors[0].Span.Start, func(t Token, start int32) int { return int(t.Span.Start - start) })
 	p.seek(at)
@@ -283,11 +283,11 @@ func respelled(src string, s syntax, tree *Tree) *Tree {
 			continue
 		}
 		for _, keyword := range keywordsNear(word) {
-			trial := newParser(src, s)
+			trial := newParser(src, s, tree.arena)
 			trial.respelledAt, trial.respelling = p.pos+offset, keyword
 			trial.seek(0)
 			mended := trial.run((*parser).statements)
-			if len(mended.Errors) > 0 && (len(mended.Errors) >= len(tree.Errors) || mended.Errors[0].Span.Start <= p.ahead(after).Span.End) {
+			if mended.NotQuery || len(mended.Errors) > 0 && (len(mended.Errors) >= len(tree.Errors) || mended.Errors[0].Span.Start <= p.ahead(after).Span.End) {
 				continue
 			}
 			written := span.In(src)
