@@ -67,6 +67,9 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
 		} else if name == "dtype" {
 			return base, true
+		} else if strings.EqualFold(c.dataType, "varchar") && rendererOf(s).project.Dialect.Name == "duckdb" {
+			// This is dbt's spelling. DuckDB ignores the length.
+			return "character varying(256)", true
 		}
 		return c.dataType, true
 	case "char_size", "numeric_precision":
