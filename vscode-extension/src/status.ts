@@ -47,10 +47,9 @@ export class StatusItem extends vscode.Disposable {
       this.item.hide();
       return;
     }
-    const names = plain(`${status.project} · ${status.target}`);
-    this.item.text = status.loading
-      ? '$(sync~spin) Runnel'
-      : `$(database) ${names} · ${status.models} models $(error) ${status.errors} $(warning) ${status.warnings}`;
+    const counts = [count(status.models, 'model'), count(status.errors, 'error'), count(status.warnings, 'warning')];
+    const summary = plain([status.project, status.target, ...counts].filter(Boolean).join(' · '));
+    this.item.text = status.loading ? '$(sync~spin) Runnel' : `$(database) ${summary}`;
     this.item.tooltip = status.loading ? 'Loading the project' : `Runnel, ${status.dialect} dialect`;
     this.item.show();
   }
@@ -59,4 +58,8 @@ export class StatusItem extends vscode.Disposable {
 /** In a status item, "$(name)" is an icon. */
 function plain(text: string): string {
   return text.replaceAll('$(', '\\$(');
+}
+
+function count(n: number, noun: string): string {
+  return n === 0 ? '' : `${n} ${noun}${n === 1 ? '' : 's'}`;
 }

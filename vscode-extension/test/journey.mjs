@@ -64,8 +64,9 @@ test('from a typo to rows and lineage', async (t) => {
 
   await page.mouse.dblclick(...(await pointAt(editor, 'sum(fine)', 'fine')));
   await page.keyboard.type('fnie');
-  await page.keyboard.press('Escape');
   await editor.locator('.squiggly-error').waitFor({ state: 'attached' });
+  await page.locator('.statusbar-item', { hasText: '9 models · 1 error' }).waitFor();
+  await editor.locator('[class*="lightbulb-auto"]').first().waitFor();
   await page.keyboard.press('Control+.');
   await page.locator('.action-widget .monaco-list-row', { hasText: "Change to 'fine'" }).waitFor();
   await shoot(page, 'fix');
@@ -85,7 +86,7 @@ test('from a typo to rows and lineage', async (t) => {
   await clickLens('Build this model');
   await page.locator('.notification-toast', { hasText: 'member_activity' }).first().waitFor();
   assert.ok(existsSync(join(project, '.runnel')));
-  await clickLens('Preview');
+  await clickLens(/^Preview$/);
   await panel(page, 'Results').locator('td', { hasText: "Siobhán O'Neill" }).waitFor();
   await shoot(page, 'rows');
   await runCommand(page, 'Clear All Notifications');

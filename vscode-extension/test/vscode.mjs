@@ -26,6 +26,7 @@ const settings = {
   'remote.autoForwardPorts': false,
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
+  'editor.quickSuggestions': { other: 'off' },
   'security.workspace.trust.startupPrompt': 'never',
 };
 
