@@ -111,6 +111,9 @@ type survey struct {
 	// Examples of: a zero that a number would lose; a value for "missing"; a comma or point that may be either mark;
 	// a number that dbt takes for text; one with a percent sign; a date that is not ISO; one that has two readings.
 	leadingZero, placeholder, marked, unusual, percent, spelledDate, twoDates example
+	// serial is the first value, and notSerial says that some value is no spreadsheet's count of days.
+	serial    example
+	notSerial bool
 	// misfit is the first value that had none of the possible readings. A second one leaves none possible.
 	misfit example
 }
@@ -159,6 +162,9 @@ func (s *survey) addNumber(value string, in *records) {
 			number, _ = undress(value, as.mark())
 			s.sizes[i].add(number.plain)
 		}
+	}
+	if s.notSerial = s.notSerial || !serialDate.MatchString(value); !s.notSerial {
+		s.serial.keepFirst(value, in)
 	}
 	if hasLeadingZero(number.plain) {
 		s.leadingZero.keepFirst(value, in)

@@ -91,6 +91,7 @@ func TestValuesAreReadAsMeantOrNamed(t *testing.T) {
 		{"a\n45322\n", date, "refused", "Line 2: '45322'"},
 		{"a\n1\nfree\n", number, "a decimal(9,2) | 1 | free", "warning: Line 3: 'free' is not a number"},
 		{"a\n13/1/2024\n", "column_types: {a: timestamp}", "a timestamp | 2024-01-13 00:00:00", ""},
+		{"paid_on\n45322\n", "", "paid_on integer | 45322", "count of days"},
 		{"a\n$1\n€2\n", "", "a text | $1 | €2", "warning: Line 3"},
 		{"a\n\"1,2,3\"\n", "", "a text | 1,2,3", ""},
 		{"a\n\"1,5\"\n", "", "a float8 | 1.5", "decimal comma"},

@@ -50,6 +50,7 @@ var (
 	// specialNumber is what only some engines take for a number, and serialDate a spreadsheet's count of days.
 	specialNumber = regexp.MustCompile(`(?i)^([-+]?inf(inity)?|nan|0x\w+|true|false|[\d.]+e[-+]?\d+)$`)
 	serialDate    = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
+	dateName      = regexp.MustCompile(`(?i)(^|[_ ])(date|at|on)$`)
 )
 
 // candidates are the readings worth trying for a column with a declared type, or with none.
@@ -105,6 +106,10 @@ func (s *scanner) settleNumber(column *Column, seen *survey) {
 	if seen.unusual.seen() {
 		s.keepText(column, seen.unusual, "is not a plain number", "Declare the column as a number in column_types to have it converted, or as text to keep it.")
 		return
+	}
+	if !seen.notSerial && dateName.MatchString(column.Name) {
+		s.reportAt(diag.Warning, seen.serial, fmt.Sprintf("looks like a spreadsheet's count of days, and the column '%s' is a number", column.Name),
+			"Format the cells as dates such as 2024-12-31, or declare the column as a number in column_types.")
 	}
 	column.reading = s.decimalMark(column, seen)
 	size := seen.sizes[column.reading/decimalComma]

@@ -53,7 +53,7 @@ func (l *Loader) ReadSettings() {
 
 func codes(yield func(string) bool) {
 	for _, page := range pages.All() {
-		if !yield(string(page.Code)) {
+		if !yield(page.Code) {
 			return
 		}
 	}
