@@ -33,7 +33,13 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 	variants := binding{snapshot: s, node: node}.variants(ctx)
 	analysis := &snapshot.Analysis{Signature: notRendered, Unresolved: "the template failed"}
 	analysis.AnalysisDiagnostics = diagnosticsOf(variants)
+	if node.Kind == project.Analysis {
+		excuseSyntax(analysis.AnalysisDiagnostics)
+	}
 	for _, variant := range variants {
+		if variant.Tree != nil {
+			defer variant.Tree.Release()
+		}
 		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
 		for _, name := range variant.Output.MacroNames {
 			if !slices.Contains(node.Discovery.MacroNames, name) {
@@ -81,4 +87,13 @@ func diagnosticsOf(variants []Variant) []diag.Diagnostic {
 		}
 	}
 	return found
+}
+
+// excuseSyntax is for an analysis, which is compiled but never run, and which people also use to print other text.
+func excuseSyntax(found []diag.Diagnostic) {
+	for i := range found {
+		if found[i].Code == diag.SQLSyntax {
+			found[i].Severity = diag.Warning
+		}
+	}
 }

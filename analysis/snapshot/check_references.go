@@ -34,6 +34,9 @@ func (s *Snapshot) checkReferences(node *Node) []diag.Diagnostic {
 			}
 			d = d.WithSeverity(diag.Warning).WithHelp("It could also belong to a package that is not installed.")
 		}
+		if s.targetIsGuessed() && slices.ContainsFunc(namesakes, s.mayBeOnForAnotherTarget) {
+			d = d.WithSeverity(diag.Warning).WithHelp("No profile was found, and the project's real target may enable it. Add a profile to be sure.")
+		}
 		if optional {
 			d.Severity = diag.Warning
 		}
@@ -48,6 +51,16 @@ func (n *Node) IsOptional(reference *project.Reference) bool {
 }
 
 func isConfiguredOn(node *Node) bool { return node.Config().Enabled() }
+
+func (s *Snapshot) targetIsGuessed() bool {
+	return s.Project.Target.Implicit && s.Project.Options.Dialect == ""
+}
+
+func (s *Snapshot) mayBeOnForAnotherTarget(node *Node) bool {
+	described := s.File(node.Properties.Location.File)
+	return !isConfiguredOn(node) &&
+		(node.Discovery.ReadTarget || s.Project.EnabledReadsTarget || described != nil && described.Declared.EnabledReadsTarget)
+}
 
 func (s *Snapshot) subjectIsGone(node *Node) bool {
 	return node.Test != nil && node.Edges[0].Target == ""

@@ -51,7 +51,7 @@ func load(t *testing.T, archive *txtar.Archive) *snapshot.Snapshot {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := incremental.Load(t.Context(), root, project.Options{Home: root, Dialect: "duckdb"})
+	s, err := incremental.Load(t.Context(), root, project.Options{Home: root})
 	if err != nil {
 		t.Fatal(err)
 	}
