@@ -83,10 +83,14 @@ func (w metricWriter) operand(e *Expression) {
 	})
 }
 
-// condition writes SQL over dimensions. A name with no cube belongs to each measure's own, so only a query can check it.
+// condition writes SQL over dimensions. A name with no cube belongs to each measure's own, and may be a column of it,
+// so only a query can find it wrong.
 func (w metricWriter) condition(e *Expression, grained bool) {
 	w.expression(e, func(name Name) (text.RenderedSpan, func()) {
 		cube := w.view(name.Parts[0].Name)
+		if owner := w.cubeWith(name.Parts[0].Name); len(name.Parts) == 1 && owner != nil {
+			return name.Span, w.dimensionOf(owner, e, name.Parts[0])
+		}
 		if len(name.Parts) == 1 || cube == nil || name.Braced == 1 {
 			return name.Span, func() { w.write("null") }
 		}
@@ -95,6 +99,18 @@ func (w metricWriter) condition(e *Expression, grained bool) {
 		}
 		return name.Span, w.dimensionOf(cube, e, name.Parts[1])
 	})
+}
+
+// cubeWith finds, among the cubes that the metric names, the first with a dimension or a segment of that name.
+func (w metricWriter) cubeWith(member string) *View {
+	for _, reference := range w.node.References {
+		if cube := w.view(reference.Name); cube != nil && reference.Kind == project.Cube {
+			if found, has := cube.Member(member); has && found.Part.Role != Measure {
+				return cube
+			}
+		}
+	}
+	return nil
 }
 
 func (w metricWriter) checkGrain(e *Expression, grain sql.Ident) {

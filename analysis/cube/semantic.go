@@ -138,7 +138,7 @@ func (r *reader) dbtMetric(entry *yamldoc.Node) {
 	params := entry.Get("type_params")
 	for _, holder := range []*yamldoc.Node{entry, params, params.Get("conversion_type_params"), params.Get("cumulative_type_params")} {
 		for key, value := range holder.Entries {
-			if kind, isInput := dbtInputKeys[key.Text]; isInput {
+			if kind, isInput := DbtInputKeys[key.Text]; isInput {
 				spec.read(resource, kind, value)
 			}
 		}
@@ -151,7 +151,8 @@ func (r *reader) dbtMetric(entry *yamldoc.Node) {
 	}
 }
 
-var dbtInputKeys = map[string]project.Kind{
+// DbtInputKeys are the keys under which a metric of dbt names its inputs, and what each names.
+var DbtInputKeys = map[string]project.Kind{
 	"measure": project.Measure, "base_measure": project.Measure, "conversion_measure": project.Measure,
 	"metrics": project.Metric, "metric": project.Metric, "numerator": project.Metric, "denominator": project.Metric,
 	"input_metrics": project.Metric, "input_metric": project.Metric, "base_metric": project.Metric, "conversion_metric": project.Metric,
