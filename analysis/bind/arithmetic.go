@@ -89,6 +89,7 @@ func (b *binder) timeArithmetic(op string, x, y sqltype.Type) sqltype.Type {
 			return sqltype.Of(sqltype.Interval)
 		}
 	case op != "+" && op != "-":
+	case x.Family() != sqltype.Temporal:
 	case right == sqltype.Interval && left != sqltype.Date, left == sqltype.Date && right.IsInteger():
 		return x
 	case right == sqltype.Interval && b.Dialect == dialect.Trino:

@@ -36,6 +36,7 @@ type binder struct {
 	*memory
 	rules    *rules
 	problems []Problem
+	counts   [diag.Hint + 1]int
 	// recorder is nil unless detail is wanted.
 	recorder *recorder
 

@@ -39,7 +39,8 @@ type Signature struct {
 	OpenBecause string
 	// Advisory says that the columns rest on a catalog, which may be old: a missing one is a warning at most.
 	Advisory bool
-	// Tolerated are what misspelt columns probably meant. Reading one is no further error.
+	// Tolerated are names that are not reported missing: what a misspelt column probably meant,
+	// or what another version of the engine calls a column.
 	Tolerated []string
 }
 

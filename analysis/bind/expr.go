@@ -271,7 +271,9 @@ func (b *binder) subquery(q *sql.Query, s *scope) value {
 		return b.valueOf(found{column: b.rowValue(r)})
 	}
 	if len(r.slots) == 1 && r.closed() {
-		return b.valueOf(found{column: r.slots[0].column}).settled()
+		v := b.valueOf(found{column: r.slots[0].column}).settled()
+		v.typ = b.computed(v.typ)
+		return v
 	}
 	b.push(b.rowValue(r).flow)
 	return value{}

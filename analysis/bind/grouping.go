@@ -65,6 +65,11 @@ func (b *binder) checkGrouping(f *frame, sel *sql.Select, reads []read) {
 	if b.rules.ungrouped == 0 || !sel.Grouped && !f.aggregates || sel.GroupByAll || f.hiddenSources != nil || f.hiddenAliases != nil {
 		return
 	}
+	checked := inSelect | inHaving | inQualify
+	if sel.Grouped {
+		// Snowflake ignores the order of a single row.
+		checked |= inOrderBy
+	}
 	keys := groupKeys{map[uint32][]read{}, map[uint32]bool{}}
 	if !b.markKeys(f, sel.GroupBy, keys) {
 		return
@@ -82,7 +87,7 @@ func (b *binder) checkGrouping(f *frame, sel *sql.Select, reads []read) {
 		}
 	}
 	for _, r := range reads {
-		if r.clause&(inSelect|inHaving|inQualify|inOrderBy) != 0 && !r.excused && !r.outer && !b.isGrouped(f, r, keys) {
+		if r.clause&checked != 0 && !r.excused && !r.outer && !b.isGrouped(f, r, keys) {
 			b.reportUngrouped(r, sel)
 		}
 	}

@@ -1,9 +1,11 @@
 package bind
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
 	"runnel/analysis/sqltype"
 )
@@ -177,4 +179,27 @@ func (b *binder) printCall(out *strings.Builder, call *sql.Call) {
 		b.printAsDuckDB(out, arg)
 	}
 	out.WriteString(")")
+}
+
+// namedInJoin gives ClickHouse's name, t.a, to a joined table's column whose name the first table has too.
+// Versions differ in when they qualify a name, so the other spelling is tolerated.
+func (b *binder) namedInJoin(output *relation, c *column, from *source, f *frame) *column {
+	if !b.has(dottedColumns) || from == nil || from.name.text == "" || len(f.sources) < 2 {
+		return c
+	}
+	repeated := slices.ContainsFunc(f.sources, func(src *source) bool {
+		return src != from && !src.isJoin && b.listed(src.relation, c.name) != nil
+	})
+	if !repeated {
+		return c
+	}
+	qualified := newName(from.name.text+"."+c.text, true)
+	if first := f.sources[0]; b.Dialect != dialect.ClickHouse || first == from || b.listed(first.relation, c.name) == nil {
+		output.tolerated = append(output.tolerated, qualified)
+		return c
+	}
+	output.tolerated = append(output.tolerated, c.name)
+	renamed := b.columns.put(*c)
+	renamed.name = qualified
+	return renamed
 }

@@ -208,6 +208,8 @@ func (b *binder) foldedColumns(e sql.Expr, s *scope, made *relation) [][]*column
 	}
 	if isHole(e) {
 		b.open(made, b.holeIn(e))
+	} else if b.repeatsForColumns(e) {
+		b.open(made, dynamicStop)
 	}
 	members := []sql.Expr{e}
 	if row, isOp := e.(*sql.Op); isOp && row.Op == sql.OpRow {

@@ -12,19 +12,20 @@ import (
 )
 
 const (
-	// MaxProblems is the most problems reported for one query.
+	// MaxProblems is the most problems of one severity reported for one query.
 	MaxProblems = 200
 	// mostListed is the most names that a message lists.
 	mostListed = 12
 )
 
 func (b *binder) reporting() bool {
-	return b.quiet == 0 && len(b.problems) < MaxProblems && len(b.Tree.Errors) == 0
+	return b.quiet == 0 && b.counts[diag.Error] < MaxProblems && len(b.Tree.Errors) == 0
 }
 
 func (b *binder) report(p Problem) {
-	again := slices.ContainsFunc(b.problems, func(q Problem) bool { return q.Span == p.Span && q.Code == p.Code })
-	if b.reporting() && p.Severity != 0 && !again {
+	again := func(q Problem) bool { return q.Span == p.Span && q.Code == p.Code }
+	if b.reporting() && p.Severity != 0 && b.counts[p.Severity] < MaxProblems && !slices.ContainsFunc(b.problems, again) {
+		b.counts[p.Severity]++
 		b.problems = append(b.problems, p)
 	}
 }
@@ -48,19 +49,18 @@ func (b *binder) missing(id sql.Ident, sources []*source, s *scope) found {
 
 // reportMissing reports an unknown column, and returns the name that it probably misspells.
 func (b *binder) reportMissing(id sql.Ident, sources []*source, s *scope, severity diag.Severity) string {
-	if !b.reporting() {
+	severity, help := cmp.Or(severity, diag.Error), ""
+	if slices.ContainsFunc(sources, func(src *source) bool { return src.advisory }) {
+		severity, help = diag.Warning, "The columns come from a catalog or an earlier build, which may be out of date."
+	}
+	if !b.reporting() || b.counts[severity] >= MaxProblems {
 		return ""
 	}
 	var titles, columns []string
-	severity = cmp.Or(severity, diag.Error)
-	help := ""
 	for _, src := range sources {
 		titles = append(titles, src.describe())
 		for _, c := range src.slots {
 			columns = append(columns, b.spell(c.name))
-		}
-		if src.advisory {
-			severity, help = diag.Warning, "The columns come from a catalog, which may be out of date."
 		}
 	}
 	titles, columns = distinct(titles), distinct(columns)

@@ -71,7 +71,7 @@ type relation struct {
 	index index
 	// rests are where its unlisted columns may come from. With none, it is closed.
 	rests []rest
-	// tolerated are names that resolve quietly, as what a misspelt select item meant.
+	// tolerated are names that resolve quietly: what a misspelt select item meant, or another version's name for a column.
 	tolerated []name
 	// advisory says that it is closed only on a catalog's word.
 	advisory bool
@@ -139,10 +139,12 @@ func (r *relation) inherit(from *relation, except []name) {
 
 func (r *relation) inheritDoubts(from *relation) {
 	r.advisory = r.advisory || from.advisory
-	for _, n := range from.tolerated {
-		if !slices.Contains(r.tolerated, n) {
-			r.tolerated = append(r.tolerated, n)
-		}
+	if len(r.tolerated) == 0 {
+		r.tolerated = slices.Clip(from.tolerated)
+	} else if len(from.tolerated) > 0 {
+		r.tolerated = slices.Concat(r.tolerated, from.tolerated)
+		slices.SortFunc(r.tolerated, func(x, y name) int { return strings.Compare(x.text, y.text) })
+		r.tolerated = slices.Compact(r.tolerated)
 	}
 }
 

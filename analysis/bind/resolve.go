@@ -340,6 +340,12 @@ func (b *binder) resolveDotted(parts []sql.Ident, s *scope, how need) found {
 	if result := b.dottedColumn(parts, s); result.column != nil {
 		return result
 	}
+	if b.has(aliasQualifier) && strings.EqualFold(parts[0].Name, "alias") {
+		in := b.enclosingSelect(s)
+		if a := b.findAlias(in, nameOf(parts[1]), false); a != nil {
+			return found{column: b.useAlias(in, a).column, fields: parts[2:]}
+		}
+	}
 	if lacking == nil {
 		return b.unknownQualifier(parts, s, how)
 	}
@@ -416,6 +422,11 @@ func (b *binder) dottedColumn(parts []sql.Ident, s *scope) found {
 		joined := sql.Ident{Name: strings.Join(identNames(parts[start:]), "."), Quoted: true}
 		if result := b.lookup(joined, s, onlyListed); result.column != nil {
 			return result
+		}
+		for _, src := range b.offered(s) {
+			if n := nameOf(joined); slices.ContainsFunc(src.tolerated, n.alike) {
+				return found{column: b.unknownColumn(n, dynamicStop)}
+			}
 		}
 	}
 	return found{}

@@ -16,6 +16,11 @@ func (b *binder) callValue(call *sql.Call, function *functions.Function, args []
 		return value{}
 	}
 	result := function.Result
+	if function.Name == "regexp_extract" || function.Name == "regexp_extract_all" {
+		if last := len(args) - 1; last >= 2 && args[2].typ.Kind() == sqltype.Array {
+			return value{} // a list of names makes a struct
+		}
+	}
 	if result.Rule == functions.Fixed {
 		return value{typ: result.Type}
 	}
@@ -31,6 +36,7 @@ func (b *binder) callValue(call *sql.Call, function *functions.Function, args []
 	}
 	switch result.Rule {
 	case functions.Same:
+		arg.typ = b.computed(arg.typ)
 		return arg.settled()
 	case functions.Common:
 		return b.unifyAll(args[result.Argument:])

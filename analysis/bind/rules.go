@@ -96,6 +96,8 @@ const (
 	semiJoinsShowBothSides
 	// scriptVariables reads a name that an earlier DECLARE gave.
 	scriptVariables
+	// aliasQualifier reads alias.a as the select item named a.
+	aliasQualifier
 	// sequences has s.nextval.
 	sequences
 )
@@ -109,7 +111,7 @@ const (
 	snowflakePseudo  = "level connect_by_isleaf connect_by_iscycle"
 	databricksPseudo = "_metadata _rescued_data _change_type _commit_version _commit_timestamp grouping__id"
 	clickHousePseudo = `_part _part_index _part_offset _part_uuid _partition_id _partition_value _sample_factor _shard_num _table
-		_database _path _file _size _time _row_exists _block_number _block_offset _topic _key _offset _timestamp _partition inf nan`
+		_database _path _file _size _time _row_exists _block_number _block_offset _topic _key _offset _timestamp _partition inf nan dummy`
 	redshiftPseudo = "oid level insertxid deletexid"
 )
 
@@ -123,7 +125,7 @@ const sessionWords = "current_user current_role current_schema current_catalog s
 var rulesOf = map[*dialect.Dialect]*rules{
 	dialect.DuckDB: {
 		traits: dottedFields | wholeRows | implicitLateral | usingInPlace | partialColumnLists | keepsDeclaredCase |
-			columnsExpressions | commaBindsLoosely | usingKeysWin,
+			columnsExpressions | commaBindsLoosely | usingKeysWin | aliasQualifier,
 		aliasesIn: inSelect | inWhere | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Warning, ungrouped: diag.Error, repeatSeparator: "_", unnamed: likeDuckDB,
 		niladic: niladic(sqltype.TimestampTZ, sessionWords, "localtimestamp"), pseudo: words("rowid filename file_row_number file_index"),
@@ -176,7 +178,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		niladic: niladic(sqltype.TimestampTZ, "current_user session_user user", ""), pseudo: words(databricksPseudo),
 	},
 	dialect.ClickHouse: {
-		traits: dottedFields | forwardAliases | aliasesFirst | onSeesLaterTables | usingInPlace | forwardCTEs | bareDateParts |
+		traits: dottedFields | forwardAliases | aliasesFirst | onSeesLaterTables | forwardCTEs | bareDateParts |
 			tableNameSurvivesAlias | dottedColumns | exceptIgnoresMissing | semiJoinsShowBothSides | columnsExpressions,
 		aliasesIn: everywhere,
 		duplicate: diag.Warning, ungrouped: diag.Error, wrongCase: diag.Error, unnamed: asWritten,
@@ -186,7 +188,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 	dialect.Any: {
 		traits: dottedFields | wholeRows | forwardAliases | implicitLateral | onSeesLaterTables | usingInPlace | implicitRecursion |
 			forwardCTEs | bareDateParts | arrayPaths | valueTables | aliasNamesColumn | partialColumnLists | tableNameSurvivesAlias |
-			dottedColumns | sequences | columnsExpressions | scriptVariables,
+			dottedColumns | sequences | columnsExpressions | scriptVariables | aliasQualifier,
 		aliasesIn: everywhere,
 		ambiguous: diag.Warning, duplicate: diag.Warning, ungrouped: diag.Warning, repeatSeparator: "_", unnamed: likeAny,
 		niladic: niladic(sqltype.Unknown, sessionWords+" system_user current_path", "localtimestamp sysdate current_datetime").

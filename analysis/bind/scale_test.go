@@ -32,9 +32,11 @@ func wideInput(query string, width int) Input {
 
 func TestWorkIsLinear(t *testing.T) {
 	for name, input := range map[string]func(n int) Input{
-		"columns":       func(n int) Input { return wideInput("select "+repeat(n, "c# + 1 as k#", ", ")+" from t", n) },
-		"union":         func(n int) Input { return wideInput(repeat(n, "select * from t#", " union all "), 5) },
-		"union by name": func(n int) Input { return wideInput(repeat(n, "select c0 as k#, c1 from t#", " union all by name "), 5) },
+		"columns": func(n int) Input { return wideInput("select "+repeat(n, "c# + 1 as k#", ", ")+" from t", n) },
+		"union":   func(n int) Input { return wideInput(repeat(n, "select * from t#", " union all "), 5) },
+		"union by name": func(n int) Input {
+			return wideInput(repeat(n, "select c0 as k#, c1 from t#", " union all by name "), 5)
+		},
 		"ctes": func(n int) Input {
 			return wideInput("with "+repeat(n, "x@ as (select * from x#)", ", ")+fmt.Sprint(" select * from x", n), 5)
 		},

@@ -76,6 +76,8 @@ type alias struct {
 	column   *column
 	binding  bool
 	explicit bool
+	// from is the table of an item that is just a qualified column.
+	from *source
 	// meant is what a misspelt item probably should have been.
 	meant name
 	// bound and busy, for a name given in a WITH, are shared by all the selects that may bind it.

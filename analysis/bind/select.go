@@ -191,6 +191,9 @@ func (b *binder) item(a *alias, s *scope) *column {
 		c.flow = b.raised(c.flow, Renamed)
 	case !a.explicit:
 		a.meant = found.meant
+		if len(written.Parts) > 1 {
+			a.from = found.source
+		}
 		if b.has(keepsDeclaredCase) && c.alike(found.name) {
 			c.name = found.name
 		}
@@ -221,7 +224,7 @@ func (b *binder) selectList(f *frame, sel *sql.Select) *relation {
 		case a.meant.text != "":
 			output.tolerated = append(output.tolerated, a.meant)
 		}
-		b.add(output, slot{column: c, span: cmp.Or(a.written.Span, item.Span)})
+		b.add(output, slot{column: b.namedInJoin(output, c, a.from, f), span: cmp.Or(a.written.Span, item.Span)})
 	}
 	if sel.OpenItems && output.closed() {
 		b.open(output, f.hiddenAliases)

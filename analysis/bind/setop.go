@@ -64,8 +64,8 @@ func (b *binder) mergeByPosition(written []sql.Arm, arms []*relation) *relation 
 // in their names, so where positions aren't known it goes by those, but trusts no type.
 func (b *binder) counterpart(first, arm *relation, i int) *column {
 	if first.closed() && arm.closed() && i < len(arm.slots) {
-return arm.slots[i].column
-}
+		return arm.slots[i].column
+	}
 	n := first.slots[i].name
 	c := b.member(arm, n)
 	if c == nil {

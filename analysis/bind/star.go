@@ -33,7 +33,7 @@ func (b *binder) star(output *relation, star *sql.Star, alias sql.Ident, s *scop
 			c = from.column
 		}
 		if c != nil {
-			b.add(output, slot{column: b.qualifiedRepeat(output, c, from.source), span: star.Span, source: from.source, yields: from.yields})
+			b.add(output, slot{column: b.namedInJoin(output, c, from.source, s.frame), span: star.Span, source: from.source, yields: from.yields})
 		}
 	}
 	for _, c := range changes.added {
@@ -44,16 +44,6 @@ func (b *binder) star(output *relation, star *sql.Star, alias sql.Ident, s *scop
 		b.open(output, changes.hidden)
 	}
 	b.recordStar(star, output.slots[first:], row.openBecause(), s)
-}
-
-// qualifiedRepeat gives ClickHouse's name, t.a, to a column of a joined table whose own name is taken.
-func (b *binder) qualifiedRepeat(output *relation, c *column, from *source) *column {
-	if b.Dialect != dialect.ClickHouse || from == nil || from.name.text == "" || b.listed(output, c.name) == nil {
-		return c
-	}
-	renamed := b.columns.put(*c)
-	renamed.name = newName(from.name.text+"."+c.text, true)
-	return renamed
 }
 
 // starRow is what a `*` stands for before its modifiers.

@@ -96,19 +96,28 @@ func (b *binder) unify(x, y value) value {
 	case x.literal == nullLiteral:
 		return y
 	case y.literal == nullLiteral:
+		x.typ = b.computed(x.typ)
 		return x
 	case x.typ == y.typ:
 		return value{typ: x.typ, literal: sameLiteral(x.literal, y.literal)}
 	case !x.typ.Known() || !y.typ.Known() || b.Dialect == dialect.SQLite || b.Dialect == dialect.ClickHouse:
 		return value{}
 	case b.adapts(x, y.typ):
-		return value{typ: y.typ}
+		return value{typ: b.computed(y.typ)}
 	case b.adapts(y, x.typ):
-		return value{typ: x.typ}
+		return value{typ: b.computed(x.typ)}
 	case b.isUnsureFit(x, y.typ) || b.isUnsureFit(y, x.typ):
 		return value{}
 	}
 	return value{typ: b.commonType(x.typ, y.typ)}
+}
+
+// computed is a type after an expression has handed it on. PostgreSQL then forgets a decimal's digits.
+func (b *binder) computed(t sqltype.Type) sqltype.Type {
+	if b.Dialect == dialect.Postgres && t.Kind() == sqltype.Decimal {
+		return sqltype.Of(sqltype.Decimal)
+	}
+	return t
 }
 
 func sameLiteral(x, y literal) literal {

@@ -97,52 +97,83 @@ var (
 	}
 )
 
-// TestTypesAgreeWithDuckDB checks the type of each operator and listed function over the samples, wherever we claim to know it.
-func TestTypesAgreeWithDuckDB(t *testing.T) {
-	t.Parallel()
-	s := enginetest.New(t, "duckdb").Open(t)
-	var definitions, operands []string
-	signature := &bind.Signature{Closed: true}
-	for name, written := range samples {
-		definitions, operands = append(definitions, name+" "+written), append(operands, name)
-		signature.Columns = append(signature.Columns, bind.Column{Name: name, Type: sqltype.Parse(dialect.DuckDB, written)})
-	}
-	table := s.Name(named("samples"))
-	must(t, s.ExecAll(t.Context(), "create table "+table+" ("+strings.Join(definitions, ", ")+")"))
-	check := func(query string) bool {
-		query = strings.ReplaceAll(query, "SAMPLES", table)
-		ours := bind.Bind(bind.Input{
-			Tree: sql.Parse(query, dialect.DuckDB), SQL: query, Dialect: dialect.DuckDB,
-			Catalog: func(string) *bind.Table { return &bind.Table{Signature: signature} },
-		}).Signature.Columns[0].Type
-		if !ours.Known() {
-			return true
-		}
-		columns, err := s.Describe(t.Context(), query)
-		if err != nil {
-			return false
-		}
-		if theirs := sqltype.Parse(dialect.DuckDB, columns[0].Type); ours != theirs && (ours.Complete() || sqltype.Differ(ours, theirs)) {
-			t.Errorf("%s\nours %s, DuckDB's %s", query, ours, columns[0].Type)
-		}
-		return true
-	}
-	for _, x := range operands {
-		for _, y := range slices.Concat(operands, literals) {
-			for _, form := range []string{"%s + %s", "%s - %s", "%s * %s", "%s / %s", "coalesce(%s, %s)", "%s from SAMPLES union all select %s"} {
-				check("select " + fmt.Sprintf(form, x, y) + " from SAMPLES")
+// TestTypesAgreeWithEngines checks the type of each operator and listed function over the samples, wherever we claim to know it.
+func TestTypesAgreeWithEngines(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		oracle := newTypeOracle(t, target.Open(t))
+		for _, x := range oracle.operands {
+			for _, y := range slices.Concat(oracle.operands, literals) {
+				for _, form := range []string{"%s + %s", "%s - %s", "%s * %s", "%s / %s", "coalesce(%s, %s)", "%s from samples union all select %s"} {
+					oracle.check(fmt.Sprintf(form, x, y))
+				}
 			}
 		}
-	}
-	for _, f := range functions.All(dialect.DuckDB) {
-		accepted := f.Kind == functions.Table || f.Name == "array" || f.Name == "extract"
-		for _, sample := range operands {
-			accepted = f.Kind != functions.Table && check("select "+callOf(f, sample)+" from SAMPLES") || accepted
+		for _, f := range functions.All(oracle.Dialect) {
+			accepted := f.Kind == functions.Table || f.Name == "array" || f.Name == "extract"
+			for _, sample := range oracle.operands {
+				accepted = f.Kind != functions.Table && oracle.check(callOf(f, sample)) || accepted
+			}
+			if !accepted && oracle.Dialect == dialect.DuckDB &&
+				len(enginetest.Rows(t, oracle.Session, "select 1 from duckdb_functions() where function_name = lower('"+f.Name+"')")) == 0 {
+				t.Errorf("DuckDB has no function %s", f.Name)
+			}
 		}
-		if !accepted && len(enginetest.Rows(t, s, "select 1 from duckdb_functions() where function_name = lower('"+f.Name+"')")) == 0 {
-			t.Errorf("DuckDB has no function %s", f.Name)
+	}, "duckdb", "postgres", "trino")
+}
+
+type typeOracle struct {
+	*engine.Session
+	t         *testing.T
+	signature *bind.Signature
+	operands  []string
+	// with defines the table "samples", and asked holds the queries that the engine has accepted or refused.
+	with  string
+	asked map[string]bool
+}
+
+func newTypeOracle(t *testing.T, s *engine.Session) *typeOracle {
+	o := &typeOracle{Session: s, t: t, signature: &bind.Signature{Closed: true}, asked: map[string]bool{}}
+	var items []string
+	for name, written := range samples {
+		sample := sqltype.Parse(dialect.DuckDB, written)
+		item := fmt.Sprintf("cast(null as %s) as %s", sample.Spell(s.Dialect), name)
+		if _, err := s.Describe(t.Context(), "select "+item); err == nil && sqltype.Parse(s.Dialect, sample.Spell(s.Dialect)) == sample {
+			items, o.operands = append(items, item), append(o.operands, name)
+			o.signature.Columns = append(o.signature.Columns, bind.Column{Name: name, Type: sample})
 		}
 	}
+	o.with = "with samples as (select " + strings.Join(items, ", ") + ") "
+	if s.Dialect == dialect.DuckDB {
+		// A table is quicker to bind.
+		must(t, s.ExecAll(t.Context(), "create temporary table samples as "+o.with+"from samples"))
+		o.with = ""
+	}
+	return o
+}
+
+// check compares the type of a select item, and reports false if the engine refuses it.
+func (o *typeOracle) check(item string) bool {
+	query := "select " + item + " from samples"
+	if accepted, again := o.asked[query]; again {
+		return accepted
+	}
+	ours := bind.Bind(bind.Input{
+		Tree: sql.Parse(query, o.Dialect), SQL: query, Dialect: o.Dialect,
+		Catalog: func(string) *bind.Table { return &bind.Table{Signature: o.signature} },
+	}).Signature.Columns[0].Type
+	if !ours.Known() {
+		return true
+	}
+	columns, err := o.Describe(o.t.Context(), o.with+query)
+	if o.asked[query] = err == nil; err != nil {
+		return false
+	}
+	theirs := sqltype.Parse(o.Dialect, columns[0].Type)
+	precision, _ := ours.Digits()
+	if exact := o.Dialect == dialect.DuckDB && ours.Complete(); sqltype.Differ(ours, theirs) || ours != theirs && (exact || precision > 0) {
+		o.t.Errorf("%s: ours is %s, the engine's %s", item, ours, columns[0].Type)
+	}
+	return true
 }
 
 func callOf(f *functions.Function, sample string) string {
