@@ -119,9 +119,12 @@ func (p *parser) fail(at text.Span, help, format string, args ...any) {
 	p.quiet = true
 }
 
+const plainQuotes = `Strings take plain quotes: ' or ".`
+
 var wordHints = map[string]string{
 	"&": "Jinja writes 'and'.", "!": "Jinja writes 'not'.", "=": "To compare, write '=='.",
 	"#": "A comment can't stand inside a tag; move it outside.", "}": "A tag ends with '}}' or '%}'.",
+	"‘": plainQuotes, "’": plainQuotes, "“": plainQuotes, "”": plainQuotes, "`": plainQuotes,
 	"AND": "Jinja's keywords are lower case.", "OR": "Jinja's keywords are lower case.",
 }
 
@@ -135,7 +138,9 @@ func (p *parser) unexpected(wanted string) {
 		if help == "" && strings.Contains(wanted, "','") {
 			help = "Check for a missing comma."
 		}
-	case TokenOperator, TokenInvalid, TokenPrintClose, TokenBlockClose:
+	case TokenOperator, TokenInvalid:
+	case TokenPrintClose, TokenBlockClose:
+		help = "Write " + strings.TrimPrefix(wanted, "',' or ") + " before the tag ends."
 	default:
 		at, found, help = p.tokens[max(p.index-1, 0)].Span, "no more", "Close the tag."
 		if next := p.peek(); p.token.Kind == TokenText && next.Kind == TokenPrintOpen && strings.Trim(p.textOf(p.token), " ") == "" {

@@ -50,6 +50,8 @@ type Output struct {
 	ReadGraph bool
 	// Volatile says that the SQL holds a value of this run, such as the time or the invocation id.
 	Volatile bool
+	// References are all that the second pass reached. Those under `execute` or is_incremental() are new: dbt refuses them.
+	References []project.Reference
 	// MacroNames and Diagnostics are set by the second pass alone; the first has them in Discovery.
 	MacroNames  []string
 	Diagnostics []diag.Diagnostic

@@ -68,7 +68,7 @@ func (r *renderer) referByName(c *jinja.Call, reference project.Reference, name 
 	}
 	reference.Location = r.source.Locate(c.Site().Span)
 	reference.NameSpan, reference.GroupSpan = spelled(reference.Name), spelled(reference.Group)
-	if r.pass == discovering {
+	if r.pass == discovering || c.Doubt() == nil {
 		r.record(reference)
 	}
 	return r.refer(c.State, reference)

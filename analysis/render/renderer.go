@@ -343,7 +343,7 @@ func Render(ctx context.Context, p *project.Project, macros *Macros, request Req
 		out = r.sql(r.resource.Template)
 	}
 	out.AskedIncremental = out.AskedIncremental && request.Subject.Config.Materialized() == "incremental"
-	out.MacroNames = r.macroNames
+	out.MacroNames, out.References = r.macroNames, r.references
 	if name := request.Subject.Relation; r.warehouse() != nil && strings.Contains(name.Database+name.Schema+name.Identifier, unknownName) {
 		out.Failed = true
 		out.Diagnostics = append(out.Diagnostics, diag.Errorf(diag.JinjaError, r.resource.Location,
