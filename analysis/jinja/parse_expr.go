@@ -133,31 +133,24 @@ func (p *parser) unary() Expr {
 	return &Unary{expr{p.since(start)}, op, value}
 }
 
-func (p *parser) postfix(value Expr) Expr {
-	for {
-		switch {
-		case p.accept("."):
-			value = p.attr(value)
-		case p.accept("["):
-			value = p.subscript(value)
-		case p.word() == "(":
-			value = p.call(value)
-		default:
-			return value
-		}
-		p.deeper()
-	}
-}
+func (p *parser) postfix(value Expr) Expr { return p.suffixes(value, false) }
 
-func (p *parser) filtered(value Expr) Expr {
+func (p *parser) filtered(value Expr) Expr { return p.suffixes(value, true) }
+
+// suffixes parses calls with either attributes and subscripts, or filters and tests, which bind looser than a sign.
+func (p *parser) suffixes(value Expr, filters bool) Expr {
 	for {
 		switch {
-		case p.accept("|"):
-			value = p.filter(value)
-		case p.accept("is"):
-			value = p.test(value)
 		case p.word() == "(":
 			value = p.call(value)
+		case !filters && p.accept("."):
+			value = p.attr(value)
+		case !filters && p.accept("["):
+			value = p.subscript(value)
+		case filters && p.accept("|"):
+			value = p.filter(value)
+		case filters && p.accept("is"):
+			value = p.test(value)
 		default:
 			return value
 		}
