@@ -14,13 +14,14 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"runnel/analysis/data"
+	"runnel/analysis/render"
 	"runnel/analysis/yamldoc"
 )
 
 const defaultHub = "https://hub.getdbt.com/"
 
 // dbtVersion is the release of dbt that Runnel follows. A package's version that excludes it is passed over.
-var dbtVersion = semver.MustParse("1.11.0")
+var dbtVersion = semver.MustParse(render.DbtVersion)
 
 // listing is the hub's reply for one package.
 type listing struct {

@@ -83,7 +83,7 @@ func (f *fileReader) readLayer(entry *yamldoc.Node) sourceLayer {
 // naming the variable, and never reads another table in its place.
 func (f *fileReader) namePart(written *yamldoc.Node) string {
 	if !written.IsTemplate() {
-		return written.String()
+		return f.Text(written)
 	}
 	value := f.Value(written)
 	if _, unknown := value.(data.Unknown); unknown {

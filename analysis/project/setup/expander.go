@@ -19,20 +19,26 @@ type Expander struct {
 	EnabledReadsTarget bool
 }
 
-// Value renders every string in a node, except hooks, queries and descriptions, which need more than a Scope.
+// Value renders every string in a node, except hooks, queries and calls of doc(), which need more than a Scope.
 func (e *Expander) Value(n *yamldoc.Node) any { return e.ValueOf("", n) }
 
 // ValueOf is Value for the node under a key.
 func (e *Expander) ValueOf(key string, n *yamldoc.Node) any {
 	switch project.ConfigKey(key) {
-	case "pre_hook", "post_hook", "loaded_at_query", "description":
+	case "pre_hook", "post_hook", "loaded_at_query":
 		return n.Data()
+	case "description":
+		if strings.Contains(n.String(), "doc(") {
+			return n.Text
+		}
 	case "enabled":
 		e.EnabledReadsTarget = e.EnabledReadsTarget || strings.Contains(n.String(), "target")
 	}
 	switch {
 	case n.IsTemplate():
-		value, problems := render.Expand(e.Scope, n.Excerpt())
+		source := n.Excerpt()
+		source.Text = withoutLastNewline(source.Text)
+		value, problems := render.Expand(e.Scope, source)
 		e.Problems = append(e.Problems, problems...)
 		return value
 	case n.Is(yamldoc.Mapping):
@@ -47,9 +53,14 @@ func (e *Expander) ValueOf(key string, n *yamldoc.Node) any {
 			items[i] = e.Value(item)
 		}
 		return items
+	case n.Is(yamldoc.String):
+		return withoutLastNewline(n.Text)
 	}
 	return n.Data()
 }
+
+// withoutLastNewline does as Jinja, through which dbt passes every string. It matters for a name in a `>` block.
+func withoutLastNewline(s string) string { return strings.TrimSuffix(s, "\n") }
 
 // Map is Value for a mapping, and nil for anything else.
 func (e *Expander) Map(n *yamldoc.Node) data.Map {
@@ -62,7 +73,7 @@ func (e *Expander) Text(n *yamldoc.Node) string {
 	if n.IsTemplate() {
 		return data.String(e.Value(n))
 	}
-	return n.String()
+	return withoutLastNewline(n.String())
 }
 
 // Bool is a node's truth, or fallback when it has none.
