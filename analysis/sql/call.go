@@ -225,7 +225,7 @@ func (p *parser) argument(function string) Expr {
 }
 
 func takesAliases(function string) bool {
-	return function == "struct" || function == "row" || function == "with" || strings.HasPrefix(function, "xml")
+	return function == "struct" || function == "row" || strings.HasPrefix(function, "xml")
 }
 
 func (p *parser) argumentValue(function string) Expr {

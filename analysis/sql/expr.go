@@ -162,7 +162,7 @@ func (p *parser) symbolPrecedence() precedence {
 func (p *parser) infix(start int32, left Expr, prec precedence) Expr {
 	switch {
 	case prec == precIs:
-		return p.is(start, left)
+		return p.postfix(start, p.is(start, left))
 	case prec == precPattern:
 		return p.predicate(start, left)
 	case prec == precTernary:

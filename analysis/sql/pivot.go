@@ -6,6 +6,8 @@ func (p *parser) atPivot() bool {
 	switch next := p.peek(1); p.word {
 	case "pivot", "match_recognize":
 		return next == "("
+	case "resample":
+		return next == "(" && p.peek(2) == "using"
 	case "unpivot":
 		return next == "(" || next == "include" || next == "exclude"
 	}
@@ -30,7 +32,7 @@ func (p *parser) reshaped(table Table) Table {
 			p.close(open)
 			match.At, table = p.from(start), match
 		} else {
-			pivot := p.pivot(table, kind == "unpivot")
+			pivot := p.pivot(table, kind)
 			p.close(open)
 			pivot.At, table = p.from(start), pivot
 		}
@@ -39,9 +41,15 @@ func (p *parser) reshaped(table Table) Table {
 	return table
 }
 
-func (p *parser) pivot(source Table, unpivot bool) *Pivot {
-	pivot := &Pivot{Source: source, Unpivot: unpivot}
-	if unpivot {
+func (p *parser) pivot(source Table, kind string) *Pivot {
+	pivot := &Pivot{Source: source, Unpivot: kind == "unpivot"}
+	if kind == "resample" {
+		// Snowflake's RESAMPLE keeps the table's columns and may add some, as a pivot does whose values aren't listed.
+		p.skipToCloser()
+		pivot.On = []PivotOn{{Dynamic: true}}
+		return pivot
+	}
+	if pivot.Unpivot {
 		pivot.Values = p.oneOrMoreNames()
 		p.expect("for")
 		pivot.Names = p.oneOrMoreNames()

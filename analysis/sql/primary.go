@@ -144,12 +144,32 @@ func (p *parser) keywordPrimary() Expr {
 			p.next()
 			return p.braces(start, true)
 		}
+	case "with":
+		if p.peek(1) == "(" && p.peek(3) == "as" {
+			return p.withExpr()
+		}
 	case "columns":
 		if p.peek(1) == "(" {
 			return p.columns()
 		}
 	}
 	return nil
+}
+
+// withExpr reads BigQuery's WITH(a AS x, result). Its variables are written as the parameters of a lambda.
+func (p *parser) withExpr() Expr {
+	start, open := p.start(), p.pos+1
+	lambda := &Lambda{}
+	var parts []Expr
+	for p.skip(2); p.peek(1) == "as"; p.expect(",") {
+		lambda.Params = append(lambda.Params, p.takeIdent())
+		p.next()
+		parts = append(parts, p.expr())
+	}
+	lambda.Body = p.op(start, OpUnknown, append(parts, p.expr())...)
+	p.close(open)
+	lambda.At = p.from(start)
+	return p.op(start, OpUnknown, lambda)
 }
 
 // constructor reads ARRAY[...], and the typed forms ARRAY<T>[...], STRUCT<T>(...) and RANGE<T> '...'.
@@ -401,6 +421,9 @@ func (p *parser) atInterval() bool {
 func (p *parser) interval() Expr {
 	start, word := p.start(), p.tok.Span
 	p.next()
+	if p.word == "(" && p.peek(2) == ")" && p.ahead(3).Kind == TokenString {
+		p.skipBrackets()
+	}
 	var amount Expr
 	quoted := p.tok.Kind == TokenString && p.peek(1) != "::"
 	if quoted {

@@ -181,8 +181,11 @@ func (p *parser) clause(body *Select) bool {
 		p.misplacedIf(body.From != nil || body.Where != nil || body.Grouped)
 		body.From = append(body.From, p.joins(body)...)
 	case "where", "prewhere":
-		p.misplacedIf(body.Where != nil && !p.sawPrewhere(body) || body.Grouped || body.Having != nil)
-		body.Where = p.and(body.Where, p.expr())
+		early := p.word == "prewhere"
+		p.misplacedIf(body.Where != nil || body.Grouped || body.Having != nil)
+		if body.Where = p.and(body.Where, p.expr()); early && p.accept("where") {
+			body.Where = p.and(body.Where, p.expr())
+		}
 	case "group":
 		p.misplacedIf(body.Grouped)
 		p.groupBy(body)
@@ -213,16 +216,6 @@ func (p *parser) misplacedIf(late bool) {
 		p.unexpected()
 	}
 	p.next()
-}
-
-// sawPrewhere reports whether the select's only condition so far is a PREWHERE.
-func (p *parser) sawPrewhere(body *Select) bool {
-	for offset := -1; p.has(dialect.ArrayJoin) && p.ahead(offset).Span.Start > body.Span.Start; offset-- {
-		if p.peek(offset) == "prewhere" {
-			return true
-		}
-	}
-	return false
 }
 
 // passHole moves past a hole among the clauses, which may stand for joins, for clauses or for more of a condition.

@@ -6,10 +6,13 @@ import (
 	"runnel/analysis/dialect"
 )
 
+// longestTypeName is far more than any real type needs.
+const longestTypeName = 100
+
 // castType reads a type at a place where no alias can follow, so that SQLite's types may have any number of words.
 func (p *parser) castType() *Type {
 	t := p.typeName()
-	for p.dialect == dialect.SQLite && p.tok.Kind == TokenWord && !p.atKeyword() {
+	for p.dialect == dialect.SQLite && p.tok.Kind == TokenWord && !p.atKeyword() && len(t.Name) < longestTypeName {
 		t.Name += " " + p.simpleType().Name
 		t.At = p.from(t.Span.Start)
 	}
@@ -66,7 +69,7 @@ func (p *parser) simpleType() *Type {
 
 // typeWords adds the later words of a type's name.
 func (p *parser) typeWords(t *Type) {
-	for {
+	for len(t.Name) < longestTypeName {
 		words := 0
 		switch p.word {
 		case "precision", "varying", "unsigned", "signed":
