@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
@@ -179,7 +180,11 @@ func (b *binder) item(a *alias, s *scope) *column {
 		return c
 	}
 	found := b.resolve(written.Parts, s, mustExist)
-	if found.column == nil || len(found.fields) > 0 {
+	if !a.explicit && b.Dialect == dialect.ClickHouse && (len(found.fields) > 0 || strings.Contains(found.text, ".")) {
+		// ClickHouse names a column of a nested table, or a field, by its whole path.
+		c.name = newName(strings.Join(append([]string{found.text}, identNames(found.fields)...), "."), true)
+	}
+	if len(found.fields) > 0 {
 		c.value = b.valueOf(found)
 		c.flow = b.collect(mark)
 		return c
