@@ -43,12 +43,20 @@ type Link struct {
 	Path string
 }
 
-// Name is "model.column", or the node's name alone when the step is a whole node.
+// Name is the node's name and the column's, or the first alone when the step is a whole node or a metric.
 func (s *Step) Name() string {
-	if s.Column == "" {
-		return s.Node.DisplayName()
+	if s.Column == "" || s.Node.Kind == project.Metric {
+		return NameOf(s.Node)
 	}
-	return s.Node.DisplayName() + "." + s.Column
+	return NameOf(s.Node) + "." + s.Column
+}
+
+// NameOf names a relation as users do. Other nodes get their kind in front, since a cube is often named like its model.
+func NameOf(node *snapshot.Node) string {
+	if node.Kind.IsRelation() {
+		return node.DisplayName()
+	}
+	return string(node.Kind) + "." + node.DisplayName()
 }
 
 // Label is the link's kind, or "USED" for a read that is no join, no filter and reaches no output.

@@ -48,6 +48,7 @@ type Node struct {
 	Meta         data.Map `json:"meta,omitempty"`
 	Closed       bool     `json:"closed"`
 	Columns      []Column `json:"columns"`
+	definition
 }
 
 // Column is a column of a relation, or a member of a cube.
@@ -133,6 +134,7 @@ func describe(s *snapshot.Snapshot, node *snapshot.Node, vertex *Vertex) *Node {
 	if node.Kind.IsRelation() && described.Materialized != "ephemeral" {
 		described.Relation = node.Relation().SQL(s.Project.Dialect)
 	}
+	described.definition = define(s, node)
 	descriptions := lineage.Descriptions(s, node)
 	for i, column := range node.Signature.Columns {
 		described.Columns[i] = Column{column.Name, column.Type.Spell(s.Project.Dialect), descriptions[i]}

@@ -42,7 +42,10 @@ func columnChange(column compare.Column) string {
 	}
 	touched := make([]string, len(column.Downstream))
 	for i, use := range column.Downstream {
-		touched[i] = strings.TrimSuffix(use.Node+"."+use.Column, ".")
+		// A metric's one column has the metric's name.
+		if touched[i] = use.Node; use.Column != "" && use.Node != "metric."+use.Column {
+			touched[i] += "." + use.Column
+		}
 	}
 	return line + touching(touched)
 }

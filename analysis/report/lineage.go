@@ -109,7 +109,7 @@ func MermaidGraph(s *snapshot.Snapshot, nodes []*snapshot.Node) string {
 	for _, node := range nodes {
 		if lineage.IsDrawn(node) {
 			numbers[node] = len(numbers)
-			fmt.Fprintf(&boxes, "  n%d[%s]\n", numbers[node], mermaidLabel(node.DisplayName()))
+			fmt.Fprintf(&boxes, "  n%d[%s]\n", numbers[node], mermaidLabel(lineage.NameOf(node)))
 		}
 	}
 	for _, node := range nodes {

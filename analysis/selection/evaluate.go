@@ -77,6 +77,9 @@ func (e *evaluator) term(t *term) (choice, error) {
 		return choice{}, err
 	}
 	found := e.matching(matches)
+	if len(found) == 0 && t.method == "fqn" {
+		found = e.matching(e.byID(t.value))
+	}
 	if len(found) == 0 {
 		e.explainEmpty(t, matches)
 	}

@@ -145,6 +145,12 @@ func (e *evaluator) byFQN(value string) predicate {
 	}
 }
 
+// byID matches an id as JSON output gives it, such as "cube.loans".
+func (e *evaluator) byID(value string) predicate {
+	kind, _, _ := strings.Cut(value, ".")
+	return func(n *snapshot.Node) bool { return string(n.Kind) == kind && e.snapshot.PublicID(n) == value }
+}
+
 // byPath matches the file that declares or describes a node, or any folder above the first.
 func (e *evaluator) byPath(value string) predicate {
 	slashed := strings.NewReplacer(`\`, "/")

@@ -66,6 +66,7 @@ var cases = [][2]string{
 	{"m", "m.v1 m.v2"},
 	{"m.v1 m_v1", "m.v1"},
 	{"version:prerelease", "m.v2"},
+	{"model.m.v2 source.desk.src", "desk.src m.v2"},
 
 	{"b --indirect cautious", "b"},
 	{"a b --indirect cautious", "a b spans"},

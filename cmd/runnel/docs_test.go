@@ -13,6 +13,8 @@ var (
 	fencedBlock = regexp.MustCompile("(?ms)^ *```(?:sh|console|yaml)\n(.*?)^ *```")
 	// shownCommand matches a line of a shell session or of a workflow.
 	shownCommand = regexp.MustCompile(`(?m)^ *(?:\$ |(?:- )?run: )?(?:(?:\./)?bin/)?((?:runnel|cd) .*)$`)
+	// readsTables picks the pages that take a built sample for granted.
+	readsTables = regexp.MustCompile(`runnel (query|show|test|catalog)`)
 )
 
 // docsPrelude makes the sample the working folder, with a history for --base.
@@ -35,6 +37,9 @@ func TestDocumentedCommands(t *testing.T) {
 			t.Fatal(err)
 		}
 		if script := scriptOf(string(content)); script != "" {
+			if readsTables.MatchString(script) && filepath.Base(page) != "README.md" {
+				script = "runnel build\n" + script
+			}
 			name := fmt.Sprintf("%d-%s.txtar", i, filepath.Base(page))
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(docsPrelude+script), 0o666); err != nil {
 				t.Fatal(err)

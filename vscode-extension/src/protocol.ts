@@ -29,6 +29,8 @@ export interface Compiled {
 
 export interface Rows {
   columns: string[];
+  types?: string[];
+  /** A number that JavaScript would round comes as a string. */
   rows: unknown[][];
   truncated?: boolean;
 }

@@ -75,7 +75,7 @@ test('from a typo to rows and lineage', async (t) => {
   await page.keyboard.press('Control+s');
 
   const hoverColumn = async () => {
-    await page.mouse.move(...(await pointAt(editor, 'sum(fine)', 'total_fines')), { steps: 3 });
+    await page.mouse.move(...(await pointAt(editor, 'coalesce(borrowing.total_fines', 'total_fines')), { steps: 3 });
     await page.locator('.monaco-hover:visible', { hasText: 'fine_cents' }).waitFor();
   };
   await hoverColumn();

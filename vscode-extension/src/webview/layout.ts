@@ -19,7 +19,7 @@ export interface Edge {
 /** A Layout moves boxes so that edges run to the right, and may bend the edges. */
 export type Layout = (boxes: Map<string, Box>, edges: Edge[]) => void;
 
-export const columnGap = 70;
+export const columnGap = 76;
 export const rowGap = 16;
 
 export function bounds(boxes: Box[]): Box {

@@ -7,25 +7,33 @@ import './results.css';
 const editor = acquireVsCodeApi();
 const send = (message: ResultsAction | Ready) => editor.postMessage(message);
 
-function cell(value: unknown): HTMLElement {
+const numericType = /^(u?(tiny|small|big|huge)?int(eger|\d*)$|decimal|numeric|double|float|real)/i;
+
+function cell(value: unknown, className = ''): HTMLElement {
   if (value === null) {
-    return element('td', 'null', 'NULL');
+    return element('td', `null ${className}`, 'NULL');
   }
   const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
-  return Object.assign(element('td', typeof value, text), { title: text });
+  return Object.assign(element('td', className, text), { title: text });
 }
 
-function grid({ columns, rows }: Rows): HTMLElement {
-  const isNumeric = (column: number) => rows.some((row) => typeof row[column] === 'number');
-  const head = element(
-    'tr',
-    '',
-    element('th', ''),
-    ...columns.map((name, i) => element('th', isNumeric(i) ? 'number' : '', name)),
+function grid({ columns, types, rows }: Rows): HTMLElement {
+  const isNumeric = (i: number) => numericType.test(types?.[i] ?? '') || rows.some((row) => typeof row[i] === 'number');
+  const classes = columns.map((_, i) => (isNumeric(i) ? 'number' : ''));
+  const names = columns.map((name, i) =>
+    Object.assign(element('th', classes[i] ?? '', name), { title: types?.[i] ?? '' }),
   );
+  const head = element('tr', '', element('th', ''), ...names);
   const body = element('tbody', '');
   for (const [i, row] of rows.entries()) {
-    body.append(element('tr', '', element('td', 'index', String(i + 1)), ...row.map(cell)));
+    body.append(
+      element(
+        'tr',
+        '',
+        element('td', 'index', String(i + 1)),
+        ...row.map((value, column) => cell(value, classes[column])),
+      ),
+    );
   }
   return element('main', '', element('table', '', element('thead', '', head), body));
 }
