@@ -93,7 +93,7 @@ type syntax struct {
 
 // contested features change the meaning of text that is also valid without them. Any is first read without them.
 const contested = dialect.BracketNames | dialect.BackslashEscapes | dialect.BackslashInNames | dialect.TripleQuotes |
-	dialect.HashComments | dialect.SlashComments | dialect.NestedComments | dialect.DigitNames | dialect.CustomOperators |
+	dialect.NestedComments | dialect.DigitNames | dialect.CustomOperators |
 	dialect.InlineAliases | dialect.Ternary | dialect.LooseKeywords
 
 func syntaxOf(d *dialect.Dialect) syntax {
@@ -251,7 +251,7 @@ func (l *lexer) number() TokenKind {
 }
 
 func isNumberSuffix(s string) bool {
-	return len(s) == 1 && strings.Contains("lsydfLSYDF", s) || strings.EqualFold(s, "bd")
+	return len(s) == 1 && strings.ContainsAny(s, "lsydfLSYDF") || strings.EqualFold(s, "bd")
 }
 
 func (l *lexer) skipDigits() {

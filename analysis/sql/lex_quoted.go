@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"regexp"
 	"strings"
 
 	"runnel/analysis/dialect"
@@ -17,7 +18,7 @@ func (l *lexer) skipPast(opening int, closer string) {
 
 func (l *lexer) comment(c byte) bool {
 	switch next := l.peek(1); {
-	case c == '-' && next == '-', c == '/' && next == '/' && l.has(dialect.SlashComments), c == '#' && l.has(dialect.HashComments):
+	case c == '-' && next == '-', c == '/' && next == '/' && l.startsComment(dialect.SlashComments), c == '#' && l.startsComment(dialect.HashComments):
 		for l.pos < len(l.src) && l.src[l.pos] != '\n' && l.src[l.pos] != '\r' {
 			l.pos++
 		}
@@ -29,6 +30,20 @@ func (l *lexer) comment(c byte) bool {
 		l.skipPast(2, "*/")
 	}
 	return true
+}
+
+// operatorUse matches DuckDB's a // b and #1, and PostgreSQL's #> and #-, as they are usually written.
+var operatorUse = regexp.MustCompile(`^(#[\d>-]|// ?([\d("]|[\w.]+ ?([(),*/+<>=]|(?i:as|from)\b)))`)
+
+// startsComment settles // and #, which start a comment in some engines and are operators in others.
+// When the engine isn't known, the text after them decides.
+func (l *lexer) startsComment(feature dialect.Feature) bool {
+	if l.dialect != dialect.Any {
+		return l.has(feature)
+	}
+	before := strings.TrimRight(l.src[:l.pos], " \t")
+	divides := feature == dialect.SlashComments
+	return divides && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n,(")) || !operatorUse.MatchString(l.src[l.pos:])
 }
 
 func (l *lexer) nestedComment() {

@@ -99,11 +99,12 @@ func (p *parser) pivotItems(prec precedence) []Item {
 		start := p.start()
 		item := Item{Expr: p.binary(prec)}
 		if p.accept("as") || p.word != "for" && (p.atTableAlias() || p.tok.Kind == TokenString) {
-			if p.tok.Kind == TokenString || p.tok.Kind == TokenNumber {
+			switch {
+			case p.tok.Kind == TokenString || p.tok.Kind == TokenNumber:
 				item.Alias = p.takeIdent()
-			} else if p.word == "(" {
+			case p.word == "(":
 				p.skipBrackets()
-			} else {
+			default:
 				item.Alias = p.ident("an alias")
 			}
 		}

@@ -144,6 +144,11 @@ func (p *parser) keywordPrimary() Expr {
 			p.next()
 			return p.braces(start, true)
 		}
+	case "collation":
+		if p.at("collation", "for", "(") {
+			p.skip(2)
+			return p.op(start, OpUnknown, p.bracketed())
+		}
 	case "with":
 		if p.peek(1) == "(" && p.peek(3) == "as" {
 			return p.withExpr()
@@ -355,104 +360,4 @@ func (p *parser) braces(start int32, isMap bool) Expr {
 		return p.op(start, OpMap, pairs...)
 	}
 	return p.op(start, OpUnknown, append(fields, pairs...)...)
-}
-
-func (p *parser) caseExpr() Expr {
-	start, keyword := p.start(), p.tok.Span
-	p.next()
-	p.cases++
-	node := &Case{}
-	if p.word != "when" {
-		node.Operand = p.withHoles(p.expr())
-	}
-	if p.word != "when" && p.ahead(-1).Kind != TokenHole {
-		p.expected("WHEN")
-	}
-	list := p.exprs.begin()
-	for p.accept("when") {
-		p.exprs.add(p.whenCondition())
-		p.expect("then")
-		p.exprs.add(p.withHoles(p.expr()))
-	}
-	branches := p.exprs.stack[list:]
-	node.When, node.Then = p.exprs.take(len(branches)/2), p.exprs.take(len(branches)/2)
-	for i := range node.When {
-		node.When[i], node.Then[i] = branches[2*i], branches[2*i+1]
-	}
-	p.exprs.stack = p.exprs.stack[:list]
-	if p.accept("else") {
-		node.Else = p.withHoles(p.expr())
-	}
-	p.cases--
-	switch {
-	case p.accept("end"):
-	case p.word == "," && p.peek(1) == "when", p.word == "," && p.peek(1) == "else", p.word == "," && p.peek(1) == "end":
-		p.report(p.tok.Span, "Unexpected comma in a CASE", "The branches of a CASE take no commas.")
-	case p.word == "as" || endsOperand(p.word) || p.atClause():
-		p.report(keyword, "CASE has no END", "Add END before "+p.found()+".")
-	default:
-		p.expected("WHEN, ELSE or END")
-	}
-	node.At = p.from(start)
-	return node
-}
-
-func (p *parser) whenCondition() Expr {
-	condition := p.withHoles(p.expr())
-	if p.word != "," || !p.has(dialect.ConnectBy) {
-		return condition
-	}
-	p.next()
-	return p.op(condition.Extent().Start, OpUnknown, append(p.exprList(), condition)...)
-}
-
-// atInterval tells INTERVAL 1 DAY from a column named interval.
-func (p *parser) atInterval() bool {
-	switch next := p.peek(1); p.ahead(1).Kind {
-	case TokenWord, TokenQuotedName:
-		return !p.keywordAt(1) && !continuesOperand(next) && next != "rows" && next != "range" && next != "not" && !isPatternWord(next) &&
-			!endsOperand(p.peek(2)) && !isReserved(p.peek(2))
-	case TokenSymbol:
-		return next == "(" || next == "-" || next == "+"
-	}
-	return p.ahead(1).Kind != tokenEnd
-}
-
-func (p *parser) interval() Expr {
-	start, word := p.start(), p.tok.Span
-	p.next()
-	if p.word == "(" && p.peek(2) == ")" && p.ahead(3).Kind == TokenString {
-		p.skipBrackets()
-	}
-	var amount Expr
-	quoted := p.tok.Kind == TokenString && p.peek(1) != "::"
-	if quoted {
-		amount = p.stringLiteral()
-	} else {
-		signed := p.word == "-" || p.word == "+"
-		amount = p.binary(precPattern)
-		if signed && !p.isName(0) || signed && p.atKeyword() {
-			// With no unit, this was a sum of a column named interval.
-			column := &Name{At{word}, p.idents.of(Ident{Name: word.In(p.src), Span: word})}
-			return p.op(start, OpUnknown, column, amount)
-		}
-	}
-	if !quoted && !isTimeUnit(p.word) && p.isName(0) && !p.atKeyword() && p.word != "preceding" && p.word != "following" {
-		p.next()
-	}
-	p.intervalUnits()
-	// Spark's INTERVAL 1 YEAR 2 MONTHS.
-	for (p.tok.Kind == TokenNumber || p.tok.Kind == TokenString) && isTimeUnit(p.peek(1)) {
-		p.skip(2)
-	}
-	return p.cast(start, amount, p.types.new(Type{At: At{word}, Name: "interval"}), false)
-}
-
-// intervalUnits passes over DAY, or DAY(3) TO SECOND.
-func (p *parser) intervalUnits() {
-	for more := isTimeUnit(p.word); more; more = p.word == "to" && isTimeUnit(p.peek(1)) && p.accept("to") {
-		if p.next(); p.word == "(" && p.ahead(1).Kind == TokenNumber {
-			p.skipBrackets()
-		}
-	}
 }

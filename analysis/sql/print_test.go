@@ -3,6 +3,7 @@ package sql_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"runnel/analysis/sql"
@@ -55,7 +56,7 @@ func showValue(v reflect.Value) string {
 			}
 		}
 		name := v.Type().Name()
-		if len(fields) == 1 && last != "" && strings.Contains(" Query Join Arm Alias Type ", " "+name+" ") {
+		if len(fields) == 1 && last != "" && slices.Contains([]string{"Query", "Join", "Arm", "Alias", "Type"}, name) {
 			return last
 		}
 		return name + "{" + strings.Join(fields, " ") + "}"

@@ -24,7 +24,7 @@ func (p *parser) selectBody() *Select {
 }
 
 func (p *parser) quantifiers(body *Select) {
-	if p.word == "with" && p.has(dialect.DashedTables) {
+	if p.word == "with" && p.isName(1) && p.has(dialect.DashedTables) {
 		// BigQuery's WITH DIFFERENTIAL_PRIVACY OPTIONS (...).
 		p.skip(2)
 		p.accept("options")

@@ -42,7 +42,7 @@ func (p *parser) arraySuffix() bool {
 func (p *parser) simpleType() *Type {
 	defer p.leave()
 	start := p.start()
-	if !p.enter() || !p.isName(0) || isReserved(p.word) {
+	if !p.enter() || !p.isName(0) || isReserved(p.word) && !p.at("union", "(") {
 		p.expected("a type")
 		return &Type{At: p.here(), Hole: true}
 	}
