@@ -141,7 +141,8 @@ type Lineage struct {
 // ColumnLineage is where one output column comes from. A constant has neither origins nor a reason.
 type ColumnLineage struct {
 	From []Origin
-	// Stop says why the trace is not whole: a hole, a table outside the project, several open relations.
+	// Stop says why the trace is not whole: a hole, a table outside the project. When the column is in just one
+	// of several open relations, From has each candidate and Stop says so.
 	Stop string
 }
 

@@ -23,6 +23,7 @@ type leaf struct {
 }
 
 // stop is why something isn't known: a group for statistics, and words for a person.
+// With no group it is only a note on origins that are there.
 type stop struct{ group, reason string }
 
 // The groups of Result.Unresolved.
@@ -30,7 +31,6 @@ const (
 	bySyntax        = "syntax error"
 	byHole          = "hole among the outputs"
 	byOutsideTable  = "table outside the project"
-	bySeveralOpen   = "column of one of several open relations"
 	byUnknownColumn = "unknown column"
 	byDynamic       = "columns chosen at run time"
 	byPosition      = "column taken by position from an open relation"

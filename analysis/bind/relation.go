@@ -215,19 +215,27 @@ func (b *binder) guessAmong(rests []rest, n name) *column {
 	case 1:
 		return b.fromRest(rests[0], n)
 	}
-	// Asking each would count as a sign that it has the column.
-	why := &stop{bySeveralOpen, "'" + n.text + "' could come from any of several relations whose columns aren't all known"}
-	c := b.unknownColumn(n, why)
-	c.guessed = true
+	return b.oneOf(rests, n)
+}
+
+// oneOf is a column that any of several rests could have. Each candidate is an origin, so that nothing that
+// may depend on an upstream column is missed, and a note says that only one of them is real.
+func (b *binder) oneOf(rests []rest, n name) *column {
+	c := b.columns.put(column{name: n, unsure: true, guessed: true})
+	mark := len(b.stack)
 	for _, x := range rests {
+		// Asking each relation would count as a sign that it has the column.
 		b.eachRest(x, func(end rest) {
+			b.push(end.flow)
 			if end.table != nil {
 				candidate := b.tableColumn(end.table, n)
-				b.markRead(candidate)
-				c.namedAfter = append(c.namedAfter, candidate)
+				b.push(candidate.flow)
+				b.nameAfter(c, candidate)
 			}
 		})
 	}
+	b.push(b.stopped(&stop{reason: "'" + n.text + "' is in just one of several relations whose columns aren't all known"}))
+	c.flow = b.collect(mark)
 	return c
 }
 

@@ -233,6 +233,9 @@ func (b *binder) guessIn(s *scope, n name) *column {
 	f := s.frame
 	switch {
 	case len(open) > 0:
+		if len(open) > 1 {
+			b.learnFromQualifiers(f)
+		}
 		return b.guessAmong(open, n)
 	case f.hiddenSources != nil:
 		return b.unknownColumn(n, f.hiddenSources)
@@ -244,6 +247,24 @@ func (b *binder) guessIn(s *scope, n name) *column {
 		return b.unknownColumn(n, unknownStop)
 	}
 	return nil
+}
+
+// learnFromQualifiers notes the columns that a select takes from an open table by name, wherever it does so.
+func (b *binder) learnFromQualifiers(f *frame) {
+	if f.unlearnt == nil || f.joining {
+		return
+	}
+	s := b.clauseScope(f, inWhere, 0)
+	sql.Walk(f.unlearnt, func(node sql.Node) bool {
+		if written, isName := node.(*sql.Name); isName && len(written.Parts) == 2 && !written.Parts[1].Hole {
+			if src, in := b.findSource(s, nameOf(written.Parts[0]), false); src != nil && in == s {
+				b.member(src.relation, nameOf(written.Parts[1]))
+			}
+		}
+		_, isQuery := node.(*sql.Query)
+		return !isQuery
+	})
+	f.unlearnt = nil
 }
 
 // wholeRow reads a table's name as a value.

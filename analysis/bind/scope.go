@@ -25,6 +25,8 @@ type frame struct {
 	aliases    []alias
 	aliasIndex index
 	windows    []*sql.Window
+	// unlearnt is the select, until its qualified names have been looked at.
+	unlearnt *sql.Select
 	// output is set once the select list is bound.
 	output *relation
 	// scope is what the select itself stands in.
