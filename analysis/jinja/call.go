@@ -211,7 +211,7 @@ func (c *Call) Forward(callee Value) Value {
 	case Callable:
 		return callee.Call(c)
 	case *Unknown:
-		// It might change any list or dict that it is given, but a warehouse's values never do.
+		c.refuses(callee)
 		return callee
 	case *Undefined:
 		return c.host.Missing(c, callee)
@@ -255,7 +255,9 @@ func (m *Macro) name() string {
 // Call implements Callable.
 func (m *Macro) Call(c *Call) Value {
 	if m.Definition.broken {
-		return &Unknown{Reason: "the macro '" + m.name() + "' has a syntax error", Failed: true}
+		broken := &Unknown{Reason: "the macro '" + m.name() + "' has a syntax error", Failed: true}
+		c.refuses(broken)
+		return broken
 	}
 	if failure := m.checkArguments(c); failure != nil {
 		return failure

@@ -133,9 +133,9 @@ func (s *State) forget(since int, why *Unknown) {
 	s.changes = s.changes[:since]
 }
 
-// Perhaps runs code that may not run, and reports whether it ended without raising an error.
-func (s *State) Perhaps(why *Unknown, run func()) (survived bool) {
-	if s.flow != running {
+// perhaps runs code that may not run, and reports whether it ended without raising an error.
+func (s *State) perhaps(why *Unknown, run func()) (survived bool) {
+	if s.flow != running || s.refuses(why) {
 		return true
 	}
 	outer, changes := s.doubt, len(s.changes)
@@ -163,7 +163,7 @@ type outcome struct {
 func (s *State) attempt(why *Unknown, body []Stmt) outcome {
 	before, start := slices.Clone(s.scope.vars), s.out.mark()
 	s.Spend(len(before) / bulk)
-	result := outcome{survived: s.Perhaps(why, func() { s.exec(body) })}
+	result := outcome{survived: s.perhaps(why, func() { s.exec(body) })}
 	result.text, result.vars, result.flow, result.carried = s.take(start), s.scope.vars, s.flow, s.carried
 	s.scope.vars = before
 	if s.flow != aborting {
@@ -174,6 +174,9 @@ func (s *State) attempt(why *Unknown, body []Stmt) outcome {
 
 // either runs both branches of an if whose condition is unknown, and keeps what they agree on.
 func (s *State) either(n *If, why *Unknown) {
+	if s.at = n.Cond.Span(); s.refuses(why) {
+		return
+	}
 	a := s.attempt(why, n.Then)
 	b := s.attempt(why, n.Else)
 	if s.flow == aborting {

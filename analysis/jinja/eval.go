@@ -19,7 +19,7 @@ func (s *State) eval(e Expr) Value {
 	case *Slice:
 		owner, low, high, step := s.eval(n.Value), s.optional(n.Low), s.optional(n.High), s.optional(n.Step)
 		s.at = n.span
-		return s.checked(func() Value { return s.slice(owner, low, high, step) })
+		return s.checked(func() Value { return s.Slice(owner, low, high, step) })
 	case *Filter:
 		return s.filter(n, s.eval(n.Value))
 	case *Binary:
@@ -90,7 +90,7 @@ func (s *State) evalPerhaps(e Expr, why *Unknown) Value {
 		return why
 	}
 	var v Value
-	s.Perhaps(why, func() { v = s.eval(e) })
+	s.perhaps(why, func() { v = s.eval(e) })
 	s.settleReturn(why)
 	return v
 }
@@ -218,7 +218,8 @@ func (u *Undefined) Describe() string {
 
 func (s *State) undefined(u *Undefined) Value { return s.Fail("%s", u.Describe()) }
 
-func (s *State) slice(owner, low, high, step Value) Value {
+// Slice is owner[low:high:step], with nil for a bound that is left out.
+func (s *State) Slice(owner, low, high, step Value) Value {
 	stride := s.intOr(step, 1)
 	if undefined, isUndefined := owner.(*Undefined); isUndefined {
 		return s.undefined(undefined)

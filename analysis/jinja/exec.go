@@ -189,7 +189,7 @@ func (s *State) iterate(n *For, over Value, depth int) {
 	if l.items, l.unknown = s.itemsOf(over); l.unknown != nil {
 		l.items = []Value{l.unknown}
 	}
-	if l.unknown != nil && l.unknown.HoldsAll && s.search(l) {
+	if l.unknown != nil && (s.refuses(l.unknown) || l.unknown.HoldsAll && s.search(l)) {
 		return
 	}
 	if n.Recursive {
@@ -204,9 +204,9 @@ func (s *State) iterate(n *For, over Value, depth int) {
 			s.scoped(n.Else)
 		}
 	} else {
-		s.Perhaps(l.unknown, func() { s.turns(l) })
+		s.perhaps(l.unknown, func() { s.turns(l) })
 		s.settleReturn(l.unknown)
-		s.Perhaps(l.unknown, func() { s.scoped(n.Else) })
+		s.perhaps(l.unknown, func() { s.scoped(n.Else) })
 		s.settleReturn(l.unknown)
 		l.mayHaveJumped = l.unknown
 	}

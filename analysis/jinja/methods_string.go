@@ -45,7 +45,7 @@ func (c *Call) window(v string) (part string, offset int) {
 		return v, 0
 	}
 	offset, _ = c.bounds(utf8.RuneCountInString(v), c.Args[1], nil, 1)
-	part, _ = c.slice(v, c.Args[1], c.Arg(2, "", nil), nil).(string)
+	part, _ = c.Slice(v, c.Args[1], c.Arg(2, "", nil), nil).(string)
 	return part, offset
 }
 

@@ -151,10 +151,10 @@ func (s *State) combine(op string, a, b Value) (Value, bool) {
 		if op == "*" && isCount && s.Spend(2*len(a.Items)*max(s.intOr(b, 0), 0)) {
 			return &List{Kind: a.Kind, Items: slices.Repeat(a.Items, max(s.intOr(b, 0), 0))}, true
 		}
-	case *Dict:
-		if other, isDict := b.(*Dict); isDict && op == "-" {
-			return s.filterSet(a, other, false), true
-		}
+	}
+	// A dict's keys() are a list here, and subtract as a set does.
+	if op == "-" && (is[*List](a) || is[*Dict](a)) && (is[*List](b) || is[*Dict](b)) {
+		return s.filterSet(NewSet(s.Items(a)), NewSet(s.Items(b)), false), true
 	}
 	return nil, false
 }

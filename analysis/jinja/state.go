@@ -71,6 +71,8 @@ type State struct {
 	failed bool
 	// tolerant makes runtime errors Unknown. printing holds while a {{ }} turns its own value into text.
 	tolerant, printing bool
+	// insistent makes it an error to branch on an Unknown or to call one.
+	insistent bool
 
 	steps, depth int
 	calls        []*Call
@@ -130,7 +132,9 @@ func (s *State) Include(t *Template) Value {
 	if len(t.Errors) > 0 && t != s.root {
 		return s.Fail("%s", t.Errors[0].Message)
 	}
-	s.failed = s.failed || len(t.Errors) > 0
+	if s.failed = s.failed || len(t.Errors) > 0; s.failed && s.insistent {
+		return skipped
+	}
 	return s.activate(t, nil, func() {
 		// A return at the top has no macro to leave.
 		if s.exec(t.Body); s.flow == returning {
@@ -188,7 +192,9 @@ func (s *State) Report(d diag.Diagnostic) {
 	if here := s.Here(); !s.InRoot() && here.File != "" && here != s.Site() {
 		d.Related = append(d.Related, diag.Note{Location: here, Message: "in this macro"})
 	}
-	s.errors = append(s.errors, d)
+	if s.errors = append(s.errors, d); s.insistent {
+		s.flow, s.carried = aborting, &Unknown{Reason: d.Message, Failed: true}
+	}
 }
 
 // Fail is a runtime error. In code that may not run, it only makes the result Unknown.
@@ -208,6 +214,18 @@ func (s *State) Fail(format string, args ...any) Value {
 // Tolerate makes later runtime errors give Unknown and go on, as they mostly do while dbt parses a project.
 func (s *State) Tolerate() { s.tolerant = true }
 
+// Insist makes it an error to branch on an Unknown or to call one, and stops at the first error. It is for renders
+// with effects, which must neither run code in doubt nor skip it in silence.
+func (s *State) Insist() { s.insistent = true }
+
+// refuses raises that error, if the render insists.
+func (s *State) refuses(why *Unknown) bool {
+	if s.insistent {
+		s.Report(diag.Errorf(diag.JinjaError, s.Site(), "The template can't go on, because %s", why.Reason))
+	}
+	return s.insistent
+}
+
 // Printing tells a Printer that its text goes straight to the output, rather than into a string that may be examined.
 func (s *State) Printing() bool { return s.printing }
 
@@ -221,7 +239,7 @@ func (s *State) Raise(d diag.Diagnostic) Value {
 			s.Report(d)
 		}
 		s.failed = s.failed || s.Doubt() == nil
-		s.flow, s.carried = raising, failure
+		s.flow, s.carried = max(s.flow, raising), failure
 	}
 	return s.dependOn(failure)
 }

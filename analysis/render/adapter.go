@@ -62,12 +62,12 @@ func (r *renderer) warehouse() Warehouse {
 	return r.Run.Warehouse
 }
 
-// offline returns why the warehouse can't be asked, or nil when it can. Code that may not run must not reach it.
-func (r *renderer) offline(c *jinja.Call, what string) *jinja.Unknown {
+// offline returns why the warehouse can't be asked, or nil when it can.
+func (r *renderer) offline(what string) *jinja.Unknown {
 	if r.warehouse() == nil {
 		return &jinja.Unknown{Reason: what + " needs the warehouse"}
 	}
-	return c.Doubt()
+	return nil
 }
 
 // getRelation takes the project's relations to exist, and the subject itself when it is built incrementally.
@@ -76,7 +76,7 @@ func getRelation(r *renderer, c *jinja.Call) jinja.Value {
 		return nil
 	}
 	found := createRelation(r, c).(*relation)
-	unknown := r.offline(c, "whether "+found.Identifier+" exists")
+	unknown := r.offline("whether " + found.Identifier + " exists")
 	if unknown != nil && found.entry == nil {
 		r.out.ReadGraph = true
 		r.identify(c.State, found, r.Graph.Entries())
@@ -112,7 +112,7 @@ func (r *renderer) columnsOf(c *jinja.Call, subject jinja.Value) jinja.Value {
 	if !isRelation {
 		return &jinja.Unknown{Reason: "the columns of " + c.Readable(subject) + " are not known", HoldsAll: true}
 	}
-	if r.offline(c, "") == nil {
+	if r.warehouse() != nil {
 		columns, err := r.warehouse().Columns(r.ctx, of.Relation)
 		if err != nil {
 			return c.Fail("%v", err)
@@ -147,7 +147,7 @@ func (r *renderer) query(c *jinja.Call) ([]Column, [][]any, jinja.Value) {
 	if r.waits(c.State) {
 		return nil, nil, nil
 	}
-	if unknown := r.offline(c, "the result of a query"); unknown != nil {
+	if unknown := r.offline("the result of a query"); unknown != nil {
 		return nil, nil, unknown
 	}
 	if unknown := c.UnknownIn(statement); unknown != nil {
@@ -183,8 +183,10 @@ func execute(r *renderer, c *jinja.Call) jinja.Value {
 func storeResult(r *renderer, c *jinja.Call) jinja.Value {
 	table := c.Arg(2, "agate_table", nil)
 	var rows jinja.Value = jinja.NewList()
-	if table != nil {
-		rows = c.Attr(table, "rows")
+	if result, isResult := table.(*resultTable); isResult {
+		rows = result.tuples()
+	} else if table != nil {
+		rows = table
 	}
 	if r.results == nil {
 		r.results = jinja.NewDict()

@@ -65,9 +65,9 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	case "dtype", "data_type":
 		if c.dataType == "" {
 			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
-		} else if name == "dtype" {
+		} else if name == "dtype" && rendererOf(s).project.Dialect.Name != "duckdb" {
 			return base, true
-		} else if strings.EqualFold(c.dataType, "varchar") && rendererOf(s).project.Dialect.Name == "duckdb" {
+		} else if name == "data_type" && strings.EqualFold(c.dataType, "varchar") && rendererOf(s).project.Dialect.Name == "duckdb" {
 			// This is dbt's spelling. DuckDB ignores the length.
 			return "character varying(256)", true
 		}

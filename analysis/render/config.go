@@ -109,14 +109,15 @@ func configReader(inMeta, required bool) *jinja.Func {
 		if r.waits(c.State) {
 			return ""
 		}
-		name, config := c.Text(0, "name", ""), r.Subject.Config
-		value := config.Map.Map("meta").Get(name)
-		if own := configValue(r.Subject, project.ConfigKey(name)); !inMeta && own != nil {
-			value = own
-		} else if !inMeta {
-			value = nil
+		name := c.Text(0, "name", "")
+		value, found := r.Subject.Config.Map.Map("meta").Lookup(name)
+		if key := project.ConfigKey(name); !inMeta {
+			// As in dbt, a key that every config has gives none rather than the caller's default.
+			_, isStandard := configDefaults.Lookup(key)
+			_, isSet := r.Subject.Config.Lookup(key)
+			value, found = configValue(r.Subject, key), isStandard || isSet
 		}
-		if value != nil {
+		if found {
 			return jinja.FromData(value)
 		} else if required {
 			return c.Fail("The config '%s' is required", name)

@@ -178,6 +178,8 @@ func flag(s *jinja.State, name string) (jinja.Value, bool) {
 			return r.Run.Command, true
 		}
 		return "build", true
+	case "INVOCATION_COMMAND":
+		return r.ofRun("the command line", func() jinja.Value { return "runnel " + r.Run.Command }), true
 	case "FULL_REFRESH":
 		return r.Run != nil && r.Run.FullRefresh, true
 	case "STORE_FAILURES", "EMPTY", "DEBUG", "FAIL_FAST", "WARN_ERROR", "QUIET":

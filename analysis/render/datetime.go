@@ -23,6 +23,9 @@ type moment struct {
 // zone is Python's tzinfo.
 type zone struct{ *time.Location }
 
+// epochOrdinal is the number that Python gives to 1970-01-01.
+const epochOrdinal = 719163
+
 var utc = &zone{time.UTC}
 
 // span is Python's timedelta, in microseconds.
@@ -129,6 +132,8 @@ func (m *moment) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 	case "isocalendar":
 		year, week := m.at.ISOWeek()
 		return constant(jinja.NewTuple(int64(year), int64(week), weekday+1)), true
+	case "toordinal":
+		return constant(span(fromFields(m.fields(), nil, "date").at.UnixMicro()).days() + epochOrdinal), true
 	case "timestamp":
 		return constant(float64(m.at.UnixMicro()) / 1e6), true
 	case "replace":

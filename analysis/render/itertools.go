@@ -94,6 +94,16 @@ func itertoolsModule() *module {
 	chain.call = jinja.NewFunc(func(c *jinja.Call) jinja.Value { return jinja.NewList(slices.Concat(lists(c, c.Args)...)...) })
 	return partial("itertools", map[string]jinja.Value{
 		"chain": chain,
+		"repeat": jinja.NewFunc(func(c *jinja.Call) jinja.Value {
+			return c.Operate("*", jinja.NewList(c.Need(0, "object")), c.Need(1, "times"))
+		}),
+		"islice": jinja.NewFunc(func(c *jinja.Call) jinja.Value {
+			from, to := c.Arg(1, "", nil), c.Arg(2, "", nil)
+			if len(c.Args) == 2 {
+				from, to = nil, from
+			}
+			return c.Slice(jinja.NewList(c.Items(c.Need(0, "iterable"))...), from, to, c.Arg(3, "", nil))
+		}),
 		"product": jinja.NewFunc(func(c *jinja.Call) jinja.Value {
 			return choices(c, repeatPools(c, lists(c, c.Args), c.Int(-1, "repeat", 1)), func([]int, int) bool { return true })
 		}),

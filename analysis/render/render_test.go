@@ -94,6 +94,7 @@ func shown(sql string) string {
 
 // contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
 var contextCases = map[string]string{
+	`{{ {'a': 1, 'b': 2}.keys() - ['a'] }} {{ modules.itertools.islice('abc', 2) | list }} {{ modules.datetime.date(2024, 1, 2).toordinal() }}`: "{'b'} ['a', 'b'] 738887",
 	`{% set columns = adapter.get_columns_in_relation(ref('open')) %}{% for c in columns %} {% if c.name | lower == 'x' %}yes{% endif %}{% endfor %}
 {% for c in columns %}{% if c.dtype == 'x' %}yes{% endif %}{% endfor %}`: "yes ?",
 	`{{ fromjson('[1', 0) }} {{ fromjson('1 2') }} {{ fromjson('') }} {{ fromjson('{"a":}') }} {{ context }}`:                                                                           "0 None None None ?",
@@ -193,6 +194,47 @@ func TestNamesWithoutADatabase(t *testing.T) {
 	w := newWorld("sqlite", "")
 	if got := w.render(w.model("m", "{{ this }} {{ api.Relation.create('d', 's', 't') }}"), render.Request{}).SQL; got != "main.m s.t" {
 		t.Errorf("got %q", got)
+	}
+}
+
+// recorder is a warehouse that gives every query the same two rows.
+type recorder struct {
+	render.Warehouse
+	queries []string
+}
+
+func (r *recorder) Query(_ context.Context, sql string) ([]render.Column, [][]any, error) {
+	r.queries = append(r.queries, sql)
+	return []render.Column{{Name: "id"}, {Name: "name"}}, [][]any{{int64(1), "a"}, {int64(2), nil}}, nil
+}
+
+func TestQueryResults(t *testing.T) {
+	w := newWorld("duckdb", "")
+	model := w.model("m", `{% set r = run_query('q') %}{{ r | length }} {{ r.columns[0].values() }} {{ r.rows[0].name }} {{ r[1]['name'] }}
+		{% call statement('s') %}q{% endcall %}{{ load_result('s').data }} {{ config.get('unique_key', 'k') }}`)
+	got := w.render(model, render.Request{Run: &render.Run{Warehouse: &recorder{}}})
+	if want := "2 (1, 2) a None [(1, 'a'), (2, None)] None"; shown(got.SQL) != want {
+		t.Errorf("got %q %v", got.SQL, got.Diagnostics)
+	}
+}
+
+func TestBuildNeitherGuessesNorSkips(t *testing.T) {
+	w := newWorld("duckdb", "")
+	for source, reason := range map[string]string{
+		`{% if env_var('NO') %}{% do run_query('drop') %}{% endif %}`:              "NO is not set",
+		`{% for x in env_var('NO') %}{% do run_query('drop') %}{% endfor %}`:       "NO is not set",
+		`{% do env_var('NO') and run_query('drop') %}`:                             "NO is not set",
+		`{% do run_query('drop ' ~ env_var('NO')) %}`:                              "NO is not set",
+		`{{ exceptions.raise_compiler_error('guard') }}{% do run_query('drop') %}`: "guard",
+		`{{ var('guard') }}{% do run_query('drop') %}`:                             "guard",
+		`{{ 1 + }}{% do run_query('drop') %}`:                                      "Expected",
+		`{% do persist_docs(this, model) %}`:                                       "persist_docs is not supported",
+	} {
+		warehouse := &recorder{}
+		got := w.render(w.model("m", source), render.Request{Run: &render.Run{Warehouse: warehouse}})
+		if len(warehouse.queries) > 0 || len(got.Diagnostics) != 1 || !strings.Contains(got.Diagnostics[0].Message, reason) {
+			t.Errorf("%s ran %v and gave %v", source, warehouse.queries, got.Diagnostics)
+		}
 	}
 }
 

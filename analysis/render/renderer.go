@@ -273,7 +273,12 @@ func (r *renderer) waits(s *jinja.State) bool {
 // run evaluates something in an excerpt's template, and moves the errors to the excerpt's file.
 func (r *renderer) run(source text.Excerpt, template *jinja.Template, work func(*jinja.State) jinja.Value) jinja.Output {
 	r.source = source
-	out := jinja.Run(template, r, work)
+	out := jinja.Run(template, r, func(s *jinja.State) jinja.Value {
+		if r.warehouse() != nil {
+			s.Insist()
+		}
+		return work(s)
+	})
 	out.Errors = slices.Concat(template.Errors, out.Errors)
 	for i := range out.Errors {
 		d := &out.Errors[i]

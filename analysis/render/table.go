@@ -36,7 +36,11 @@ func (l *labelled) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 		return constant(jinja.NewTuple(jinja.NewSet(l.items).Keys()...)), true
 	case "values_without_nulls":
 		return constant(jinja.NewTuple(slices.DeleteFunc(slices.Clone(l.items), func(v jinja.Value) bool { return v == nil })...)), true
-	case "keys", "items", "dict":
+	case "keys":
+		return constant(jinja.NewTuple(slices.Clone(l.labels)...)), true
+	case "data_type", "aggregate":
+		return unsupported("a result column's " + name), l.name != ""
+	case "items", "dict":
 		dict := jinja.NewDict()
 		for i, label := range l.labels {
 			dict.Set(label, l.items[i])
@@ -71,6 +75,14 @@ func newResultTable(columns []Column, rows [][]any) *resultTable {
 		t.items = append(t.items, row)
 	}
 	return t
+}
+
+func (t *resultTable) tuples() *jinja.List {
+	rows := jinja.NewList()
+	for _, row := range t.items {
+		rows.Items = append(rows.Items, row.(*labelled).values())
+	}
+	return rows
 }
 
 func cellValue(cell any, dataType string) jinja.Value {

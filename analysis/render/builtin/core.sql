@@ -28,7 +28,7 @@ Names, statements and relations. Each default__x also gives an x that dispatches
 
 {% macro set_sql_header(config) %}{{ config.set('sql_header', caller()) }}{% endmacro %}
 
-{% macro _config_or_flag(name, flag) %}{{ return(config.get(name, flag)) }}{% endmacro %}
+{% macro _config_or_flag(name, flag) %}{{ return(flag if config.get(name) is none else config.get(name)) }}{% endmacro %}
 {% macro should_full_refresh() %}{{ return(_config_or_flag('full_refresh', flags.FULL_REFRESH)) }}{% endmacro %}
 {% macro should_store_failures() %}{{ return(_config_or_flag('store_failures', flags.STORE_FAILURES)) }}{% endmacro %}
 
