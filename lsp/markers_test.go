@@ -54,16 +54,22 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// serve starts a server in this process over files that it writes. The folder's name needs escaping in an address.
+// serve starts a server in this process over files that it writes.
 func serve(t *testing.T, files map[string]string, options lsptest.Options) *lsptest.Client {
 	t.Helper()
-	options.Root = filepath.Join(t.TempDir(), "my café")
+	options.Root = writeFiles(t, files)
+	return connect(t, options)
+}
+
+// writeFiles makes a folder whose name needs escaping in an address.
+func writeFiles(t *testing.T, files map[string]string) string {
+	root := filepath.Join(t.TempDir(), "my café")
 	for name, content := range files {
-		name = filepath.Join(options.Root, name)
+		name = filepath.Join(root, name)
 		must(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		must(t, os.WriteFile(name, []byte(content), 0o644))
 	}
-	return connect(t, options)
+	return root
 }
 
 func connect(t *testing.T, options lsptest.Options) *lsptest.Client {
@@ -75,7 +81,7 @@ func connect(t *testing.T, options lsptest.Options) *lsptest.Client {
 	must(t, err)
 	t.Cleanup(func() {
 		for _, logged := range client.Heard().Logs {
-			if strings.HasPrefix(logged, "panic") {
+			if strings.HasPrefix(logged, "panic") && !strings.Contains(logged, lsp.MethodPanic) {
 				t.Error(logged)
 			}
 		}

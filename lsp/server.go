@@ -62,8 +62,8 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, config Config) 
 		calls: map[jsonrpc2.ID]context.CancelFunc{}, runs: map[*run]bool{},
 	}
 	s.ctx, s.end = context.WithCancelCause(ctx)
-	s.conn = wire.NewConn(endingReader{in, s.end}, out, func(size int64) {
-		s.tell(protocol.MessageTypeError, "limit-exceeded: a message of %d bytes was ignored; the limit is %d", size, wire.MaxMessageSize)
+	s.conn = wire.NewConn(endingReader{in, s.end}, out, func(reason string) {
+		s.tell(protocol.MessageTypeError, "Runnel skipped a message from the editor: %s", reason)
 	})
 	s.conn.Go(context.WithoutCancel(ctx), s.dispatch)
 	select {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -104,7 +105,9 @@ const capabilities = `{
 func connect(ctx context.Context, in io.ReadCloser, out io.WriteCloser, wait func() error, options Options) (*Client, error) {
 	c := &Client{Options: options, out: out, wait: wait, changed: make(chan struct{}), buffers: map[string]buffer{}}
 	c.heard.Diagnostics = map[string]protocol.PublishDiagnosticsParams{}
-	c.conn = wire.NewConn(in, out, func(int64) {})
+	c.conn = wire.NewConn(in, out, func(reason string) {
+		c.update(func() { c.heard.Logs = append(c.heard.Logs, "skipped a message: "+reason) })
+	})
 	c.conn.Go(context.WithoutCancel(ctx), c.handle)
 	encoding := protocol.PositionEncodingKindUTF16
 	if options.UTF8 {
@@ -160,8 +163,13 @@ func (c *Client) Settle(ctx context.Context, path string) error {
 	return c.Call(ctx, "runnel/status", Params{"uri": c.URI(path)}, nil)
 }
 
+// patience only turns a hang into a failure that says what was heard.
+const patience = time.Minute
+
 // Await returns once done is true of what has been heard. done must not call the Client, nor keep its argument.
 func (c *Client) Await(ctx context.Context, done func(*Heard) bool) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	for {
 		c.mu.Lock()
 		reached, changed := done(&c.heard), c.changed
@@ -174,7 +182,7 @@ func (c *Client) Await(ctx context.Context, done func(*Heard) bool) error {
 		case <-c.conn.Done():
 			return errors.New("the server hung up")
 		case <-ctx.Done():
-			return ctx.Err()
+			return fmt.Errorf("%w; the diagnostics are %.2000q and the messages %q", ctx.Err(), c.Findings(), c.Heard().Messages)
 		}
 	}
 }

@@ -2,10 +2,14 @@ package lsptest
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"runnel/analysis/text"
@@ -72,4 +76,21 @@ func (c *Client) Hover(ctx context.Context, path string, offset int) (string, er
 	}
 	err := c.Call(ctx, protocol.MethodTextDocumentHover, c.At(path, offset), &hover)
 	return hover.Contents.Value, err
+}
+
+// IsRefusal reports whether the server understood a request and declined it with a reason.
+func IsRefusal(err error) bool {
+	coded, isCoded := errors.AsType[*jsonrpc2.Error](err)
+	return isCoded && coded.Code == jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed)
+}
+
+// ModelFiles lists the SQL files under the folder "models".
+func (c *Client) ModelFiles() (files []string, err error) {
+	err = fs.WalkDir(os.DirFS(c.Root), "models", func(file string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(file, ".sql") {
+			files = append(files, file)
+		}
+		return err
+	})
+	return files, err
 }

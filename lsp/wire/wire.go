@@ -3,11 +3,11 @@ package wire
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net/textproto"
 	"strconv"
-	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -16,14 +16,14 @@ import (
 // MaxMessageSize is the largest message that is read. It has room for the largest file that is analysed, escaped.
 const MaxMessageSize = 128 << 20
 
-// NewConn speaks LSP's base protocol. A message past MaxMessageSize is skipped unread, and tooLarge gets its size.
+// NewConn speaks LSP's base protocol. A message that is malformed or too large is left out, and skipped is told why.
 // protocol.NewServer is no substitute: it reorders notifications, and hangs up on one that it doesn't know.
-func NewConn(in io.ReadCloser, out io.Writer, tooLarge func(size int64)) jsonrpc2.Conn {
+func NewConn(in io.ReadCloser, out io.Writer, skipped func(reason string)) jsonrpc2.Conn {
 	stream := struct {
 		io.Reader
 		io.Writer
 		io.Closer
-	}{&limiter{in: bufio.NewReader(in), tooLarge: tooLarge, message: strings.NewReader("")}, out, in}
+	}{&filter{in: bufio.NewReader(in), skipped: skipped}, out, in}
 	return jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream), jsonrpc2.WithCodec(codec{}))
 }
 
@@ -32,26 +32,24 @@ type codec struct{}
 func (codec) Marshal(value any) ([]byte, error)      { return protocol.Marshal(value) }
 func (codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
 
-// limiter hands on the messages that fit. The library would allocate whatever a header claims, up to a gigabyte.
-type limiter struct {
-	in       *bufio.Reader
-	tooLarge func(size int64)
-	message  io.Reader
+// filter hands on the sound messages. The library would allocate up to a gigabyte for one, and hang up on bad JSON.
+type filter struct {
+	in      *bufio.Reader
+	skipped func(reason string)
+	message bytes.Buffer
 }
 
-func (l *limiter) Read(buffer []byte) (int, error) {
-	for {
-		if n, _ := l.message.Read(buffer); n > 0 {
-			return n, nil
-		}
-		if err := l.next(); err != nil {
+func (f *filter) Read(buffer []byte) (int, error) {
+	for f.message.Len() == 0 {
+		if err := f.next(); err != nil {
 			return 0, err
 		}
 	}
+	return f.message.Read(buffer)
 }
 
-func (l *limiter) next() error {
-	header, err := textproto.NewReader(l.in).ReadMIMEHeader()
+func (f *filter) next() error {
+	header, err := textproto.NewReader(f.in).ReadMIMEHeader()
 	if err != nil {
 		return err
 	}
@@ -60,10 +58,18 @@ func (l *limiter) next() error {
 		return fmt.Errorf("a message has no valid Content-Length: %w", err)
 	}
 	if size > MaxMessageSize {
-		l.tooLarge(size)
-		_, err := io.CopyN(io.Discard, l.in, size)
+		f.skipped(fmt.Sprintf("it has %d bytes, and the limit is %d (limit-exceeded)", size, MaxMessageSize))
+		_, err := io.CopyN(io.Discard, f.in, size)
 		return err
 	}
-	l.message = io.MultiReader(strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n", size)), io.LimitReader(l.in, size))
+	fmt.Fprintf(&f.message, "Content-Length: %d\r\n\r\n", size)
+	start := f.message.Len()
+	if _, err := io.CopyN(&f.message, f.in, size); err != nil {
+		return err
+	}
+	if _, err := jsonrpc2.DecodeMessage(f.message.Bytes()[start:]); err != nil {
+		f.skipped(err.Error())
+		f.message.Reset()
+	}
 	return nil
 }

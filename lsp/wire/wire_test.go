@@ -33,13 +33,13 @@ func TestOversizedMessageIsSkipped(t *testing.T) {
 		notification("after"),
 	)
 	var seen []string
-	conn := NewConn(io.NopCloser(in), io.Discard, func(size int64) { seen = append(seen, fmt.Sprint(size)) })
+	conn := NewConn(io.NopCloser(in), io.Discard, func(reason string) { seen = append(seen, reason) })
 	conn.Go(t.Context(), func(_ context.Context, request *jsonrpc2.Request) (any, error) {
 		seen = append(seen, strings.Clone(request.Method()))
 		return nil, nil
 	})
 	<-conn.Done()
-	if want := []string{"before", fmt.Sprint(size), "after"}; !slices.Equal(seen, want) || conn.Err() != nil {
+	if want := []string{"before", "it has 134217729 bytes, and the limit is 134217728 (limit-exceeded)", "after"}; !slices.Equal(seen, want) || conn.Err() != nil {
 		t.Errorf("saw %q and ended with %v; want %q", seen, conn.Err(), want)
 	}
 }
