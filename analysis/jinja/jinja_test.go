@@ -121,6 +121,7 @@ func TestErrors(t *testing.T) {
 		{"{% if a %}{% endiff %}", "endiff", "Did you mean 'endif'?"},
 		{"{% if a = 1 %}{% endif %}", "=", "Expected '%}'"},
 		{"{# a", "{#", "never closed"},
+		{"{{ 010 }}", "010", "can't start with 0"},
 		{"{{ }}", "}}", "Expected an expression"},
 		{"{{ 'a' | uper }}", "uper", "Did you mean 'upper'?"},
 		{"{{ nope.a }} {{ 1 / 0 }}", "nope.a", "'nope' is undefined"},

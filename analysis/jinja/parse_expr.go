@@ -324,6 +324,9 @@ func (p *parser) number() Expr {
 	token := p.advance()
 	n := &Literal{expr: expr{node{token.Span}}}
 	written := p.textOf(token)
+	if digits := strings.TrimLeft(written, "0"); digits != written && digits != "" && strings.Trim(digits, "0123456789") == "" {
+		p.fail(token.Span, "Write "+digits+".", "A whole number can't start with 0")
+	}
 	if small, err := strconv.ParseInt(written, 0, 64); err == nil {
 		n.Value = small
 	} else if large, ok := new(big.Int).SetString(written[:min(len(written), maxIntegerBits)], 0); ok {

@@ -60,6 +60,12 @@ func (p *parser) statement() Stmt {
 		return p.capture(b, &Capture{Filters: []*Filter{p.filter(nil)}})
 	case "with":
 		return p.withStmt(b)
+	case "block", "autoescape":
+		// With no inheritance and no HTML, both only scope their bodies.
+		for p.inTag() {
+			p.advance()
+		}
+		return p.withStmt(b)
 	case "call":
 		return p.callBlock(b)
 	case "break", "continue":
@@ -78,7 +84,7 @@ func (p *parser) statement() Stmt {
 func (p *parser) strayTag(opener Token, word string) {
 	count := len(p.Errors)
 	switch {
-	case slices.Contains([]string{"include", "import", "from", "extends", "block"}, word):
+	case slices.Contains([]string{"include", "import", "from", "extends"}, word):
 		p.fail(opener.Span, "Put shared text in a macro.", "dbt has no '%s' tag", word)
 	case slices.Contains(TagWords, word):
 		p.fail(opener.Span, "Remove it, or add the tag that opens the block.", "This '%s' belongs to no open block", word)
@@ -168,7 +174,7 @@ func (p *parser) withStmt(b block) Stmt {
 		n.Bindings = append(n.Bindings, &Set{stmt{p.since(target.Span().Start)}, target, value})
 	}
 	p.endTag(TokenBlockClose)
-	n.Body = p.blockBody("with")
+	n.Body = p.blockBody(p.textOf(b.opener))
 	n.stmt = p.finish(b)
 	return n
 }

@@ -265,6 +265,9 @@ func (p *parser) acceptTag(word string) bool {
 func (p *parser) closeBlock(opener Token, faultsBefore int) {
 	word := p.textOf(opener)
 	if p.acceptTag("end" + word) {
+		if word == "block" && p.token.Kind == TokenName {
+			p.advance()
+		}
 		p.endTag(TokenBlockClose)
 	} else if p.faults == faultsBefore {
 		p.fail(opener.Span, "Add {% end"+word+" %}.", "This '%s' is never closed", word)

@@ -200,66 +200,6 @@ func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value 
 	return r.unknownMacro(s, diag.Errorf(diag.UnknownMacro, s.Site(), "No macro implements '%s': looked for %s", name, strings.Join(found.names, ", ")))
 }
 
-func (r *renderer) unknownMacro(s *jinja.State, d diag.Diagnostic) jinja.Value {
-	if r.project != nil && len(r.project.MissingPackages) > 0 {
-		return &jinja.Unknown{Reason: "a package is not installed", Failed: true}
-	}
-	return report(s, d)
-}
-
-// report records an error that leaves the rest of the render sound.
-func report(s *jinja.State, d diag.Diagnostic) jinja.Value {
-	s.Report(d)
-	return &jinja.Unknown{Reason: d.Message, Failed: true}
-}
-
-// named makes an error about a name: at the name, if the root template spells it, and else at the call that led to it.
-func named(s *jinja.State, code diag.Code, name, format string, args ...any) (diag.Diagnostic, text.Span) {
-	at := s.Site()
-	place, spelled := s.Place(name)
-	if spelled {
-		at.Span = place
-	}
-	return diag.Errorf(code, at, format, args...), place
-}
-
-// Missing implements jinja.Host.
-func (r *renderer) Missing(c *jinja.Call, callee *jinja.Undefined) jinja.Value {
-	pkg, inPackage := callee.Owner.(namespace)
-	owner, _ := callee.Owner.(*jinja.Undefined)
-	switch {
-	case r.pass == expanding && !callee.IsAttr:
-		d, place := named(c.State, diag.UnknownMacro, callee.Name, "'%s' can't be called in this file", callee.Name)
-		return report(c.State, d.Suggest(callee.Name, place, slices.Values(ContextNames())))
-	case r.pass == expanding:
-	case owner != nil && !owner.IsAttr:
-		return r.missingPackage(c, owner, callee)
-	case inPackage || !callee.IsAttr:
-		written := strings.TrimPrefix(string(pkg)+"."+callee.Name, ".")
-		d, place := named(c.State, diag.UnknownMacro, callee.Name, "Unknown macro '%s'", written)
-		candidates := slices.Collect(r.macros.names(r.resource.Package, string(pkg)))
-		if others := r.macros.byName[callee.Name]; len(others) > 0 {
-			d.Help = "It is in another package: write " + others[0].Package.Name + "." + callee.Name + "."
-		} else if !inPackage {
-			candidates = append(candidates, ContextNames()...)
-		}
-		return r.unknownMacro(c.State, d.Suggest(callee.Name, place, slices.Values(candidates)))
-	}
-	return c.Fail("%s", callee.Describe())
-}
-
-func (r *renderer) missingPackage(c *jinja.Call, owner, callee *jinja.Undefined) jinja.Value {
-	if jinja.IsMethod(callee.Name) && len(r.project.MissingPackages) == 0 && len(r.macros.byName[callee.Name]) == 0 {
-		return c.Fail("%s", callee.Describe())
-	}
-	d, place := named(c.State, diag.UnknownMacro, owner.Name, "Unknown macro '%s.%s': there is no package '%[1]s'", owner.Name, callee.Name)
-	packages := []string{"dbt", "adapter", "exceptions"}
-	for _, pkg := range r.project.Packages {
-		packages = append(packages, pkg.Name)
-	}
-	return r.unknownMacro(c.State, d.Suggest(owner.Name, place, slices.Values(packages)))
-}
-
 // waits reports whether this is the first pass, which must then be followed by a second. From here on
 // the first pass sees values that differ from the real ones, so its errors mean nothing.
 func (r *renderer) waits(s *jinja.State) bool {
