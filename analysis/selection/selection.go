@@ -65,6 +65,12 @@ func ParseIndirect(name string) (Indirect, error) {
 	return Indirect(index), nil
 }
 
+// DefaultIndirect is the mode that the environment or the project's flags set, and otherwise Eager.
+func DefaultIndirect(p *project.Project) Indirect {
+	indirect, _ := ParseIndirect(cmp.Or(p.Options.Env["DBT_INDIRECT_SELECTION"], p.Flags.String("indirect_selection")))
+	return indirect
+}
+
 // Kinds are all the kinds of node that can be selected.
 var Kinds = []project.Kind{
 	project.Model, project.Seed, project.Snapshot, project.Source, project.Test, project.UnitTest, project.Exposure,

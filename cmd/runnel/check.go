@@ -39,7 +39,7 @@ func newCheckCommand() *cobra.Command {
   runnel check -s loans+ --warn-error
   runnel check --format sarif > runnel.sarif
   runnel check --base HEAD --format markdown`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 	}
 	c := &checkCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatSARIF, formatGitHub, formatMarkdown)}
 	c.selected = addSelectionFlags(c.projectFlags)

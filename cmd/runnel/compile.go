@@ -28,7 +28,7 @@ func newCompileCommand() *cobra.Command {
 		Example: `  runnel compile
   runnel compile -s +loans --skip-lineage
   runnel compile --stats`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 	}
 	c := &compileCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
 	c.selected = addSelectionFlags(c.projectFlags)

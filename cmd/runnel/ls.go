@@ -19,7 +19,7 @@ func newListCommand() *cobra.Command {
 		Example: `  runnel ls -s +member_activity --resource-type model
   runnel ls -s column:raw_loans.fine_cents+
   runnel ls -s tag:reporting --json`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 	}
 	flags := addProjectFlags(cmd)
 	selected, format := addSelectionFlags(flags), addFormatFlag(cmd)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 	"runnel/analysis/selection"
 	"runnel/analysis/snapshot"
 )
+
+const indirectFlag = "indirect-selection"
 
 // listFlags take every word up to the next flag, as dbt's do.
 var listFlags = []string{"-s", "--select", "--exclude", "--resource-type", "--exclude-resource-type"}
@@ -32,6 +35,14 @@ func spreadLists(args []string) []string {
 	return spread
 }
 
+// onlyFlags refuses a bare name, which is most likely meant as a selection.
+func onlyFlags(_ *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("unexpected argument '%s'; to select it, write `-s %[1]s`", args[0])
+	}
+	return nil
+}
+
 // selectionFlags say which nodes a command works on.
 type selectionFlags struct {
 	cmd                 *cobra.Command
@@ -49,7 +60,7 @@ func addSelectionFlags(project *projectFlags) *selectionFlags {
 	flags.StringVar(&f.given.Selector, "selector", "", "`name` of a selection in selectors.yml")
 	flags.StringArrayVar(&f.kinds, "resource-type", nil, "keep only these `types` of node")
 	flags.StringArrayVar(&f.excludeKinds, "exclude-resource-type", nil, "leave out these `types` of node")
-	f.indirect = addChoiceFlag(cmd, "indirect-selection", "which tests follow the selected nodes", selection.IndirectNames...)
+	f.indirect = addChoiceFlag(cmd, indirectFlag, "which tests follow the selected nodes", selection.IndirectNames...)
 	_ = cmd.RegisterFlagCompletionFunc("select", project.completeNames)
 	_ = cmd.RegisterFlagCompletionFunc("exclude", project.completeNames)
 	return f
@@ -73,6 +84,9 @@ func (f *selectionFlags) nodes(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
 	request, err := f.request()
 	if err != nil {
 		return nil, err
+	}
+	if !f.cmd.Flags().Changed(indirectFlag) {
+		request.Indirect = selection.DefaultIndirect(s.Project)
 	}
 	result, err := selection.Select(s, request)
 	if err != nil {

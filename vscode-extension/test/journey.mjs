@@ -47,13 +47,17 @@ async function openSample(t, name, trusted) {
   return { project, page, editor, clickLens };
 }
 
-/** Where a word is on screen. The editor may draw it as a part of a longer token. */
+/** Where the last use of a word in a line is on screen. The editor may draw it as a part of a longer token. */
 function pointAt(editor, line, word) {
   return editor.locator('.view-line', { hasText: line }).evaluate((element, word) => {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode() && !walker.currentNode.data.includes(word));
     const range = new Range();
-    range.setStart(walker.currentNode, walker.currentNode.data.indexOf(word) + 1);
+    while (walker.nextNode()) {
+      const at = walker.currentNode.data.lastIndexOf(word);
+      if (at >= 0) {
+        range.setStart(walker.currentNode, at + 1);
+      }
+    }
     const { x, y, height } = range.getBoundingClientRect();
     return [x, y + height / 2];
   }, word);
@@ -62,13 +66,13 @@ function pointAt(editor, line, word) {
 test('from a typo to rows and lineage', async (t) => {
   const { project, page, editor, clickLens } = await openSample(t, 'trusted', true);
 
-  await page.mouse.dblclick(...(await pointAt(editor, 'sum(fine)', 'fine')));
-  await page.keyboard.type('fnie');
+  await page.mouse.dblclick(...(await pointAt(editor, 'members.full_name', 'full_name')));
+  await page.keyboard.type('ful_name');
   await editor.locator('.squiggly-error').waitFor({ state: 'attached' });
   await page.locator('.statusbar-item', { hasText: '9 models · 1 error' }).waitFor();
   await editor.locator('[class*="lightbulb-auto"]').first().waitFor();
   await page.keyboard.press('Control+.');
-  await page.locator('.action-widget .monaco-list-row', { hasText: "Change to 'fine'" }).waitFor();
+  await page.locator('.action-widget .monaco-list-row', { hasText: "Change to 'full_name'" }).waitFor();
   await shoot(page, 'fix');
   await page.keyboard.press('Enter');
   await editor.locator('.squiggly-error').waitFor({ state: 'detached' });
@@ -91,6 +95,7 @@ test('from a typo to rows and lineage', async (t) => {
   await shoot(page, 'rows');
   await runCommand(page, 'Clear All Notifications');
 
+  await runCommand(page, 'Toggle Primary Side Bar Visibility');
   await clickLens(/lineage/i);
   const view = panel(page, 'Lineage');
   await card(view, 'model.member_activity').locator('.toggle').click();
@@ -115,6 +120,12 @@ test('from a typo to rows and lineage', async (t) => {
   await page.keyboard.insertText(' 7 as week_days,');
   await compiled.locator('.view-line', { hasText: '7 as week_days' }).waitFor();
   await card(view, 'model.stg_loans').getByText('8 columns').waitFor();
+
+  // The grid shows data as text, and rounds nothing.
+  await page.keyboard.insertText(" '<b>bold</b>' as markup, 9007199254740993 as big,");
+  await runCommand(page, 'Runnel: Preview Rows');
+  await panel(page, 'Results').locator('td', { hasText: '<b>bold</b>' }).first().waitFor();
+  await panel(page, 'Results').locator('td', { hasText: '9007199254740993' }).first().waitFor();
 });
 
 test('an untrusted workspace is analysed, and nothing runs', async (t) => {

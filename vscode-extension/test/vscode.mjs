@@ -63,7 +63,7 @@ export async function startVSCode(dir, vsix, { trusted }) {
 
 /** Opens a folder and one of its files in a new window. */
 export async function openWindow(browser, host, folder, file) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   page.setDefaultTimeout(60_000);
   const payload = JSON.stringify([['openFile', `vscode-remote://${host}${folder}/${file}`]]);
   await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload })}`);
