@@ -20,6 +20,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
@@ -68,7 +69,7 @@ func (r *Run) handToDbt(ctx context.Context) error {
 	defer release()
 	r.total = len(r.nodes)
 	return r.withDbt(ctx, append(arguments, r.dbtBuildFlags()...), func(cmd *exec.Cmd, artifacts string) error {
-		r.notice(fmt.Sprintf("Runnel has no driver for %s, so it hands %d nodes to %s", r.Snapshot.Project.Target.Adapter, len(r.nodes), cmd.Path))
+		r.notice(fmt.Sprintf("Runnel has no driver for %s, so it hands %s to %s", r.Snapshot.Project.Target.Adapter, report.Count(len(r.nodes), "node"), cmd.Path))
 		log := &lineWriter{line: r.notice}
 		cmd.Stdout, cmd.Stderr = log, log
 		failed := cmd.Run()

@@ -205,7 +205,7 @@ func differingRows(columns []engine.Column, rows [][]any) (differences []string)
 		cells := make([]string, len(columns))
 		for i, column := range columns {
 			cell := engine.Format(row[i+1], engine.ClassOf(column.Type))
-			if _, isText := row[i+1].(string); isText && engine.ClassOf(column.Type) == engine.Text {
+			if _, isText := row[i+1].(string); isText {
 				cell = strconv.Quote(cell)
 			} else if row[i+1] == nil {
 				cell = "null"

@@ -64,7 +64,7 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 	refused := false
 	for _, old := range had {
 		now, stays := Find(incoming, old.Name)
-		retyped := stays && !strings.EqualFold(old.Type, now.Type)
+		retyped := stays && !t.Untyped && !strings.EqualFold(old.Type, now.Type)
 		name := t.Dialect.QuoteIdent(old.Name)
 		switch {
 		case !stays && mode == SyncAllColumns:
@@ -111,7 +111,7 @@ func (s shape) reshaped(t *Table) string {
 // holds reports whether a column of one type keeps the values of another.
 func holds(column, values string) bool {
 	to, from := engine.ClassOf(column), engine.ClassOf(values)
-	return to == from || column == "" || values == "" ||
+	return to == from ||
 		from == engine.Integer && (to == engine.Decimal || to == engine.Float) || from == engine.Date && to == engine.Timestamp
 }
 
