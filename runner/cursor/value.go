@@ -84,7 +84,8 @@ func (s Scale) Format(v Value) string {
 }
 
 var timeLayouts = []string{
-	time.DateOnly, "2006-01-02 15:04", time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z0700",
+	time.DateOnly, "2006-01-02 15:04", "2006-01-02 15:04Z07:00", time.DateTime,
+	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z0700",
 }
 
 // Parse reads a position: a whole number, or an ISO 8601 date or timestamp, which is in UTC unless it says otherwise.
