@@ -3,6 +3,7 @@ package runner
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
@@ -11,13 +12,23 @@ import (
 
 // order gives a task for each selected node, and after those one for each other ancestor, through which order passes.
 // As in dbt, a model waits for its unit tests, and for every test that reads nothing but its ancestors.
+// A source waits for the seed that makes its table, as sample data often does.
 func order(s *snapshot.Snapshot, selected []*snapshot.Node) ([]*snapshot.Node, []schedule.Task) {
 	g := &taskGraph{nodes: slices.Clone(selected), index: make(map[project.ID]int, len(selected)), ancestors: map[int]*big.Int{}}
 	for i, node := range selected {
 		g.index[node.ID] = i
 	}
+	seeds := map[string]int{}
+	for i, node := range selected {
+		if node.Kind == project.Seed && len(node.Parents) == 0 {
+			seeds[tableName(node)] = i
+		}
+	}
 	for i := 0; i < len(g.nodes); i++ {
 		var parents []int
+		if seed, loadsIt := seeds[tableName(g.nodes[i])]; loadsIt && g.nodes[i].Kind == project.Source {
+			parents = append(parents, seed)
+		}
 		for _, parent := range s.Lookup(g.nodes[i].Parents) {
 			if g.nodes[i].Follows(parent.ID) {
 				parents = append(parents, g.add(parent))
@@ -44,6 +55,10 @@ func order(s *snapshot.Snapshot, selected []*snapshot.Node) ([]*snapshot.Node, [
 		}
 	}
 	return g.nodes, g.tasks
+}
+
+func tableName(node *snapshot.Node) string {
+	return strings.ToLower(node.Relation().Schema + "." + node.Relation().Identifier)
 }
 
 type taskGraph struct {

@@ -123,6 +123,13 @@ func TestTestsThatSpanModelsHoldBackTheirCommonReaders(t *testing.T) {
 	}
 }
 
+func TestASourceWaitsForTheSeedThatMakesItsTable(t *testing.T) {
+	s := load(t, enginetest.New(t, "sqlite"), map[string]string{"seeds/a.csv": "n\n1\n", "models/m.sql": "select * from {{ source('raw', 'a') }}"})
+	if got, want := statuses(build(t, s, Options{})), "a:success m:success"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestHistory(t *testing.T) {
 	target := enginetest.New(t, "sqlite")
 	files := map[string]string{"models/a.sql": "select 1 as n", "models/b.sql": "select * from {{ ref('a') }}"}
