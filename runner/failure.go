@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,20 +75,31 @@ func (w *work) withAnalysis(failure *Failure) *Failure {
 	return failure
 }
 
-// locate leads from the byte that an engine blames, through the SQL that was rendered, to the template.
+// culprit finds the name at the end of a message, as in SQLite's "no such column: x".
+var culprit = regexp.MustCompile(`: (?:\w+\.)*(\w+)$`)
+
+// locate leads from the byte that an engine blames, or else the name, through the SQL that was rendered to the template.
 func (w *work) locate(reported *engine.Error) text.Location {
-	for _, output := range slices.Backward(w.rendered) {
-		start := strings.Index(reported.Statement, output.SQL)
-		if start < 0 || output.SQL == "" {
-			continue
+	at := w.node.Location
+	for _, output := range w.rendered {
+		if start := strings.Index(reported.Statement, output.SQL); start >= 0 && output.SQL != "" {
+			offset := reported.Offset - start
+			if reported.Offset >= 0 && offset >= 0 && offset <= len(output.SQL) {
+				return w.locateToken(output, offset)
+			}
+			at = w.locateToken(output, 0)
 		}
-		offset := reported.Offset - start
-		if reported.Offset < 0 || offset < 0 || offset > len(output.SQL) {
-			offset = 0
-		}
-		return w.locateToken(output, offset)
 	}
-	return w.node.Location
+	if name := culprit.FindStringSubmatch(reported.Message); name != nil {
+		for _, output := range slices.Backward(w.rendered) {
+			for token := range sql.Lex(output.SQL, w.Snapshot.Project.Dialect) {
+				if strings.EqualFold(strings.Trim(token.Span.In(output.SQL), `"`), name[1]) {
+					return w.locateToken(output, int(token.Span.Start))
+				}
+			}
+		}
+	}
+	return at
 }
 
 func (w *work) locateToken(output *render.Output, offset int) text.Location {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -82,7 +83,7 @@ A table is published only when its tests pass. A build that fails leaves the old
 		Example: `  runnel build
   runnel build -s +member_activity
   runnel build --stale
-  runnel build -s daily_loans --start-cursor 2026-01-01 --end-cursor 2026-01-31`,
+  runnel build --start-cursor 2026-01-01 --end-cursor 2026-01-31`,
 		Args: cobra.NoArgs,
 	}
 	f := addBuildFlags(cmd)
@@ -130,7 +131,10 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 // explainFailure shows the lines of the project that an error points at.
 func explainFailure(cmd *cobra.Command, s *snapshot.Snapshot, err error) error {
 	if failure, located := errors.AsType[*runner.Failure](err); located {
-		fmt.Fprint(cmd.ErrOrStderr(), diagnosticsText(s, styleFor(cmd.ErrOrStderr()), failure.Diagnostics))
+		shown := diagnosticsText(s, styleFor(cmd.ErrOrStderr()), failure.Diagnostics)
+		if fmt.Fprint(cmd.ErrOrStderr(), shown); strings.Contains(shown, failure.Message) {
+			return errReported
+		}
 	}
 	return err
 }

@@ -18,7 +18,7 @@ func newPlanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plan",
 		Short:   "Say what a build would do and why, and write nothing",
-		Example: "  runnel plan\n  runnel plan -s daily_loans --full-refresh\n  runnel plan --stale --json",
+		Example: "  runnel plan\n  runnel plan -s loans+ --full-refresh\n  runnel plan --stale --json",
 		Args:    cobra.NoArgs,
 	}
 	f := addBuildFlags(cmd)

@@ -29,7 +29,7 @@ func newShowCommand() *cobra.Command {
 		Short: "Print the rows of a model or of a query, and write nothing",
 		Long:  "Run a model's query as it is written now, or read a seed's or a source's table. What it reads must be built.",
 		Example: `  runnel show loans --limit 5
-  runnel show member_activity --cte fines
+  runnel show member_activity --cte borrowing
   runnel show --inline "select count(*) from {{ ref('loans') }}"`,
 		Args: cobra.MaximumNArgs(1),
 	}
