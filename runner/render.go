@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,9 +40,10 @@ func (w *work) render(ctx context.Context, how rendering) (string, error) {
 	}
 	run := &render.Run{
 		Warehouse: live, Command: w.Command, InvocationID: w.Invocation, StartedAt: w.Started.UnixMicro(),
-		FullRefresh: w.options.FullRefresh, Variables: how.variables, Log: w.notice,
+		FullRefresh: w.options.FullRefresh, Variables: map[string]any{"selected_resources": w.selected}, Log: w.notice,
 		Substitute: func(entry *render.Entry, written string) string { return live.substitute(entry, written, how.standIn) },
 	}
+	maps.Copy(run.Variables, how.variables)
 	if how.unit != nil {
 		run.Overrides.Macros, run.Overrides.Vars, run.Overrides.Env = how.unit.Macros, how.unit.Vars, how.unit.Env
 	}

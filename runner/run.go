@@ -32,6 +32,8 @@ type Run struct {
 	options Options
 	// nodes are the assets and tests to work on, in the order in which they are shown.
 	nodes []*snapshot.Node
+	// selected is what templates see as selected_resources.
+	selected []any
 	// gates are, for each table, the selected tests that read nothing else, and so can run before it is published.
 	gates map[project.ID][]*snapshot.Node
 	// found is what each schema held when it was first looked at.
@@ -56,11 +58,18 @@ func newRun(s *snapshot.Snapshot, options Options, command string) *Run {
 	})
 	slices.SortFunc(r.nodes, snapshot.Compare)
 	r.nodes = slices.Compact(r.nodes)
+	r.selected = make([]any, len(options.Nodes))
+	for i, node := range options.Nodes {
+		r.selected[i] = node.UniqueID()
+	}
 	return r
 }
 
 // Open connects to the target, and unless readOnly waits for its lock. The caller must Close the run.
 func Open(ctx context.Context, s *snapshot.Snapshot, options Options, readOnly bool) (*Run, error) {
+	if err := checkProject(s); err != nil {
+		return nil, err
+	}
 	r := newRun(s, options, "build")
 	return r, r.open(ctx, readOnly)
 }

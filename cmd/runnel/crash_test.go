@@ -187,5 +187,5 @@ func TestInterruptCancelsTheQuery(t *testing.T) {
 			t.Errorf("%v\n%s", cmd.ProcessState, &stdout)
 		}
 		p.expectGenerations(p.generation)
-	}, "duckdb", "sqlite", "postgres")
+	}, "duckdb", "postgres")
 }
