@@ -187,16 +187,26 @@ func (w *cubeWriter) memberCTEs(member *Member) {
 	input, value := w.scaffold(inputName(member)), w.scaffold("value")
 	from := " from " + w.scaffold("rows") + " as " + w.dialect.Spell(w.node.Name) + "),\n" + w.valueCTE(member) + " as (select "
 	w.write(",\n", input, " as (select ")
-	if member.Role == Dimension && member.isNamedAfterColumn() {
+	switch owned, _ := w.view.Member(member.Name.Text); {
+	case member.Role == Dimension && member.isNamedAfterColumn():
 		// It takes its column's name, as a select item with no alias does.
 		w.declared(member.Name)
-		w.write(from, "*")
-	} else {
+		w.write(from, "* from ")
+	case owned.Owner.ID != w.node.ID:
+		// It has a value of its own under the other cube's name for it, so that a rename there reaches its readers.
+		w.input(member)
+		w.write(" as ", value, from, w.scaffold("of"), ".* replace (", aggregateOf(member, value), " as ")
+		w.declared(member.Name)
+		w.write(") from (select ")
+		w.declared(member.Name)
+		w.write(" from ", w.table(*w.node.Spec.(*Cube).Extends), ") as ", w.scaffold("of"), ", ")
+	default:
 		w.input(member)
 		w.write(" as ", value, from, aggregateOf(member, value), " as ")
 		w.declared(member.Name)
+		w.write(" from ")
 	}
-	w.write(" from ", input, ")")
+	w.write(input, ")")
 	w.written[member] = true
 }
 
