@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
 )
 
@@ -338,7 +339,7 @@ func (b *binder) joinKey(kind sql.JoinKind, left, right *column) *column {
 	case sql.JoinFull:
 		key.value, key.flow = b.unify(left.value, right.value), both
 	default:
-		if !b.has(usingInPlace) {
+		if !b.has(usingInPlace) && b.Dialect != dialect.Databricks {
 			key.value = b.unify(left.value, right.value)
 		}
 	}

@@ -143,6 +143,9 @@ func (b *binder) reportAmbiguous(id sql.Ident, s *scope, first, second found) {
 	if first.unsure || second.unsure || s.clause == inOn && s.frame.commas || s.frame.hiddenSources != nil {
 		return
 	}
+	if first.source == second.source && b.has(repeatsAreOneColumn) && slices.Equal(first.flow, second.flow) {
+		return
+	}
 	problem := Problem{Code: diag.AmbiguousColumn, Severity: b.rules.ambiguous, Span: id.Span}
 	if first.source == second.source {
 		problem.Message = fmt.Sprintf("Column '%s' is ambiguous: %s has two of that name", id.Name, first.source.describe())

@@ -96,6 +96,8 @@ const (
 	semiJoinsShowBothSides
 	// scriptVariables reads a name that an earlier DECLARE gave.
 	scriptVariables
+	// repeatsAreOneColumn finds no ambiguity in a column that a subquery lists twice.
+	repeatsAreOneColumn
 	// aliasQualifier reads alias.a as the select item named a.
 	aliasQualifier
 	// sequences has s.nextval.
@@ -172,7 +174,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		pseudoPrefixes: []string{"$"},
 	},
 	dialect.Databricks: {
-		traits:    dottedFields | bareDateParts | scriptVariables,
+		traits:    dottedFields | bareDateParts | scriptVariables | repeatsAreOneColumn,
 		aliasesIn: inSelect | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeSpark,
 		niladic: niladic(sqltype.TimestampTZ, "current_user session_user user", ""), pseudo: words(databricksPseudo),
