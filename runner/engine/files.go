@@ -19,6 +19,8 @@ import (
 type File struct {
 	// Path is absolute.
 	Path string
+	// More are other files that are read with it, their columns matched by name.
+	More []string
 	// Format is "csv", "json" or "parquet". When empty, the path's extension decides. JSON is written a row to a line.
 	Format string
 	// The rest apply to CSV. Empty ones are detected when reading, and as RFC 4180 has them, with LF, when writing.
@@ -69,9 +71,15 @@ func (f File) query() (string, error) {
 	if format == "csv" && bytes.HasPrefix(start, []byte("\xff\xfe")) {
 		options += ", encoding = 'utf-16'"
 	}
-	literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(f.Path)
-	return fmt.Sprintf("select * from read_%s(%s, hive_partitioning = false%s)", format, dialect.DuckDB.QuoteString(literal), options), nil
+	var paths []string
+	for _, path := range append([]string{f.Path}, f.More...) {
+		paths = append(paths, dialect.DuckDB.QuoteString(globEscapes.Replace(path)))
+	}
+	return fmt.Sprintf("select * from read_%s([%s], hive_partitioning = false, union_by_name = %t%s)",
+		format, strings.Join(paths, ", "), len(f.More) > 0, options), nil
 }
+
+var globEscapes = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
 func firstBytes(path string) ([]byte, error) {
 	file, err := os.Open(path)

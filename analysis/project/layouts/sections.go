@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/cube"
+	"runnel/analysis/job"
 	"runnel/analysis/project"
 	"runnel/analysis/project/dbt"
 	"runnel/analysis/project/setup"
@@ -14,6 +15,7 @@ import (
 // sections read the YAML that is Runnel's own. Each has a folder at the root of a project of any layout.
 var sections = map[string]func(p *project.Project, path, content string) *project.File{
 	"cubes":   cube.Read,
+	"jobs":    job.Read,
 	"metrics": cube.Read,
 }
 

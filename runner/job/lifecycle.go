@@ -1,0 +1,264 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"runnel/analysis/diag"
+	spec "runnel/analysis/job"
+	"runnel/analysis/project"
+	y "runnel/analysis/yamldoc"
+	"runnel/runner/history"
+	"runnel/runner/metrics"
+	"runnel/runner/schedule"
+)
+
+// lifecycle is the run of a job for one value of its parameters.
+type lifecycle struct {
+	*execution
+	arguments   spec.Arguments
+	first, last bool
+	// The slices are parallel to steps.
+	steps    []*spec.Step
+	selected []bool
+	// failed steps, and those after them, are left out of later phases.
+	failed []bool
+	// wrote marks the steps that ran in BUILD, or in a dry run would have.
+	wrote []atomic.Bool
+}
+
+func (e *execution) newLifecycle(arguments spec.Arguments, first, last bool) *lifecycle {
+	l := &lifecycle{execution: e, arguments: arguments, first: first, last: last, steps: e.job.Steps(arguments)}
+	l.failed, l.wrote = make([]bool, len(l.steps)), make([]atomic.Bool, len(l.steps))
+	l.selected = l.choose(e.filter.keeps)
+	return l
+}
+
+// choose marks the listed steps that pass a test, and the implied ones that they read.
+func (l *lifecycle) choose(passes func(*spec.Step) bool) []bool {
+	chosen := make([]bool, len(l.steps))
+	var mark func(int)
+	mark = func(index int) {
+		chosen[index] = true
+		for _, input := range l.steps[index].Inputs {
+			if l.steps[input].Implied && !chosen[input] {
+				mark(input)
+			}
+		}
+	}
+	for i, step := range l.steps {
+		if !step.Implied && passes(step) {
+			mark(i)
+		}
+	}
+	return chosen
+}
+
+// check refuses a job that has an error in its own declaration, or in that of a target that is to run.
+// Whether SQL is right is left to the engine.
+func (l *lifecycle) check() error {
+	s := l.snapshot
+	used, inFile := slices.Clone(l.job.Lineage), map[string][]diag.Diagnostic{}
+	for i, step := range l.steps {
+		if listed := spec.Find(s, project.JobTarget, step.Name); l.selected[i] && !step.Implied && listed != nil {
+			used = append(used, listed, cmp.Or(step.Target, listed))
+		}
+	}
+	var found []diag.Diagnostic
+	for _, node := range used {
+		if _, read := inFile[node.File()]; !read {
+			inFile[node.File()] = errorsWhere(s.Diagnostics(node.File()), func(d diag.Diagnostic) bool { return d.Code != diag.SQLSyntax })
+		}
+		found = append(found, errorsWhere(inFile[node.File()], func(d diag.Diagnostic) bool {
+			return isSyntax(d) || node.Location.Span.Contains(d.Span) || spec.SpecOf(node.Resource).Fields.Location().Span.Contains(d.Span)
+		})...)
+	}
+	if len(found) > 0 {
+		return refusal(found)
+	}
+	for _, cycle := range spec.Cycles(l.steps) {
+		return fmt.Errorf("nothing was run, because '%s' is on a cycle of targets that wait for each other", l.steps[cycle[0]].Name)
+	}
+	return nil
+}
+
+func (l *lifecycle) run(ctx context.Context) error {
+	for _, phase := range l.phases {
+		if !l.goesOn(ctx) {
+			break
+		}
+		if err := l.runPhase(ctx, phase); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takingPart marks the steps that work in a phase. A model that is only implied is built, and never removed.
+func (l *lifecycle) takingPart(phase spec.Phase) []bool {
+	var patterns []string
+	narrowed := false
+	for _, execution := range l.job.Executions {
+		if !strings.EqualFold(execution.Get("phase").String(), string(phase)) {
+			continue
+		}
+		cycle := strings.ToLower(execution.Get("cycle").String())
+		if narrowed = true; cycle == "never" || cycle == "first" && !l.first || cycle == "last" && !l.last {
+			continue
+		}
+		if execution.Get("targets") == nil {
+			patterns = append(patterns, ".*")
+		}
+		for _, pattern := range execution.Get("targets").Items() {
+			patterns = append(patterns, pattern.Text)
+		}
+	}
+	names, err := spec.Pattern(patterns...)
+	chosen := l.choose(func(step *spec.Step) bool {
+		return l.filter.keeps(step) && (!narrowed || err == nil && names.MatchString(step.Name))
+	})
+	for i, step := range l.steps {
+		chosen[i] = chosen[i] && takesPart(step, phase) && (!step.Implied || phase == spec.Build)
+	}
+	return chosen
+}
+
+var errFailedBefore = errors.New("failed in an earlier phase")
+
+func (l *lifecycle) runPhase(ctx context.Context, phase spec.Phase) error {
+	working := l.takingPart(phase)
+	if !slices.Contains(working, true) {
+		return nil
+	}
+	if err := l.connect(ctx, working); err != nil {
+		return err
+	}
+	// at turns the index of a step into that of its task, and back.
+	at := func(index int) int {
+		if phase.Undoes() {
+			return len(l.steps) - 1 - index
+		}
+		return index
+	}
+	started, known := time.Now(), len(l.report.Results)
+	tasks, results := make([]schedule.Task, len(l.steps)), make([]*Result, len(l.steps))
+	for i, step := range l.steps {
+		for _, earlier := range step.After {
+			if phase.Undoes() {
+				tasks[at(earlier)].After = append(tasks[at(earlier)].After, at(i))
+			} else {
+				tasks[i].After = append(tasks[i].After, earlier)
+			}
+		}
+		if l.failed[i] {
+			tasks[at(i)].Run = func(context.Context, int) error { return errFailedBefore }
+		} else if working[i] {
+			results[i] = l.newResult(step, phase)
+			tasks[at(i)].Run = func(ctx context.Context, _ int) error { return l.work(ctx, i, results[i]) }
+		}
+	}
+	schedule.Run(ctx, tasks, schedule.Options{Threads: l.threads(), FailFast: !l.KeepGoing, OnEnd: func(task int, outcome schedule.Outcome) {
+		if i := at(task); working[i] {
+			l.conclude(i, cmp.Or(results[i], l.newResult(l.steps[i], phase)), outcome, l.steps[at(outcome.Blocker)])
+		}
+	}})
+	l.endHooks(ctx)
+	l.measure(phase, l.report.Results[known:], time.Since(started))
+	return nil
+}
+
+func (l *lifecycle) threads() int {
+	if l.warehouse != nil && l.warehouse.DB.OneWriter {
+		return 1
+	}
+	return max(l.Threads, 1)
+}
+
+func (l *lifecycle) newResult(step *spec.Step, phase spec.Phase) *Result {
+	result := &Result{Target: step.Name, Kind: step.Kind, Phase: phase, Status: Success, Parameters: map[string]string{}}
+	for name, argument := range l.arguments {
+		result.Parameters[name] = argument.String()
+	}
+	return result
+}
+
+func (l *lifecycle) conclude(index int, result *Result, outcome schedule.Outcome, blocker *spec.Step) {
+	step := l.steps[index]
+	switch {
+	case outcome.Status == schedule.Cancelled && outcome.Attempts == 0, outcome.Status == schedule.Skipped && !l.KeepGoing:
+		return // It was not reached.
+	case outcome.Status == schedule.Skipped:
+		result.Status, result.Reason = Skipped, blocker.Name+" failed"
+	case errors.Is(outcome.Err, errFailedBefore):
+		result.Status, result.Reason = Skipped, "it "+errFailedBefore.Error()
+	case outcome.Err != nil:
+		l.failed[index], result.Status, result.Message = true, Error, outcome.Err.Error()
+	}
+	if step.Implied && result.Status == Skipped {
+		return
+	}
+	result.Seconds = outcome.Duration.Seconds()
+	labels := metrics.Labels(step.Labels).With(metrics.LabelsOf(l.snapshot, "target", step.Kind, step.Name, result.Phase))
+	for i, measured := range result.measured {
+		result.measured[i].Labels = measured.Labels.With(labels)
+	}
+	result.measured = append(result.measured, metrics.Runtime(labels, result.Seconds))
+	if result.Rows != nil {
+		result.measured = append(result.measured, metrics.Records(labels, *result.Rows))
+	}
+	if step.Target != nil && result.Status != Skipped {
+		result.entries = append(result.entries, history.Entry{
+			Node: step.Target.UniqueID(), Status: string(result.Status), Message: result.Message, Started: outcome.Started, Duration: outcome.Duration,
+		})
+	}
+	l.end(result)
+}
+
+// measure adds a phase's metrics to the report, as the job's own block picks and labels them.
+func (l *lifecycle) measure(phase spec.Phase, results []*Result, took time.Duration) {
+	var all []metrics.Metric
+	for _, result := range results {
+		all = append(all, result.measured...)
+	}
+	all = append(all, metrics.Runtime(metrics.LabelsOf(l.snapshot, "job", "job", l.job.Node.Name, phase), took.Seconds()))
+	variables := l.job.Variables(l.arguments)
+	labelsIn := func(block *y.Node) metrics.Labels {
+		labels := metrics.Labels{}
+		for name, value := range block.Get("labels").Entries {
+			text, err := variables.Text(value.Text)
+			if labels[name.Text] = text; err != nil {
+				l.notice(fmt.Sprintf("warning: the label '%s': %v", name.Text, err))
+			}
+		}
+		return labels
+	}
+	shared, picks := labelsIn(l.job.Metrics), l.job.Metrics.Get("metrics").Items()
+	if picks == nil {
+		picks = []*y.Node{nil}
+	}
+	for _, pick := range picks {
+		names, err := spec.Pattern(cmp.Or(pick.Get("selector").Get("name").String(), ".*"))
+		wanted, added := labelsIn(pick.Get("selector")), shared.With(labelsIn(pick))
+		for _, metric := range all {
+			if err == nil && names.MatchString(metric.Name) && hasLabels(metric.Labels, wanted) {
+				metric.Name, metric.Labels = cmp.Or(pick.Get("name").String(), metric.Name), metric.Labels.With(added)
+				l.report.Metrics = append(l.report.Metrics, metric)
+			}
+		}
+	}
+}
+
+func hasLabels(own, wanted map[string]string) bool {
+	for name, value := range wanted {
+		if found, has := own[name]; !has || found != value {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,237 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	spec "runnel/analysis/job"
+	"runnel/analysis/project"
+	"runnel/analysis/sqltype"
+	"runnel/runner/engine"
+	"runnel/runner/write"
+)
+
+// shape is the columns that a table should have. A column's type is "" when it is not known.
+type shape struct {
+	columns []engine.Column
+	// query, if set, has exactly these columns.
+	query string
+	// guessed types were inferred offline: good enough to create a column, but not to call a table's wrong.
+	guessed bool
+	// open says that the table may have more columns, and wider types.
+	open bool
+}
+
+func (s shape) isWhole() bool {
+	return s.query != "" || s.columns != nil && !slices.ContainsFunc(s.columns, func(c engine.Column) bool { return c.Type == "" })
+}
+
+// shapeOf asks the engine for a query's columns. Types that are declared win.
+func (b *table) shapeOf(query string, declared []engine.Column) (shape, error) {
+	columns, err := b.db.Describe(b.ctx, query)
+	found := shape{columns: columns, query: query}
+	for i, column := range columns {
+		// Drivers leave out the precision of times.
+		if class := engine.ClassOf(column.Type); class >= engine.Time && class <= engine.TimestampTZ && !b.db.ReadsFiles {
+			columns[i].Type = b.db.TypeName(class)
+		}
+		if given, _ := write.Find(declared, column.Name); given.Type != "" {
+			columns[i].Type, found.query = given.Type, ""
+		}
+	}
+	if found.guessed = b.db.Untyped; b.db.Untyped && found.query == "" {
+		for i := range columns {
+			columns[i].Type = cmp.Or(columns[i].Type, " ") // No type at all is one there.
+		}
+	}
+	return found, err
+}
+
+// declaredColumns are those that the target, a contract or a source's YAML gives the table, and whether they are all.
+func (b *table) declaredColumns() (columns []engine.Column, closed bool) {
+	if b.Node == nil {
+		columns = b.declared(b.Dataset.Fields.Get("columns"))
+		return columns, columns != nil
+	}
+	if closed = b.Node.Config().ContractEnforced(); closed || b.Node.Kind == project.Source {
+		for _, column := range b.Node.Properties.Columns {
+			columns = append(columns, b.column(column.Name, column.Quote, column.Type))
+		}
+	}
+	return columns, closed
+}
+
+// wanted works out the table's shape before anything is built, when what its query reads may be missing.
+func (b *table) wanted() shape {
+	declared, closed := b.declaredColumns()
+	rows, query, err := b.Model, "", error(nil)
+	switch mapping := b.task.Fields.Get("mapping"); {
+	case closed && (shape{columns: declared}).isWhole(), b.Model == nil && mapping == nil:
+		return shape{columns: declared, open: !closed}
+	case b.Model == nil:
+		set, _ := b.task.Dataset(mapping)
+		rows = set.Node
+		if query, err = b.query(set); err == nil && query != "" {
+			query, err = b.partitioned(query)
+		}
+	case b.Model.Kind == project.Model:
+		query, err = b.warehouse.SQL(b.ctx, b.db, b.Model, nil, nil)
+	}
+	if err == nil && query != "" {
+		if found, err := b.shapeOf(query, declared); err == nil {
+			return found
+		}
+	}
+	if rows == nil || !rows.Signature.Closed || b.Model == nil && b.partition != nil {
+		return shape{open: true}
+	}
+	inferred := shape{guessed: true}
+	for _, column := range rows.Signature.Columns {
+		given, _ := write.Find(declared, column.Name)
+		if given.Type == "" && column.Type.Complete() {
+			given.Type = column.Type.Spell(b.db.Dialect)
+		}
+		inferred.columns = append(inferred.columns, engine.Column{Name: b.db.Dialect.Stored(column.Name, column.Exact), Type: given.Type})
+	}
+	return inferred
+}
+
+func (b *table) createEmpty(wanted shape) error {
+	if err := b.db.CreateSchema(b.ctx, b.Table); err != nil {
+		return err
+	}
+	return b.writer(nil).Replace(b.ctx, func(staged project.Relation) (int64, error) {
+		if wanted.query == "" {
+			return 0, b.db.CreateTable(b.ctx, staged, wanted.columns)
+		}
+		return b.db.CreateTableAs(b.ctx, staged, "select * from "+b.from(wanted.query)+" limit 0")
+	})
+}
+
+// migration is the way from a table's columns to the wanted ones.
+type migration struct {
+	columns []engine.Column
+	changes []string
+	// risked are the columns whose values may not survive, with what happens to each.
+	risked []engine.Column
+}
+
+func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration) {
+	relaxed := wanted.open || b.isSource() || b.Kind == "merge" || b.word("migrationPolicy", "strict") == "relaxed"
+	for _, old := range existing {
+		column, kept := b.db.FindColumn(wanted.columns, old.Name)
+		from, to := sqltype.Parse(b.db.Dialect, old.Type), sqltype.Parse(b.db.Dialect, column.Type)
+		change := fmt.Sprintf("column %s changes from %s to %s", old.Name, old.Type, column.Type)
+		switch {
+		case !kept && !relaxed:
+			change = fmt.Sprintf("column %s is dropped", old.Name)
+		case !kept, wanted.guessed, !differ(from, to), relaxed && holds(from, to):
+			m.columns = append(m.columns, old)
+			continue
+		default:
+			m.columns = append(m.columns, engine.Column{Name: old.Name, Type: column.Type})
+		}
+		if m.changes = append(m.changes, change); !kept || !holds(to, from) {
+			m.risked = append(m.risked, engine.Column{Name: old.Name, Type: change})
+		}
+	}
+	for _, column := range wanted.columns {
+		if _, has := b.db.FindColumn(existing, column.Name); !has && (column.Type != "" || b.db.Untyped) {
+			m.columns, m.changes = append(m.columns, column), append(m.changes, fmt.Sprintf("column %s is added", column.Name))
+		}
+	}
+	return m
+}
+
+func differ(a, b sqltype.Type) bool {
+	aDigits, aScale := a.Digits()
+	bDigits, bScale := b.Digits()
+	bothSized := a.Kind() == sqltype.Decimal && b.Kind() == sqltype.Decimal && aDigits > 0 && bDigits > 0
+	return sqltype.Differ(a, b) || bothSized && (aDigits != bDigits || aScale != bScale)
+}
+
+// wholeDigits are those that the signed integers need.
+var wholeDigits = map[sqltype.Kind]int{sqltype.TinyInt: 3, sqltype.SmallInt: 5, sqltype.Integer: 10, sqltype.BigInt: 19, sqltype.HugeInt: 39}
+
+// holds reports whether one type has room for every value of another.
+func holds(wide, narrow sqltype.Type) bool {
+	digits, scale := wide.Digits()
+	needed, neededScale := narrow.Digits()
+	if whole := wholeDigits[narrow.Kind()]; whole > 0 {
+		needed, neededScale = whole, 0
+	}
+	isExact := wholeDigits[narrow.Kind()] > 0 || narrow.Kind() == sqltype.Decimal && needed > 0
+	switch wide.Kind() {
+	case sqltype.Text:
+		return narrow.Kind() != sqltype.Bytes
+	case sqltype.Timestamp:
+		return narrow.Kind() == sqltype.Date
+	case sqltype.Double:
+		return narrow.Kind() == sqltype.Real || isExact && needed <= 15
+	case sqltype.Decimal:
+		return isExact && (digits == 0 || scale >= neededScale && digits-scale >= needed-neededScale)
+	}
+	return wholeDigits[narrow.Kind()] > 0 && wholeDigits[wide.Kind()] >= needed
+}
+
+func (b *table) create() (action, error) {
+	if b.isView() || b.Model != nil && b.Model.Kind != project.Model && b.Model.Kind != project.Seed || b.Kind == "merge" && b.Node != nil && spec.IsBuilt(b.Node) {
+		return never("%s is made by BUILD", b)
+	}
+	existing, err := b.columns()
+	if err != nil {
+		return action{}, err
+	}
+	wanted, strategy := b.wanted(), b.word("migrationStrategy", "alter")
+	if _, closed := b.declaredColumns(); b.Kind == "merge" && existing != nil && !closed {
+		wanted.columns = nil // The rows to merge may have columns that only steer the clauses.
+	}
+	m := b.migrationTo(wanted, existing)
+	switch {
+	case existing == nil && !wanted.isWhole() && b.Model == nil && b.task.Fields.Get("mapping") == nil:
+		return action{}, fmt.Errorf("%s can't be created, because its columns and their types are not declared", b)
+	case existing == nil && !wanted.isWhole():
+		return never("the types of %s are known only in BUILD, which creates it", b)
+	case existing == nil:
+		return action{check: b.missing, run: func() error { return b.createEmpty(wanted) }}, nil
+	case m.changes == nil:
+		return action{check: func() (verdict, error) { return clean("%s has the right columns", b), nil }, run: func() error { return nil }}, nil
+	case strategy == "never":
+		return never("%s differs, but is never migrated: %s", b, strings.Join(m.changes, ", "))
+	}
+	check := func() (verdict, error) { return dirty("%s", strings.Join(m.changes, ", ")), nil }
+	return action{check: check, run: func() error { return b.migrate(m, strategy) }}, b.permit(m, strategy)
+}
+
+// permit refuses a migration that the target has not asked for.
+func (b *table) permit(m migration, strategy string) error {
+	if strategy == "fail" {
+		return fmt.Errorf("%s differs, and its migrationStrategy is fail: %s", b, strings.Join(m.changes, ", "))
+	}
+	if b.isSource() && strategy != "alter" {
+		return fmt.Errorf("%s is a source, which is never replaced: %s", b, strings.Join(m.changes, ", "))
+	}
+	for _, column := range m.risked {
+		if strategy == "replace" || strategy == "alter_replace" {
+			break
+		}
+		if has, err := b.has(b.db.Dialect.QuoteIdent(column.Name) + " is not null"); err != nil || has {
+			return cmp.Or(err, fmt.Errorf("migrating %s would lose data, because %s; to allow that, give the target `migrationStrategy: alter_replace`", b, column.Type))
+		}
+	}
+	return nil
+}
+
+// migrate keeps the rows, unless it is told to replace, or may do so and they don't fit.
+func (b *table) migrate(m migration, strategy string) error {
+	if strategy != "replace" {
+		err := b.change(b.Table, nil, func() error { return b.db.Reshape(b.ctx, b.Table, m.columns) })
+		if err == nil || strategy != "alter_replace" || b.ctx.Err() != nil {
+			return err
+		}
+		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("%s was emptied, because its rows don't fit: %v", b, err))
+	}
+	return b.createEmpty(shape{columns: m.columns})
+}

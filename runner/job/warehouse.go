@@ -1,0 +1,157 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	spec "runnel/analysis/job"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/runner"
+	"runnel/runner/engine"
+	"runnel/runner/state"
+)
+
+// warehouse is a command's hold on the target, from the first phase that needs it.
+type warehouse struct {
+	*runner.Run
+	idle chan *engine.Session
+	// tables holds a mutex for each table, so that two targets never write one at once.
+	tables sync.Map
+	// sources has the state.Key of every source.
+	sources func() map[string]bool
+
+	hooks struct {
+		sync.Mutex
+		started bool
+		err     error
+		built   []*runner.Result
+	}
+}
+
+func (l *lifecycle) connect(ctx context.Context, working []bool) error {
+	needed := false
+	for i, step := range l.steps {
+		needed = needed || working[i] && !kinds[step.Kind].filesOnly
+	}
+	if !needed || l.warehouse != nil {
+		return nil
+	}
+	options := runner.Options{Open: l.Open, Progress: func(event runner.Event) {
+		if event.Kind == runner.Notice {
+			l.notice(event.Message)
+		}
+	}}
+	if slices.Contains(l.phases, spec.Build) {
+		options.Nodes = l.modelsAndTests()
+	}
+	run, err := runner.Open(ctx, l.snapshot, options, l.DryRun)
+	if err != nil {
+		return err
+	}
+	l.warehouse = &warehouse{Run: run, idle: make(chan *engine.Session, max(l.Threads, 1))}
+	l.warehouse.sources = sync.OnceValue(func() map[string]bool {
+		keys := map[string]bool{}
+		for node := range l.snapshot.All() {
+			if node.Kind == project.Source {
+				keys[state.Key(run.DB, node.Relation())] = true
+			}
+		}
+		return keys
+	})
+	return nil
+}
+
+func (l *lifecycle) modelsAndTests() (nodes []*snapshot.Node) {
+	for i, step := range l.steps {
+		if !l.selected[i] || step.Model == nil {
+			continue
+		}
+		nodes = append(nodes, step.Model)
+		for _, child := range l.snapshot.Lookup(l.snapshot.Children(step.Model.ID)) {
+			if child.Kind == project.Test && len(child.Parents) == 1 {
+				nodes = append(nodes, child)
+			}
+		}
+	}
+	return nodes
+}
+
+// borrow lends a session. One that ran work is closed rather than kept, as a build's are, so its settings end with it.
+func (w *warehouse) borrow(ctx context.Context) (session *engine.Session, giveBack func(keep bool), err error) {
+	select {
+	case session = <-w.idle:
+	default:
+		session, err = w.DB.Session(ctx)
+	}
+	return session, func(keep bool) {
+		if keep {
+			w.idle <- session
+		} else {
+			_ = session.Close()
+		}
+	}, err
+}
+
+func (w *warehouse) close() (err error) {
+	if w == nil {
+		return nil
+	}
+	for close(w.idle); len(w.idle) > 0; {
+		err = errors.Join(err, (<-w.idle).Close())
+	}
+	return errors.Join(err, w.Close())
+}
+
+// hold keeps other targets off a table until release is called.
+func (w *warehouse) hold(table project.Relation) (release func()) {
+	entry, _ := w.tables.LoadOrStore(state.Key(w.DB, table), &sync.Mutex{})
+	entry.(*sync.Mutex).Lock()
+	return entry.(*sync.Mutex).Unlock
+}
+
+// build builds a model. The project's on-run-start hooks run before the first, so a clean job runs none.
+func (w *warehouse) build(ctx context.Context, session *engine.Session, model *snapshot.Node, afresh bool) ([]*runner.Result, error) {
+	w.hooks.Lock()
+	if !w.hooks.started {
+		w.hooks.started, w.hooks.err = true, failureAmong(w.RunStartHooks(ctx))
+	}
+	err := w.hooks.err
+	w.hooks.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	results := w.BuildNode(ctx, session, model, afresh)
+	w.hooks.Lock()
+	defer w.hooks.Unlock()
+	w.hooks.built = append(w.hooks.built, results...)
+	return results, nil
+}
+
+// endHooks runs the project's on-run-end hooks after a phase that built a model.
+func (l *lifecycle) endHooks(ctx context.Context) {
+	w := l.warehouse
+	if w == nil || !w.hooks.started {
+		return
+	}
+	if err := failureAmong(w.RunEndHooks(ctx, w.hooks.built)); err != nil {
+		l.end(&Result{Target: "on-run-end", Kind: string(project.Operation), Phase: spec.Build, Status: Error, Message: err.Error()})
+	}
+	w.hooks.started, w.hooks.built = false, nil
+}
+
+// failureAmong gives the first failure of a model, its tests or some hooks.
+func failureAmong(results []*runner.Result) error {
+	for _, result := range results {
+		if result.Status == runner.Error || result.Status == runner.Cancelled {
+			message := result.Message
+			if !result.ResourceType.IsRelation() {
+				message = result.Name + ": " + message
+			}
+			return &runner.Failure{Code: result.Code, Message: message, Diagnostics: result.Diagnostics}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+// Package storage reads and writes files on the local disk, on SFTP servers and in S3 buckets alike.
+package storage
+
+import (
+	"context"
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// tempPrefix starts the name of a file that is still being written.
+const tempPrefix = ".runnel-"
+
+// Store is a place that holds files. Paths use slashes.
+type Store interface {
+	// Stat returns nil for a path that does not exist.
+	Stat(ctx context.Context, path string) (*Info, error)
+	List(ctx context.Context, folder string) ([]Info, error)
+	Open(ctx context.Context, path string) (io.ReadCloser, error)
+	// Write creates or replaces a file, whole or not at all, and the folders that lead to it.
+	Write(ctx context.Context, path string, content io.Reader) error
+	MakeFolder(ctx context.Context, path string) error
+	// Remove deletes a file or an empty folder, or if recursive any folder. It deletes a link, not what that leads to.
+	Remove(ctx context.Context, path string, recursive bool) error
+	Close() error
+}
+
+// Info describes a file or a folder.
+type Info struct {
+	Name     string
+	IsFolder bool
+	Modified time.Time
+}
+
+// Place is a path in a store.
+type Place struct {
+	Store
+	Path string
+	// Label is the path as the user knows it.
+	Label string
+}
+
+// Join gives the place of a name in a folder.
+func (p Place) Join(name string) Place {
+	return Place{p.Store, path.Join(p.Path, name), strings.TrimSuffix(p.Label, "/") + "/" + name}
+}
+
+// IsLocal reports whether Path is one of this machine.
+func (p Place) IsLocal() bool { return p.Store == Store(Local{}) }
+
+// Files lists a folder's files in name order. Hidden ones, and markers such as _SUCCESS, are no data and are left out.
+func (p Place) Files(ctx context.Context) ([]Info, error) {
+	all, err := p.List(ctx, p.Path)
+	files := slices.DeleteFunc(all, func(i Info) bool { return i.IsFolder || strings.HasPrefix(i.Name, ".") || i.Name == "_SUCCESS" })
+	slices.SortFunc(files, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
+	return files, err
+}
+
+// cancellable ends a copy when its context does.
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(buffer []byte) (int, error) {
+	if c.ctx.Err() != nil {
+		return 0, context.Cause(c.ctx)
+	}
+	return c.Reader.Read(buffer)
+}
