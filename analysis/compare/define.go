@@ -21,7 +21,7 @@ import (
 type definition struct {
 	// columns has each output's expression, with the expressions of the CTE columns that it reads put in.
 	columns []string
-	// skeleton is the query without its select lists. Whole also covers the incremental form.
+	// skeleton is the query without its select lists, with expressions put in likewise. Both cover the incremental form too.
 	skeleton, whole string
 }
 
@@ -40,8 +40,8 @@ func define(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) defi
 		}
 		d := newDefiner(s.Project.Dialect, variant)
 		defined.whole += d.spell(variant.Tree.Query.Span, false, nil)
+		defined.skeleton += d.spell(variant.Tree.Query.Span, true, d.selectLists)
 		if i == 0 {
-			defined.skeleton = d.spell(variant.Tree.Query.Span, false, d.selectLists)
 			for _, output := range d.detail.Outputs {
 				defined.columns = append(defined.columns, d.symbol(output))
 			}
@@ -67,6 +67,8 @@ func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
 		switch node := node.(type) {
 		case *sql.Select:
 			definer.addSelect(node)
+		case *sql.Star:
+			definer.addItems(node.Replace)
 		case *sql.SetOp:
 			definer.addArms(node)
 		}
@@ -76,10 +78,14 @@ func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
 	return definer
 }
 
-func (d *definer) addSelect(query *sql.Select) {
-	for _, item := range query.Items {
+func (d *definer) addItems(items []sql.Item) {
+	for _, item := range items {
 		d.items[item.Span.End] = append(d.items[item.Span.End], item)
 	}
+}
+
+func (d *definer) addSelect(query *sql.Select) {
+	d.addItems(query.Items)
 	if count := len(query.Items); count > 0 {
 		d.selectLists = append(d.selectLists, query.Items[0].Span.Cover(query.Items[count-1].Span))
 	}

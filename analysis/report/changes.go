@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"runnel/analysis/compare"
+	"runnel/analysis/snapshot"
 )
 
 // A GitHub comment holds 65,536 characters, so each part of a report is cut short, and says by how much.
@@ -57,13 +58,28 @@ func touching(names []string) string {
 	return "; touches " + codeList(names)
 }
 
-// Markdown writes the findings and the summary, after an opening such as Changes gives, as a pull-request comment.
-func (c *Check) Markdown(opening string) string {
-	var lines []string
-	for _, f := range c.Findings() {
-		if f.isProblem() {
-			lines = append(lines, fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.String()), code(f.Message)))
+// Markdown writes a pull-request comment: an opening such as Changes gives, the summary, the errors, and then the
+// warnings. Those that base has too are only counted; base may be nil.
+func (c *Check) Markdown(opening string, base *snapshot.Snapshot) string {
+	type sameFinding struct{ file, message string }
+	known := map[sameFinding]bool{}
+	if base != nil {
+		for _, d := range base.AllDiagnostics() {
+			known[sameFinding{d.File, d.Message}] = true
 		}
+	}
+	var lines, warnings []string
+	for _, f := range c.Findings() {
+		line := fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.String()), code(f.Message))
+		if f.Severity == "error" {
+			lines = append(lines, line)
+		} else if f.Severity == "warning" && !known[sameFinding{f.File, f.Message}] {
+			warnings = append(warnings, line)
+		}
+	}
+	lines = append(lines, warnings...)
+	if old := c.Summary.Warnings - len(warnings); old > 0 {
+		lines = append(lines, "- "+Count(old, "warning")+" that the base has too")
 	}
 	comment := fmt.Sprintf("%s### %s\n\n%s", opening, c.Summary.Text(Style{}), cutLines(lines, maxCommentLength-len(opening)))
 	return strings.TrimSpace(comment) + "\n"

@@ -33,7 +33,7 @@ func (r Request) Narrows() bool {
 
 // Result is what a request selected.
 type Result struct {
-	// Nodes are enabled, and in the order of Snapshot.Nodes.
+	// Nodes are enabled, in the order of Kinds and then by name.
 	Nodes []*snapshot.Node
 	// Warnings name the terms that matched nothing.
 	Warnings []string
@@ -120,6 +120,7 @@ func Select(s *snapshot.Snapshot, request Request) (Result, error) {
 			result.Nodes = append(result.Nodes, node)
 		}
 	}
+	slices.SortStableFunc(result.Nodes, func(a, b *snapshot.Node) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
 	return result, nil
 }
 

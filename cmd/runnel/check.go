@@ -115,7 +115,7 @@ func (c *checkCommand) print(check *report.Check) error {
 	case formatGitHub:
 		return printText(c.cmd, changesText+check.GitHub(dirInRepository(check.Snapshot.Root)))
 	case formatMarkdown:
-		return printText(c.cmd, check.Markdown(changesText))
+		return printText(c.cmd, check.Markdown(changesText, c.base))
 	}
 	return printText(c.cmd, changesText+check.Text(styleFor(c.cmd.OutOrStdout())))
 }

@@ -39,6 +39,8 @@ async function openSample(t, name, trusted) {
   });
   await page.locator('.statusbar-item', { hasText: /library · \w+ · 9 models/ }).waitFor();
   const editor = editorOf(page, 'member_activity.sql');
+  // Lenses move the text down when they appear.
+  await editor.locator('.codelens-decoration a').first().waitFor();
   const clickLens = async (title) => {
     // VS Code drops a pending refresh of lenses when the editor has no focus.
     await editor.locator('.view-line', { hasText: 'with borrowing' }).click();
@@ -47,26 +49,15 @@ async function openSample(t, name, trusted) {
   return { project, page, editor, clickLens };
 }
 
-/** Where the last use of a word in a line is on screen. The editor may draw it as a part of a longer token. */
-function pointAt(editor, line, word) {
-  return editor.locator('.view-line', { hasText: line }).evaluate((element, word) => {
-    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    const range = new Range();
-    while (walker.nextNode()) {
-      const at = walker.currentNode.data.lastIndexOf(word);
-      if (at >= 0) {
-        range.setStart(walker.currentNode, at + 1);
-      }
-    }
-    const { x, y, height } = range.getBoundingClientRect();
-    return [x, y + height / 2];
-  }, word);
+/** The last use of a word in a line, once semantic tokens have made it an element of its own. */
+function wordIn(editor, line, word) {
+  return editor.locator('.view-line', { hasText: line }).getByText(word, { exact: true }).last();
 }
 
 test('from a typo to rows and lineage', async (t) => {
   const { project, page, editor, clickLens } = await openSample(t, 'trusted', true);
 
-  await page.mouse.dblclick(...(await pointAt(editor, 'members.full_name', 'full_name')));
+  await wordIn(editor, 'members.full_name', 'full_name').dblclick();
   await page.keyboard.type('ful_name');
   await editor.locator('.squiggly-error').waitFor({ state: 'attached' });
   await page.locator('.statusbar-item', { hasText: '9 models · 1 error' }).waitFor();
@@ -79,7 +70,7 @@ test('from a typo to rows and lineage', async (t) => {
   await page.keyboard.press('Control+s');
 
   const hoverColumn = async () => {
-    await page.mouse.move(...(await pointAt(editor, 'coalesce(borrowing.total_fines', 'total_fines')), { steps: 3 });
+    await wordIn(editor, 'coalesce(borrowing.total_fines', 'total_fines').hover();
     await page.locator('.monaco-hover:visible', { hasText: 'fine_cents' }).waitFor();
   };
   await hoverColumn();
