@@ -34,7 +34,7 @@ test-engines:
 	.ci/real/all go test -trimpath -p 1 ./runner/... ./cmd/runnel
 
 test-editors: vsix
-	.ci/real/editors go test -trimpath -run Neovim ./lsp/...
+	RUNNEL_NVIM=nvim RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors go test -trimpath -run Neovim ./lsp/...
 	VSIX="$(CURDIR)/$(VSIX)" RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors npm --prefix $(EXTENSION) run e2e
 
 lint: $(GOLANGCI_LINT) $(EXTENSION)/node_modules

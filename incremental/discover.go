@@ -92,6 +92,13 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	if node != nil && old != nil && node.Discovery == old.Discovery {
 		return
 	}
+	for _, seed := range [...]*snapshot.Node{old, node} {
+		if seed != nil && seed.Kind == project.Seed {
+			for _, source := range c.draft.Twins(seed) {
+				c.toAnalyze[source.ID] = true
+			}
+		}
+	}
 	delete(c.toDiscover, id)
 	for _, pending := range []set[project.ID]{c.toLink, c.toAnalyze} {
 		pending.keep(id, node != nil)

@@ -89,11 +89,13 @@ func (u *randomUser) wholeContent(file string) string {
 	case path.Ext(file) == ".md":
 		return "{% docs " + u.oneOf("fee", "fees") + " %}Words.{% enddocs %}\n"
 	case path.Ext(file) == ".yml":
-		return "models:\n" + u.entry() + u.entry() + u.oneOf("", "sources:\n  - name: desk\n    tables:\n      - name: "+u.oneOf("slips", "slip")+"\n")
+		return "models:\n" + u.entry() + u.entry() + u.oneOf("",
+			"sources:\n  - name: desk\n    schema: main\n    tables:\n      - {name: "+u.oneOf("slips", "slip")+", identifier: "+u.model()+"}\n")
 	}
 	config := u.oneOf("", "", "", "enabled=false", "materialized='ephemeral'", "alias='other'", "materialized='incremental'")
 	return "{{ config(" + config + ") }} select " + u.item() + ", " + u.item() + " from " + u.table() +
-		u.oneOf("", "", " join "+u.table()+" as b using (id)", "{% if is_incremental() %} where "+u.column()+" > 0{% endif %}")
+		u.oneOf("", "", " join "+u.table()+" as b using (id)", "{% if is_incremental() %} where "+u.column()+" > 0{% endif %}",
+			"{% if execute %} where 1 in (select id from "+u.table()+"){% endif %}")
 }
 
 func (u *randomUser) macro() string {

@@ -41,6 +41,12 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 			defer variant.Tree.Release()
 		}
 		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
+		for _, reference := range variant.Output.References {
+			if isLate(s, node, &reference) {
+				// What it finds depends on nodes that are not its parents.
+				analysis.LateReferences, analysis.ReadGraph = append(analysis.LateReferences, reference), true
+			}
+		}
 		for _, name := range variant.Output.MacroNames {
 			if !slices.Contains(node.Discovery.MacroNames, name) {
 				analysis.SecondPassMacros = append(analysis.SecondPassMacros, name)
@@ -96,4 +102,11 @@ func excuseSyntax(found []diag.Diagnostic) {
 			found[i].Severity = diag.Warning
 		}
 	}
+}
+
+func isLate(s *snapshot.Snapshot, node *snapshot.Node, reference *project.Reference) bool {
+	if target := s.Resolve(node.Resource, reference); target != nil {
+		return target.ID != node.ID && !slices.Contains(node.Parents, target.ID)
+	}
+	return !slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return edge.LookupName() == reference.LookupName() })
 }

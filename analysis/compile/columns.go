@@ -17,21 +17,39 @@ var notRendered = &bind.Signature{OpenBecause: "its template has an error"}
 // declaredAnalysis is for a relation with no SQL of ours. Its YAML leaves it open unless a contract says otherwise.
 func declaredAnalysis(s *snapshot.Snapshot, node *snapshot.Node, openBecause string) *snapshot.Analysis {
 	analysis := &snapshot.Analysis{Signature: &bind.Signature{}}
-	catalog := s.Project.Catalog[node.UniqueID()]
-	switch {
-	case node.Config().ContractEnforced() && len(node.Properties.Columns) > 0:
-		analysis.Signature.Closed, catalog = true, nil
-	case len(catalog) > 0:
-		analysis.Signature.Closed, analysis.Signature.Advisory = true, true
-	default:
-		analysis.Signature.OpenBecause = openBecause
-	}
 	var lineage bind.ColumnLineage
 	if node.Python {
 		lineage.Stop = openBecause
 	}
-	addColumns(analysis, declaredColumns(s, slices.Concat(catalog, node.Properties.Columns)), lineage)
+	declared := declaredColumns(s, node.Properties.Columns)
+	if node.Config().ContractEnforced() && len(declared) > 0 {
+		analysis.Signature.Closed = true
+	} else if likely := likelyColumns(s, node); len(likely) > 0 {
+		analysis.Signature.Closed, analysis.Signature.Advisory = true, true
+		addColumns(analysis, likely, lineage)
+		// A column that only YAML lists may be newer than the catalog: it is not in `*`, but reading it is no fault.
+		for _, column := range lacking(analysis.Signature, declared) {
+			analysis.Signature.Tolerated = append(analysis.Signature.Tolerated, column.Name)
+		}
+		return analysis
+	} else {
+		analysis.Signature.OpenBecause = openBecause
+	}
+	addColumns(analysis, declared, lineage)
 	return analysis
+}
+
+// likelyColumns are those of a catalog or, for a source, of the seed that the project loads into its table.
+func likelyColumns(s *snapshot.Snapshot, node *snapshot.Node) []bind.Column {
+	if catalog := s.Project.Catalog[node.UniqueID()]; len(catalog) > 0 || node.Kind != project.Source {
+		return declaredColumns(s, catalog)
+	}
+	for _, seed := range s.Twins(node) {
+		if signature := analyzeSeed(s, seed).Signature; signature.Closed {
+			return signature.Columns
+		}
+	}
+	return nil
 }
 
 func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Column {
@@ -55,20 +73,23 @@ func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Col
 
 // addColumns appends those that the relation does not have yet.
 func addColumns(analysis *snapshot.Analysis, columns []bind.Column, lineage bind.ColumnLineage) {
-	signature := *analysis.Signature
-	signature.Columns = slices.Clip(signature.Columns)
+	signature, added := *analysis.Signature, lacking(analysis.Signature, columns)
+	signature.Columns = slices.Concat(signature.Columns, added)
+	analysis.Lineage.Columns = append(analysis.Lineage.Columns, slices.Repeat([]bind.ColumnLineage{lineage}, len(added))...)
+	analysis.Signature = &signature
+}
+
+func lacking(signature *bind.Signature, columns []bind.Column) []bind.Column {
 	have := make(map[string]bool, len(signature.Columns)+len(columns))
 	for _, column := range signature.Columns {
 		have[strings.ToLower(column.Name)] = true
 	}
-	for _, column := range columns {
-		if lower := strings.ToLower(column.Name); !have[lower] {
-			have[lower] = true
-			signature.Columns = append(signature.Columns, column)
-			analysis.Lineage.Columns = append(analysis.Lineage.Columns, lineage)
-		}
-	}
-	analysis.Signature = &signature
+	return slices.DeleteFunc(slices.Clone(columns), func(column bind.Column) bool {
+		lower := strings.ToLower(column.Name)
+		had := have[lower]
+		have[lower] = true
+		return had
+	})
 }
 
 // plainMaterializations store the query's columns and no others.

@@ -6,6 +6,7 @@ type Code string
 // Names that do not resolve.
 const (
 	UnknownRef      Code = "unknown-ref"
+	HiddenRef       Code = "hidden-ref"
 	UnknownSource   Code = "unknown-source"
 	UnknownMacro    Code = "unknown-macro"
 	UnknownVar      Code = "unknown-var"

@@ -14,7 +14,16 @@ import (
 // checkReferences reports the references that found nothing.
 func (s *Snapshot) checkReferences(node *Node) []diag.Diagnostic {
 	var found []diag.Diagnostic
-	for i, edge := range node.Edges {
+	edges := slices.Clip(node.Edges)
+	for i := range node.LateReferences {
+		late := &node.LateReferences[i]
+		if s.Resolve(node.Resource, late) == nil {
+			edges = append(edges, Edge{Reference: late})
+		} else if late.Kind == project.Model {
+			found = append(found, describeHidden(late))
+		}
+	}
+	for i, edge := range edges {
 		// A test's subject that is gone is reported once, on the entry that holds the test.
 		if edge.Target != "" || i == 0 && node.Test != nil {
 			continue
@@ -43,6 +52,12 @@ func (s *Snapshot) checkReferences(node *Node) []diag.Diagnostic {
 		found = append(found, d)
 	}
 	return found
+}
+
+// describeHidden is a warning, since the branch that holds the reference may never be taken.
+func describeHidden(reference *project.Reference) diag.Diagnostic {
+	return diag.Warningf(diag.HiddenRef, narrowed(reference.Location, reference.NameSpan), "The reference to '%s' is not seen when the graph is made", reference.Name).
+		WithHelp("Add the line -- depends_on: {{ ref('" + reference.Name + "') }} outside the condition.")
 }
 
 // IsOptional reports whether the node is switched off, rather than wrong, when the reference finds nothing.

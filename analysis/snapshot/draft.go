@@ -15,7 +15,7 @@ func (d *Draft) Freeze() *Snapshot {
 	frozen := d.Snapshot
 	d.Stats = nil
 	for _, shared := range []interface{ share() }{
-		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions, &d.patched, &d.docs,
+		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions, &d.stored, &d.patched, &d.docs,
 	} {
 		shared.share()
 	}
@@ -56,6 +56,14 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 	if old == nil || node == nil || old.Discovery != node.Discovery && !SameNames(old, node) {
 		d.eachName(old, func(index *nameIndex, key name) { index.remove(key, id) })
 		d.eachName(node, func(index *nameIndex, key name) { index.add(key, id) })
+	}
+	if before, after := old.storedName(), node.storedName(); before != after {
+		if before != "" {
+			d.stored.remove(before, id)
+		}
+		if after != "" {
+			d.stored.add(after, id)
+		}
 	}
 	if before, after := old.links(), node.links(); before != after {
 		reindex(&d.children, id, before.Parents, after.Parents)

@@ -61,8 +61,10 @@ type Analysis struct {
 	// Unresolved is "" when every output column is traced, and otherwise the reason.
 	Unresolved string
 	// SecondPassMacros and ReadGraph are what a second render depended on.
-	SecondPassMacros    []string
-	ReadGraph           bool
+	SecondPassMacros []string
+	ReadGraph        bool
+	// LateReferences are those that only the second render reached, and that lead to no parent.
+	LateReferences      []project.Reference
 	AnalysisDiagnostics []diag.Diagnostic
 }
 

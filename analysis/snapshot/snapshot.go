@@ -31,8 +31,10 @@ type Snapshot struct {
 	names [3]nameIndex
 	// children are the enabled nodes with an ordered edge to a node; mentions are all other nodes with an edge to it.
 	children, mentions lists[project.ID, project.ID]
-	patched            lists[*project.Patch, project.ID]
-	docs               lists[string, *project.Doc]
+	// stored has the seeds and the sources, by the lower-cased name of their table.
+	stored  lists[string, project.ID]
+	patched lists[*project.Patch, project.ID]
+	docs    lists[string, *project.Doc]
 }
 
 // Phase is one step of compiling, with the number of files or nodes that it worked on.
@@ -136,4 +138,23 @@ func Summarize(nodes iter.Seq[*Node]) Summary {
 		}
 	}
 	return summary
+}
+
+// Twins lists the sources whose table a seed fills, or the seeds that fill a source's table.
+func (s *Snapshot) Twins(node *Node) []*Node {
+	own := node.Relation()
+	twins := slices.DeleteFunc(s.Lookup(s.stored.get(node.storedName())), func(other *Node) bool {
+		theirs := other.Relation()
+		return other.Kind == node.Kind || !other.Config().Enabled() ||
+			!strings.EqualFold(theirs.Schema, own.Schema) || !strings.EqualFold(theirs.Database, own.Database)
+	})
+	slices.SortFunc(twins, Compare)
+	return twins
+}
+
+func (n *Node) storedName() string {
+	if n == nil || n.Kind != project.Seed && n.Kind != project.Source {
+		return ""
+	}
+	return strings.ToLower(n.Relation().Identifier)
 }
