@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -78,7 +79,30 @@ func (c *nodeCall) offerUpstream(message string) {
 	})
 }
 
-func (c *nodeCall) preview() (any, error) { return c.rows() }
+func (c *nodeCall) preview() (any, error) {
+	table, err := c.rows()
+	if err != nil {
+		return nil, err
+	}
+	rows := each(table.Rows, func(row []any) []any { return each(row, exactCell) })
+	return &Rows{Columns: table.Columns, Types: table.Types, Rows: rows, Truncated: table.Truncated}, nil
+}
+
+// exactCell writes as text the values that JavaScript would round.
+func exactCell(cell any) any {
+	const maxSafeInteger = 1<<53 - 1
+	switch value := cell.(type) {
+	case nil, bool, string, float64:
+		return cell
+	case json.Number:
+		return value.String()
+	case int64:
+		if -maxSafeInteger <= value && value <= maxSafeInteger {
+			return cell
+		}
+	}
+	return string(encode(cell))
+}
 
 func (c *nodeCall) rows() (table *runner.Table, err error) {
 	c.mu.Lock()

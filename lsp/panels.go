@@ -27,7 +27,7 @@ const (
 	MethodStatusChanged = "runnel/statusChanged"
 	// MethodCompiled answers with Compiled, or null when the file holds no query.
 	MethodCompiled = "runnel/compiled"
-	// MethodPreview runs the query and answers with the JSON of `runnel show`. Cancelling the request stops it.
+	// MethodPreview runs the query and answers with Rows. Cancelling the request stops it.
 	MethodPreview = "runnel/preview"
 	// MethodLineage answers with the graph around the target that `runnel lineage --format html` draws, or null.
 	MethodLineage = "runnel/lineage"
@@ -74,6 +74,15 @@ type Compiled struct {
 	SQL  string `json:"sql"`
 	// Problem says why SQL is cut short or has gaps, or is empty.
 	Problem string `json:"problem"`
+}
+
+// Rows are a preview. Decimals, huge integers, lists and structs are text, so that no reader rounds them.
+type Rows struct {
+	Columns []string `json:"columns"`
+	Types   []string `json:"types"`
+	Rows    [][]any  `json:"rows"`
+	// Truncated says that the query has more rows.
+	Truncated bool `json:"truncated"`
 }
 
 // Settings are the "runnel" section of the editor's configuration. They apply without a restart.

@@ -87,6 +87,11 @@ func (v *View) describeNode(p *page, node *snapshot.Node) {
 		return
 	}
 	columns := node.Signature.Columns
+	if node.Kind == project.Metric && len(columns) > 0 {
+		value := lineage.New(v.Snapshot).Upstream(node, columns[0].Name)
+		v.trace(p, value.Links(), value.Stop)
+		return
+	}
 	listColumns(p, len(columns), node.Signature.OpenBecause, func(i int) string {
 		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(v.dialect)), brief(v.columnDescription(node, columns[i].Name)))
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/cube"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
@@ -89,8 +90,8 @@ func isNamedByFile(node *snapshot.Node) bool {
 }
 
 func (v *View) checkRenamable(node *snapshot.Node) error {
-	switch {
-	case !node.Kind.IsRelation():
+	switch _, isOurMetric := node.Spec.(*cube.Metric); {
+	case !node.Kind.IsRelation() && !isOurMetric:
 		return fmt.Errorf("a %s can't be renamed", node.Kind)
 	case node.Version != "":
 		return fmt.Errorf("'%s' has versions, whose files and tables others rely on by name", node.Name)
@@ -228,7 +229,7 @@ func (v *View) renameInQuery(o Occurrence, newName string) ([]Edit, error) {
 		}
 	}
 	uses := v.uses(o.Symbol, o.File)
-	if err := v.checkUnseen(o.query.node, o.Symbol.Name, uses); err != nil {
+	if err := v.checkUnseen(o.query.node, o.Symbol.Name, uses, v.declaredOccurrences(o.query.node)); err != nil {
 		return nil, err
 	}
 	return v.rewrite(uses, newName)

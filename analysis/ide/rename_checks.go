@@ -3,6 +3,7 @@ package ide
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,8 +34,8 @@ func (q *query) checkFree(name string) error {
 }
 
 // checkUnseen refuses a name that a template has where the binder never saw it: in a string given to a macro,
-// or in a branch that this target doesn't take. known are the places that are accounted for.
-func (v *View) checkUnseen(node *snapshot.Node, name string, known []Occurrence) error {
+// or in a branch that this target doesn't take. uses will change; others are known to mean something else.
+func (v *View) checkUnseen(node *snapshot.Node, name string, uses, others []Occurrence) error {
 	template := node.Template
 	for _, token := range jinja.Lex(template.Text) {
 		if token.Kind != jinja.TokenText && token.Kind != jinja.TokenString {
@@ -43,12 +44,15 @@ func (v *View) checkUnseen(node *snapshot.Node, name string, known []Occurrence)
 		for _, word := range mentions(token.Span.In(template.Text), name) {
 			at := template.Locate(text.Span{Start: token.Span.Start + word.Start, End: token.Span.Start + word.End})
 			rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
-			use := slices.IndexFunc(known, func(o Occurrence) bool { return !o.Computed && o.File == at.File && o.Span.Contains(at.Span) })
+			covers := func(o Occurrence) bool {
+				return o.File == at.File && o.Span.Contains(at.Span) && (!o.Computed || o.query != nil)
+			}
+			use := slices.IndexFunc(uses, covers)
 			switch {
-			case use >= 0 && known[use].query != nil && token.Kind == jinja.TokenString:
+			case use >= 0 && uses[use].query != nil && token.Kind == jinja.TokenString:
 				// The template may make other names of the same string, or decide things by it.
 				return v.obstacle(at, "a macro or an expression writes the name")
-			case use >= 0, slices.ContainsFunc(v.queries(node), rendered):
+			case use >= 0, slices.ContainsFunc(others, covers), slices.ContainsFunc(v.queries(node), rendered):
 			case token.Kind == jinja.TokenString:
 				return v.obstacle(at, "the name is in a string that Jinja reads")
 			default:
@@ -139,12 +143,30 @@ func (r columnRename) isBareName(e sql.Expr) bool {
 	return isName && strings.EqualFold(name.Parts[len(name.Parts)-1].Name, r.name)
 }
 
+// checkAnchors refuses when YAML's aliases give an entry to another node too, whose column keeps its name.
+func (r columnRename) checkAnchors(uses []Occurrence) error {
+	changed, files := map[text.Location]bool{}, map[string]bool{}
+	for _, use := range uses {
+		if isYAML(use.File) {
+			changed[use.Location], files[use.File] = true, true
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		for _, o := range r.occurrences(file, false) {
+			if changed[o.Location] && o.Symbol.Kind == ColumnKind && !r.includes(o.Symbol) {
+				return r.obstacle(o.Location, "its entry is shared with %s", r.Node(o.Symbol.Node).DisplayName())
+			}
+		}
+	}
+	return nil
+}
+
 // checkSettings refuses when a setting that a carrier shares with others, such as a folder's, names the column.
 func (r columnRename) checkSettings(node *snapshot.Node, uses []Occurrence) error {
 	if !r.carriers[node.ID] {
 		return nil
 	}
-	for _, key := range append([]string{"pre_hook", "post_hook"}, columnSettings...) {
+	for _, key := range append([]string{"pre_hook", "post_hook", "column_types"}, columnSettings...) {
 		if value := node.Config().Own(key); value == nil || len(mentions(fmt.Sprint(value), r.name)) == 0 {
 			continue
 		}

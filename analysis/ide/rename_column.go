@@ -9,22 +9,30 @@ import (
 	"runnel/analysis/bind"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 )
 
 // birth is the furthest place upstream where we may change a column's name.
 type birth struct {
-	Occurrence
-	// aliased says that the name comes from a table that isn't ours to change, so the place gets an alias instead.
-	aliased bool
+	// Location is zero for a seed, whose header gives the name.
+	text.Location
+	node *snapshot.Node
+	name string
+	// alias, if set, starts an alias after the place, since the name comes from a table that we leave as it is.
+	alias Edit
 }
 
 // findBirth follows a column's name upstream to the alias that gives it, or to the first model that selects it.
+// A seed's header changes only when no model on the way selects the column under that name.
 func (v *View) findBirth(o Occurrence) (*birth, error) {
 	var found *birth
 	if o.query != nil {
 		found = o.query.birthOf(o.inSQL.Symbol, map[*bind.Symbol]bool{})
 	} else {
 		found = v.birthIn(v.Node(o.Symbol.Node), o.Symbol.Name, map[*bind.Symbol]bool{})
+	}
+	if seed := v.Node(o.Symbol.Node); found == nil && seed != nil && seed.Kind == project.Seed {
+		found = &birth{node: seed, name: o.Symbol.Name}
 	}
 	if found == nil {
 		return nil, fmt.Errorf("no model of this project gives the column '%s' its name: select it by name in a model, and rename it there", o.Symbol.Name)
@@ -62,7 +70,11 @@ func (q *query) birthOf(column *bind.Symbol, seen map[*bind.Symbol]bool) *birth 
 	if earlier != nil || !written || here.Symbol != column || here.Role != bind.Defines && here.Role != bind.Passes {
 		return earlier
 	}
-	return &birth{q.occurrence(here), here.Role == bind.Passes}
+	born := &birth{Location: q.occurrence(here).Location, node: q.node, name: column.Name}
+	if here.Role == bind.Passes {
+		born.alias = insertion(born.File, int(q.locate(here.Span).Span.End), " "+keywordLike("as", q.Output.SQL)+" ")
+	}
+	return born
 }
 
 func (v *View) renameColumn(o Occurrence, newName string) ([]Edit, error) {
@@ -73,7 +85,10 @@ func (v *View) renameColumn(o Occurrence, newName string) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := columnRename{spread: v.followColumn(born.query.node, born.inSQL.Symbol.Name, born.Location), newName: newName}
+	if isYAML(born.alias.File) {
+		return nil, v.obstacle(born.Location, "it has the name of a column that no model gives")
+	}
+	r := columnRename{spread: v.followColumn(born.node, born.name, born.Location), newName: newName}
 	var uses []Occurrence
 	for _, reader := range r.readers {
 		found, err := r.usesIn(reader)
@@ -82,10 +97,12 @@ func (v *View) renameColumn(o Occurrence, newName string) ([]Edit, error) {
 		}
 		uses = append(uses, found...)
 	}
+	if err := r.checkAnchors(uses); err != nil {
+		return nil, err
+	}
 	edits, err := v.rewrite(uses, newName)
-	if at := slices.IndexFunc(edits, func(e Edit) bool { return e.Location == born.Location }); at >= 0 && born.aliased {
-		end := int(born.query.locate(born.inSQL.Span).Span.End)
-		edits[at] = insertion(born.File, end, " "+keywordLike("as", born.query.Output.SQL)+" "+newName)
+	if at := slices.IndexFunc(edits, func(e Edit) bool { return e.Location == born.Location }); at >= 0 && born.alias.File != "" {
+		edits[at] = Edit{born.alias.Location, born.alias.NewText + newName}
 	}
 	return edits, err
 }
@@ -111,7 +128,7 @@ func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
 	}
 	queries := r.queries(node)
 	if node.Python || node.Template.Text == "" && len(queries) == 0 {
-		return uses, r.checkDeclaration(node)
+		return uses, errors.Join(r.checkDeclaration(node), r.checkSettings(node, uses))
 	}
 	if len(queries) == 0 || slices.ContainsFunc(queries, func(q *query) bool { return q.Output.Failed || len(q.Tree.Errors) > 0 }) {
 		return nil, r.obstacle(node.Location, "%s may read it, and its SQL can't be followed", node.DisplayName())
@@ -133,12 +150,12 @@ func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
 		}
 	}
 	for _, other := range kept {
-		if slices.ContainsFunc(uses, func(o Occurrence) bool { return o.Location == other.Location }) {
+		if slices.ContainsFunc(uses, func(o Occurrence) bool { return !o.Computed && o.Location == other.Location }) {
 			return nil, r.obstacle(other.Location, "the same text also names another column")
 		}
 	}
 	if err := r.checkSettings(node, uses); err != nil {
 		return nil, err
 	}
-	return uses, r.checkUnseen(node, r.name, append(r.declaredOccurrences(node), uses...))
+	return uses, r.checkUnseen(node, r.name, uses, append(r.declaredOccurrences(node), kept...))
 }

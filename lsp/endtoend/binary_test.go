@@ -168,12 +168,39 @@ func TestLensBuilds(t *testing.T) {
 			wantText(t, click("Build this model"), loans+":15:5 «nonesuch» build-error")
 
 			// Another process can write, so the server has let go of the database.
-			shell := []string{"build", "--select", "stg_members"}
+			shell := []string{"build", "--select", "raw_loans"}
 			if engine == "sqlite" {
 				shell = append(shell, "--profiles-dir", client.OnDisk("sqlite"))
 			}
 			runnel(t, client.Root, shell...)
 		})
+	}
+}
+
+func TestPreviewKeepsEveryDigit(t *testing.T) {
+	client := start(t, copyOf(t, sample), `{"previewLimit": 1}`)
+	const model = "models/marts/loans.sql"
+	must(t, client.SetText(t.Context(), model, "select 7 as a, 9007199254740993 as b, 2.50::decimal(9,2) as c, [9007199254740993] as d from range(2)"))
+	var rows json.RawMessage
+	must(t, client.Call(t.Context(), "runnel/preview", lsptest.Params{"uri": client.URI(model)}, &rows))
+	wantText(t, string(rows), `"rows":[[7,"9007199254740993","2.50","[9007199254740993]"]]`, `"truncated":true`)
+}
+
+// TestJaffleShop needs a copy of dbt Labs' jaffle_shop_duckdb.
+func TestJaffleShop(t *testing.T) {
+	if os.Getenv("RUNNEL_JAFFLE") == "" {
+		t.Skip("set RUNNEL_JAFFLE to the project's folder")
+	}
+	client := start(t, copyOf(t, os.Getenv("RUNNEL_JAFFLE")), "{}")
+	const model = "models/customers.sql"
+	trace, err := client.Hover(t.Context(), model, strings.Index(client.Text(model), "customer_lifetime_value"))
+	must(t, err)
+	t.Log(trace)
+	wantText(t, trace, "`customers.customer_lifetime_value`", "AGGREGATED [`stg_payments.amount`]", "DERIVED [`raw_payments.amount`]")
+	for _, title := range []string{"Build with upstream", "Build this model"} {
+		var report json.RawMessage
+		must(t, client.Click(t.Context(), model, title, &report))
+		wantText(t, string(report), `"name":"customers"`, `"error":0,"skip":0`)
 	}
 }
 

@@ -85,7 +85,7 @@ func TestRandomRenames(t *testing.T) {
 		passed, tables = builtRows(t, client)
 	}
 	const renames = 200
-	before, refused, reasons := countByCode(client), 0, map[string]int{}
+	before, refused, reasons := countByCode(client), 0, map[string][]string{}
 	for done := 0; done < renames; {
 		files := modelFiles(t, client)
 		file := files[random.IntN(len(files))]
@@ -100,7 +100,8 @@ func TestRandomRenames(t *testing.T) {
 		err := client.Call(t.Context(), protocol.MethodTextDocumentRename, params, &edit)
 		if lsptest.IsRefusal(err) {
 			refused++
-			reasons[namesAndPlaces.ReplaceAllString(err.Error(), "")]++
+			kind := namesAndPlaces.ReplaceAllString(err.Error(), "")
+			reasons[kind] = append(reasons[kind], err.Error())
 			continue
 		}
 		must(t, errors.Join(err, client.Apply(t.Context(), &edit)))
@@ -119,7 +120,7 @@ func TestRandomRenames(t *testing.T) {
 	}
 	t.Logf("%d of %d renames were refused", refused, renames)
 	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
-		t.Logf("%4d %s", reasons[reason], reason)
+		t.Logf("%4d like: %s", len(reasons[reason]), reasons[reason][0])
 	}
 	if refused == renames {
 		t.Error("no rename was made")

@@ -68,7 +68,9 @@ func (c *Client) Open(ctx context.Context, path string) error {
 	content := c.Text(path)
 	c.update(func() {
 		c.buffers[path] = buffer{content, 1}
-		delete(c.heard.Diagnostics, path)
+		published := c.heard.Diagnostics[path]
+		published.Version.Clear()
+		c.heard.Diagnostics[path] = published
 	})
 	return c.Notify(ctx, protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{
 		TextDocument: protocol.TextDocumentItem{URI: c.URI(path), LanguageID: "sql", Version: 1, Text: content},
