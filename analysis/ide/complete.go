@@ -11,8 +11,12 @@ import (
 	"runnel/analysis/yamldoc"
 )
 
-// MaxCompletions bounds one list. The editor asks again as the user types on.
-const MaxCompletions = 200
+// MaxCompletions bounds one list, and MaxNameCompletions one of nodes or docs blocks, which come with descriptions.
+// The editor asks again as the user types on.
+const (
+	MaxCompletions     = 200
+	MaxNameCompletions = 100
+)
 
 // Completion is something that may be written at a cursor.
 type Completion struct {
@@ -39,7 +43,7 @@ func (v *View) Complete(path string, offset int) Completions {
 	if file == nil {
 		return Completions{}
 	}
-	c := &completer{cursor: v.cursorAt(file, offset)}
+	c := &completer{cursor: v.cursorAt(file, offset), limit: MaxCompletions}
 	c.pattern = c.typed()
 	switch {
 	case c.place == inComment, c.completeName():
@@ -55,12 +59,13 @@ func (v *View) Complete(path string, offset int) Completions {
 		c.completeHeader()
 	}
 	items := slices.Concat(c.byMatch[:]...)
-	return Completions{text.SpanOf(int(c.word.Start), offset), items[:min(len(items), MaxCompletions)], c.dropped || len(items) > MaxCompletions}
+	return Completions{text.SpanOf(int(c.word.Start), offset), items[:min(len(items), c.limit)], c.dropped || len(items) > c.limit}
 }
 
 type completer struct {
 	*cursor
 	pattern string
+	limit   int
 	// byMatch has the items that start with the pattern, those that hold it, and those that hold its letters in order.
 	byMatch [3][]Completion
 	dropped bool
@@ -81,14 +86,17 @@ func match(pattern, name string) int {
 	return 2
 }
 
+// full reports whether nothing more could enter the list.
+func (c *completer) full() bool { return len(c.byMatch[0]) > c.limit }
+
 // offer adds an item if it fits what was typed. fill, which may be nil, is called only then.
 func (c *completer) offer(label string, kind Kind, fill func(*Completion)) {
-	if len(c.byMatch[0]) > MaxCompletions {
+	if c.full() {
 		return
 	}
 	switch quality := match(c.pattern, label); {
 	case quality < 0:
-	case len(c.byMatch[quality]) > MaxCompletions:
+	case len(c.byMatch[quality]) > c.limit:
 		c.dropped = true
 	default:
 		c.byMatch[quality] = append(c.byMatch[quality], Completion{Label: label, Kind: kind})
@@ -114,6 +122,7 @@ func (c *completer) completeName() bool {
 	if call == nil {
 		return false
 	}
+	c.limit = MaxNameCompletions
 	switch function, first := call[1], call[2]; {
 	case function == "source":
 		c.offerSources(first)
@@ -134,6 +143,9 @@ func (c *completer) completeName() bool {
 // offerNodes offers what ref finds, except the cursor's own model. keep and insert may be nil.
 func (c *completer) offerNodes(keep func(*snapshot.Node) bool, insert func(*project.Resource) string) {
 	for _, name := range c.SortedNames(project.Model) {
+		if c.full() {
+			return
+		}
 		if c.node != nil && name == c.node.Name || keep != nil && (match(c.pattern, name) < 0 || !slices.ContainsFunc(c.Named(project.Model, name), keep)) {
 			continue
 		}

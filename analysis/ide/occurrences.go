@@ -24,7 +24,7 @@ func (v *View) occurrences(path string, withSQL bool) []Occurrence {
 		found = append(found, v.declaredOccurrences(node)...)
 		if withSQL && node.File() == path {
 			for _, q := range v.queries(node) {
-				found = append(found, q.occurrences()...)
+				found = append(found, q.occurrences(nil)...)
 			}
 		}
 	}
@@ -68,9 +68,22 @@ func (v *View) nodesAbout(file *snapshot.File) []*snapshot.Node {
 
 // At finds the occurrence under a cursor: a name that it touches, or else the smallest call around it.
 func (v *View) At(path string, offset int) (Occurrence, bool) {
+	touched := func(o Occurrence) bool {
+		return o.File == path && !o.Computed && o.Span.Len() > 0 && o.Span.Touches(offset)
+	}
+	all := v.occurrences(path, false)
+	// A query may know a column better than its YAML does, and knows nothing better about the rest.
+	if at := slices.IndexFunc(all, touched); at >= 0 && all[at].Symbol.Kind != ColumnKind {
+		return all[at], true
+	}
+	for _, node := range v.nodesNear(path, offset) {
+		for _, q := range v.queries(node) {
+			all = append(all, q.occurrences(touched)...)
+		}
+	}
 	var best Occurrence
-	for _, o := range v.Occurrences(path) {
-		if !o.Computed && o.Span.Len() > 0 && o.Span.Touches(offset) {
+	for _, o := range tidy(all) {
+		if touched(o) {
 			return o, true
 		}
 		if o.Reach.Len() > 0 && o.Reach.Touches(offset) && (best.Reach.Len() == 0 || o.Reach.Len() < best.Reach.Len()) {
@@ -78,6 +91,14 @@ func (v *View) At(path string, offset int) (Occurrence, bool) {
 		}
 	}
 	return best, best.Reach.Len() > 0
+}
+
+// nodesNear are the nodes of a file whose text may hold an offset: the last that is named before it, and the next.
+func (v *View) nodesNear(path string, offset int) []*snapshot.Node {
+	nodes := slices.DeleteFunc(v.NodesIn(path), func(node *snapshot.Node) bool { return node.Test != nil })
+	slices.SortStableFunc(nodes, func(a, b *snapshot.Node) int { return compareLocations(a.Location, b.Location) })
+	next, _ := slices.BinarySearchFunc(nodes, offset+1, func(node *snapshot.Node, at int) int { return int(node.Location.Span.Start) - at })
+	return nodes[max(next-1, 0):min(next+1, len(nodes))]
 }
 
 // Mention is a use of a symbol at a place, which counts as computed unless the file spells the name there.

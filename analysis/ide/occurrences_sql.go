@@ -80,12 +80,13 @@ func (q *query) unquoted(name text.RenderedSpan) (_ text.RenderedSpan, wasQuoted
 	return name, false
 }
 
-func (q *query) occurrences() []Occurrence {
-	found := make([]Occurrence, 0, len(q.Occurrences))
+// occurrences lists the query's names, or only those at places that pass a test.
+func (q *query) occurrences(keep func(Occurrence) bool) []Occurrence {
+	var found []Occurrence
 	for _, inSQL := range q.Occurrences {
 		o := q.occurrence(inSQL)
 		// The name of a table that ref() wrote is the ref's own occurrence.
-		if o.Computed && inSQL.Symbol.Kind == bind.TableSymbol {
+		if o.Computed && inSQL.Symbol.Kind == bind.TableSymbol || keep != nil && !keep(o) {
 			continue
 		}
 		for _, root := range inSQL.Symbol.Roots() {
@@ -132,7 +133,7 @@ func (q *query) symbol(root *bind.Symbol) Symbol {
 
 // starAt finds the `*` that is written at a place in a file.
 func (v *View) starAt(path string, offset int) (*query, *bind.Star) {
-	for _, node := range v.NodesIn(path) {
+	for _, node := range v.nodesNear(path, offset) {
 		for _, q := range v.queries(node) {
 			for i, star := range q.Stars {
 				if at, exact := q.Output.Locate(star.Span); exact && at.Span.Touches(offset) {

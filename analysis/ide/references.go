@@ -91,7 +91,7 @@ func (v *View) columnUses(node *snapshot.Node, symbol Symbol) []Occurrence {
 	for _, reader := range column.readers {
 		found = append(found, column.declaredIn(reader)...)
 		for _, q := range column.queriesOf(reader) {
-			for _, o := range q.occurrences() {
+			for _, o := range q.occurrences(nil) {
 				if column.includes(o.Symbol) {
 					found = append(found, o)
 				}
