@@ -35,7 +35,26 @@ func ReadSemantics(pkg *project.Package, fqn []string, root *yamldoc.Node) ([]*p
 	for _, entry := range root.Get("metrics").Items() {
 		r.dbtMetric(entry)
 	}
+	for _, entry := range root.Get("saved_queries").Items() {
+		r.savedQuery(entry)
+	}
 	return r.resources, r.problems
+}
+
+// SavedQuery is the kind of dbt's saved queries, which are nodes only so that the metrics they name are checked and selected.
+const SavedQuery project.Kind = "saved_query"
+
+func (r *reader) savedQuery(entry *yamldoc.Node) {
+	name, named := dbtName(entry)
+	if !named {
+		return
+	}
+	resource := r.declare(SavedQuery, name, entry, nil)
+	for _, item := range entry.Get("query_params").Get("metrics").Items() {
+		if metric := excerpt(item); plainName.MatchString(metric.Text) {
+			resource.References = append(resource.References, referenceTo(project.Metric, metric))
+		}
+	}
 }
 
 // dbtName reads a name. dbt has rules of its own for them, so one that we can't use is passed over in silence.
