@@ -43,7 +43,7 @@ func define(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) defi
 		defined.skeleton += d.spell(variant.Tree.Query.Span, true, d.selectLists)
 		if i == 0 {
 			for _, output := range d.detail.Outputs {
-				defined.columns = append(defined.columns, d.symbol(output))
+				defined.columns = append(defined.columns, d.symbol(output)+d.replaced(output.Name))
 			}
 		}
 	}
@@ -56,6 +56,8 @@ type definer struct {
 	detail  *bind.Detail
 	// items are by the offset where they end, as the names that they give do. A set operation has one for each arm.
 	items map[int32][]sql.Item
+	// replacements are the items of `* REPLACE`, which give no symbols of their own.
+	replacements []sql.Item
 	// selectLists are in order.
 	selectLists []text.RenderedSpan
 	symbols     map[*bind.Symbol]string
@@ -68,7 +70,7 @@ func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
 		case *sql.Select:
 			definer.addSelect(node)
 		case *sql.Star:
-			definer.addItems(node.Replace)
+			definer.replacements = append(definer.replacements, node.Replace...)
 		case *sql.SetOp:
 			definer.addArms(node)
 		}
@@ -78,14 +80,10 @@ func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
 	return definer
 }
 
-func (d *definer) addItems(items []sql.Item) {
-	for _, item := range items {
+func (d *definer) addSelect(query *sql.Select) {
+	for _, item := range query.Items {
 		d.items[item.Span.End] = append(d.items[item.Span.End], item)
 	}
-}
-
-func (d *definer) addSelect(query *sql.Select) {
-	d.addItems(query.Items)
 	if count := len(query.Items); count > 0 {
 		d.selectLists = append(d.selectLists, query.Items[0].Span.Cover(query.Items[count-1].Span))
 	}
@@ -124,6 +122,15 @@ func (d *definer) symbol(symbol *bind.Symbol) string {
 		d.symbols[symbol] = hashWord(spelled)
 	}
 	return d.symbols[symbol]
+}
+
+func (d *definer) replaced(name string) (spelled string) {
+	for _, item := range d.replacements {
+		if item.Expr != nil && strings.EqualFold(item.Alias.Name, name) {
+			spelled += d.spell(item.Expr.Extent(), true, nil)
+		}
+	}
+	return spelled
 }
 
 // spell writes a span without the omitted ones. With expand, each column that it reads becomes its word.
