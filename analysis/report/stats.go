@@ -72,7 +72,7 @@ func Loaded(nodes []*snapshot.Node) string {
 	var parts []string
 	for _, kind := range selection.Kinds {
 		if counts[kind] > 0 {
-			parts = append(parts, strings.NewReplacer("_", " ", "analysiss", "analyses").Replace(Count(counts[kind], string(kind))))
+			parts = append(parts, strings.NewReplacer("_", " ", "analysiss", "analyses", "querys", "queries").Replace(Count(counts[kind], string(kind))))
 		}
 	}
 	return "Loaded " + cmp.Or(strings.Join(parts, ", "), "nothing") + ".\n"

@@ -3,7 +3,7 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, test } from 'node:test';
@@ -28,8 +28,10 @@ function sample(name) {
   return join(dir, name, 'library');
 }
 
-async function openSample(t, name, trusted) {
+async function openSample(t, name, trusted, settings = {}) {
   const project = sample(name);
+  mkdirSync(join(project, '.vscode'));
+  writeFileSync(join(project, '.vscode/settings.json'), JSON.stringify(settings));
   const vscode = await startVSCode(join(dir, name), resolve(VSIX), { trusted });
   const page = await openWindow(browser, vscode.host, project, 'models/marts/member_activity.sql');
   t.after(async () => {
@@ -120,7 +122,9 @@ test('from a typo to rows and lineage', async (t) => {
 });
 
 test('an untrusted workspace is analysed, and nothing runs', async (t) => {
-  const { project, page, editor } = await openSample(t, 'untrusted', false);
+  const settings = { 'runnel.dialect': 'trino', 'runnel.path': './a-program-of-the-project' };
+  const { project, page, editor } = await openSample(t, 'untrusted', false, settings);
+  await page.locator('.statusbar-item[aria-label*="trino dialect"]').waitFor();
   await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
   await editor.locator('.view-line').first().click();
   await editor.locator('.codelens-decoration a', { hasText: /lineage/i }).click();
