@@ -138,6 +138,13 @@ func (b *binder) reportUnknownTable(id sql.Ident, s *scope) {
 	})
 }
 
+func (b *binder) reportTakenKey(id sql.Ident) {
+	b.report(Problem{
+		Code: diag.UnknownColumn, Severity: diag.Error, Span: id.Span, Help: "Leave out the table's name.",
+		Message: fmt.Sprintf("Column '%s' is a key of USING, so in %s it belongs to neither table", id.Name, b.Dialect.Title),
+	})
+}
+
 func (b *binder) reportAmbiguous(id sql.Ident, s *scope, first, second found) {
 	// A comma may keep the tables before it out of a join's condition.
 	if first.unsure || second.unsure || s.clause == inOn && s.frame.commas || s.frame.hiddenSources != nil {

@@ -399,6 +399,9 @@ func mayHaveFields(t sqltype.Type) bool {
 func (b *binder) qualified(s *scope, src *source, parts []sql.Ident) found {
 	n := nameOf(parts[0])
 	result := found{source: src, frame: s.frame, fields: parts[1:]}
+	if s.clause&(inFrom|inOn) == 0 && slices.ContainsFunc(src.taken, func(keys *relation) bool { return keys.alike(n) != nil }) {
+		b.reportTakenKey(parts[0])
+	}
 	if i := b.find(src.relation, n, -1); i >= 0 {
 		result.column = src.slots[i].column
 		if again := b.find(src.relation, n, i); again >= 0 && !src.slots[again].yields {

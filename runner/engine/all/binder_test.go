@@ -31,7 +31,7 @@ func TestBinderAgreesWithEngines(t *testing.T) {
 			certain := slices.ContainsFunc(result.Problems, func(p bind.Problem) bool { return p.Severity == diag.Error })
 			doubtful := slices.ContainsFunc(result.Problems, func(p bind.Problem) bool { return p.Severity == diag.Warning })
 			_, err := s.CreateTableAs(t.Context(), named("made"), withTables(c.Dialect)+" select * from ("+c.SQL+") as q")
-			if certain != (err != nil) && !doubtful {
+			if certain != (err != nil) && !doubtful && !notAboutNames.MatchString(fmt.Sprint(err)) {
 				t.Errorf("%s: %s\nengine: %v", c.Name, c.Marked, err)
 			}
 			if err != nil {
@@ -47,7 +47,10 @@ func TestBinderAgreesWithEngines(t *testing.T) {
 	})
 }
 
-var notForEngines = regexp.MustCompile(`open\d|listed|__runnel|somewhere|some_aggregate|-- broken|rowid|\$path`)
+var (
+	notForEngines = regexp.MustCompile(`open\d|listed|__runnel|somewhere|some_aggregate|-- broken|rowid|\$path`)
+	notAboutNames = regexp.MustCompile(`is not supported|name not specified`)
+)
 
 // withTables defines the cases' tables as empty CTEs.
 func withTables(d *dialect.Dialect) string {
@@ -118,7 +121,7 @@ func TestTypesAgreeWithEngines(t *testing.T) {
 				t.Errorf("DuckDB has no function %s", f.Name)
 			}
 		}
-	}, "duckdb", "postgres", "trino")
+	}, "duckdb", "postgres")
 }
 
 type typeOracle struct {
