@@ -44,7 +44,13 @@ func (c *checker) report(found ...diag.Diagnostic) {
 }
 
 func (c *checker) refuse(at *y.Node, format string, args ...any) {
-	c.report(diag.Errorf(diag.BadValue, cmp.Or(at.Head(), c.node.Location), format, args...))
+	c.report(badValue(cmp.Or(at.Head(), c.node.Location), fmt.Errorf(format, args...)))
+}
+
+// badValue makes a sentence of an error that a run would give.
+func badValue(at text.Location, err error) diag.Diagnostic {
+	message := err.Error()
+	return diag.Errorf(diag.BadValue, at, "%s", strings.ToUpper(message[:1])+message[1:])
 }
 
 func (c *checker) checkJob(j *Job) {
@@ -124,8 +130,8 @@ func (c *checker) checkTarget() {
 			c.refuse(value, "the path is empty")
 		}
 	})
-	rows := c.relation(cmp.Or(c.Fields.Get("mapping"), c.Fields.Get("input"), c.Fields.Get("source")))
-	c.checkColumns(rows, c.Fields.Get("columns"), c.Fields.Get("mergeKey"))
+	rows := c.relation(rowsIn(c.Fields))
+	c.checkColumns(rows, ColumnsIn(c.Fields)...)
 	for _, assertion := range Assertions(c.Fields) {
 		c.checkAssertion(assertion.Fields)
 	}
@@ -150,10 +156,8 @@ func (c *checker) checkTarget() {
 
 // relation gives the node that a dataset names for certain, or nil.
 func (c *checker) relation(dataset *y.Node) *snapshot.Node {
-	if name := nameIn(dataset); name != nil && !hasVariables(name.Text) {
-		if node := FindRelation(c.snapshot, c.node, name.Text); node != nil && c.node.Follows(node.ID) {
-			return node
-		}
+	if node := namedBy(c.snapshot, c.node, dataset); node != nil && c.node.Follows(node.ID) {
+		return node
 	}
 	return nil
 }
@@ -208,7 +212,7 @@ func Call(node *snapshot.Node) string {
 	return fmt.Sprintf("{{ ref(%q, %q) }}", node.Package.Name, node.Name)
 }
 
-func (c *checker) checkColumns(of *snapshot.Node, lists ...*y.Node) {
+func (c *checker) checkColumns(of *snapshot.Node, written ...*y.Node) {
 	if of == nil || !of.Signature.Closed {
 		return
 	}
@@ -216,17 +220,15 @@ func (c *checker) checkColumns(of *snapshot.Node, lists ...*y.Node) {
 	for _, column := range of.Signature.Columns {
 		names = append(names, column.Name)
 	}
-	for _, list := range lists {
-		for _, name := range list.Items() {
-			if _, found := of.Signature.Find(c.snapshot.Project.Dialect, name.Text); found || !name.Is(y.Scalar) || hasVariables(name.Text) {
-				continue
-			}
-			missing := diag.Errorf(diag.UnknownColumn, name.Location(), "'%s' has no column '%s'", of.DisplayName(), name.Text)
-			if of.Signature.Advisory {
-				missing.Severity = diag.Warning
-			}
-			c.report(missing.Suggest(name.Text, name.Span, slices.Values(names)))
+	for _, name := range written {
+		if _, found := of.Signature.Find(c.snapshot.Project.Dialect, name.Text); found {
+			continue
 		}
+		missing := diag.Errorf(diag.UnknownColumn, name.Location(), "'%s' has no column '%s'", of.DisplayName(), name.Text)
+		if of.Signature.Advisory {
+			missing.Severity = diag.Warning
+		}
+		c.report(missing.Suggest(name.Text, name.Span, slices.Values(names)))
 	}
 }
 
@@ -275,12 +277,12 @@ func (c *checker) checkConnection(name *y.Node) {
 	for _, entry := range connections {
 		names = append(names, entry.Key)
 	}
-	c.report(diag.Errorf(diag.BadValue, name.Location(), "runnel.yml has no connection '%s'", name.Text).Suggest(name.Text, name.Span, slices.Values(names)))
+	c.report(diag.Errorf(diag.BadValue, name.Location(), "The connection '%s' is not in runnel.yml", name.Text).Suggest(name.Text, name.Span, slices.Values(names)))
 }
 
 func (c *checker) checkAssertion(fields *y.Node) {
 	rows := c.relation(fields.Get("mapping"))
-	c.checkColumns(rows, fields.Get("key"))
+	c.checkColumns(rows, ColumnsIn(fields)...)
 	for _, expected := range fields.Get("expected").Items() {
 		switch strings.ToLower(fields.Get("kind").String()) {
 		case "expression":

@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
+	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
 )
@@ -37,6 +38,28 @@ func Assertions(target *y.Node) (all []Assertion) {
 		}
 	}
 	return all
+}
+
+func rowsIn(entry *y.Node) *y.Node {
+	return cmp.Or(entry.Get("mapping"), entry.Get("input"), entry.Get("source"))
+}
+
+// RowsOf gives the node whose rows a target or an assertion reads, or nil.
+func RowsOf(s *snapshot.Snapshot, target *snapshot.Node, entry *y.Node) *snapshot.Node {
+	return namedBy(s, target, rowsIn(entry))
+}
+
+func namedBy(s *snapshot.Snapshot, target *snapshot.Node, dataset *y.Node) *snapshot.Node {
+	if name := nameIn(dataset); name != nil && !hasVariables(name.Text) {
+		return FindRelation(s, target, name.Text)
+	}
+	return nil
+}
+
+// ColumnsIn lists the names of columns of its rows that a target or an assertion gives outside SQL.
+func ColumnsIn(entry *y.Node) []*y.Node {
+	names := slices.Concat(entry.Get("columns").Items(), entry.Get("mergeKey").Items(), entry.Get("key").Items())
+	return slices.DeleteFunc(names, func(name *y.Node) bool { return !name.Is(y.Scalar) || hasVariables(name.Text) })
 }
 
 // ColumnTest is one line of a columns assertion. A column must have one of Types, if there are any.

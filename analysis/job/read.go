@@ -85,7 +85,7 @@ func readTarget(p *project.Project, file *project.File, name, fields *y.Node) *p
 	spec := &Spec{Kind: KindOf(written.String()), Fields: fields}
 	resource := newResource(p, project.JobTarget, name, fields, spec)
 	if fields.Is(y.Null) {
-		file.Diagnostics = append(file.Diagnostics, diag.Errorf(diag.BadValue, name.Location(), "this target needs 'kind'"))
+		file.Diagnostics = append(file.Diagnostics, diag.Errorf(diag.BadValue, name.Location(), "This target needs 'kind'"))
 	} else if spec.Kind == "" && written.Is(y.Scalar) {
 		file.Diagnostics = append(file.Diagnostics, diag.Errorf(diag.UnknownKind, written.Location(), "Unknown kind '%s'", written.Text).
 			Suggest(written.Text, written.Span, maps.Keys(Kinds)).WithHelp("The kinds are: "+strings.Join(slices.Sorted(maps.Keys(Kinds)), ", ")+"."))
@@ -181,7 +181,7 @@ func readJob(p *project.Project, file *project.File, name, fields *y.Node, decla
 func checkJobFields(fields *y.Node) (problems []diag.Diagnostic) {
 	check := func(at *y.Node, err error) {
 		if err != nil {
-			problems = append(problems, diag.Errorf(diag.BadValue, at.Head(), "%v", err))
+			problems = append(problems, badValue(at.Head(), err))
 		}
 	}
 	for _, entry := range fields.Get("parameters").Items() {
@@ -208,7 +208,7 @@ func checkJobFields(fields *y.Node) (problems []diag.Diagnostic) {
 func checkEnvironment(fields *y.Node) (problems []diag.Diagnostic) {
 	for _, entry := range fields.Get("environment").Items() {
 		if entry.Is(y.Scalar) && !strings.Contains(entry.Text, "=") {
-			problems = append(problems, diag.Errorf(diag.BadValue, entry.Location(), "an entry of 'environment' is written name=value"))
+			problems = append(problems, diag.Errorf(diag.BadValue, entry.Location(), "An entry of 'environment' is written name=value"))
 		}
 	}
 	return problems

@@ -107,19 +107,16 @@ func FindRelation(s *snapshot.Snapshot, from *snapshot.Node, name string) *snaps
 func (step *Step) table(written string) (project.Relation, error) {
 	p := step.snapshot.Project
 	parts := []string{p.Target.Database, p.Target.Schema, ""}
-	given := strings.Split(written, ".")
-	if len(given) > len(parts) {
-		return project.Relation{}, fmt.Errorf("the table '%s' has too many parts", written)
+	// A dot in a parameter is part of the name, so it is hidden while the parts are found.
+	filled, err := step.expand(written, func(_ string, argument Argument) (string, error) {
+		return strings.ReplaceAll(argument.String(), ".", "\x00"), nil
+	})
+	given := strings.Split(filled, ".")
+	if err != nil || len(given) > len(parts) || slices.Contains(given, "") {
+		return project.Relation{}, cmp.Or(err, fmt.Errorf("'%s' is no name of the form database.schema.table", filled))
 	}
 	for i, part := range given {
-		name, err := step.Text(part)
-		if err == nil && name == "" {
-			err = fmt.Errorf("a part of the table's name '%s' is empty", written)
-		}
-		if err != nil {
-			return project.Relation{}, err
-		}
-		parts[len(parts)-len(given)+i] = name
+		parts[len(parts)-len(given)+i] = strings.ReplaceAll(part, "\x00", ".")
 	}
 	return project.Relation{Database: parts[0], Schema: parts[1], Identifier: parts[2], Quoting: p.Quoting}, nil
 }

@@ -42,9 +42,7 @@ func newJobCommand() *cobra.Command {
 	flags.StringArrayVarP(&options.Labels, "label", "l", nil, "run only the targets with this `name=value`")
 	flags.StringSliceVarP(&options.Dirty, "dirty", "d", nil, "take the targets that match these `expressions` for dirty")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if options.Phase = spec.Phase(strings.ToUpper(args[0])); !slices.Contains(spec.Phases, options.Phase) {
-			return usagef("unknown phase '%s'; use one of %s", args[0], strings.Join(spec.PhaseWords(), ", "))
-		}
+		options.Phase = spec.Phase(strings.ToUpper(args[0]))
 		if options.Arguments = args[1:]; len(args) > 1 && !strings.Contains(args[1], "=") {
 			options.Job, options.Arguments = args[1], args[2:]
 		}
@@ -75,7 +73,7 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	if outcome == nil {
 		return err
 	}
-	fmt.Fprintf(out, "\nSUCCESS=%d SKIPPED=%d ERROR=%d\n", outcome.Count(job.Success), outcome.Count(job.Skipped), outcome.Count(job.Error))
+	fmt.Fprintf(out, "\n%s\n", outcome.Summary())
 	if asJSON {
 		err = errors.Join(err, printJSON(cmd, outcome))
 	}

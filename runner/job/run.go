@@ -94,6 +94,11 @@ func (r *Report) Count(status Status) (count int) {
 	return count
 }
 
+// Summary counts the results, for the last line of a command.
+func (r *Report) Summary() string {
+	return fmt.Sprintf("SUCCESS=%d SKIPPED=%d ERROR=%d", r.Count(Success), r.Count(Skipped), r.Count(Error))
+}
+
 // UsageError is a request that names no job, or that its job can't take.
 type UsageError struct{ error }
 
@@ -115,6 +120,9 @@ type execution struct {
 
 // Run runs a job's lifecycle once for each value of its ranges. With an error and no report, nothing ran.
 func Run(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, error) {
+	if !slices.Contains(spec.Phases, options.Phase) {
+		return nil, UsageError{fmt.Errorf("unknown phase '%s'; use one of %s", options.Phase.Word(), strings.Join(spec.PhaseWords(), ", "))}
+	}
 	e := &execution{Options: options, snapshot: s, phases: options.Phase.Lifecycle(), places: newPlaces(ctx, s)}
 	if options.NoLifecycle {
 		e.phases = []spec.Phase{options.Phase}

@@ -245,6 +245,18 @@ func TestCancellingStopsTheStatement(t *testing.T) {
 	})
 }
 
+// A context may end at any moment of a statement's start.
+func TestCancellingEarly(t *testing.T) {
+	s := enginetest.New(t, "sqlite").Open(t)
+	for delay := range 200 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(delay)*time.Microsecond)
+		_, err := s.CreateTableAs(ctx, named("t"), endless["sqlite"])
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+			t.Fatalf("got %v", err)
+		}
+	}
+}
+
 func TestLockMakesASecondRunWait(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		first, releaseFirst := target.Connect(t, engine.Options{})

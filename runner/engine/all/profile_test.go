@@ -42,6 +42,16 @@ func TestDuckDBProfile(t *testing.T) {
 	same(t, enginetest.Rows(t, s, "select id, current_setting('threads') from bee.t order by id"), []string{"2|1", "1|1"})
 }
 
+func TestDuckDBWithoutExternalAccess(t *testing.T) {
+	target := enginetest.New(t, "duckdb")
+	target.Connection = target.Connection.With("config_options", fields("enable_external_access", false))
+	s := target.Open(t)
+	create(t, s, "t", "select 1")
+	if _, err := s.Import(t.Context(), write(t, target.Root, "loans.csv", loans), named("loans")); err == nil {
+		t.Error("a file was read")
+	}
+}
+
 func TestBadProfilesAreRefusedByName(t *testing.T) {
 	for want, connection := range map[string]data.Map{
 		"'plugins'":            fields("type", "duckdb", "plugins", []any{fields("module", "excel")}),

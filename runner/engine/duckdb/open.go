@@ -4,6 +4,7 @@ package duckdb
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -95,17 +97,32 @@ func acquire(ctx context.Context, p *profile) (*instance, error) {
 	return shared, nil
 }
 
+var restrictions = []string{"allowed_directories", "allowed_paths", "enable_external_access", "disabled_filesystems"}
+
 func start(ctx context.Context, p *profile) (*instance, error) {
-	config := url.Values{"temp_directory": {p.path + ".tmp"}}
-	if p.options.ReadOnly || p.path == inMemory {
-		config.Set("temp_directory", filepath.Join(os.TempDir(), fmt.Sprint("runnel-", os.Getpid(), "-", time.Now().UnixNano())))
-	}
-	for _, entry := range p.connection.Map("config_options") {
-		config.Set(entry.Key, data.String(entry.Value))
-	}
 	setup, err := p.instanceSetup()
 	if err != nil {
 		return nil, err
+	}
+	config, spill := url.Values{}, p.path+".tmp"
+	if p.options.ReadOnly || p.path == inMemory {
+		spill = filepath.Join(os.TempDir(), "runnel-"+rand.Text())
+	}
+	setup = append([]string{"set temp_directory = " + quote(spill)}, setup...)
+	for _, entry := range p.connection.Map("config_options") {
+		switch {
+		case slices.Contains(restrictions, entry.Key):
+			// These come last, since they would stop the file itself from being attached.
+		case entry.Key == "temp_directory":
+			setup[0] = "set temp_directory = " + optionValue(entry.Value)
+		default:
+			config.Set(entry.Key, data.String(entry.Value))
+		}
+	}
+	for _, key := range restrictions {
+		if value := p.connection.Map("config_options").Get(key); value != nil {
+			setup = append(setup, "set "+key+" = "+optionValue(value))
+		}
 	}
 	db, err := godb.NewConnector("?"+config.Encode(), nil)
 	if err != nil {

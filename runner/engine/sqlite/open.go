@@ -170,6 +170,7 @@ func (c *conn) ExecContext(ctx context.Context, statements string, args []driver
 	if err := c.follow(ctx); err != nil {
 		return nil, err
 	}
+	defer c.interruptWhenDone(ctx)()
 	return c.SQLiteConn.ExecContext(ctx, statements, args)
 }
 
@@ -177,10 +178,24 @@ func (c *conn) QueryContext(ctx context.Context, query string, args []driver.Nam
 	if err := c.follow(ctx); err != nil {
 		return nil, err
 	}
-	rows, err := c.SQLiteConn.QueryContext(ctx, query, args)
-	if err == nil {
-		// The driver reads whatever is no time in a column declared as one as year 1. Value converts instead.
-		clear(rows.(*sqlite3.SQLiteRows).DeclTypes())
+	stop := c.interruptWhenDone(ctx)
+	started, err := c.SQLiteConn.QueryContext(ctx, query, args)
+	if err != nil {
+		stop()
+		return nil, err
 	}
-	return rows, err
+	r := rows{started.(*sqlite3.SQLiteRows), stop}
+	// The driver reads whatever is no time in a column declared as one as year 1. Value converts instead.
+	clear(r.DeclTypes())
+	return r, nil
+}
+
+type rows struct {
+	*sqlite3.SQLiteRows
+	stop func()
+}
+
+func (r rows) Close() error {
+	r.stop()
+	return r.SQLiteRows.Close()
 }
