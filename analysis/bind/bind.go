@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql"
 	"runnel/analysis/text"
 )
 
@@ -53,7 +54,7 @@ type binder struct {
 	unlisted map[tableColumnKey]*column
 	shared   map[leafKey]*leaf
 	// strangers are the one-part table names that are neither a CTE nor a node.
-	strangers []stranger
+	strangers []sql.Ident
 	stamp     int32
 	steps     int
 }

@@ -238,12 +238,12 @@ func (b *binder) widthHelp(before, after *relation) string {
 // reportUnused reports a CTE that nothing reads or, if a table's name looks like a slip for it, that name.
 func (b *binder) reportUnused(c *cte) {
 	for _, other := range b.strangers {
-		_, near := diag.Closest(other.id.Name, slices.Values([]string{c.text}))
-		if near && b.reporting() && c.with.query.Span.Contains(other.id.Span) && other.id.Span.Start >= c.Span.End {
+		_, near := diag.Closest(other.Name, slices.Values([]string{c.text}))
+		if near && b.reporting() && c.with.query.Span.Contains(other.Span) && other.Span.Start >= c.Span.End {
 			b.report(Problem{
-				Code: diag.UnknownTable, Severity: diag.Warning, Span: other.id.Span,
-				Message: fmt.Sprintf("No CTE is named '%s'", other.id.Name),
-				Name:    strings.Clone(other.id.Name), Candidates: cloned([]string{b.Dialect.Spell(c.text)}),
+				Code: diag.UnknownTable, Severity: diag.Warning, Span: other.Span,
+				Message: fmt.Sprintf("No CTE is named '%s'", other.Name),
+				Name:    strings.Clone(other.Name), Candidates: cloned([]string{b.Dialect.Spell(c.text)}),
 			})
 			return
 		}

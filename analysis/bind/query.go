@@ -234,7 +234,7 @@ func (b *binder) values(values *sql.Values, s *scope) *relation {
 			}
 		}
 		b.raise(mark, Derived)
-		n := newName(b.valuesColumn(i), false)
+		n := newName(valuesColumn(b.Dialect, i), false)
 		b.add(r, slot{column: b.columns.put(column{name: n, value: all.settled(), flow: b.collect(mark)}), span: values.Span})
 		if b.Dialect == dialect.Any {
 			for _, d := range dialect.All {
@@ -247,8 +247,6 @@ func (b *binder) values(values *sql.Values, s *scope) *relation {
 	}
 	return r
 }
-
-func (b *binder) valuesColumn(i int) string { return valuesColumn(b.Dialect, i) }
 
 func valuesColumn(d *dialect.Dialect, i int) string {
 	switch d {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
 	"runnel/analysis/sqltype"
 )
@@ -14,10 +13,9 @@ import (
 func (b *binder) star(output *relation, star *sql.Star, alias sql.Ident, s *scope) {
 	row := b.starRow(star, s)
 	if star.Dynamic || alias.Name != "" {
-		because := dynamicStop.reason
-		output.rests = append(output.rests, rest{because: because, flow: b.stopped(dynamicStop)})
+		b.open(output, dynamicStop)
 		s.frame.hiddenAliases = dynamicStop
-		b.recordStar(star, nil, because, s)
+		b.recordStar(star, nil, dynamicStop.reason, s)
 		return
 	}
 	changes := b.starChanges(star, row, s)
@@ -245,7 +243,7 @@ func (b *binder) dropField(all *changes, row *relation, id sql.Ident) {
 // missingFromStar reports a modifier that names no column. What it meant is then unsure, so that it causes nothing more.
 func (b *binder) missingFromStar(all *changes, row *relation, id sql.Ident) {
 	severity := diag.Error
-	if b.has(exceptIgnoresMissing) || b.Dialect == dialect.Any && b.Tree.Holes {
+	if b.has(exceptIgnoresMissing) {
 		severity = diag.Warning
 	}
 	sources := []*source{{relation: row, title: "this *"}}

@@ -12,11 +12,11 @@ import (
 )
 
 var (
-	unnesters  = words("unnest")
-	exploders  = words("explode explode_outer")
-	numbered   = words("posexplode posexplode_outer")
-	spreaders  = words("inline inline_outer stack json_tuple untuple")
-	laterTaker = words("recursive max_depth")
+	unnesters    = words("unnest")
+	exploders    = words("explode explode_outer")
+	numbered     = words("posexplode posexplode_outer")
+	spreaders    = words("inline inline_outer stack json_tuple untuple")
+	depthOptions = words("recursive max_depth")
 )
 
 // tableFunction binds a call that stands for a table.
@@ -133,7 +133,7 @@ func (b *binder) unnest(call *sql.Call, t *sql.TableFunc, s *scope) *relation {
 	var arrays []*column
 	spreads := false
 	for _, arg := range call.Args {
-		if option, isNamed := arg.(*sql.Named); isNamed && laterTaker.has(nameOf(option.Name)) {
+		if option, isNamed := arg.(*sql.Named); isNamed && depthOptions.has(nameOf(option.Name)) {
 			spreads = true
 			continue
 		}
@@ -235,7 +235,7 @@ func (b *binder) declaredTable(call *sql.Call, t *sql.TableFunc, s *scope) *rela
 	if known && len(function.Columns) > 0 {
 		return b.listedTable(function, args, all.flow)
 	}
-	if !known && (len(all.flow) == 0 || !slices.ContainsFunc(all.flow, func(o origin) bool { return o.stop == nil })) {
+	if !known && !slices.ContainsFunc(all.flow, func(o origin) bool { return o.stop == nil }) {
 		all.flow = b.stopped(outsideStop(strings.Clone(call.Func.Name) + "()"))
 	}
 	if b.has(partialColumnLists) && len(t.Alias.Types) == 0 {

@@ -121,7 +121,7 @@ func (b *binder) computed(t sqltype.Type) sqltype.Type {
 }
 
 func sameLiteral(x, y literal) literal {
-	if x == y && x == stringLiteral {
+	if x == stringLiteral && y == stringLiteral {
 		return x
 	}
 	return notLiteral
