@@ -23,6 +23,7 @@ var requests = map[string]handler{
 	protocol.MethodTextDocumentCompletion:           onFile(thisFile, (*call).completion),
 	protocol.MethodTextDocumentSignatureHelp:        onFile(thisFile, (*call).signatureHelp),
 	protocol.MethodTextDocumentDefinition:           onFile(thisFile, (*call).definition),
+	protocol.MethodTextDocumentDeclaration:          onFile(thisFile, (*call).declaration),
 	protocol.MethodTextDocumentReferences:           onFile(wholeProject, (*call).references),
 	protocol.MethodTextDocumentDocumentHighlight:    onFile(thisFile, (*call).highlights),
 	protocol.MethodTextDocumentDocumentSymbol:       onFile(thisFile, (*call).documentSymbols),

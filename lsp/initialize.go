@@ -105,6 +105,7 @@ func capabilities(encoding protocol.PositionEncodingKind) protocol.ServerCapabil
 		SignatureHelpProvider:     &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}},
 		HoverProvider:             yes,
 		DefinitionProvider:        yes,
+		DeclarationProvider:       yes,
 		ReferencesProvider:        yes,
 		DocumentHighlightProvider: yes,
 		DocumentSymbolProvider:    yes,

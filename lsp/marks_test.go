@@ -18,6 +18,7 @@ import (
 var checks = map[string]func(*mark){
 	"hover":     checkHover,
 	"def":       checkPlaces(protocol.MethodTextDocumentDefinition),
+	"decl":      checkPlaces(protocol.MethodTextDocumentDeclaration),
 	"refs":      checkPlaces(protocol.MethodTextDocumentReferences),
 	"highlight": checkPlaces(protocol.MethodTextDocumentDocumentHighlight),
 	"complete":  checkCompletion,

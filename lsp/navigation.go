@@ -19,6 +19,10 @@ func (c *call) definition(params *protocol.DefinitionParams) (any, error) {
 	return each(c.view.Definition(c.path, c.offset(params.Position)), c.location), nil
 }
 
+func (c *call) declaration(params *protocol.DeclarationParams) (any, error) {
+	return each(c.view.Declaration(c.path, c.offset(params.Position)), c.location), nil
+}
+
 func (c *call) references(params *protocol.ReferenceParams) (any, error) {
 	return each(c.view.References(c.path, c.offset(params.Position), params.Context.IncludeDeclaration), c.location), nil
 }

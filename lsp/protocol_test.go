@@ -112,6 +112,13 @@ func TestAddressesMayBeSpelledInAnyWay(t *testing.T) {
 	wantText(t, hover(t, client, "models/a (1)/a.sql", "saved"), "a.typed")
 }
 
+func TestBufferWithAByteOrderMark(t *testing.T) {
+	client := serve(t, map[string]string{"dbt_project.yml": minimalProject, "models/a.sql": "\ufeffselect 1 as one", "models/b.sql": ""}, lsptest.Options{})
+	must(t, client.SetText(t.Context(), "models/b.sql", "\ufeffselect one, two from {{ ref('a') }}"))
+	must(t, client.Settle(t.Context(), "models/b.sql"))
+	wantText(t, findings(client)+hover(t, client, "models/b.sql", "one"), "«two» unknown-column", "!syntax", "a.one")
+}
+
 func TestSessionEnds(t *testing.T) {
 	initialize := `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}`
 	shutdown, exit := `{"jsonrpc":"2.0","id":2,"method":"shutdown"}`, `{"jsonrpc":"2.0","method":"exit"}`

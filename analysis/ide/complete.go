@@ -73,17 +73,26 @@ type completer struct {
 
 // match says how well a name fits what was typed, from 0 for the best, or is -1.
 func match(pattern, name string) int {
-	name, pattern = strings.ToLower(name), strings.ToLower(pattern)
-	if at := strings.Index(name, pattern); at >= 0 {
-		return min(at, 1)
-	}
-	for _, letter := range pattern {
-		var found bool
-		if _, name, found = strings.Cut(name, string(letter)); !found {
-			return -1
+	found := 0
+	for i := 0; i < len(name) && found < len(pattern); i++ {
+		if lowerASCII(name[i]) == lowerASCII(pattern[found]) {
+			found++
 		}
 	}
+	if found < len(pattern) {
+		return -1
+	}
+	if at := strings.Index(strings.ToLower(name), strings.ToLower(pattern)); at >= 0 {
+		return min(at, 1)
+	}
 	return 2
+}
+
+func lowerASCII(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
 }
 
 // full reports whether nothing more could enter the list.

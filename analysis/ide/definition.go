@@ -19,6 +19,19 @@ func (v *View) Definition(path string, offset int) []text.Location {
 	return v.definitions(o.Symbol)
 }
 
+// Declaration finds the entry, in YAML or a header, that describes the node or the column under a cursor.
+func (v *View) Declaration(path string, offset int) []text.Location {
+	symbol, _ := v.subjectAt(path, offset)
+	switch node := v.Node(symbol.Node); {
+	case node == nil:
+	case symbol.Kind == NodeKind && node.Properties.Location.File != "":
+		return []text.Location{node.Properties.Location}
+	case symbol.Kind == ColumnKind && declaredColumn(node, symbol.Name) != nil:
+		return []text.Location{declaredColumn(node, symbol.Name).Location}
+	}
+	return v.Definition(path, offset)
+}
+
 func (q *query) definitions(o bind.Occurrence) []text.Location {
 	var places []text.Location
 	seen := map[*bind.Symbol]bool{}

@@ -63,7 +63,7 @@ func (v *View) lensesOf(node *snapshot.Node) []Lens {
 			lenses = append(lenses, lens)
 		}
 	}
-	relation, hasSQL := node.Kind.IsRelation(), node.Template.Text != "" && !node.Python && node.Kind != project.Operation
+	relation, hasSQL := node.Kind.IsRelation(), node.Template.Text != "" && !node.Python && node.Kind != project.Operation && node.Kind != project.JobTarget
 	isChild := func(id project.ID) bool { return v.Node(id).Kind.IsRelation() }
 	add(relation, Lens{Title: "Build this " + string(node.Kind), Verb: Build})
 	add(relation && len(node.Parents) > 0, Lens{Title: "Build with upstream", Verb: Build, Upstream: true})

@@ -13,17 +13,28 @@ import (
 // References lists the places that name the symbol under a cursor.
 // A column is followed downstream for as long as it keeps its name.
 func (v *View) References(path string, offset int, withDefinition bool) []text.Location {
-	o, found := v.At(path, offset)
+	symbol, found := v.subjectAt(path, offset)
 	if !found {
 		return nil
 	}
 	var places []text.Location
-	for _, use := range v.uses(o.Symbol, path) {
+	for _, use := range v.uses(symbol, path) {
 		if use.Role != Defines || withDefinition {
 			places = append(places, use.Location)
 		}
 	}
 	return slices.Compact(places)
+}
+
+// subjectAt is the symbol under a cursor or, where there is none in a model's own file, that model.
+func (v *View) subjectAt(path string, offset int) (Symbol, bool) {
+	if o, found := v.At(path, offset); found {
+		return o.Symbol, true
+	}
+	if nodes := v.NodesIn(path); len(nodes) > 0 && isNamedByFile(nodes[0]) {
+		return NodeSymbol(nodes[0]), true
+	}
+	return Symbol{}, false
 }
 
 // Highlights lists the occurrences, in one file, of the symbol under a cursor.
@@ -74,14 +85,19 @@ func (v *View) mayNameInSQL(symbol Symbol, path string) bool {
 	return true
 }
 
-// filesWith lists the files whose text has a word.
-func (v *View) filesWith(word string) []string {
+// filesWith lists the files whose text has a word in one of its spellings.
+func (v *View) filesWith(spellings ...string) []string {
+	spellings = slices.Compact(spellings)
 	var paths []string
 	for file := range v.AllFiles() {
-		if strings.Contains(file.Content, word) && (!isIdentifier(word) || len(mentions(file.Content, word)) > 0) {
+		has := func(word string) bool {
+			return strings.Contains(file.Content, word) && (!isIdentifier(word) || len(mentions(file.Content, word)) > 0)
+		}
+		if slices.ContainsFunc(spellings, has) {
 			paths = append(paths, file.Path)
 		}
 	}
+	slices.Sort(paths)
 	return paths
 }
 
@@ -108,23 +124,26 @@ type spread struct {
 	// birth, when set, is the place in the first reader's SQL that gives the name.
 	birth text.Location
 	// carriers are the nodes that have the column under that name.
-	carriers map[project.ID]bool
+	carriers     map[project.ID]bool
+	carrierNames map[string]bool
 	// readers are the node where it starts, and every node that refers to a carrier.
-	readers []*snapshot.Node
+	readers  []*snapshot.Node
+	isReader map[*snapshot.Node]bool
 }
 
 // followColumn starts at a node's column or, when birth is set, at a place in its SQL.
 func (v *View) followColumn(start *snapshot.Node, name string, birth text.Location) *spread {
-	s := &spread{View: v, name: name, birth: birth, carriers: map[project.ID]bool{}, readers: []*snapshot.Node{start}}
+	s := &spread{View: v, name: name, birth: birth, carriers: map[project.ID]bool{}, carrierNames: map[string]bool{}}
+	s.readers, s.isReader = []*snapshot.Node{start}, map[*snapshot.Node]bool{start: true}
 	if birth.File != "" && !s.handsOn(start) {
 		return s
 	}
 	s.carriers[start.ID] = true
-	listed := map[*snapshot.Node]bool{start: true}
 	for todo := []*snapshot.Node{start}; len(todo) > 0 && v.ctx.Err() == nil; todo = todo[1:] {
+		s.carrierNames[todo[0].Name] = true
 		for _, reader := range v.Referrers(todo[0]) {
-			if !listed[reader] {
-				listed[reader], s.readers = true, append(s.readers, reader)
+			if !s.isReader[reader] {
+				s.isReader[reader], s.readers = true, append(s.readers, reader)
 			}
 			if !s.carriers[reader.ID] && s.handsOn(reader) {
 				s.carriers[reader.ID], todo = true, append(todo, reader)

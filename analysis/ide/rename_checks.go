@@ -161,6 +161,44 @@ func (r columnRename) checkAnchors(uses []Occurrence) error {
 	return nil
 }
 
+// checkOtherReaders refuses when the name stands beside a ref to a carrier that the graph doesn't have:
+// in a macro, or in a branch that this target doesn't take.
+func (r columnRename) checkOtherReaders() error {
+	for _, path := range r.filesWith(r.name, strings.ToLower(r.name), strings.ToUpper(r.name)) {
+		file := r.File(path)
+		if isYAML(path) || slices.ContainsFunc(r.Lookup(file.Nodes), func(node *snapshot.Node) bool { return r.isReader[node] }) || !r.mayNameACarrier(file) {
+			continue
+		}
+		for _, o := range r.jinjaOccurrences(file) {
+			if o.Symbol.Kind == NodeKind && r.carriers[o.Symbol.Node] && len(mentions(blockAround(file, o.Span), r.name)) > 0 {
+				return r.obstacle(o.Location, "a query that can't be followed may read it from %s", o.Symbol.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func (r columnRename) mayNameACarrier(file *snapshot.File) bool {
+	for word := range words(file.Content) {
+		if r.carrierNames[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// blockAround is the text of the macro that holds a span, or else of the whole file.
+func blockAround(file *snapshot.File, span text.Span) string {
+	if file.Macros != nil {
+		for _, macro := range slices.Backward(file.Macros.Macros) {
+			if macro.Location.Span.Start < span.Start {
+				return macro.Source
+			}
+		}
+	}
+	return file.Content
+}
+
 // checkSettings refuses when a setting that a carrier shares with others, such as a folder's, names the column.
 func (r columnRename) checkSettings(node *snapshot.Node, uses []Occurrence) error {
 	if !r.carriers[node.ID] {
@@ -193,6 +231,10 @@ func (r columnRename) checkDeclaration(node *snapshot.Node) error {
 	}
 	if node.Test == nil {
 		return nil
+	}
+	macro := r.Macros.Find(node.Package, node.Test.Namespace, "test_"+node.Test.Macro)
+	if macro != nil && !macro.Package.Downloaded && len(mentions(macro.Source, r.name)) > 0 {
+		return r.obstacle(macro.Location, "the test '%s' has the name in its own SQL", node.Test.Macro)
 	}
 	known := r.declaredOccurrences(node)
 	for _, argument := range node.Test.ArgumentTexts {

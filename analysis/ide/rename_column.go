@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -97,7 +98,7 @@ func (v *View) renameColumn(o Occurrence, newName string) ([]Edit, error) {
 		}
 		uses = append(uses, found...)
 	}
-	if err := r.checkAnchors(uses); err != nil {
+	if err := cmp.Or(r.checkAnchors(uses), r.checkOtherReaders()); err != nil {
 		return nil, err
 	}
 	edits, err := v.rewrite(uses, newName)
@@ -126,9 +127,12 @@ func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
 	if r.carriers[node.ID] && !strings.EqualFold(r.name, r.newName) && r.hasColumn(node, r.newName) {
 		return nil, r.obstacle(r.ColumnPlace(node, r.newName), "%s has a column '%s' already", node.DisplayName(), r.newName)
 	}
+	if r.carriers[node.ID] && node.Version != "" {
+		return nil, r.obstacle(node.Location, "%s is a version of a model, whose columns others rely on", node.DisplayName())
+	}
 	queries := r.queries(node)
 	if node.Python || node.Template.Text == "" && len(queries) == 0 {
-		return uses, errors.Join(r.checkDeclaration(node), r.checkSettings(node, uses))
+		return uses, cmp.Or(r.checkDeclaration(node), r.checkSettings(node, uses))
 	}
 	if len(queries) == 0 || slices.ContainsFunc(queries, func(q *query) bool { return q.Output.Failed || len(q.Tree.Errors) > 0 }) {
 		return nil, r.obstacle(node.Location, "%s may read it, and its SQL can't be followed", node.DisplayName())
@@ -145,7 +149,7 @@ func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
 				kept = append(kept, q.occurrence(inSQL))
 			}
 		}
-		if err := errors.Join(r.checkCapture(q), r.checkNameAsData(q)); err != nil {
+		if err := cmp.Or(r.checkCapture(q), r.checkNameAsData(q)); err != nil {
 			return nil, err
 		}
 	}

@@ -24,6 +24,7 @@ const requestSamples = 300
 
 var (
 	refName    = regexp.MustCompile(`\bref\(\s*['"]()\w`)
+	typedRef   = regexp.MustCompile(`\bref\(\s*['"]\w{8}()`)
 	macroName  = regexp.MustCompile(`\{\{-?\s*()\w`)
 	columnName = regexp.MustCompile(`(?m)^\s+,?\s*(?:\w+\.)?()[a-z_]\w*(?:,|\s+(?i:as)\s+\w+,?)?$`)
 	anywhere   = regexp.MustCompile(`\A()`)
@@ -40,6 +41,7 @@ var requestKinds = []requestKind{
 	{"hover on a ref", "hover", refName},
 	{"completion of a column", "completion", columnName},
 	{"completion of a ref", "completion", refName},
+	{"completion of a ref, 8 letters typed", "completion", typedRef},
 	{"completion in Jinja", "completion", macroName},
 	{"definition of a column", "definition", columnName},
 	{"definition of a ref", "definition", refName},

@@ -65,7 +65,7 @@ func builtRows(t *testing.T, client *lsptest.Client) (passed string, tables []st
 	for _, file := range modelFiles(t, client) {
 		var table struct{ Rows []json.RawMessage }
 		must(t, json.Unmarshal(runnel(t, client.Root, "show", strings.TrimSuffix(path.Base(file), ".sql"), "--limit", "100000", "--json"), &table))
-		slices.SortFunc(table.Rows, func(a, b json.RawMessage) int { return slices.Compare(a, b) })
+		slices.SortFunc(table.Rows, slices.Compare)
 		tables = append(tables, fmt.Sprintf("%s", table.Rows))
 	}
 	slices.Sort(tables)
