@@ -137,7 +137,7 @@ func (r *Run) conclude(node *snapshot.Node, result *Result, outcome schedule.Out
 		result.Status, result.Message = Skipped, blocker.DisplayName()+" failed"
 	case outcome.Status == schedule.Cancelled:
 		result.cancel(outcome.Err)
-	case outcome.Status == schedule.Failed && !errors.Is(outcome.Err, result.err):
+	case outcome.Status == schedule.Failed && (result.Status != Error || !errors.Is(outcome.Err, result.err)):
 		result.fail(failAt(node, diag.BuildError, "%v", outcome.Err))
 	}
 	return result

@@ -60,8 +60,7 @@ type Report struct {
 	Summary Summary   `json:"summary"`
 }
 
-// Summary counts results. An asset with warnings counts in Pass and in Warn; a test that warns only in Warn.
-// Skip includes what was cancelled.
+// Summary counts each result once. Warn is the successes with warnings, and Skip includes what was cancelled.
 type Summary struct {
 	Pass  int `json:"pass"`
 	Warn  int `json:"warn"`
@@ -78,16 +77,14 @@ func (r *Report) Failed() bool { return r.Summary.Error+r.Summary.Skip > 0 }
 
 func (r *Report) add(result *Result) {
 	r.Results = append(r.Results, result)
-	warned := len(result.Warnings) > 0
-	if warned {
-		r.Summary.Warn++
-	}
 	switch {
 	case result.Status == Error:
 		r.Summary.Error++
 	case result.Status != Success:
 		r.Summary.Skip++
-	case !warned || !isTest(result.ResourceType):
+	case len(result.Warnings) > 0:
+		r.Summary.Warn++
+	default:
 		r.Summary.Pass++
 	}
 }

@@ -111,6 +111,14 @@ func TestFailFastCancelsRunningQueries(t *testing.T) {
 	}, "duckdb", "postgres")
 }
 
+func TestAnAssetPastItsTimeLimitFails(t *testing.T) {
+	s := load(t, enginetest.New(t, "duckdb"), map[string]string{"models/endless.sql": endless})
+	result := build(t, s, Options{Limits: map[project.Kind]schedule.Limits{project.Model: {MaxRuntime: time.Millisecond}}}).Results[0]
+	if result.Status != Error || result.Message != "passed its time limit of 1ms" {
+		t.Errorf("got %s: %s", result.Status, result.Message)
+	}
+}
+
 func TestTestsThatSpanModelsHoldBackTheirCommonReaders(t *testing.T) {
 	s := load(t, enginetest.New(t, "sqlite"), map[string]string{
 		"models/a.sql": "select 1 as n", "models/b.sql": "select 2 as n",

@@ -21,6 +21,9 @@ func (w *work) seed(ctx context.Context) error {
 	for i, column := range scanned.Columns {
 		columns[i] = engine.Column{Name: w.DB.Dialect.Stored(column.Name, w.node.Config().Bool("quote_columns", true)), Type: column.Type}
 	}
+	if err := w.checkUnquoted(ctx, columns); err != nil {
+		return err
+	}
 	w.result.Message = "seed"
 	return w.commit(ctx, step{}, func(destination *write.Table) error {
 		return destination.Replace(ctx, func(staged project.Relation) (int64, error) {
@@ -30,6 +33,19 @@ func (w *work) seed(ctx context.Context) error {
 			return w.session.Load(ctx, staged, columns, w.seedRows(scanned))
 		})
 	})
+}
+
+// checkUnquoted fails, as dbt does, when quote_columns is off and the engine takes a column's name only in quotes.
+func (w *work) checkUnquoted(ctx context.Context, columns []engine.Column) error {
+	for _, column := range columns {
+		if w.node.Config().Bool("quote_columns", true) || !w.DB.Dialect.Reserved(column.Name) {
+			continue
+		}
+		if _, err := w.session.Describe(ctx, "with named ("+column.Name+") as (select 1) select * from named"); err != nil {
+			return failAt(w.node, diag.SeedFormat, "The column '%s' is a reserved word of %s, and quote_columns is false; set it to true", column.Name, w.DB.Dialect.Title)
+		}
+	}
+	return nil
 }
 
 func (w *work) scanSeed(ctx context.Context) (*seed.Table, error) {

@@ -108,7 +108,7 @@ func (w *work) givenRows(ctx context.Context, input project.Given, node *snapsho
 		return "", err
 	}
 	columns, err := w.session.Describe(ctx, "select * from "+from+" runnel_input")
-	if errors.Is(err, engine.ErrNoRelation) && IsWritten(node) {
+	if errors.Is(err, engine.ErrNoRelation) && !input.This && materialization(node) != ephemeral {
 		return "", missingFailure(w.node, []*snapshot.Node{node})
 	} else if err != nil {
 		return "", err
