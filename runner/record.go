@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/job"
 	"runnel/incremental/output"
 	"runnel/runner/history"
+	"runnel/runner/metrics"
 )
 
 // ResultsFile is written to the output folder after each run, in the format with ResultsVersion.
@@ -18,12 +20,22 @@ const (
 
 func (r *Run) record(ctx context.Context) error {
 	logged := history.Run{Invocation: r.Invocation, Command: r.Command, Target: HistoryTarget(r.Snapshot), Started: r.Started}
+	var measured []metrics.Metric
 	for _, result := range r.report.Results {
-		if result.Status != Skipped && !result.Started.IsZero() {
-			logged.Entries = append(logged.Entries, result.Entry())
+		if result.Status == Skipped || result.Started.IsZero() {
+			continue
+		}
+		if logged.Entries = append(logged.Entries, result.Entry()); IsWritten(result.Node) {
+			labels := metrics.LabelsOf(r.Snapshot, "target", "relation", result.Name, job.Build)
+			measured = append(measured, metrics.Runtime(labels, result.Seconds), metrics.Records(labels, result.Rows))
 		}
 	}
-	return errors.Join(history.Append(ctx, r.Snapshot.Root, logged), r.writeResults())
+	logged.Metrics = metrics.ForHistory(measured)
+	err := errors.Join(history.Append(ctx, r.Snapshot.Root, logged), r.writeResults())
+	if len(measured) > 0 {
+		err = errors.Join(err, metrics.Publish(ctx, r.Snapshot, measured, r.notice))
+	}
+	return err
 }
 
 // Entry is the result as the local history keeps it.
