@@ -45,6 +45,7 @@ func (w *work) exec(ctx context.Context, how rendering) error {
 	if statements = withoutTransactions(statements, w.session); err != nil || statements == "" {
 		return err
 	}
+	w.ranStatements = true
 	return w.session.ExecAll(ctx, statements)
 }
 

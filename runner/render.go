@@ -51,6 +51,7 @@ func (w *work) render(ctx context.Context, how rendering) (string, error) {
 		how.subject = w.node
 	}
 	output := compile.SQL(ctx, w.Snapshot, how.subject, compile.Request{Template: how.template, Incremental: w.isIncremental, Run: run})
+	w.ranStatements = w.ranStatements || live.queried
 	if found := errorsAmong(output.Diagnostics); len(found) > 0 {
 		return "", w.renderFailure(ctx, found, live.failed)
 	}
@@ -116,6 +117,7 @@ type warehouse struct {
 	session  *engine.Session
 	moved    map[project.Relation]project.Relation
 	standIns standin.Set
+	queried  bool
 	// failed is the last error of a query.
 	failed error
 }
@@ -145,6 +147,7 @@ func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Colu
 	if statements = withoutTransactions(h.standIns.Fit(statements), h.session); statements == "" {
 		return nil, nil, nil
 	}
+	h.queried = true
 	columns, rows, err := h.session.Fetch(ctx, statements, -1)
 	if err != nil {
 		h.failed = err

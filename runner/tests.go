@@ -35,31 +35,43 @@ func (w *work) test(ctx context.Context, moved map[project.Relation]project.Rela
 		}
 		rows = w.DB.Name(w.node.Relation())
 	}
-	failures, warnIf, errorIf := cmp.Or(config.String("fail_calc"), "count(*)"), cmp.Or(config.String("warn_if"), "!= 0"), cmp.Or(config.String("error_if"), "!= 0")
-	_, verdict, err := w.session.Fetch(ctx, fmt.Sprintf("select %s, %[1]s %s, %[1]s %[3]s from %s dbt_internal_test", failures, warnIf, errorIf, rows), 2)
+	failures := cmp.Or(config.String("fail_calc"), "count(*)")
+	items := []string{failures}
+	for _, key := range []string{"warn_if", "error_if"} {
+		if condition := config.String(key); condition != "" {
+			items = append(items, failures+" "+condition+" as "+key)
+		}
+	}
+	columns, verdict, err := w.session.Fetch(ctx, fmt.Sprintf("select %s from %s dbt_internal_test", strings.Join(items, ", "), rows), 2)
 	if err != nil {
 		return err
 	}
 	if len(verdict) != 1 {
 		return failAtKey(w.node, "fail_calc", diag.BadValue, "fail_calc must give one row, as an aggregate does")
 	}
-	return w.judge(verdict[0], warnIf, errorIf)
+	return w.judge(columns, verdict[0])
 }
 
-// judge reads the number of failures, and whether it meets warn_if and error_if.
-func (w *work) judge(verdict []any, warnIf, errorIf string) error {
+// judge reads the number of failures, and whether it meets the thresholds that are set. Any failure meets the others.
+func (w *work) judge(columns []engine.Column, verdict []any) error {
 	count, _ := strconv.ParseFloat(engine.Format(verdict[0], engine.Float), 64)
+	if verdict[0] == true {
+		count = 1
+	}
 	w.result.Failures = int64(count)
-	met := func(cell any) bool { return cell == true || cell == int64(1) }
+	met := func(key string) bool {
+		at := slices.IndexFunc(columns, func(c engine.Column) bool { return c.Name == key })
+		return at < 0 && count != 0 || at >= 0 && (verdict[at] == true || verdict[at] == int64(1))
+	}
 	found := fmt.Sprintf("%s found %s", w.node.Name, report.Count(int(count), "failing row"))
 	if storesFailures(w.node) {
 		found += ", kept in " + w.DB.Name(w.node.Relation())
 	}
 	switch {
-	case met(verdict[2]) && !strings.EqualFold(w.node.Config().String("severity"), "warn"):
-		return failAt(w.node, diag.TestFailed, "%s (error_if %s)", found, errorIf)
-	case met(verdict[1]):
-		w.result.Code, w.result.Message = diag.TestFailed, fmt.Sprintf("%s (warn_if %s)", found, warnIf)
+	case met("error_if") && !strings.EqualFold(w.node.Config().String("severity"), "warn"):
+		return failAt(w.node, diag.TestFailed, "%s", found)
+	case met("warn_if"):
+		w.result.Code, w.result.Message = diag.TestFailed, found
 		w.result.Diagnostics = []diag.Diagnostic{diag.Warningf(diag.TestFailed, w.node.Location, "%s", w.result.Message)}
 		w.warn(w.result.Message)
 	}
@@ -98,7 +110,7 @@ func (w *work) gate(ctx context.Context, tests []*snapshot.Node, standIn *projec
 		result := t.settle(ctx, func(ctx context.Context) error {
 			return firstError(func() error { return checkCompiles(w.Snapshot, test) }, func() error { return t.test(ctx, moved) })
 		})
-		if result.Status == Cancelled {
+		if w.ranStatements = w.ranStatements || t.ranStatements; result.Status == Cancelled {
 			return result.err
 		}
 		w.keepGated(test, result)

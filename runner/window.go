@@ -83,7 +83,7 @@ func (w *work) relationSQL(ctx context.Context, node *snapshot.Node) (string, er
 }
 
 func (w *work) subqueryOf(ctx context.Context, model *snapshot.Node) (string, error) {
-	query, err := w.newWork(w.session, model).query(ctx, rendering{})
+	query, err := w.query(ctx, rendering{subject: model})
 	return engine.Subquery(w.DB.Dialect, query), err
 }
 

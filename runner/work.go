@@ -24,6 +24,8 @@ type work struct {
 	anew bool
 	// isIncremental is the answer that templates get.
 	isIncremental bool
+	// ranStatements says that a hook or a template has used the session, and may have changed its settings.
+	ranStatements bool
 	// rendered is all the SQL that was sent, to find the places of errors.
 	rendered []*render.Output
 }
