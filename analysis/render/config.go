@@ -133,8 +133,8 @@ var configDefaults = data.Map{
 	{Key: "persist_docs", Value: data.Map{}}, {Key: "pre_hook", Value: []any{}}, {Key: "post_hook", Value: []any{}},
 	{Key: "quoting", Value: data.Map{}}, {Key: "column_types", Value: data.Map{}}, {Key: "full_refresh"}, {Key: "unique_key"},
 	{Key: "on_schema_change", Value: "ignore"}, {Key: "grants", Value: data.Map{}}, {Key: "packages", Value: []any{}},
-	{Key: "docs", Value: data.Map{{Key: "show", Value: true}}}, {Key: "contract", Value: data.Map{{Key: "enforced", Value: false}}},
-	{Key: "event_time"}, {Key: "access", Value: "protected"},
+	{Key: "docs", Value: data.Map{{Key: "show", Value: true}}}, {Key: "contract", Value: data.Map{{Key: "enforced", Value: false}, {Key: "alias_types", Value: true}}},
+	{Key: "on_configuration_change", Value: "apply"}, {Key: "lookback", Value: int64(1)}, {Key: "event_time"}, {Key: "access", Value: "protected"},
 }
 
 func configValue(entry *Entry, key string) any {
@@ -149,21 +149,29 @@ func configValue(entry *Entry, key string) any {
 	return configDefaults.Get(key)
 }
 
-// configDict is a node's config as templates see it.
-func configDict(entry *Entry) *jinja.Dict {
+// configDict is a node's config as templates see it. dbt leaves the keys that are none out of `model`'s.
+func configDict(entry *Entry, omitNone bool) *jinja.Dict {
 	dict := jinja.NewDict()
 	for _, settings := range []data.Map{configDefaults, entry.Config.Map} {
 		for _, setting := range settings {
-			dict.Set(setting.Key, jinja.FromData(configValue(entry, setting.Key)))
+			key, value := setting.Key, setting.Value
+			switch {
+			case key == "pre_hook" || key == "post_hook":
+				dict.Set(strings.Replace(key, "_", "-", 1), hookList(entry, key))
+			case key == "materialized":
+				dict.Set(key, jinja.FromData(configValue(entry, key)))
+			case value != nil || !omitNone:
+				dict.Set(key, jinja.FromData(value))
+			}
 		}
-	}
-	for _, key := range []string{"pre_hook", "post_hook"} {
-		hooks := jinja.NewList()
-		for _, hook := range Hooks(entry.Config, key) {
-			hooks.Items = append(hooks.Items, jinja.NewDict("sql", hook.SQL, "transaction", hook.InTransaction))
-		}
-		dict.Set(key, hooks)
-		dict.Set(strings.Replace(key, "_", "-", 1), hooks)
 	}
 	return dict
+}
+
+func hookList(entry *Entry, key string) *jinja.List {
+	hooks := jinja.NewList()
+	for _, hook := range Hooks(entry.Config, key) {
+		hooks.Items = append(hooks.Items, jinja.NewDict("sql", hook.SQL, "transaction", hook.InTransaction))
+	}
+	return hooks
 }

@@ -90,7 +90,7 @@ func declaredField(resource *project.Resource, name string) (jinja.Value, bool) 
 	case "fqn":
 		return jinja.ListOf(resource.FQN), true
 	case "raw_code", "raw_sql":
-		return strings.Clone(resource.Template.Text), true
+		return strings.Clone(strings.TrimSpace(resource.Template.Text)), true
 	case "language":
 		return map[bool]string{true: "python", false: "sql"}[resource.Python], true
 	case "version":
@@ -118,7 +118,7 @@ func (n *node) compiledField(r *renderer, name string) (jinja.Value, bool) {
 	case "relation_name":
 		return orNone(entry.Relation.SQL(r.project.Dialect)), true
 	case "config", "unrendered_config":
-		return configDict(entry), true
+		return configDict(entry, n.isSubject), true
 	case "batch":
 		if r.Run == nil || !n.isSubject {
 			return nil, true

@@ -94,6 +94,7 @@ func shown(sql string) string {
 
 // contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
 var contextCases = map[string]string{
+	`{{ model.config.get('unique_key', 'k') }} {{ graph.nodes['model.shop.open'].config.unique_key }} {{ model.config['pre-hook'] }}`: "k None []",
 	`{{ this.to_dict() }} {{ 'a'.translate({}) }}`: "? ?",
 	`{{ {'a': 1, 'b': 2}.keys() - ['a'] }} {{ modules.itertools.islice('abc', 2) | list }} {{ modules.datetime.date(2024, 1, 2).toordinal() }}`: "{'b'} ['a', 'b'] 738887",
 	`{% set columns = adapter.get_columns_in_relation(ref('open')) %}{% for c in columns %} {% if c.name | lower == 'x' %}yes{% endif %}{% endfor %}
