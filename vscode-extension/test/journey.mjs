@@ -124,7 +124,7 @@ test('from a typo to rows and lineage', async (t) => {
 test('an untrusted workspace is analysed, and nothing runs', async (t) => {
   const settings = { 'runnel.dialect': 'trino', 'runnel.path': './a-program-of-the-project' };
   const { project, page, editor } = await openSample(t, 'untrusted', false, settings);
-  await page.locator('.statusbar-item[aria-label*="trino dialect"]').waitFor();
+  await page.locator('.statusbar-item[aria-label*="Trino dialect"]').waitFor();
   await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
   await editor.locator('.view-line').first().click();
   await editor.locator('.codelens-decoration a', { hasText: /lineage/i }).click();
