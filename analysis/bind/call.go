@@ -95,7 +95,7 @@ func (b *binder) callArguments(call *sql.Call, function *functions.Function, s *
 		case *sql.Lambda:
 			v = b.lambdaArgument(arg, function, s)
 		default:
-			if !b.isKeyword(arg, function, i, s) {
+			if !b.isKeyword(call, function, i, s) {
 				v = b.expr(arg, s)
 			}
 		}
@@ -105,29 +105,27 @@ func (b *binder) callArguments(call *sql.Call, function *functions.Function, s *
 }
 
 // isKeyword reports whether an argument is a word of the function's own, such as the day of dateadd(day, 1, x).
-func (b *binder) isKeyword(arg sql.Expr, function *functions.Function, position int, s *scope) bool {
-	if !b.has(bareDateParts) {
-		return false
-	}
-	expected := function != nil && function.TakesWord(position)
-	if week, isCall := arg.(*sql.Call); isCall {
-		return strings.EqualFold(week.Func.Name, "week") && len(week.Args) == 1 && b.Dialect != dialect.Snowflake &&
-			b.isKeyword(week.Args[0], nil, 0, s)
-	}
-	written, isName := arg.(*sql.Name)
-	if !isName || len(written.Parts) > 1 {
+func (b *binder) isKeyword(call *sql.Call, function *functions.Function, position int, s *scope) bool {
+	written, isName := call.Args[position].(*sql.Name)
+	if !b.has(bareDateParts) || !isName || len(written.Parts) > 1 {
 		return false
 	}
 	id := written.Parts[0]
-	if expected && b.Dialect != dialect.Any && b.Dialect != dialect.ClickHouse && b.Dialect != dialect.Databricks {
-		return true
-	}
-	// Where the function or its dialect isn't known for sure, a column of that name wins.
-	unsure := function == nil || b.Dialect == dialect.Any && function.TakesAnyWord()
-	if !expected && !unsure || !dateParts.has(nameOf(id)) && (function == nil || b.Dialect != dialect.Any || !expected) {
+	isPart := dateParts.has(nameOf(id))
+	isColumn := func() bool { return b.lookup(id, s, onlyListed).column != nil }
+	switch {
+	case function == nil || b.Dialect == dialect.Any && strings.EqualFold(function.Name, "week"):
+		return isPart && !isColumn()
+	case b.Dialect == dialect.Any:
+		// Engines differ in where the word stands.
+		return function.TakesWord(position) && (isPart || function.TakesName()) && !isColumn()
+	case !function.TakesWord(position):
 		return false
+	case b.Dialect == dialect.ClickHouse || b.Dialect == dialect.Databricks:
+		// With two arguments these functions count days, or take their unit as a string.
+		return isPart && len(call.Args) == 3
 	}
-	return expected && b.Dialect != dialect.Any || b.lookup(id, s, onlyListed).column == nil
+	return isPart || !isColumn()
 }
 
 // lambdaArgument tells x -> y as a function from the same text as a step into JSON.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
 	"runnel/analysis/text"
 )
@@ -135,6 +136,9 @@ func (b *binder) markKeys(f *frame, exprs []sql.Expr, keys groupKeys) bool {
 }
 
 func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
+	if b.Dialect == dialect.ClickHouse && len(r.column.flow) == 0 {
+		return true // it may fold a subquery's constant
+	}
 	n := r.column.name
 	alone := false
 	if r.clause == inSelect && r.item < len(f.aliases) {

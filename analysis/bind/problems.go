@@ -174,7 +174,7 @@ func (b *binder) checkDuplicates(output *relation) {
 	for i := b.firstRepeat(output, 0); i >= 0 && b.reporting(); i = b.firstRepeat(output, i+1) {
 		repeat := output.slots[i]
 		first := output.slots[b.find(output, repeat.name, -1)]
-		if first.unsure && first.source != nil || repeat.unsure && repeat.source != nil || hasStop(first.flow, unknownStop) ||
+		if repeat.yields || first.unsure && first.source != nil || repeat.unsure && repeat.source != nil || hasStop(first.flow, unknownStop) ||
 			hasStop(repeat.flow, unknownStop) {
 			continue
 		}

@@ -111,7 +111,7 @@ const (
 	bigQueryPseudo   = "_partitiontime _partitiondate _table_suffix _file_name _change_type _change_timestamp _dbt_max_partition"
 	sqlitePseudo     = "rowid oid _rowid_"
 	snowflakePseudo  = "level connect_by_isleaf connect_by_iscycle"
-	databricksPseudo = "_metadata _rescued_data _change_type _commit_version _commit_timestamp grouping__id"
+	databricksPseudo = "_metadata _rescued_data _change_type _commit_version _commit_timestamp grouping__id window session_window"
 	clickHousePseudo = `_part _part_index _part_offset _part_uuid _partition_id _partition_value _sample_factor _shard_num _table
 		_database _path _file _size _time _row_exists _block_number _block_offset _topic _key _offset _timestamp _partition inf nan dummy`
 	redshiftPseudo = "oid level insertxid deletexid"

@@ -290,6 +290,8 @@ func (b *binder) fieldsOf(c *column, at sql.Node) *relation {
 		}
 		r.inherit(c.row, nil)
 	case c.typ.HasFields():
+		// The type may come from YAML or a catalog.
+		r.advisory = true
 		for field := range c.typ.Fields() {
 			mark := len(b.stack)
 			b.push(c.flow)

@@ -37,17 +37,23 @@ func (b *binder) tableFunction(t *sql.TableFunc, s *scope) *source {
 	default:
 		r = b.declaredTable(call, t, s)
 	}
-	if len(t.Alias.Columns) == 0 && b.has(aliasNamesColumn) && t.Alias.Name.Name != "" && len(r.slots) == 1 && r.closed() &&
-		(r.slots[0].alike(called) || b.Dialect == dialect.Any) {
+	var element *column
+	if b.has(aliasNamesColumn) && len(t.Alias.Columns) == 0 && t.Alias.Name.Name != "" && len(r.slots) == 1 && r.closed() {
 		only := r.slots[0]
-		r = b.newRelation(1)
-		b.add(r, slot{column: b.columns.put(column{name: nameOf(t.Alias.Name), value: only.value, flow: only.flow})})
-		r.tolerated = []name{only.name}
+		element = b.define(t.Alias.Name, only.value, only.flow)
+		if only.alike(called) {
+			r = b.newRelation(2)
+			b.add(r, slot{column: element})
+			r.tolerated = []name{only.name}
+		}
 	}
 	if t.Ordinality {
 		b.add(r, slot{column: b.columns.put(column{name: newName("ordinality", false), value: typed(sqltype.BigInt)})})
 	}
 	src := b.aliased(source{relation: r, name: called, title: call.Func.Name + "()"}, t.Alias)
+	if src.element = element; element != nil {
+		b.record(t.Alias.Name.Span, element, Defines)
+	}
 	for i, written := range t.Alias.Types {
 		src.slots[i].typ = sqltype.FromSyntax(b.Dialect, written)
 	}
@@ -141,8 +147,8 @@ func (b *binder) unnest(call *sql.Call, t *sql.TableFunc, s *scope) *relation {
 		arrays = append(arrays, array)
 		element := array.typ.Element()
 		mayHoldRows := array.typ.Kind() != sqltype.Array || !element.Known() || element.Kind() == sqltype.Struct
-		spreads = spreads || mayHoldRows && b.Dialect != dialect.DuckDB && b.Dialect != dialect.Postgres ||
-			array.typ.Kind() == sqltype.Struct
+		keepsRows := b.Dialect == dialect.DuckDB || b.Dialect == dialect.Postgres && t.Alias.Name.Name != ""
+		spreads = spreads || mayHoldRows && !keepsRows || array.typ.Kind() == sqltype.Struct
 	}
 	named := len(t.Alias.Columns)
 	if t.Ordinality {

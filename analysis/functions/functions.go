@@ -82,8 +82,10 @@ func (f *Function) Signature() string { return f.Name + "(" + strings.Join(f.Par
 // TakesWord reports whether the argument at a position may be a bare word, such as a date part.
 func (f *Function) TakesWord(position int) bool { return f.words>>position&1 != 0 }
 
-// TakesAnyWord reports whether any argument may be a bare word.
-func (f *Function) TakesAnyWord() bool { return f.words != 0 }
+// TakesName reports whether one of the arguments is a bare word other than a date part, such as a type's name.
+func (f *Function) TakesName() bool {
+	return slices.Contains(f.Params, "word") || slices.Contains(f.Params, "word?")
+}
 
 // TakesLambda reports whether one of the arguments is a function.
 func (f *Function) TakesLambda() bool { return slices.Contains(f.Params, "lambda") }

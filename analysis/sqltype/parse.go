@@ -31,9 +31,6 @@ func FromSyntax(d *dialect.Dialect, written *sql.Type) Type {
 	case "nullable", "lowcardinality":
 		return element(0)
 	case "array", "list":
-		if len(written.Params) > 0 && d == dialect.DuckDB {
-			return Type{} // an array of fixed length is a type of its own
-		}
 		return ArrayOf(element(0))
 	case "map":
 		return MapOf(element(0), element(1))
