@@ -3,6 +3,7 @@ package job
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,7 +67,7 @@ func TestParametersStayValuesInSQL(t *testing.T) {
 		}
 		return all
 	}
-	want := fmt.Sprint(kinds(`select '', '', "a", '', '' -- ` + "\n, 1"))
+	want := kinds(`select '', '', "a", '', '' -- ` + "\n, 1")
 	for range 500 {
 		value := "a"
 		for range random.IntN(8) {
@@ -74,7 +75,7 @@ func TestParametersStayValuesInSQL(t *testing.T) {
 		}
 		v := &Variables{project: bare, arguments: Arguments{"p": {value, "string"}}}
 		got, err := v.SQL(v.Template(text.Excerpt{Text: written}).Text, d, func(a Argument) string { return d.QuoteString(a.String()) })
-		if err != nil || fmt.Sprint(kinds(got)) != want || !strings.Contains(got, d.QuoteString("<"+value+">")) {
+		if err != nil || !slices.Equal(kinds(got), want) || !strings.Contains(got, d.QuoteString("<"+value+">")) {
 			t.Fatalf("%q gave %s, %v", value, got, err)
 		}
 	}

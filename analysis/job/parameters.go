@@ -172,13 +172,14 @@ func (j *Job) valuesOf(p Parameter, given map[string]string, earlier Arguments) 
 	if !isGiven {
 		var err error
 		variables := j.Variables(earlier)
-		if _, set := j.environment[p.Name]; set {
+		switch _, set := j.environment[p.Name]; {
+		case set:
 			written, err = variables.Text("${" + p.Name + "}")
-		} else if p.Default != nil {
+		case p.Default != nil:
 			written, err = variables.Text(p.Default.Text)
-		} else if j.lenient {
+		case j.lenient:
 			return nil, nil
-		} else {
+		default:
 			err = fmt.Errorf("job '%s' needs a value for its parameter: add %s=VALUE", j.Node.Name, p.Name)
 		}
 		if err != nil {

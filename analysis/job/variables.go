@@ -117,7 +117,7 @@ func (v *Variables) Path(written string) (string, error) {
 	path, err := v.expand(written, func(name string, argument Argument) (string, error) {
 		value := argument.String()
 		for part := range strings.SplitSeq(strings.ReplaceAll(value, `\`, "/"), "/") {
-			if value == "" || argument.Type == "string" && (strings.Trim(part, ". ") == "" || strings.HasSuffix(part, ":")) {
+			if value == "" || argument.Type == "string" && (strings.Trim(part, ".~ ") == "" || strings.HasSuffix(part, ":")) {
 				return "", fmt.Errorf("parameter '%s' is '%s', which can't be part of the path '%s'", name, value, written)
 			}
 		}

@@ -75,7 +75,7 @@ func (t *task) exportTo(location, settings, rows *y.Node) (*export, error) {
 var partName = regexp.MustCompile(`^part-\d{5,}\.(csv|json|parquet)$`)
 
 func (x *export) parts() (parts []storage.Info, err error) {
-	info, err := x.Stat(x.ctx, x.Place.Path)
+	info, err := x.Stat(x.ctx, x.Path)
 	switch {
 	case info == nil:
 		return nil, err
@@ -125,8 +125,8 @@ func (x *export) write(mode string) error {
 	switch {
 	case err != nil:
 		return err
-	case mode == "error" && len(parts) > 0:
-		return fmt.Errorf("%s has data, and the mode is error", x.Label)
+	case (mode == "error" || mode == "ignore") && len(parts) > 0:
+		return fmt.Errorf("%s has data, and the mode is %s", x.Label, mode)
 	case mode == "update", mode == "upsert", mode == "append" && !x.isFolder:
 		return fmt.Errorf("the mode %s needs a table, or for append a folder, and %s is a file", mode, x.Label)
 	case mode == "append" && len(parts) > 0:
@@ -211,7 +211,7 @@ func (x *export) removeParts(parts []storage.Info) error {
 func (x *export) plan() (action, error) {
 	folder := x.Place
 	if !x.isFolder {
-		folder = storage.Place{Store: x.Store, Path: path.Dir(x.Place.Path), Label: "the folder of " + x.Label}
+		folder = storage.Place{Store: x.Store, Path: path.Dir(x.Path), Label: "the folder of " + x.Label}
 	}
 	switch {
 	case x.phase == spec.Create && !x.IsLocal():
@@ -234,7 +234,7 @@ func (x *export) plan() (action, error) {
 		if found, err := x.removable(); err != nil || !found.dirty {
 			return err
 		}
-		return x.Remove(x.ctx, x.Place.Path, false)
+		return x.Remove(x.ctx, x.Path, false)
 	}}, nil
 }
 
@@ -248,7 +248,7 @@ func (x *export) removable() (verdict, error) {
 	if found, err := x.absent(x.Place)(); err != nil || found.dirty {
 		return clean("%s", found.reason), err
 	}
-	all, err := x.List(x.ctx, x.Place.Path)
+	all, err := x.List(x.ctx, x.Path)
 	if len(all) > 0 && !slices.ContainsFunc(all, func(file storage.Info) bool { return partName.MatchString(file.Name) }) {
 		return clean("%s holds only files that the target did not write", x.Label), err
 	}

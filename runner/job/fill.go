@@ -81,9 +81,10 @@ func (b *table) partitioned(query string) (string, error) {
 }
 
 func (b *table) write(rows *y.Node, mode string) error {
-	if mode == "error" {
+	if mode == "error" || mode == "ignore" {
+		// This asks again, since a check that failed lets a target run.
 		if err := expect(opposite(b.empty)).run(); err != nil {
-			return fmt.Errorf("%w, and the mode is error", err)
+			return fmt.Errorf("%w, and the mode is %s", err, mode)
 		}
 	}
 	return b.withRows(rows, func(query string) error {
@@ -118,10 +119,10 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 		change.Strategy = write.Append
 	case "update", "upsert":
 		change.Strategy = write.Merge
-		change.Keys, err = b.texts(b.task.Fields.Get("mergeKey"))
+		change.Keys, err = b.texts(b.Fields.Get("mergeKey"))
 	case "overwrite", "overwrite_dynamic", "ignore", "error":
-		if mode == "overwrite_dynamic" && b.task.Fields.Get("mergeKey") != nil {
-			change.Keys, err = b.texts(b.task.Fields.Get("mergeKey"))
+		if mode == "overwrite_dynamic" && b.Fields.Get("mergeKey") != nil {
+			change.Keys, err = b.texts(b.Fields.Get("mergeKey"))
 			break
 		}
 		var condition string

@@ -206,7 +206,14 @@ func (l *lifecycle) conclude(index int, result *Result, outcome schedule.Outcome
 	result.Seconds = outcome.Duration.Seconds()
 	labels := metrics.Labels(step.Labels).With(metrics.LabelsOf(l.snapshot, "target", step.Kind, step.Name, result.Phase))
 	for i, measured := range result.measured {
-		result.measured[i].Labels = measured.Labels.With(labels)
+		result.measured[i].Labels = labels.With(nil)
+		for name, value := range measured.Labels {
+			// A column called like one of our labels must still tell its rows apart.
+			if _, taken := labels[name]; taken {
+				name = "column_" + name
+			}
+			result.measured[i].Labels[name] = value
+		}
 	}
 	result.measured = append(result.measured, metrics.Runtime(labels, result.Seconds))
 	if result.Rows != nil {

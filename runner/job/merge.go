@@ -47,8 +47,8 @@ func (b *table) merge(writer *write.Table, source project.Relation, existing []e
 	if err != nil {
 		return err
 	}
-	keys, keyErr := b.pick(incoming, b.task.Fields.Get("mergeKey"))
-	match, matchErr := b.conditionIn(b.task.Fields)
+	keys, keyErr := b.pick(incoming, b.Fields.Get("mergeKey"))
+	match, matchErr := b.conditionIn(b.Fields)
 	clauses, err := b.clauses(existing, incoming)
 	if err = cmp.Or(keyErr, matchErr, err); err != nil {
 		return err
@@ -86,7 +86,7 @@ func (b *table) clauses(existing, incoming []engine.Column) (clauses []clause, e
 			shared[b.db.Dialect.QuoteIdent(column.Name)] = "source." + b.db.Dialect.QuoteIdent(same.Name)
 		}
 	}
-	for _, written := range b.task.Fields.Get("clauses").Items() {
+	for _, written := range b.Fields.Get("clauses").Items() {
 		c := clause{action: strings.ToLower(written.Get("action").String()), values: shared}
 		if c.condition, err = b.conditionIn(written); err != nil {
 			return nil, err

@@ -52,7 +52,7 @@ func (b *table) shapeOf(query string, declared []engine.Column) (shape, error) {
 // declaredColumns are those that the target, a contract or a source's YAML gives the table, and whether they are all.
 func (b *table) declaredColumns() (columns []engine.Column, closed bool) {
 	if b.Node == nil {
-		columns = b.declared(b.Dataset.Fields.Get("columns"))
+		columns = b.declared(b.written.Get("columns"))
 		return columns, columns != nil
 	}
 	if closed = b.Node.Config().ContractEnforced(); closed || b.Node.Kind == project.Source {
@@ -67,7 +67,7 @@ func (b *table) declaredColumns() (columns []engine.Column, closed bool) {
 func (b *table) wanted() shape {
 	declared, closed := b.declaredColumns()
 	rows, query, err := b.Model, "", error(nil)
-	switch mapping := b.task.Fields.Get("mapping"); {
+	switch mapping := b.Fields.Get("mapping"); {
 	case closed && (shape{columns: declared}).isWhole(), b.Model == nil && mapping == nil:
 		return shape{columns: declared, open: !closed}
 	case b.Model == nil:
@@ -190,7 +190,7 @@ func (b *table) create() (action, error) {
 	}
 	m := b.migrationTo(wanted, existing)
 	switch {
-	case existing == nil && !wanted.isWhole() && b.Model == nil && b.task.Fields.Get("mapping") == nil:
+	case existing == nil && !wanted.isWhole() && b.Model == nil && b.Fields.Get("mapping") == nil:
 		return action{}, fmt.Errorf("%s can't be created, because its columns and their types are not declared", b)
 	case existing == nil && !wanted.isWhole():
 		return never("the types of %s are known only in BUILD, which creates it", b)

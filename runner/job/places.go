@@ -94,6 +94,10 @@ func (p *places) findGuarded() map[string]guard {
 	for _, entry := range target.Map("schemas_and_paths") {
 		own = append(own, data.String(entry.Value))
 	}
+	for _, attached := range data.List(target.Get("attach")) {
+		fields, _ := attached.(data.Map)
+		own = append(own, fields.String("path"))
+	}
 	for _, name := range append(own, ".git", engine.StateDir, s.Project.PackagesDir) {
 		add(guard{path: name, whole: true})
 	}

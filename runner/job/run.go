@@ -114,8 +114,9 @@ type execution struct {
 	warehouse *warehouse
 	places    *places
 
-	mu     sync.Mutex // Guards report, and the calls of Ended and Notice.
-	report Report
+	mu        sync.Mutex // Guards the fields below, and the calls of Ended and Notice.
+	report    Report
+	hasFailed bool
 }
 
 // Run runs a job's lifecycle once for each value of its ranges. With an error and no report, nothing ran.
@@ -151,7 +152,7 @@ func Run(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, e
 		return err
 	})
 	report := e.report
-	if err == nil && report.Count(Error) == 0 && !e.DryRun && slices.Contains(e.phases, spec.Build) {
+	if err == nil && !e.hasFailed && !e.DryRun && slices.Contains(e.phases, spec.Build) {
 		err = e.keepStreaming(ctx, runs[len(runs)-1], &report)
 	}
 	if err != nil && len(report.Results) == 0 {
@@ -182,7 +183,7 @@ func (e *execution) pass(ctx context.Context, work func() error) error {
 }
 
 func (e *execution) goesOn(ctx context.Context) bool {
-	return ctx.Err() == nil && (e.KeepGoing || e.report.Count(Error) == 0)
+	return ctx.Err() == nil && (e.KeepGoing || !e.hasFailed)
 }
 
 func (e *execution) notice(message string) {
@@ -196,7 +197,7 @@ func (e *execution) notice(message string) {
 func (e *execution) end(result *Result) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.report.Results = append(e.report.Results, result)
+	e.report.Results, e.hasFailed = append(e.report.Results, result), e.hasFailed || result.Status == Error
 	if e.Ended != nil {
 		e.Ended(result)
 	}

@@ -36,7 +36,7 @@ func (e *execution) keepStreaming(ctx context.Context, arguments spec.Arguments,
 		}
 	}
 	e.Force, e.filter.labels, e.filter.dirty = false, nil, nil
-	for len(due) > 0 && report.Count(Error) == 0 {
+	for len(due) > 0 && !e.hasFailed {
 		name := slices.MinFunc(slices.Sorted(maps.Keys(due)), func(a, b string) int { return due[a].Compare(due[b]) })
 		select {
 		case <-ctx.Done():

@@ -20,7 +20,9 @@ import (
 // table is a relation that a task works on.
 type table struct {
 	*task
-	spec.Dataset
+	spec.Resource
+	// written is the table as the target gives it.
+	written *y.Node
 	// partition gives, for some columns, a value, a list, or a start and an end.
 	partition *y.Node
 }
@@ -37,7 +39,7 @@ func (t *task) table(written, partition *y.Node) (*table, error) {
 		return nil, err
 	}
 	t.cleanups = append(t.cleanups, t.warehouse.hold(set.Table))
-	return &table{t, set, partition}, nil
+	return &table{t, set.Resource, set.Fields, partition}, nil
 }
 
 func (b *table) String() string { return nameOf(b.Resource) }

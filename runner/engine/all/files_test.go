@@ -26,9 +26,9 @@ var loanRows = []string{`1|Emma, "2nd"|1.5|2026-01-31|007`, "2|null|0.25|2026-02
 func TestFilesGoInAndOut(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s, ctx := target.Open(t), t.Context()
-		file, table := write(t, target.Root, "it's [1].csv", loans), ""
+		file := write(t, target.Root, "it's [1].csv", loans)
 		for _, format := range []string{"parquet", "json", "csv"} {
-			table = "before_" + format
+			table := "before_" + format
 			imported, err := s.Import(ctx, file, named(table))
 			must(t, err)
 			holds(t, s, table, loanRows...)
