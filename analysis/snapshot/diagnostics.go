@@ -98,8 +98,12 @@ func movedTo(node *Node, d diag.Diagnostic) diag.Diagnostic {
 
 func (s *Snapshot) present(file *File, found []diag.Diagnostic) []diag.Diagnostic {
 	var shown []diag.Diagnostic
+	pastLimit := false
 	for _, d := range found {
-		if isDownloaded(file) && d.Severity != diag.Error || isSilenced(file, d) {
+		// What passes one limit tends to pass the next one too.
+		repeated := pastLimit && d.Code == diag.LimitExceeded
+		pastLimit = pastLimit || d.Code == diag.LimitExceeded
+		if repeated || isDownloaded(file) && d.Severity != diag.Error || isSilenced(file, d) {
 			continue
 		}
 		if severity, set := s.Project.Severities[d.Code]; set {
