@@ -17,10 +17,10 @@ import (
 const (
 	// MaxColumns is the most columns that a relation, or the row of a FROM clause, may have.
 	MaxColumns = 32768
-	// MaxSteps bounds the work on one query. A step is a column in a relation or an origin handed on.
+	// MaxSteps bounds the work on one query. A step is an expression, a column in a relation or an origin handed on.
 	MaxSteps = 20_000_000
-	// guessCost is the steps that an unlisted column counts for, by the memory that it takes.
-	guessCost = 16
+	// guessCost and selectCost are the steps that an unlisted column and a select count for, by the memory that they take.
+	guessCost, selectCost = 16, 64
 )
 
 // limit is what a binder panics with to give up.
@@ -53,6 +53,8 @@ type binder struct {
 	tables   map[tableKey]*upstream
 	unlisted map[tableColumnKey]*column
 	shared   map[leafKey]*leaf
+	// variables are the words before the query, once they are needed.
+	variables wordSet[struct{}]
 	// strangers are the one-part table names that are neither a CTE nor a node.
 	strangers []sql.Ident
 	stamp     int32

@@ -10,6 +10,7 @@ import (
 
 // expr binds an expression, and leaves its origins on the stack.
 func (b *binder) expr(e sql.Expr, s *scope) value {
+	b.spend(1)
 	switch e := e.(type) {
 	case nil:
 	case *sql.Name:

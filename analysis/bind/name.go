@@ -65,8 +65,10 @@ func (b *binder) spell(n name) string {
 }
 
 func isWord(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return !strings.ContainsFunc(text, func(r rune) bool { return !isWordRune(r) })
 }
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // index finds the positions of a hash in a list that only grows.
 type index struct {

@@ -237,9 +237,12 @@ func (b *binder) widthHelp(before, after *relation) string {
 
 // reportUnused reports a CTE that nothing reads or, if a table's name looks like a slip for it, that name.
 func (b *binder) reportUnused(c *cte) {
+	if !b.reporting() || b.counts[diag.Hint]+b.counts[diag.Warning] >= MaxProblems {
+		return
+	}
 	for _, other := range b.strangers {
 		_, near := diag.Closest(other.Name, slices.Values([]string{c.text}))
-		if near && b.reporting() && c.with.query.Span.Contains(other.Span) && other.Span.Start >= c.Span.End {
+		if near && c.with.query.Span.Contains(other.Span) && other.Span.Start >= c.Span.End {
 			b.report(Problem{
 				Code: diag.UnknownTable, Severity: diag.Warning, Span: other.Span,
 				Message: fmt.Sprintf("No CTE is named '%s'", other.Name),

@@ -13,6 +13,8 @@ type with struct {
 	query *sql.Query
 	ctes  []cte
 	index index
+	// open says that a hole may hide more CTEs, or the name of one.
+	open bool
 	// scope is that of the query's body.
 	scope *scope
 	// scalarBound and scalarBinding are parallel to the query's Scalars.
@@ -86,10 +88,11 @@ func (b *binder) orderResult(q *sql.Query, output *relation, outer *scope) {
 }
 
 func (b *binder) declare(q *sql.Query, outer *scope) *scope {
-	w := &with{query: q, ctes: b.ctes.take(len(q.With))}
+	w := &with{query: q, open: q.OpenWith, ctes: b.ctes.take(len(q.With))}
 	w.scalarBound, w.scalarBinding = make([]bool, len(q.Scalars)), make([]bool, len(q.Scalars))
 	w.index.hashes = b.hashes.take(len(q.With))
 	for i, written := range q.With {
+		w.open = w.open || written.Name.Hole
 		n := nameOf(written.Name)
 		w.ctes = append(w.ctes, cte{CTE: written, name: n, with: w, position: i})
 		w.index.hashes = append(w.index.hashes, n.hash)
@@ -136,7 +139,7 @@ func (b *binder) findCTE(s *scope, n name) (found *cte, hidden *sql.Query) {
 		if found != nil {
 			return found, nil
 		}
-		if w.query.OpenWith || slices.ContainsFunc(w.query.With, func(c *sql.CTE) bool { return b.Tree.Holes && c.Name.Hole }) {
+		if w.open {
 			return nil, w.query
 		}
 	}

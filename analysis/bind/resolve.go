@@ -8,6 +8,7 @@ import (
 	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
 	"runnel/analysis/sqltype"
+	"runnel/analysis/text"
 )
 
 // found is what a name resolves to: a column and the fields taken from it.
@@ -82,17 +83,22 @@ func (b *binder) constant(n name, kind sqltype.Kind) found {
 
 func (b *binder) isPseudo(n name) bool {
 	return b.rules.pseudo.has(n) || slices.ContainsFunc(b.rules.pseudoPrefixes, func(prefix string) bool {
-		return strings.HasPrefix(strings.ToLower(n.text), prefix)
+		return len(n.text) >= len(prefix) && strings.EqualFold(n.text[:len(prefix)], prefix)
 	})
 }
 
 // isVariable reports whether SQL that runs before the query may declare the name.
 func (b *binder) isVariable(n name) bool {
-	before := strings.ToLower(b.Preamble + " " + b.SQL[:min(int(b.Tree.Query.Span.Start), len(b.SQL))])
-	if !b.has(scriptVariables) || !strings.Contains(before, "declare") {
-		return false
+	if b.variables == nil && b.has(scriptVariables) {
+		before := b.Preamble + " " + b.text(text.RenderedSpan{End: b.Tree.Query.Span.Start})
+		b.variables = words(strings.Map(func(r rune) rune {
+			if isWordRune(r) {
+				return r
+			}
+			return ' '
+		}, before))
 	}
-	return slices.Contains(strings.FieldsFunc(before, func(r rune) bool { return !isWord(string(r)) }), strings.ToLower(n.text))
+	return b.variables.has(n) && b.variables.has(newName("declare", false))
 }
 
 // lookup finds a name that has no qualifier, from the innermost scope outwards.

@@ -12,6 +12,7 @@ import (
 
 // selectBody binds a select, and the ORDER BY of the query q if it is that query's body.
 func (b *binder) selectBody(sel *sql.Select, outer *scope, q *sql.Query) *relation {
+	b.spend(selectCost)
 	f := b.frames.put(frame{scope: outer, unlearnt: sel, sources: b.lists.take(len(sel.From))})
 	outerFrame, shielded, firstRead := b.frame, b.shielded, len(b.reads)
 	b.frame, b.shielded = f, false

@@ -19,6 +19,8 @@ type shape struct {
 	// first and rest are an Array's element, a Map's key and value, or a Struct's first field and the Struct of the others.
 	first, rest Type
 	hasField    bool
+	// size counts the types inside it.
+	size int
 }
 
 // Kind is a type without its parameters.
@@ -67,7 +69,16 @@ var plain = func() (types [Other + 1]Type) {
 	return types
 }()
 
-func intern(s shape) Type { return Type{unique.Make(s)} }
+// maxSize keeps a type short enough to print, though each step of a query may double it.
+const maxSize = 4096
+
+// intern leaves out the parts of a type that is too large.
+func intern(s shape) Type {
+	if s.size = s.first.shape().size + s.rest.shape().size + 1; s.size > maxSize {
+		return intern(shape{kind: s.kind})
+	}
+	return Type{unique.Make(s)}
+}
 
 func (t Type) shape() shape {
 	if !t.Known() {
@@ -103,7 +114,9 @@ type Field struct {
 func StructOf(fields []Field) Type {
 	all := Of(Struct)
 	for _, field := range slices.Backward(fields) {
-		all = intern(shape{kind: Struct, name: field.Name, first: field.Type, rest: all, hasField: true})
+		if all = intern(shape{kind: Struct, name: field.Name, first: field.Type, rest: all, hasField: true}); !all.HasFields() {
+			break
+		}
 	}
 	return all
 }

@@ -49,3 +49,13 @@ func TestDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestHugeTypesLoseTheirParts(t *testing.T) {
+	doubled := sqltype.Of(sqltype.Integer)
+	for range 100 {
+		doubled = sqltype.StructOf([]sqltype.Field{{Name: "a", Type: doubled}, {Name: "b", Type: doubled}})
+	}
+	if got := doubled.String(); got != "STRUCT" {
+		t.Errorf("got %.100s", got)
+	}
+}
