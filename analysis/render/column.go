@@ -63,11 +63,12 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	}
 	switch name {
 	case "dtype", "data_type":
-		if c.dataType == "" {
+		switch isDuckDB := rendererOf(s).project.Dialect.Name == "duckdb"; {
+		case c.dataType == "":
 			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
-		} else if name == "dtype" && rendererOf(s).project.Dialect.Name != "duckdb" {
+		case name == "dtype" && !isDuckDB:
 			return base, true
-		} else if name == "data_type" && strings.EqualFold(c.dataType, "varchar") && rendererOf(s).project.Dialect.Name == "duckdb" {
+		case name == "data_type" && isDuckDB && strings.EqualFold(c.dataType, "varchar"):
 			// This is dbt's spelling. DuckDB ignores the length.
 			return "character varying(256)", true
 		}

@@ -110,6 +110,12 @@ func (r *renderer) this() jinja.Value { return r.newRelation(r.Subject, Table{Th
 
 func (r *renderer) newRelation(entry *Entry, table Table) *relation {
 	made := &relation{Relation: entry.Relation, table: &table}
+	for _, part := range [...]*string{&made.Database, &made.Schema, &made.Identifier} {
+		// A source's name keeps a template that could not be rendered, whose quotes would break the SQL around it.
+		if r.Run == nil && jinja.HasTags(*part) {
+			*part = unknownName
+		}
+	}
 	if r.pass == discovering {
 		made.placeholder = placeholderPrefix + strconv.Itoa(len(r.relations)) + "." + r.project.Dialect.Spell(made.Identifier)
 	} else if made.entry = entry; !table.This && entry.Resource.Kind == project.Model && entry.Config.Materialized() == "ephemeral" {

@@ -240,6 +240,14 @@ func TestBuildNeitherGuessesNorSkips(t *testing.T) {
 	}
 }
 
+func TestUnrenderedNameStaysOutOfSQL(t *testing.T) {
+	w := newWorld("duckdb", "")
+	w.entries["orders"].Relation.Schema = "{{ env_var('NO') }}"
+	if got := w.render(w.model("m", "'{{ ref('orders') }}'"), render.Request{}).SQL; got != "'db.runnel_unknown.orders'" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestUnitTestOverrides(t *testing.T) {
 	w := newWorld("duckdb", "")
 	run := &render.Run{Overrides: render.Overrides{
