@@ -28,7 +28,7 @@ func init() {
 	suites["job"] = timeCleanJob
 }
 
-// timeExport writes a table as CSV from each embedded engine. The baseline is the same work with no export of ours.
+// timeExport writes a table from each embedded engine. The baseline is the same work with no export of ours.
 func timeExport(ctx context.Context, b *bench) error {
 	dir := filepath.Join(b.scratch, "export")
 	defer os.RemoveAll(dir)
@@ -41,6 +41,7 @@ with recursive n (i) as (select 0 union all select i + 1 from n where i < 999)
 select (a.i * 1000 + b.i) * 1000 + c.i as id, b.i * 0.25 as fine, 'branch ' || c.i as branch from n a, n b, n c where a.i < %d`, exportedRows/1_000_000),
 		"jobs/main.yml": `targets:
   export: {kind: local, mapping: loans, filename: loans.csv}
+  parquet: {kind: file, mapping: loans, location: loans.parquet}
   duckdb: {kind: jdbcCommand, build: {sql: "copy loans to '{{ env_var('EXPORT_DIR') }}/loans.csv'"}}
   sqlite: {kind: jdbcCommand, build: {sql: "select max(branch) from loans"}}`,
 		".env": "EXPORT_DIR=" + filepath.ToSlash(dir),
@@ -48,10 +49,11 @@ select (a.i * 1000 + b.i) * 1000 + c.i as id, b.i * 0.25 as fine, 'branch ' || c
 	if err := files.Write(dir); err != nil {
 		return err
 	}
-	table("Exporting 10 million rows as CSV", "", "Wall", "CPU", "Peak memory")
+	table("Exporting 10 million rows", "", "Wall", "CPU", "Peak memory")
 	for _, way := range [][3]string{
 		{"duckdb", "", ""}, {"duckdb", "duckdb", "DuckDB's own COPY"}, {"duckdb", "export", "a local target on DuckDB"},
 		{"sqlite", "", ""}, {"sqlite", "sqlite", "a scan inside SQLite"}, {"sqlite", "export", "a local target on SQLite"},
+		{"sqlite", "parquet", "Parquet from SQLite, through DuckDB"},
 	} {
 		command := []string{b.runnel, "job", "build", way[1], "--force", "--target", way[0]}
 		if way[1] == "" {

@@ -174,8 +174,16 @@ func (s *Session) Export(ctx context.Context, query string, file File) (exported
 		}
 		return s.Exec(ctx, fmt.Sprintf("copy %s to %s (%s)", Subquery(s.Dialect, query), s.Literal(file.Path), options))
 	}
+	rows, err := s.Query(ctx, query)
+	if err != nil {
+		return 0, err
+	}
+	defer rows.Close()
+	if format == "csv" {
+		return writeCSV(rows, file) // It needs no types, so it need not see all the rows first.
+	}
 	err = s.withScratch(ctx, func(scratch *Session) error {
-		copied, err := scratch.receive(ctx, s, query)
+		copied, err := scratch.receive(ctx, rows, s.Untyped)
 		if err == nil {
 			exported, err = scratch.Export(ctx, copied, file)
 		}
@@ -185,12 +193,7 @@ func (s *Session) Export(ctx context.Context, query string, file File) (exported
 }
 
 // receive copies another engine's rows into the scratch database as text, and returns a query for them with types.
-func (s *Session) receive(ctx context.Context, from *Session, query string) (string, error) {
-	rows, err := from.Query(ctx, query)
-	if err != nil {
-		return "", err
-	}
-	defer rows.Close()
+func (s *Session) receive(ctx context.Context, rows *Rows, untyped bool) (string, error) {
 	table, texts := project.Relation{Identifier: "received"}, make([]Column, len(rows.Columns))
 	for i := range texts {
 		texts[i] = Column{fmt.Sprint("c", i), s.TypeName(Text)}
@@ -198,8 +201,15 @@ func (s *Session) receive(ctx context.Context, from *Session, query string) (str
 	if err := s.CreateTable(ctx, table, texts); err != nil {
 		return "", err
 	}
-	seen := observe(rows.Columns, from.Untyped)
-	if _, err := s.Load(ctx, table, texts, seen.asText(rows.All())); err != nil {
+	// The least that the database can work in, which grows with the rows' width but not with their number.
+	const base, perColumn, rowsInMemory = 48 << 20, 2 << 20, 4 * 122_880
+	limit := func(bytes int64) error { return s.ExecAll(ctx, fmt.Sprintf("set memory_limit = '%dB'", base+bytes)) }
+	if err := limit(int64(len(texts)) * perColumn); err != nil {
+		return "", err
+	}
+	seen := observe(rows.Columns, untyped)
+	count, err := s.Load(ctx, table, texts, seen.asText(rows.All()))
+	if err = cmp.Or(err, limit(int64(len(texts))*perColumn+seen.bytes()/max(count, 1)*rowsInMemory)); err != nil {
 		return "", err
 	}
 	items := make([]string, len(texts))

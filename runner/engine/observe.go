@@ -16,6 +16,7 @@ type observed struct {
 	declared, class Class
 	settled         bool
 	whole, scale    int
+	bytes           int64
 }
 
 type observations []observed
@@ -35,7 +36,8 @@ func (seen observations) asText(rows RowSource) RowSource {
 			for i, cell := range row {
 				if cell != nil {
 					seen[i].note(cell)
-					row[i] = Format(cell, seen[i].declared)
+					text := Format(cell, seen[i].declared)
+					row[i], seen[i].bytes = text, seen[i].bytes+int64(len(text))
 				}
 			}
 			if !yield(row, err) {
@@ -43,6 +45,13 @@ func (seen observations) asText(rows RowSource) RowSource {
 			}
 		}
 	}
+}
+
+func (seen observations) bytes() (total int64) {
+	for _, column := range seen {
+		total += column.bytes
+	}
+	return total
 }
 
 func (o *observed) note(cell any) {

@@ -101,6 +101,9 @@ func Format(value any, class Class) string {
 		if math.IsInf(value, 0) {
 			return strings.TrimPrefix(fmt.Sprint(value), "+") + "inity"
 		}
+		if size := math.Abs(value); size >= 1e-4 && size < 1e15 {
+			return strconv.FormatFloat(value, 'f', -1, 64)
+		}
 		return strconv.FormatFloat(value, 'g', -1, 64)
 	case []byte:
 		return hex.EncodeToString(value)

@@ -1,6 +1,7 @@
 package all_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,6 +41,19 @@ func TestFilesGoInAndOut(t *testing.T) {
 		written, err := os.ReadFile(file.Path)
 		must(t, err)
 		same(t, string(written), loans)
+	})
+}
+
+func TestEveryEngineWritesTheSameCSV(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		s := target.Open(t)
+		file := engine.File{Path: filepath.Join(target.Root, "out.csv"), Delimiter: "|", Quote: "'", Escape: `\`, Newline: "\r\n"}
+		query := fmt.Sprintf(`select '' as "a|b", nullif('', '') as b, 'it''s \' as c, 'x%sy' as d, cast(2000000 as %s) as e, 'p,q' as f`, "\n", s.TypeName(engine.Float))
+		_, err := s.Export(t.Context(), query, file)
+		must(t, err)
+		written, err := os.ReadFile(file.Path)
+		must(t, err)
+		same(t, string(written), "'a|b'|b|c|d|e|f\r\n''||'it\\'s \\\\'|'x\ny'|2000000.0|p,q\r\n")
 	})
 }
 

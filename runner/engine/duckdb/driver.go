@@ -24,7 +24,7 @@ import (
 )
 
 var traits = engine.Traits{
-	Dialect: dialect.DuckDB, Transactions: true, Merge: true, ReadsFiles: true,
+	Dialect: dialect.DuckDB, Transactions: true, Merge: true, ReadsFiles: true, CountsInRow: true,
 	Begin: "begin", BeginReadOnly: "begin transaction read only", BinaryLiteral: "unhex('%s')",
 	Types: map[engine.Class]string{
 		engine.Text: "VARCHAR", engine.Boolean: "BOOLEAN", engine.Integer: "BIGINT", engine.Float: "DOUBLE",
@@ -160,7 +160,7 @@ func wholeNumber(n *big.Int) any {
 }
 
 // flushBytes bounds the rows that the appender holds.
-const flushBytes = 16 << 20
+const flushBytes = 8 << 20
 
 // Load appends every cell as text and has INSERT cast it, so that any text that a cast reads is read.
 func (duck) Load(ctx context.Context, s *engine.Session, table project.Relation, columns []engine.Column, rows engine.RowSource) (loaded int64, err error) {

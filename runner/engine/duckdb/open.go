@@ -29,7 +29,7 @@ const (
 	// busyWait is how long Open waits for another process to let go of the file, which a preview soon does.
 	busyWait = 3 * time.Second
 	// scratchMemory keeps the conversion of files small; what is larger spills to disk.
-	scratchMemory = "128MB"
+	scratchMemory = "512MB"
 )
 
 // Open connects to the target's file.

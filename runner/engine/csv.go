@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"io"
+	"os"
+	"strings"
+)
+
+// writeCSV streams rows to a file, quoted as DuckDB's COPY does it: null is nothing, and empty text two quotes.
+func writeCSV(rows *Rows, file File) (written int64, err error) {
+	defer rows.Close()
+	created, err := os.Create(file.Path)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = cmp.Or(err, created.Close()) }()
+	var to io.Writer = created
+	if strings.HasSuffix(file.Path, ".gz") {
+		compressed := gzip.NewWriter(created)
+		defer func() { err = cmp.Or(err, compressed.Close()) }()
+		to = compressed
+	}
+	w := newCSVWriter(to, file, ClassesOf(rows.Columns))
+	if !file.NoHeader {
+		names := make([]any, len(rows.Columns))
+		for i, column := range rows.Columns {
+			names[i] = column.Name
+		}
+		_ = w.row(names) // The buffer keeps its first error.
+	}
+	for row, err := range rows.All() {
+		if err == nil {
+			err = w.row(row)
+		}
+		if err != nil {
+			return written, err
+		}
+		written++
+	}
+	return written, w.Flush()
+}
+
+type csvWriter struct {
+	*bufio.Writer
+	classes                             []Class
+	delimiter, quote, newline, specials string
+	escapes                             *strings.Replacer
+}
+
+func newCSVWriter(to io.Writer, file File, classes []Class) *csvWriter {
+	quote := cmp.Or(file.Quote, `"`)
+	escape, delimiter := cmp.Or(file.Escape, quote), cmp.Or(file.Delimiter, ",")
+	return &csvWriter{
+		Writer: bufio.NewWriterSize(to, 1<<16), classes: classes, delimiter: delimiter, quote: quote, newline: cmp.Or(file.Newline, "\n"),
+		specials: delimiter + quote + "\r\n", escapes: strings.NewReplacer(quote, escape+quote, escape, escape+escape),
+	}
+}
+
+func (w *csvWriter) row(cells []any) error {
+	for i, cell := range cells {
+		if i > 0 {
+			_, _ = w.WriteString(w.delimiter)
+		}
+		text := Format(cell, w.classes[i])
+		if _, isFloat := cell.(float64); isFloat && strings.Trim(text, "-0123456789") == "" {
+			text += ".0"
+		}
+		if text == "" && cell != nil || strings.ContainsAny(text, w.specials) {
+			text = w.quote + w.escapes.Replace(text) + w.quote
+		}
+		_, _ = w.WriteString(text)
+	}
+	_, err := w.WriteString(w.newline)
+	return err
+}
