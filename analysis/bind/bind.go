@@ -183,7 +183,7 @@ func (b *binder) signature(output *relation) *Signature {
 	for i, s := range output.slots {
 		start := names.Len()
 		names.WriteString(b.storedName(s.name))
-		signature.Columns[i] = Column{Name: names.String()[start:], Exact: s.exact, Type: b.storedType(s.value)}
+		signature.Columns[i] = Column{Name: names.String()[start:], Exact: s.exact, Type: s.typ}
 	}
 	for _, n := range output.tolerated {
 		signature.Tolerated = append(signature.Tolerated, strings.Clone(n.text))

@@ -131,6 +131,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		aliasesIn: inSelect | inWhere | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Warning, ungrouped: diag.Error, repeatSeparator: "_", unnamed: likeDuckDB,
 		niladic: niladic(sqltype.TimestampTZ, sessionWords, "localtimestamp"), pseudo: words("rowid filename file_row_number file_index"),
+		pseudoPrefixes: []string{"unnamed_subquery"},
 	},
 	dialect.SQLite: {
 		traits:    onSeesLaterTables | usingInPlace | implicitRecursion | forwardCTEs | keepsDeclaredCase,

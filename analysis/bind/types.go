@@ -21,17 +21,6 @@ func (v value) settled() value {
 
 func typed(kind sqltype.Kind) value { return value{typ: sqltype.Of(kind)} }
 
-// storedType is the type that a table made from a value has.
-func (b *binder) storedType(v value) sqltype.Type {
-	switch {
-	case v.literal != nullLiteral:
-		return v.typ
-	case b.Dialect == dialect.DuckDB:
-		return sqltype.Of(sqltype.Integer)
-	}
-	return sqltype.Type{}
-}
-
 func (b *binder) boolean() sqltype.Type {
 	switch b.Dialect {
 	case dialect.SQLite:
