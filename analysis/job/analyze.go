@@ -255,7 +255,7 @@ func (c *checker) checkStream(mapped *snapshot.Node) {
 	case model != nil && model.Config().Materialized() != "incremental" && ImportedFile(model) == "":
 		c.refuse(written, "a stream runs a cursor model, and '%s' is not incremental", model.DisplayName())
 	case model != nil && mapped != nil && mapped != model:
-		c.refuse(c.Fields.Get("mapping"), "a stream's rows come from its model's own query: leave 'mapping' out")
+		c.report(diag.Warningf(diag.IgnoredKey, c.Fields.Key("mapping").Location(), "The rows of a stream come from its model's own query, so 'mapping' is ignored"))
 	}
 	if trigger := c.Fields.Get("trigger"); !strings.EqualFold(trigger.String(), "once") {
 		c.checkDuration(trigger)

@@ -45,7 +45,7 @@ var (
 	description = y.Optional("description", y.Text, "What it is for.")
 	environment = y.Optional("environment", &y.Schema{Kinds: y.List | y.Mapping, Open: true, Each: y.Text}, "Variables, each as name=value.")
 	labels      = y.Optional("labels", y.MapOf(y.Text), "Labels for metrics, and for --label.")
-	columnList  = y.ListOf(y.Object(y.Required("name", y.Text, "The column's name."), y.Optional("type", y.Text, "Its SQL type."), description).Or(y.Scalar))
+	columnList  = y.ListOf(y.Object(y.Required("name", y.Text, "The column's name."), y.Optional("type", y.Text, "Its SQL type."), description).Or(y.Scalar)).Or(y.Mapping).Opened()
 )
 
 func dataset() *y.Schema {

@@ -194,7 +194,6 @@ func targetStep(s *snapshot.Snapshot, target *snapshot.Node, variables *Variable
 }
 
 func (step *Step) findResources() {
-	var named []Resource
 	visit(targetSchema, step.Fields, func(role role, value *y.Node) {
 		var set Dataset
 		var err error
@@ -207,7 +206,6 @@ func (step *Step) findResources() {
 		if step.Problem = cmp.Or(step.Problem, err); err != nil || !set.IsTable() && set.Path == "" {
 			return
 		}
-		named = append(named, set.Resource)
 		switch role {
 		case readsRows, readsPath:
 			step.Reads = append(step.Reads, set.Resource)
@@ -230,9 +228,10 @@ func (step *Step) findResources() {
 		step.writes, step.Problem = []Resource{{Table: schema}}, cmp.Or(step.Problem, err)
 	case "relation", "stream":
 		// One node, named once or twice, is built from its own definition.
-		whole := len(named) == 2 && named[0].Node == named[1].Node || len(named) == 1 && (step.Fields.Get("mapping") == nil || step.Fields.Get("relation") == nil)
-		if whole && named[0].Node != nil && IsBuilt(named[0].Node) {
-			step.builds(named[0].Node)
+		own, ownErr := step.Dataset(cmp.Or(step.Fields.Get("relation"), step.Fields.Get("mapping")))
+		rows, rowsErr := step.Dataset(cmp.Or(step.Fields.Get("mapping"), step.Fields.Get("relation")))
+		if cmp.Or(ownErr, rowsErr) == nil && own.Node != nil && IsBuilt(own.Node) && (own.Node == rows.Node || step.Kind == "stream") {
+			step.builds(own.Node)
 		}
 	}
 }

@@ -123,8 +123,14 @@ func (t *task) pick(columns []engine.Column, listed *y.Node) (picked []engine.Co
 	return picked, err
 }
 
-// declared reads a list of columns. Their types may be missing.
+// declared reads a list of columns, whose types may be missing, or a mapping from names to types.
 func (t *task) declared(list *y.Node) (columns []engine.Column) {
+	if list.Is(y.Mapping) {
+		for name, typeName := range list.Entries {
+			columns = append(columns, t.column(name.Text, false, typeName.String()))
+		}
+		return columns
+	}
 	for _, item := range list.Items() {
 		columns = append(columns, t.column(cmp.Or(item.Get("name"), item).String(), false, item.Get("type").String()))
 	}
