@@ -92,10 +92,7 @@ func TestRequestsOutsideAnyTextHaveEmptyAnswers(t *testing.T) {
 	}
 	far := protocol.Position{Line: 999, Character: 999}
 	for _, address := range addresses {
-		for _, method := range []string{
-			"hover", "completion", "signatureHelp", "definition", "references", "documentHighlight", "documentSymbol", "foldingRange",
-			"semanticTokens/full", "inlayHint", "codeAction", "codeLens", "prepareCallHierarchy",
-		} {
+		for _, method := range documentMethods {
 			params := lsptest.Params{"textDocument": lsptest.Params{"uri": address}, "position": far, "range": protocol.Range{Start: far}}
 			if err := client.Call(t.Context(), "textDocument/"+method, params, nil); err != nil {
 				t.Errorf("%s on %s: %v", method, address, err)

@@ -9,6 +9,7 @@ import (
 	"runnel/analysis/bind"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
@@ -106,7 +107,7 @@ func (q *query) expandStar(star *bind.Star) []Action {
 		}
 	}
 	list := strings.Join(names, withLineEndings(content, ",\n"+indentAt(content, int(at.Span.Start))))
-	return []Action{{Title: "Expand * to " + count(len(names), "column"), Change: Change{Edits: []Edit{{at, list}}}}}
+	return []Action{{Title: "Expand * to " + report.Count(len(names), "column"), Change: Change{Edits: []Edit{{at, list}}}}}
 }
 
 // useRefs offers a ref or a source for each table in a span that is written by its name in the warehouse.

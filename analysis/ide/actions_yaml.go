@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sqltype"
 	"runnel/analysis/yamldoc"
@@ -29,7 +30,7 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 	if len(missing) == 0 || node.Kind.Namespace() != project.Model || node.Version != "" || node.Package.Downloaded {
 		return nil
 	}
-	title, described := "Add "+count(len(missing), "column")+" to ", node.Properties.Location
+	title, described := "Add "+report.Count(len(missing), "column")+" to ", node.Properties.Location
 	switch describe := v.Project.Authoring.Describe; {
 	case isYAML(described.File):
 		return []Action{{Title: title + path.Base(described.File), Change: Change{Edits: v.appendColumns(node, missing)}}}
@@ -46,7 +47,7 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 		return nil
 	}
 	content := "version: 2\n\n" + string(node.Kind) + "s:\n  - name: " + yamlScalar(node.Name) + "\n    columns:" + blockList(missing, "      ") + "\n"
-	return []Action{{Title: "Write " + path.Base(file) + " with " + count(len(missing), "column"), Change: newFile(file, content)}}
+	return []Action{{Title: "Write " + path.Base(file) + " with " + report.Count(len(missing), "column"), Change: newFile(file, content)}}
 }
 
 // appendColumns adds to a node's entry in the style, block or flow, that it is written in.

@@ -11,6 +11,7 @@ import (
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
+	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
@@ -32,7 +33,7 @@ func (v *View) Hover(path string, offset int, link Linker) (string, text.Span) {
 		return p.String(), o.Span
 	}
 	if q, star := v.starAt(path, offset); star != nil {
-		p.add(code("*") + " gives " + count(len(star.Columns), "column"))
+		p.add(code("*") + " gives " + report.Count(len(star.Columns), "column"))
 		q.listColumns(p, star.Columns, star.OpenBecause)
 		return p.String(), q.locate(star.Span).Span
 	}
@@ -51,11 +52,11 @@ func (v *View) describe(p *page, o Occurrence) {
 		v.describeColumn(p, lineage.New(v.Snapshot).Upstream(v.Node(symbol.Node), v.written(o.Location)))
 	case symbol.Kind == CTEKind, symbol.Kind == AliasKind:
 		if relation := o.inSQL.Symbol.Relation; relation != nil {
-			p.add(code(o.inSQL.Symbol.Name), map[Kind]string{CTEKind: "CTE", AliasKind: "alias"}[symbol.Kind], count(len(relation.Columns), "column"))
+			p.add(code(o.inSQL.Symbol.Name), map[Kind]string{CTEKind: "CTE", AliasKind: "alias"}[symbol.Kind], report.Count(len(relation.Columns), "column"))
 			o.query.listColumns(p, relation.Columns, relation.OpenBecause)
 		}
 	case symbol.Kind == GroupKind:
-		p.add(code(symbol.Name), "source", count(len(v.sourceTables(symbol.Name)), "table"))
+		p.add(code(symbol.Name), "source", report.Count(len(v.sourceTables(symbol.Name)), "table"))
 	case symbol.Kind == MacroKind:
 		v.describeMacro(p, symbol.macro)
 	case symbol.Kind == DocKind:

@@ -1,7 +1,6 @@
 package ide
 
 import (
-	"fmt"
 	"strings"
 
 	"runnel/analysis/text"
@@ -77,11 +76,4 @@ func shorten(s string, most int) string {
 		}
 	}
 	return s
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
