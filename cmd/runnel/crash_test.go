@@ -188,5 +188,5 @@ func TestInterruptCancelsTheQuery(t *testing.T) {
 			t.Errorf("%v\n%s", cmd.ProcessState, &stdout)
 		}
 		p.expectGenerations(p.generation)
-	}, "duckdb", "postgres")
+	}, "duckdb", "sqlite", "postgres")
 }

@@ -34,7 +34,9 @@ type Change struct {
 	// Predicates narrow the rows of the destination that a key can match.
 	Predicates []string
 	// Update, unless empty, lists the only columns that Merge updates, and Keep those that it leaves.
-	Update, Keep   []string
+	Update, Keep []string
+	// Adds, if set, is the condition on the new rows that Merge adds whatever their key. The others only update.
+	Adds           string
 	OnSchemaChange string
 	// Cursor is set for a cursor model.
 	Cursor *Cursor

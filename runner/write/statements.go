@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,11 +48,10 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 	if m.Strategy != Merge {
 		return nil
 	}
-	keys := strings.Join(m.keys, ", ")
-	repeated := fmt.Sprintf("(select %s from %s group by %[1]s having count(*) > 1) %[3]s", keys, m.delta, New)
-	clash, err := m.exists(ctx, repeated, fmt.Sprintf("exists (select 1 from %s %s where %s)", destination, Old, m.sameKey()))
+	repeated := fmt.Sprintf("exists (select 1 from %s %s where %s) group by %s having count(*) > 1", destination, Old, m.sameKey(), strings.Join(m.keys, ", "))
+	clash, err := m.exists(ctx, m.delta+" "+New, repeated)
 	if clash {
-		return refuse("several new rows have the same unique_key (%s), so it is not known which one updates the table", strings.Join(m.Keys, ", "))
+		return refuse("several new rows have the same unique_key, so it is not known which one updates the table")
 	}
 	return err
 }
@@ -242,12 +242,13 @@ func (m *merger) upsert(table, insert string) []string {
 		return []string{fmt.Sprintf("merge into %s %s using %s %s on %s\n%s\nwhen not matched then insert (%s) values (%s)",
 			table, Old, m.delta, New, m.sameKey(), set, m.ColumnList(m.columns), values)}
 	}
-	insert += fmt.Sprintf("select %s from %s %s where not exists (select 1 from %s %s where %s)", values, m.delta, New, table, Old, m.sameKey())
+	isNew := cmp.Or(m.Adds, fmt.Sprintf("not exists (select 1 from %s %s where %s)", table, Old, m.sameKey()))
+	insert += fmt.Sprintf("select %s from %s %s where %s", values, m.delta, New, isNew)
 	update := fmt.Sprintf("update %s as %s set %s from %s %s where %s", table, Old, set, m.delta, New, m.sameKey())
 	switch {
 	case set == "":
 		return []string{insert}
-	case len(m.Predicates) > 0: // The update may take a row out of the predicates, and it would then look new.
+	case len(m.Predicates) > 0 && m.Adds == "": // The update may take a row out of the predicates, and it would then look new.
 		return []string{insert, update}
 	}
 	return []string{update, insert}

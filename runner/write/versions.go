@@ -53,7 +53,9 @@ func (t *Table) Record(ctx context.Context, query string, v Versions, exists boo
 		return err
 	}
 	return t.Apply(ctx, t.Query(ctx, source+changes), Change{
-		Strategy: Merge, Keys: []string{v.ID}, Update: []string{v.ValidTo}, Predicates: []string{s.isCurrent(Old)}, OnSchemaChange: AppendNewColumns,
+		Strategy: Merge, Keys: []string{v.ID}, Update: []string{v.ValidTo}, OnSchemaChange: AppendNewColumns,
+		// A new version has the id of the one that it ends when updated_at stayed the same.
+		Adds: s.isCurrent(New), Predicates: []string{s.isCurrent(Old), "not (" + s.isCurrent(New) + ")"},
 	})
 }
 
