@@ -37,7 +37,7 @@ func (r *Run) execute(ctx context.Context) (*Report, error) {
 		return &r.report, nil
 	}
 	// What we refuse, the user's dbt may build, so even then the target is looked at first.
-	refused := r.refusals(diag.Unsupported)
+	refused := r.refusals()
 	err := r.open(ctx, len(refused) > 0)
 	switch {
 	case errors.Is(err, engine.ErrNoDriver):

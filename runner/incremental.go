@@ -16,6 +16,8 @@ import (
 // course is what a run does with an incremental model. Plan shows it and Build follows it.
 type course struct {
 	exists, rebuild bool
+	// blank says that the table has no position yet.
+	blank bool
 	// because says why the table is rebuilt, or more of it than usual.
 	because string
 	replay  duration.Period
@@ -109,6 +111,14 @@ func (w *work) followCursor(ctx context.Context, recipe *recipe, c *course) erro
 	w.result.Message, w.result.WaitingOnEmptyInputs = c.describe(recipe), c.Waiting
 	w.warn(c.warnings()...)
 	volatile := w.volatileColumns(ctx)
+	w.needed = strings.Split(strings.Join(append([]string{recipe.cursor.Column}, recipe.change.Keys...), ","), ",")
+	// A table that we made over empty inputs has types that were guessed from nothing, so its first rows replace it.
+	if _, ours := w.State.Get(state.Key(w.DB, w.node.Relation())); ours && c.blank {
+		rows, err := w.session.Count(ctx, w.DB.Name(w.node.Relation()))
+		if w.isIncremental = rows > 0; err != nil {
+			return err
+		}
+	}
 	switch {
 	case !c.exists && len(c.Batches) == 0:
 		return w.commit(ctx, step{}, func(destination *write.Table) error { return w.createEmpty(ctx, destination, recipe) })

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/runner/write"
 )
@@ -36,11 +37,26 @@ func (w *work) fill(ctx context.Context, query string, published bool) write.Fil
 		if err := w.checkContract(ctx, query); err != nil {
 			return 0, err
 		}
+		create := w.session.CreateTableAs
 		if published && w.node.Config().ContractEnforced() {
-			return w.createByContract(ctx, table, query)
+			create = w.createByContract
 		}
-		return w.session.CreateTableAs(ctx, table, query)
+		rows, err := create(ctx, table, query)
+		if err == nil && published && len(w.needed) > 0 {
+			err = w.checkNeeded(ctx, table)
+		}
+		return rows, err
 	}
+}
+
+func (w *work) checkNeeded(ctx context.Context, table project.Relation) error {
+	columns, err := w.session.Columns(ctx, table)
+	for _, name := range w.needed {
+		if _, found := write.Find(columns, name); err == nil && !found {
+			return failAtKey(w.node, "cursor", diag.UnknownColumn, "'%s' has no column '%s' for its cursor or unique_key", w.node.DisplayName(), name)
+		}
+	}
+	return err
 }
 
 func (w *work) snapshot(ctx context.Context, versions write.Versions) error {

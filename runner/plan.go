@@ -111,6 +111,9 @@ func (p *planner) planAsset(ctx context.Context, w *work, asset *PlannedAsset) e
 	if failure != nil {
 		return failure
 	}
+	if err := p.checkTableIsOwn(node); err != nil {
+		return err
+	}
 	kind, _ := p.kindAtStart(node)
 	_, recorded := p.lastBuilt(node)
 	stale := p.Stale(ctx, node)

@@ -9,6 +9,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/runner/state"
 )
 
 // checkProject refuses a project with a file of settings that can't be read. What it held is unknown:
@@ -56,11 +57,29 @@ func checkCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
 	return nil
 }
 
-// refusals are the failed results of the selected assets whose settings can't be read, for the reason in code.
-func (r *Run) refusals(code diag.Code) map[project.ID]*Failure {
+// checkTableIsOwn refuses a node whose table another one writes too, selected or not: each would destroy the other's rows.
+func (r *Run) checkTableIsOwn(node *snapshot.Node) error {
+	if !IsWritten(node) {
+		return nil
+	}
+	key := state.Key(r.DB, node.Relation())
+	if key == state.Key(r.DB, project.Relation{Identifier: state.Table}) {
+		return failAt(node, diag.DuplicateName, "'%s' would replace Runnel's own table %s; give it an alias", node.DisplayName(), state.Table)
+	}
+	for _, other := range r.writers[key] {
+		if other.ID != node.ID {
+			return failAtKey(node, "alias", diag.DuplicateName, "'%s' and '%s' would both be built as %s; give one another alias or schema",
+				node.DisplayName(), other.DisplayName(), r.DB.Name(node.Relation()))
+		}
+	}
+	return nil
+}
+
+// refusals are the selected assets that need something we don't support.
+func (r *Run) refusals() map[project.ID]*Failure {
 	refused := map[project.ID]*Failure{}
 	for _, node := range r.nodes {
-		if _, failure := readRecipe(r.Snapshot, node); failure != nil && failure.Code == code {
+		if _, failure := readRecipe(r.Snapshot, node); failure != nil && failure.Code == diag.Unsupported {
 			refused[node.ID] = failure
 		}
 	}

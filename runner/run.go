@@ -36,6 +36,8 @@ type Run struct {
 	selected []any
 	// gates are, for each table, the selected tests that read nothing else, and so can run before it is published.
 	gates map[project.ID][]*snapshot.Node
+	// writers are the project's nodes by the key of their table.
+	writers map[string][]*snapshot.Node
 	// found is what each schema held when it was first looked at.
 	found map[project.Relation]map[string]engine.Kind
 	sums  fingerprint.Cache
@@ -117,6 +119,13 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 		return err
 	}
 	r.stale = &staleness{snapshot: r.Snapshot, sums: &r.sums, built: r.lastBuilt}
+	r.writers = map[string][]*snapshot.Node{}
+	for node := range r.Snapshot.All() {
+		if node.Enabled && IsWritten(node) {
+			key := state.Key(r.DB, node.Relation())
+			r.writers[key] = append(r.writers[key], node)
+		}
+	}
 	for _, node := range r.nodes {
 		if IsWritten(node) || storesFailures(node) {
 			if err := r.prepareSchema(ctx, session, node.Relation()); err != nil {

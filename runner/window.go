@@ -40,6 +40,7 @@ func (w *work) decideWindow(ctx context.Context, recipe *recipe, c *course, from
 		if now.Destination, err = w.extent(ctx, spec.Scale, w.DB.Name(w.node.Relation()), spec.Column); err != nil {
 			return w.windowFailure(ctx, spec, fmt.Errorf("reading its own column %s: %w", spec.Column, err))
 		}
+		c.blank = now.Destination == nil
 	}
 	switch c.Decision, err = spec.Decide(now); {
 	case errors.Is(err, cursor.ErrEmptyRebuild):
@@ -90,6 +91,9 @@ func (w *work) subqueryOf(ctx context.Context, model *snapshot.Node) (string, er
 // extent gives nil for rows with no position.
 func (w *work) extent(ctx context.Context, scale cursor.Scale, from, column string) (*cursor.Extent, error) {
 	column = w.spell(column)
+	if row, err := w.session.Value(ctx, fmt.Sprintf("select 1 from %s runnel_input where %s is not null limit 1", from, column)); row == nil {
+		return nil, err
+	}
 	position := w.position(scale, column)
 	least, greatest := "min("+position+")", "max("+position+")"
 	if scale != cursor.Integer && !w.DB.Untyped {
@@ -102,8 +106,6 @@ func (w *work) extent(ctx context.Context, scale cursor.Scale, from, column stri
 		return nil, err
 	case rows[0][2] != int64(0):
 		return nil, write.Refusal(fmt.Sprintf("%v of its values are not timestamps like 2026-01-31 08:00:00", rows[0][2]))
-	case rows[0][0] == nil:
-		return nil, nil
 	}
 	var extent cursor.Extent
 	if extent.Min, err = positionOf(scale, rows[0][0]); err == nil {
@@ -155,6 +157,9 @@ func (w *work) literal(scale cursor.Scale, v cursor.Value) string {
 
 // within writes the condition that a column lies in a window.
 func (w *work) within(scale cursor.Scale, window cursor.Window, column string) string {
+	if window.IsEmpty() {
+		return "false" // Whatever the column's type: a seed with no rows has nothing to tell it by.
+	}
 	position, start, end := w.position(scale, column), w.literal(scale, window.Start), w.literal(scale, window.End)
 	if window.Open {
 		return fmt.Sprintf("(%s < %s or %s is null)", position, w.position(scale, end), column)

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -24,6 +25,8 @@ type work struct {
 	anew bool
 	// isIncremental is the answer that templates get.
 	isIncremental bool
+	// needed are the columns that later runs will need the table to have.
+	needed []string
 	// ranStatements says that a hook or a template has used the session, and may have changed its settings.
 	ranStatements bool
 	// rendered is all the SQL that was sent, to find the places of errors.
@@ -52,7 +55,7 @@ func (w *work) settle(ctx context.Context, step func(context.Context) error) *Re
 }
 
 func (w *work) do(ctx context.Context) error {
-	if err := checkCompiles(w.Snapshot, w.node); err != nil {
+	if err := cmp.Or(checkCompiles(w.Snapshot, w.node), w.checkTableIsOwn(w.node)); err != nil {
 		return err
 	}
 	for _, test := range w.gates[w.node.ID] {
