@@ -40,7 +40,11 @@ const (
 )
 
 // tally counts, by kind of place, the misspellings made and those reported at their exact range.
-type tally struct{ made, reported [3]int }
+type tally struct {
+	made, reported [3]int
+	// warnings counts those reported as less than an error.
+	warnings int
+}
 
 func (t tally) print(name string) {
 	ratio := func(kind placeKind) string { return fmt.Sprintf("%d/%d", t.reported[kind], t.made[kind]) }
@@ -61,6 +65,7 @@ func misspell(projects []listed) (bool, error) {
 			defer workspace.Stop()
 			counts, err := misspellIn(workspace, share, rand.New(rand.NewPCG(*seed, uint64(i))))
 			counts.print(p.Name)
+			total.warnings += counts.warnings
 			for kind := range counts.made {
 				total.made[kind] += counts.made[kind]
 				total.reported[kind] += counts.reported[kind]
@@ -72,6 +77,7 @@ func misspell(projects []listed) (bool, error) {
 		}
 	}
 	total.print("all")
+	fmt.Printf("%d were reported as warnings, the others as errors\n", total.warnings)
 	fmt.Printf("%.1f%% of the columns were in a closed scope\n", percent(total.made[closedPlace], total.made[closedPlace]+total.made[openPlace]))
 	return true, nil
 }
@@ -116,11 +122,15 @@ func misspellIn(workspace *incremental.Workspace, count int, random *rand.Rand) 
 
 func (t *tally) add(at place, edited *snapshot.Snapshot) {
 	t.made[at.kind]++
-	found := slices.ContainsFunc(edited.Diagnostics(at.File), func(d diag.Diagnostic) bool {
-		return d.Span == at.Span && d.Severity == diag.Error && (d.Code == diag.UnknownRef || d.Code == diag.UnknownColumn)
+	diagnostics := edited.Diagnostics(at.File)
+	found := slices.IndexFunc(diagnostics, func(d diag.Diagnostic) bool {
+		return d.Span == at.Span && (d.Code == diag.UnknownRef || d.Code == diag.UnknownColumn)
 	})
-	if found {
+	if found >= 0 {
 		t.reported[at.kind]++
+		if diagnostics[found].Severity != diag.Error {
+			t.warnings++
+		}
 	} else if at.kind != openPlace {
 		file := edited.File(at.File)
 		fmt.Printf("    missed %s at %s:%d\n", at.Span.In(file.Content), at.File, file.Lines().Position(int(at.Span.Start), text.Runes).Line+1)
