@@ -61,12 +61,12 @@ func (w *work) do(ctx context.Context) error {
 	for _, test := range w.gates[w.node.ID] {
 		w.keepGated(test, nil) // Forget an earlier try's.
 	}
-	switch {
-	case w.node.Kind == project.Test:
+	switch w.node.Kind {
+	case project.Test:
 		return w.test(ctx, nil)
-	case w.node.Kind == project.UnitTest:
+	case project.UnitTest:
 		return w.unitTest(ctx)
-	case w.node.Kind == project.Source:
+	case project.Source:
 		return w.source(ctx)
 	}
 	recipe, failure := readRecipe(w.Snapshot, w.node)

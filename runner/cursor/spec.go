@@ -172,7 +172,8 @@ func (r *reader) readMicrobatch() {
 }
 
 func (r *reader) readLimit() {
-	key, limit := "microbatch_limit", data.Map(nil)
+	var limit data.Map
+	key := "microbatch_limit"
 	if r.config.Own(key) != nil {
 		limit, _ = r.config.Own(key).(data.Map)
 	} else if key = "max_microbatches"; r.config.Own(key) != nil {

@@ -56,12 +56,13 @@ func (p Period) IsZero() bool { return p == Period{} }
 // String is the inverse of Parse.
 func (p Period) String() string {
 	var written strings.Builder
+	months, fixed := p.Months, p.Fixed
 	for _, unit := range units {
 		var count int64
 		if unit.Months > 0 {
-			count, p.Months = int64(p.Months/unit.Months), p.Months%unit.Months
+			count, months = int64(months/unit.Months), months%unit.Months
 		} else {
-			count, p.Fixed = int64(p.Fixed/unit.Fixed), p.Fixed%unit.Fixed
+			count, fixed = int64(fixed/unit.Fixed), fixed%unit.Fixed
 		}
 		if count > 0 {
 			fmt.Fprintf(&written, "%d%s", count, unit.suffix)

@@ -235,7 +235,7 @@ when not matched and not runnel_deletes then insert (%s) values (%[5]s)`,
 func (m *merger) upsert(table, insert string) []string {
 	set := join(m.updated(), "%[1]s = "+New+".%[1]s", ", ")
 	values := join(m.names(), New+".%s", ", ")
-	if m.Traits.Merge {
+	if m.Merge {
 		if set != "" {
 			set = "when matched then update set " + set
 		}
