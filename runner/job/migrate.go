@@ -71,7 +71,7 @@ func (b *table) wanted() shape {
 	case closed && (shape{columns: declared}).isWhole(), b.Model == nil && mapping == nil:
 		return shape{columns: declared, open: !closed}
 	case b.Model == nil:
-		set, _ := b.task.Dataset(mapping)
+		set, _ := b.Dataset(mapping)
 		rows = set.Node
 		if query, err = b.query(set); err == nil && query != "" {
 			query, err = b.partitioned(query)
