@@ -99,7 +99,7 @@ func (b *binder) run() (result *Result) {
 	default:
 		return b.giveUp(&stop{byNoQuery, "its SQL is not a query"})
 	}
-	output := b.query(b.Tree.Query, b.scopes.put(scope{}), nil)
+	output := b.query(b.Tree.Query, b.scopes.New(scope{}), nil)
 	if !b.Transient {
 		b.checkDuplicates(output)
 	}

@@ -209,7 +209,7 @@ func (b *binder) structure(members []sql.Expr, s *scope) value {
 			continue
 		}
 		mark := len(b.stack)
-		c := b.columns.put(column{value: b.expr(member, s).settled()})
+		c := b.columns.New(column{value: b.expr(member, s).settled()})
 		b.raise(mark, Derived)
 		c.flow = b.collect(mark)
 		id := b.implicitName(member)
@@ -246,9 +246,9 @@ func (b *binder) choice(choice *sql.Case, s *scope) value {
 
 // lambda binds a function's body. Its parameters have no origins: the list they come from is an argument too.
 func (b *binder) lambda(lambda *sql.Lambda, s *scope) value {
-	inner := b.scopes.put(scope{outer: s})
+	inner := b.scopes.New(scope{outer: s})
 	for _, id := range lambda.Params {
-		parameter := b.columns.put(column{name: nameOf(id), defined: id.Span, isParameter: true})
+		parameter := b.columns.New(column{name: nameOf(id), defined: id.Span, isParameter: true})
 		b.record(id.Span, parameter, Defines)
 		inner.parameters = append(inner.parameters, parameter)
 	}

@@ -83,7 +83,7 @@ func (b *binder) collect(mark int) flow {
 		first.kind, first.computed = max(first.kind, o.kind), first.computed || o.computed
 	}
 	b.stack = b.stack[:mark]
-	return append(b.flows.take(len(distinct)), distinct...)
+	return append(b.flows.Room(len(distinct)), distinct...)
 }
 
 // raised is a flow after a step of that kind.
@@ -137,7 +137,7 @@ func (b *binder) sharedLeaf(l leaf) *leaf {
 		if b.shared == nil {
 			b.shared = map[leafKey]*leaf{}
 		}
-		b.shared[key] = b.leaves.put(l)
+		b.shared[key] = b.leaves.New(l)
 	}
 	return b.shared[key]
 }
@@ -148,7 +148,7 @@ type leafKey struct {
 	stop         stop
 }
 
-func (b *binder) flowOf(l *leaf) flow { return append(b.flows.take(1), origin{leaf: l}) }
+func (b *binder) flowOf(l *leaf) flow { return append(b.flows.Room(1), origin{leaf: l}) }
 
 func (b *binder) stopped(why *stop) flow { return b.flowOf(b.sharedLeaf(leaf{stop: why})) }
 

@@ -91,14 +91,14 @@ func (b *binder) table(table sql.Table, s *scope) *source {
 		return b.match(table, s)
 	case *sql.Hole:
 		s.frame.hiddenSources = b.holeIn(table)
-		return b.sources.put(source{relation: b.newRelation(0), anyName: true})
+		return b.sources.New(source{relation: b.newRelation(0), anyName: true})
 	}
-	return b.sources.put(source{relation: b.openRelation(syntaxStop), anyName: true})
+	return b.sources.New(source{relation: b.openRelation(syntaxStop), anyName: true})
 }
 
 // aliased gives a table its alias, if it has one.
 func (b *binder) aliased(table source, alias sql.Alias) *source {
-	src := b.sources.put(table)
+	src := b.sources.New(table)
 	src.relation = b.renamed(src.relation, alias.Columns)
 	if alias.Name.Name == "" {
 		return src
@@ -186,11 +186,11 @@ func (b *binder) relationOf(table *Table) *relation {
 	r := b.newRelation(min(len(table.Columns), MaxColumns))
 	r.advisory = table.Advisory
 	for _, listed := range table.Columns {
-		c := b.columns.put(column{
+		c := b.columns.New(column{
 			name: newName(listed.Name, listed.Exact), value: value{typ: listed.Type}, unsure: !table.Closed || table.Advisory, table: table,
 		})
 		if table.Node != "" {
-			c.flow = b.flowOf(b.leaves.put(leaf{node: table.Node, column: listed.Name}))
+			c.flow = b.flowOf(b.leaves.New(leaf{node: table.Node, column: listed.Name}))
 		}
 		b.add(r, slot{column: c})
 	}
@@ -212,7 +212,7 @@ const inheritedOpenness = "the columns of '"
 
 // nested binds a join in brackets. Without an alias its tables keep their names outside.
 func (b *binder) nested(t *sql.Nested, s *scope) *source {
-	inner := b.frames.put(frame{scope: s, hiddenSources: s.frame.hiddenSources})
+	inner := b.frames.New(frame{scope: s, hiddenSources: s.frame.hiddenSources})
 	b.from(inner, t.From)
 	row := b.rowOf(b.clauseScope(inner, inWhere, 0))
 	if t.Alias.Name.Name != "" {
@@ -225,5 +225,5 @@ func (b *binder) nested(t *sql.Nested, s *scope) *source {
 		src.absorbedBy = len(f.sources) + len(inner.sources)
 	}
 	f.sources = append(f.sources, inner.sources...)
-	return b.sources.put(source{relation: row})
+	return b.sources.New(source{relation: row})
 }

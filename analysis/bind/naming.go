@@ -199,7 +199,7 @@ func (b *binder) namedInJoin(output *relation, c *column, from *source, f *frame
 		return c
 	}
 	output.tolerated = append(output.tolerated, c.name)
-	renamed := b.columns.put(*c)
+	renamed := b.columns.New(*c)
 	renamed.name = qualified
 	return renamed
 }

@@ -12,7 +12,7 @@ import (
 
 // over binds the table under a PIVOT or the like, and returns a scope that has only it.
 func (b *binder) over(table sql.Table, s *scope) (*source, *scope) {
-	inner := b.frames.put(frame{scope: s})
+	inner := b.frames.New(frame{scope: s})
 	src := b.table(table, b.clauseScope(inner, inFrom, 0))
 	if inner.hiddenSources != nil {
 		src.relation = b.copyOf(src.relation, 0)
@@ -79,7 +79,7 @@ func (b *binder) pivoted(p *sql.Pivot, s *scope) *relation {
 	}
 	b.raise(mark, Aggregated)
 	keys := b.collect(mark)
-	aggregates := []*column{b.columns.put(column{value: typed(sqltype.BigInt), flow: keys})}
+	aggregates := []*column{b.columns.New(column{value: typed(sqltype.BigInt), flow: keys})}
 	if len(p.Aggregates) > 0 {
 		aggregates = nil
 	}
@@ -87,7 +87,7 @@ func (b *binder) pivoted(p *sql.Pivot, s *scope) *relation {
 		v := b.expr(item.Expr, s)
 		b.push(keys)
 		b.raise(mark, Aggregated)
-		aggregates = append(aggregates, b.columns.put(column{name: nameOf(item.Alias), value: v.settled(), flow: b.collect(mark)}))
+		aggregates = append(aggregates, b.columns.New(column{name: nameOf(item.Alias), value: v.settled(), flow: b.collect(mark)}))
 	}
 	made := b.newRelation(0)
 	labels, known := b.pivotLabels(p)
@@ -99,7 +99,7 @@ func (b *binder) pivoted(p *sql.Pivot, s *scope) *relation {
 	for _, label := range labels {
 		for _, aggregate := range aggregates {
 			n := b.pivotName(label, aggregate.text, len(aggregates))
-			b.add(made, slot{column: b.columns.put(column{name: n, value: aggregate.value, flow: aggregate.flow}), span: p.Span})
+			b.add(made, slot{column: b.columns.New(column{name: n, value: aggregate.value, flow: aggregate.flow}), span: p.Span})
 		}
 	}
 	return made
@@ -227,7 +227,7 @@ func (b *binder) match(m *sql.Match, s *scope) *source {
 	src, inner := b.over(m.Source, s)
 	f := inner.frame
 	for _, variable := range m.Variables {
-		f.sources = append(f.sources, b.sources.put(source{relation: src.relation, name: nameOf(variable), filterOnly: true}))
+		f.sources = append(f.sources, b.sources.New(source{relation: src.relation, name: nameOf(variable), filterOnly: true}))
 	}
 	output := b.newRelation(len(src.slots) + len(m.Measures))
 	if m.AllRows {

@@ -82,22 +82,22 @@ func (b *binder) body(body sql.Body, s *scope, owner *cte) *relation {
 func (b *binder) orderResult(q *sql.Query, output *relation, outer *scope) {
 	if len(q.OrderBy) > 0 {
 		b.quiet++
-		b.use(q.OrderBy, b.scopeOver(outer, b.sources.put(source{relation: output})), Derived)
+		b.use(q.OrderBy, b.scopeOver(outer, b.sources.New(source{relation: output})), Derived)
 		b.quiet--
 	}
 }
 
 func (b *binder) declare(q *sql.Query, outer *scope) *scope {
-	w := &with{query: q, open: q.OpenWith, ctes: b.ctes.take(len(q.With))}
+	w := &with{query: q, open: q.OpenWith, ctes: b.ctes.Room(len(q.With))}
 	w.scalarBound, w.scalarBinding = make([]bool, len(q.Scalars)), make([]bool, len(q.Scalars))
-	w.index.hashes = b.hashes.take(len(q.With))
+	w.index.hashes = b.hashes.Room(len(q.With))
 	for i, written := range q.With {
 		w.open = w.open || written.Name.Hole
 		n := nameOf(written.Name)
 		w.ctes = append(w.ctes, cte{CTE: written, name: n, with: w, position: i})
 		w.index.hashes = append(w.index.hashes, n.hash)
 	}
-	w.scope = b.scopes.put(scope{outer: outer, with: w, position: len(q.With)})
+	w.scope = b.scopes.New(scope{outer: outer, with: w, position: len(q.With)})
 	b.recordScope(q.Span, w.scope)
 	return w.scope
 }
@@ -107,7 +107,7 @@ func (b *binder) bindCTE(c *cte) {
 		return
 	}
 	c.binding = true
-	s := b.scopes.put(scope{outer: c.with.scope.outer, with: c.with, position: c.position})
+	s := b.scopes.New(scope{outer: c.with.scope.outer, with: c.with, position: c.position})
 	b.recordScope(c.Span, s)
 	c.relation, c.binding = b.shapeCTE(c, b.query(c.Query, s, c)), false
 }
@@ -176,7 +176,7 @@ func (b *binder) startRecursion(c *cte, anchor *relation) {
 	turn.inherit(anchor, nil)
 	for _, s := range anchor.slots {
 		previous := b.passed(s.column)
-		previous.flow = append(slices.Clip(s.flow), origin{leaf: b.leaves.put(leaf{turn: s.column})})
+		previous.flow = append(slices.Clip(s.flow), origin{leaf: b.leaves.New(leaf{turn: s.column})})
 		b.add(turn, slot{column: previous})
 	}
 	c.turn = b.shapeCTE(c, turn)
@@ -238,7 +238,7 @@ func (b *binder) values(values *sql.Values, s *scope) *relation {
 		}
 		b.raise(mark, Derived)
 		n := newName(valuesColumn(b.Dialect, i), false)
-		b.add(r, slot{column: b.columns.put(column{name: n, value: all.settled(), flow: b.collect(mark)}), span: values.Span})
+		b.add(r, slot{column: b.columns.New(column{name: n, value: all.settled(), flow: b.collect(mark)}), span: values.Span})
 		if b.Dialect == dialect.Any {
 			for _, d := range dialect.All {
 				r.tolerated = append(r.tolerated, newName(valuesColumn(d, i), false))

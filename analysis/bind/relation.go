@@ -98,7 +98,7 @@ type rest struct {
 }
 
 func (b *binder) newRelation(width int) *relation {
-	return b.relations.put(relation{slots: b.slots.take(width), index: index{hashes: b.hashes.take(width)}})
+	return b.relations.New(relation{slots: b.slots.Room(width), index: index{hashes: b.hashes.Room(width)}})
 }
 
 func (b *binder) add(r *relation, s slot) {
@@ -221,7 +221,7 @@ func (b *binder) guessAmong(rests []rest, n name) *column {
 // oneOf is a column that any of several rests could have. Each candidate is an origin, so that nothing that
 // may depend on an upstream column is missed, and a note says that only one of them is real.
 func (b *binder) oneOf(rests []rest, n name) *column {
-	c := b.columns.put(column{name: n, unsure: true, guessed: true})
+	c := b.columns.New(column{name: n, unsure: true, guessed: true})
 	mark := len(b.stack)
 	for _, x := range rests {
 		// Asking each relation would count as a sign that it has the column.
@@ -279,11 +279,11 @@ func (b *binder) fromRest(x rest, n name) *column {
 	case x.table != nil:
 		return b.tableColumn(x.table, n)
 	case len(x.arms) == 0:
-		return b.columns.put(column{name: n, flow: x.flow, unsure: true})
+		return b.columns.New(column{name: n, flow: x.flow, unsure: true})
 	case len(x.arms) == 1:
 		return cmp.Or(b.member(x.arms[0], n), b.unknownColumn(n, unknownStop))
 	}
-	merged := b.columns.put(column{name: n, unsure: true})
+	merged := b.columns.New(column{name: n, unsure: true})
 	mark := len(b.stack)
 	for _, arm := range x.arms {
 		if c := b.member(arm, n); c != nil {
@@ -301,9 +301,9 @@ func (b *binder) tableColumn(table *Table, n name) *column {
 	if c := b.unlisted[key]; c != nil {
 		return c
 	}
-	c := b.columns.put(column{name: n, unsure: true, table: table})
+	c := b.columns.New(column{name: n, unsure: true, table: table})
 	if table.Node != "" {
-		c.flow = b.flowOf(b.leaves.put(leaf{node: table.Node, column: strings.Clone(b.storedName(n))}))
+		c.flow = b.flowOf(b.leaves.New(leaf{node: table.Node, column: strings.Clone(b.storedName(n))}))
 	}
 	if b.unlisted == nil {
 		b.unlisted = map[tableColumnKey]*column{}
@@ -318,7 +318,7 @@ type tableColumnKey struct {
 }
 
 func (b *binder) unknownColumn(n name, why *stop) *column {
-	return b.columns.put(column{name: n, unsure: true, flow: b.stopped(why)})
+	return b.columns.New(column{name: n, unsure: true, flow: b.stopped(why)})
 }
 
 func (b *binder) markRead(c *column) {

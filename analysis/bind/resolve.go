@@ -78,7 +78,7 @@ func (b *binder) resolveBare(id sql.Ident, s *scope, how need) found {
 
 // constant stands for a word that is no column of any table.
 func (b *binder) constant(n name, kind sqltype.Kind) found {
-	return found{column: b.columns.put(column{name: n, value: value{typ: sqltype.Of(kind)}, isConstant: true})}
+	return found{column: b.columns.New(column{name: n, value: value{typ: sqltype.Of(kind)}, isConstant: true})}
 }
 
 func (b *binder) isPseudo(n name) bool {
@@ -309,7 +309,7 @@ func (b *binder) rowValue(r *relation) *column {
 		}
 	})
 	b.raise(mark, Derived)
-	return b.columns.put(column{value: value{typ: sqltype.StructOf(fields), row: r}, flow: b.collect(mark)})
+	return b.columns.New(column{value: value{typ: sqltype.StructOf(fields), row: r}, flow: b.collect(mark)})
 }
 
 // offered are the tables whose columns a scope, or one around it, can name without a qualifier.

@@ -96,12 +96,12 @@ func (r *relation) asRest(except []name) rest {
 
 // scopeOver is a scope with nothing but some tables.
 func (b *binder) scopeOver(outer *scope, sources ...*source) *scope {
-	f := b.frames.put(frame{sources: append(b.lists.take(len(sources)), sources...), scope: outer})
+	f := b.frames.New(frame{sources: append(b.lists.Room(len(sources)), sources...), scope: outer})
 	return b.clauseScope(f, inWhere, 0)
 }
 
 func (b *binder) clauseScope(f *frame, c clause, position int) *scope {
-	return b.scopes.put(scope{outer: f.scope, frame: f, clause: c, position: position})
+	return b.scopes.New(scope{outer: f.scope, frame: f, clause: c, position: position})
 }
 
 // inSight are the sources that may qualify a name.

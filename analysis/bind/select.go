@@ -13,7 +13,7 @@ import (
 // selectBody binds a select, and the ORDER BY of the query q if it is that query's body.
 func (b *binder) selectBody(sel *sql.Select, outer *scope, q *sql.Query) *relation {
 	b.spend(selectCost)
-	f := b.frames.put(frame{scope: outer, unlearnt: sel, sources: b.lists.take(len(sel.From))})
+	f := b.frames.New(frame{scope: outer, unlearnt: sel, sources: b.lists.Room(len(sel.From))})
 	outerFrame, shielded, firstRead := b.frame, b.shielded, len(b.reads)
 	b.frame, b.shielded = f, false
 	if sel.OpenScope {
@@ -67,7 +67,7 @@ func (b *binder) use(exprs []sql.Expr, s *scope, kind Kind) {
 }
 
 func (b *binder) declareAliases(f *frame, sel *sql.Select, q *sql.Query) {
-	f.aliases, f.aliasIndex.hashes = b.aliases.take(len(sel.Items)), b.hashes.take(len(sel.Items))
+	f.aliases, f.aliasIndex.hashes = b.aliases.Room(len(sel.Items)), b.hashes.Room(len(sel.Items))
 	f.windows = sel.Windows
 	for i := range sel.Items {
 		item := &sel.Items[i]
@@ -166,7 +166,7 @@ func (a *alias) setBinding(binding bool) {
 }
 
 func (b *binder) item(a *alias, s *scope) *column {
-	c := b.columns.put(column{name: a.name, defined: a.written.Span})
+	c := b.columns.New(column{name: a.name, defined: a.written.Span})
 	if a.explicit {
 		b.record(a.written.Span, c, Defines)
 	}
@@ -298,7 +298,7 @@ func (b *binder) fieldsOf(c *column, at sql.Node) *relation {
 			b.push(c.flow)
 			b.narrow(mark, field.Name)
 			made := column{name: newName(field.Name, false), value: value{typ: field.Type}, flow: b.collect(mark), unsure: true}
-			b.add(r, slot{column: b.columns.put(made), span: at.Extent()})
+			b.add(r, slot{column: b.columns.New(made), span: at.Extent()})
 		}
 	case c.typ.Known() && c.typ.Kind() != sqltype.Struct:
 		b.add(r, slot{column: c, span: at.Extent()})

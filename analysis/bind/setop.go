@@ -71,7 +71,7 @@ func (b *binder) counterpart(first, arm *relation, i int) *column {
 	if c == nil {
 		return b.unknownColumn(n, placeStop)
 	}
-	return b.columns.put(column{name: n, flow: c.flow})
+	return b.columns.New(column{name: n, flow: c.flow})
 }
 
 func contributing(written []sql.Arm, arms []*relation) []*relation {
@@ -104,7 +104,7 @@ func (b *binder) merge(first *column, parts []part) *column {
 			b.raise(top, Renamed)
 		}
 	}
-	return b.columns.put(column{name: first.name, value: all.settled(), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
+	return b.columns.New(column{name: first.name, value: all.settled(), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
 }
 
 // partsByName finds, for each of some names, the arms' columns that have it.
@@ -148,7 +148,7 @@ func (b *binder) mergeByName(written []sql.Arm, arms []*relation) *relation {
 func (b *binder) namesOfArms(how sql.Arm, arms []*relation) *relation {
 	names := b.newRelation(len(arms[0].slots))
 	for _, id := range how.On {
-		b.add(names, slot{column: b.columns.put(column{name: nameOf(id)}), span: id.Span})
+		b.add(names, slot{column: b.columns.New(column{name: nameOf(id)}), span: id.Span})
 	}
 	if len(how.On) > 0 {
 		return names

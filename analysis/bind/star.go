@@ -22,8 +22,8 @@ func (b *binder) star(output *relation, star *sql.Star, alias sql.Ident, s *scop
 	first := len(output.slots)
 	if cap(output.slots)-first < len(row.slots) && first < longestScan {
 		room := cap(output.slots) + len(row.slots)
-		output.slots = append(b.slots.take(room), output.slots...)
-		output.index.hashes = append(b.hashes.take(room), output.index.hashes...)
+		output.slots = append(b.slots.Room(room), output.slots...)
+		output.index.hashes = append(b.hashes.Room(room), output.index.hashes...)
 	}
 	for i, from := range row.slots {
 		c, changed := changes.replaced[i]
@@ -59,7 +59,7 @@ func (b *binder) starRow(star *sql.Star, s *scope) *relation {
 		}
 		v = b.valueOf(b.resolveStruct(star.Qualifier, s))
 	}
-	return b.fieldsOf(b.columns.put(column{value: v, flow: b.collect(mark)}), star)
+	return b.fieldsOf(b.columns.New(column{value: v, flow: b.collect(mark)}), star)
 }
 
 func (b *binder) withoutTaken(row *relation, taken []*relation) *relation {
@@ -96,7 +96,7 @@ func (b *binder) rowOf(s *scope) *relation {
 	if s.frame == nil {
 		return b.rowOf(b.enclosingSelect(s))
 	}
-	sources := b.lists.take(len(s.frame.sources))
+	sources := b.lists.Room(len(s.frame.sources))
 	for i, src := range s.inSight() {
 		if s.offers(i) && !src.notInStar {
 			sources = append(sources, src)
@@ -255,14 +255,14 @@ func (b *binder) missingFromStar(all *changes, row *relation, id sql.Ident) {
 
 // passed is a new column that takes its name and all else from c.
 func (b *binder) passed(c *column) *column {
-	next := b.columns.put(column{name: c.name, value: c.value, flow: c.flow, unsure: c.unsure})
+	next := b.columns.New(column{name: c.name, value: c.value, flow: c.flow, unsure: c.unsure})
 	b.nameAfter(next, c)
 	return next
 }
 
 // define is a new column that the query names.
 func (b *binder) define(id sql.Ident, v value, origins flow) *column {
-	c := b.columns.put(column{name: nameOf(id), value: v, flow: origins, defined: id.Span})
+	c := b.columns.New(column{name: nameOf(id), value: v, flow: origins, defined: id.Span})
 	b.record(id.Span, c, Defines)
 	return c
 }
@@ -323,7 +323,7 @@ func (b *binder) withoutRepeats(r *relation) *relation {
 		for original := s.name; b.listed(output, s.name) != nil; {
 			repeats[original.hash]++
 			numbered := newName(original.text+b.rules.repeatSeparator+strconv.Itoa(repeats[original.hash]), original.exact)
-			s.column = b.columns.put(column{name: numbered, value: s.value, flow: b.raised(s.flow, Renamed), unsure: s.unsure})
+			s.column = b.columns.New(column{name: numbered, value: s.value, flow: b.raised(s.flow, Renamed), unsure: s.unsure})
 		}
 		b.add(output, s)
 	}

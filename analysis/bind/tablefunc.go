@@ -48,7 +48,7 @@ func (b *binder) tableFunction(t *sql.TableFunc, s *scope) *source {
 		}
 	}
 	if t.Ordinality {
-		b.add(r, slot{column: b.columns.put(column{name: newName("ordinality", false), value: typed(sqltype.BigInt)})})
+		b.add(r, slot{column: b.columns.New(column{name: newName("ordinality", false), value: typed(sqltype.BigInt)})})
 	}
 	src := b.aliased(source{relation: r, name: called, title: call.Func.Name + "()"}, t.Alias)
 	if src.element = element; element != nil {
@@ -73,13 +73,13 @@ func (b *binder) argumentColumn(arg sql.Expr, s *scope) *column {
 	mark := len(b.stack)
 	v := b.expr(arg, s)
 	b.raise(mark, Derived)
-	return b.columns.put(column{value: v, flow: b.collect(mark)})
+	return b.columns.New(column{value: v, flow: b.collect(mark)})
 }
 
 func (b *binder) elementColumn(array *column, n name) *column {
 	element := b.elementOf(array.value)
 	element.rowKind = max(element.rowKind, Derived)
-	return b.columns.put(column{name: n, value: element, flow: array.flow})
+	return b.columns.New(column{name: n, value: element, flow: array.flow})
 }
 
 // tableOfValue binds TABLE('name'), which may be any table, and Redshift's UNPIVOT x AS v AT k.
@@ -103,7 +103,7 @@ func (b *binder) valueTable(array *column, alias sql.Alias, offset sql.Ident, at
 	if b.Dialect == dialect.Any {
 		r.tolerated = append(r.tolerated, newName("unnest", false))
 	}
-	src := b.sources.put(source{relation: r, name: nameOf(alias.Name), title: "UNNEST", aliased: true, anyName: alias.Name.Hole})
+	src := b.sources.New(source{relation: r, name: nameOf(alias.Name), title: "UNNEST", aliased: true, anyName: alias.Name.Hole})
 	if alias.Name.Name != "" {
 		src.element = element
 		b.record(alias.Name.Span, element, Defines)
@@ -183,7 +183,7 @@ func (b *binder) spread(values []*column, width int) *relation {
 		types = partTypes(values[0].typ)
 	}
 	for i := range width {
-		c := b.columns.put(column{flow: all})
+		c := b.columns.New(column{flow: all})
 		if len(types) == width {
 			c.typ = types[i]
 		}
@@ -211,11 +211,11 @@ func (b *binder) explode(call *sql.Call, t *sql.TableFunc, s *scope) *relation {
 	of := b.argumentColumn(call.Args[0], s)
 	r := b.newRelation(4)
 	if numbered.has(nameOf(call.Func)) {
-		b.add(r, slot{column: b.columns.put(column{name: newName("pos", false), value: typed(sqltype.Integer), flow: of.flow})})
+		b.add(r, slot{column: b.columns.New(column{name: newName("pos", false), value: typed(sqltype.Integer), flow: of.flow})})
 	}
 	switch named := len(t.Alias.Columns) - len(r.slots); {
 	case of.typ.Kind() == sqltype.Map || named == 2:
-		b.add(r, slot{column: b.columns.put(column{name: newName("key", false), value: value{typ: of.typ.Key()}, flow: of.flow})})
+		b.add(r, slot{column: b.columns.New(column{name: newName("key", false), value: value{typ: of.typ.Key()}, flow: of.flow})})
 		b.add(r, slot{column: b.elementColumn(of, newName("value", false))})
 	case of.typ.Kind() == sqltype.Array || named == 1:
 		b.add(r, slot{column: b.elementColumn(of, newName("col", false))})
@@ -237,7 +237,7 @@ func (b *binder) declaredTable(call *sql.Call, t *sql.TableFunc, s *scope) *rela
 	mark := len(b.stack)
 	args := b.tableArguments(call, known, s)
 	b.raise(mark, Derived)
-	all := b.columns.put(column{flow: b.collect(mark)})
+	all := b.columns.New(column{flow: b.collect(mark)})
 	if known && len(function.Columns) > 0 {
 		return b.listedTable(function, args, all.flow)
 	}
@@ -271,7 +271,7 @@ func (b *binder) listedTable(function *functions.Function, args []value, origins
 		if listed.Name == "" {
 			continue
 		}
-		c := b.columns.put(column{name: newName(listed.Name, false), value: value{typ: listed.Type}, flow: origins})
+		c := b.columns.New(column{name: newName(listed.Name, false), value: value{typ: listed.Type}, flow: origins})
 		if function.Result.Rule == functions.Series && len(args) > 0 {
 			c.typ = b.seriesType(args)
 		}
@@ -320,7 +320,7 @@ func (b *binder) arrayJoin(t *sql.TableFunc, s *scope) *source {
 	written, isName := t.Expr.(*sql.Name)
 	if isName && b.hasDottedColumns(s, written) {
 		r.rests = []rest{{because: "ARRAY JOIN reads a nested table", unlikely: true}}
-		return b.sources.put(source{relation: r, name: nameOf(id), notInStar: true})
+		return b.sources.New(source{relation: r, name: nameOf(id), notInStar: true})
 	}
 	element := b.elementColumn(b.argumentColumn(t.Expr, s), nameOf(id))
 	if id.Name != "" {
@@ -333,7 +333,7 @@ func (b *binder) arrayJoin(t *sql.TableFunc, s *scope) *source {
 		b.open(r, b.holeIn(t))
 	}
 	b.add(r, slot{column: element})
-	return b.sources.put(source{relation: r, title: "ARRAY JOIN", notInStar: id.Name != "" || !isName})
+	return b.sources.New(source{relation: r, title: "ARRAY JOIN", notInStar: id.Name != "" || !isName})
 }
 
 func (b *binder) hasDottedColumns(s *scope, written *sql.Name) bool {

@@ -25,7 +25,7 @@ func (b *binder) absorb(f *frame, from int, row *relation) {
 			src.absorbedBy = len(f.sources)
 		}
 	}
-	f.sources, f.merges = append(f.sources, b.sources.put(source{relation: row})), true
+	f.sources, f.merges = append(f.sources, b.sources.New(source{relation: row})), true
 }
 
 func (b *binder) joinUsing(f *frame, join *sql.Join, group int, right *source) {

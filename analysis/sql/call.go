@@ -15,7 +15,7 @@ func (p *parser) call(start int32, name []Ident, receiver Expr) Expr {
 			return cast
 		}
 	}
-	call := p.calls.new(Call{Func: name[last]})
+	call := p.calls.New(Call{Func: name[last]})
 	if last > 0 {
 		call.Qualifier = name[:last:last]
 	}

@@ -20,7 +20,7 @@ func (p *parser) caseExpr() Expr {
 		p.exprs.add(p.withHoles(p.expr()))
 	}
 	branches := p.exprs.stack[list:]
-	node.When, node.Then = p.exprs.take(len(branches)/2), p.exprs.take(len(branches)/2)
+	node.When, node.Then = p.exprs.Take(len(branches)/2), p.exprs.Take(len(branches)/2)
 	for i := range node.When {
 		node.When[i], node.Then[i] = branches[2*i], branches[2*i+1]
 	}

@@ -199,7 +199,7 @@ func (p *parser) chain(start int32, left Expr, prec precedence) Expr {
 		p.next()
 		p.exprs.add(p.rightOperand(prec))
 	}
-	return p.ops.new(Op{Args: p.exprs.end(list), At: p.from(start), Op: canonicalOperator(written)})
+	return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: canonicalOperator(written)})
 }
 
 func canonicalOperator(written string) string {
@@ -298,7 +298,7 @@ func (p *parser) in(start int32, left Expr) *Op {
 		if right.Op != OpRow {
 			return p.op(start, OpIn, left, right)
 		}
-		list := p.exprs.take(len(right.Args) + 1)
+		list := p.exprs.Take(len(right.Args) + 1)
 		list[0] = left
 		copy(list[1:], right.Args)
 		right.At, right.Op, right.Args = p.from(start), OpIn, list

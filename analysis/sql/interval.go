@@ -39,7 +39,7 @@ func (p *parser) interval() Expr {
 	for (p.tok.Kind == TokenNumber || p.tok.Kind == TokenString) && isTimeUnit(p.peek(1)) {
 		p.skip(2)
 	}
-	return p.cast(start, amount, p.types.new(Type{At: At{word}, Name: "interval"}), false)
+	return p.cast(start, amount, p.types.New(Type{At: At{word}, Name: "interval"}), false)
 }
 
 // intervalUnits passes over DAY, or DAY(3) TO SECOND.

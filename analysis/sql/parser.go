@@ -261,7 +261,7 @@ func (p *parser) exprList() []Expr {
 }
 
 func (p *parser) op(start int32, op string, args ...Expr) *Op {
-	return p.ops.new(Op{At: p.from(start), Op: op, Args: p.exprs.of(args...)})
+	return p.ops.New(Op{At: p.from(start), Op: op, Args: p.exprs.of(args...)})
 }
 
 // and joins two conditions, of which the first may be nil.

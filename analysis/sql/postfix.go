@@ -28,7 +28,7 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 }
 
 func (p *parser) cast(start int32, expr Expr, to *Type, try bool) *Cast {
-	return p.casts.new(Cast{At: p.from(start), Expr: expr, Type: to, Try: try})
+	return p.casts.New(Cast{At: p.from(start), Expr: expr, Type: to, Try: try})
 }
 
 func (p *parser) atPath(left Expr) bool {
@@ -90,5 +90,5 @@ func (p *parser) subscript(start int32, expr Expr) Expr {
 		}
 	}
 	p.close(open)
-	return p.ops.new(Op{Args: p.exprs.end(list), At: p.from(start), Op: op})
+	return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: op})
 }

@@ -44,7 +44,7 @@ func (p *parser) primary() Expr {
 }
 
 func (p *parser) literal(kind LiteralKind) *Literal {
-	literal := p.literals.new(Literal{At{p.tok.Span}, kind, p.tok.Span.In(p.src)})
+	literal := p.literals.New(Literal{At{p.tok.Span}, kind, p.tok.Span.In(p.src)})
 	p.next()
 	return literal
 }
@@ -89,7 +89,7 @@ func (p *parser) symbolPrimary() Expr {
 			p.next()
 		}
 		at := p.from(start)
-		return p.literals.new(Literal{at, LitParam, at.Span.In(p.src)})
+		return p.literals.New(Literal{at, LitParam, at.Span.In(p.src)})
 	}
 	return p.bad("an expression")
 }
@@ -227,7 +227,7 @@ func (p *parser) nameOrCall() Expr {
 	if p.word == "(" && !p.at("(", "+", ")") {
 		return p.call(start, parts, nil)
 	}
-	name := p.names.new(Name{p.from(start), parts})
+	name := p.names.New(Name{p.from(start), parts})
 	p.acceptAll("(", "+", ")")
 	return name
 }
@@ -239,7 +239,7 @@ func (p *parser) columnName() *Name {
 	for p.idents.add(p.ident("a column name")); p.accept("."); {
 		p.idents.add(p.member())
 	}
-	return p.names.new(Name{p.from(start), p.idents.end(list)})
+	return p.names.New(Name{p.from(start), p.idents.end(list)})
 }
 
 // bracketed reads a subquery, a row, or an expression in brackets.
@@ -257,7 +257,7 @@ func (p *parser) bracketed() Expr {
 	}
 	if row {
 		p.close(open)
-		return p.ops.new(Op{Args: p.exprs.end(list), At: p.from(start), Op: OpRow})
+		return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: OpRow})
 	}
 	expr := p.exprs.stack[list]
 	p.exprs.stack = p.exprs.stack[:list]
@@ -311,7 +311,7 @@ func (p *parser) array(start int32) Expr {
 		return p.comprehension(start, open, elements[0])
 	}
 	p.close(open)
-	return p.ops.new(Op{At: p.from(start), Op: OpArray, Args: elements})
+	return p.ops.New(Op{At: p.from(start), Op: OpArray, Args: elements})
 }
 
 func (p *parser) comprehension(start int32, open int, result Expr) Expr {

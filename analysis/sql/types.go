@@ -23,7 +23,7 @@ func (p *parser) castType() *Type {
 func (p *parser) typeName() *Type {
 	t := p.simpleType()
 	for links := 1; p.arraySuffix(); links++ {
-		t = p.types.new(Type{At: p.from(t.Span.Start), Name: "array", Elems: []*Type{t}})
+		t = p.types.New(Type{At: p.from(t.Span.Start), Name: "array", Elems: []*Type{t}})
 		p.link(links)
 	}
 	return t
@@ -46,7 +46,7 @@ func (p *parser) simpleType() *Type {
 		p.expected("a type")
 		return &Type{At: p.here(), Hole: true}
 	}
-	t := p.types.new(Type{})
+	t := p.types.New(Type{})
 	for more := true; more; more = p.word == "." && p.has(dialect.CustomOperators) && p.isName(1) && p.peek(2) != "(" && p.accept(".") {
 		t.Name = strings.Trim(p.word, "\"`")
 		t.Hole = p.takeIdent().Hole

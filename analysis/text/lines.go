@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -26,17 +27,33 @@ type Position struct{ Line, Column int }
 type Lines struct {
 	content string
 	starts  []int32
+	// wide has an entry for each character of several bytes, so that no conversion walks a line, however long.
+	wide []wideRune
+}
+
+// wideRune is the end of a character, and how many more bytes than each unit the text has up to there.
+type wideRune struct {
+	end    int32
+	excess [Runes + 1]int32
 }
 
 // NewLines indexes content.
 func NewLines(content string) *Lines {
 	starts := make([]int32, 1, strings.Count(content, "\n")+1)
-	for i := range len(content) {
-		if c := content[i]; c == '\n' || c == '\r' && !strings.HasPrefix(content[i+1:], "\n") {
+	var wide []wideRune
+	var last wideRune
+	for i, r := range content {
+		if r == '\n' || r == '\r' && !strings.HasPrefix(content[i+1:], "\n") {
 			starts = append(starts, int32(i+1))
+		} else if r >= utf8.RuneSelf {
+			_, size := utf8.DecodeRuneInString(content[i:])
+			last.end = int32(i + size)
+			last.excess[UTF16] += int32(size - utf16.RuneLen(r))
+			last.excess[Runes] += int32(size - 1)
+			wide = append(wide, last)
 		}
 	}
-	return &Lines{content, starts}
+	return &Lines{content, starts, wide}
 }
 
 // Content is the text that was indexed.
@@ -61,15 +78,15 @@ func (l *Lines) Position(offset int, unit Unit) Position {
 	if !exact {
 		line--
 	}
-	before := l.content[l.starts[line]:offset]
-	if unit == Bytes {
-		return Position{line, len(before)}
+	return Position{line, l.unitsBefore(offset, unit) - l.unitsBefore(int(l.starts[line]), unit)}
+}
+
+func (l *Lines) unitsBefore(offset int, unit Unit) int {
+	passed := sort.Search(len(l.wide), func(i int) bool { return int(l.wide[i].end) > offset })
+	if passed == 0 {
+		return offset
 	}
-	column := 0
-	for _, r := range before {
-		column += unit.width(r)
-	}
-	return Position{line, column}
+	return offset - int(l.wide[passed-1].excess[unit])
 }
 
 // Offset is the inverse of Position. A column past the line's end means its end, as LSP says.

@@ -1,15 +1,19 @@
 package sql
 
-import "sync"
+import (
+	"sync"
+
+	"runnel/analysis/slab"
+)
 
 // arena holds the commonest parts of one tree.
 type arena struct {
-	names    slab[Name]
-	literals slab[Literal]
-	ops      slab[Op]
-	calls    slab[Call]
-	casts    slab[Cast]
-	types    slab[Type]
+	names    slab.Slab[Name]
+	literals slab.Slab[Literal]
+	ops      slab.Slab[Op]
+	calls    slab.Slab[Call]
+	casts    slab.Slab[Cast]
+	types    slab.Slab[Type]
 	exprs    lists[Expr]
 	idents   lists[Ident]
 	items    lists[Item]
@@ -25,46 +29,15 @@ func (t *Tree) Release() {
 		return
 	}
 	t.arena, t.Query = nil, nil
-	for _, used := range []interface{ reset() }{&a.names, &a.literals, &a.ops, &a.calls, &a.casts, &a.types, &a.exprs, &a.idents, &a.items} {
-		used.reset()
+	for _, used := range []interface{ Reset() }{&a.names, &a.literals, &a.ops, &a.calls, &a.casts, &a.types, &a.exprs, &a.idents, &a.items} {
+		used.Reset()
 	}
 	arenas.Put(a)
 }
 
-// slab hands out values from chunks that double in size, so that a tree costs few allocations.
-type slab[T any] struct {
-	chunk []T
-	used  int
-}
-
-const (
-	firstChunk = 4
-	lastChunk  = 2048
-)
-
-func (s *slab[T]) take(n int) []T {
-	if len(s.chunk)-s.used < n {
-		s.chunk, s.used = make([]T, max(min(2*len(s.chunk), lastChunk), firstChunk, n)), 0
-	}
-	s.used += n
-	return s.chunk[s.used-n : s.used : s.used]
-}
-
-// reset keeps the last chunk, which is the largest.
-func (s *slab[T]) reset() {
-	clear(s.chunk[:s.used])
-	s.used = 0
-}
-
-func (s *slab[T]) new(value T) *T {
-	node := &s.take(1)[0]
-	*node = value
-	return node
-}
-
 // lists builds slices whose length isn't known ahead. Lists nest, so their items wait on one stack.
 type lists[T any] struct {
-	slab[T]
+	slab.Slab[T]
 	stack []T
 }
 
@@ -83,7 +56,7 @@ func (l *lists[T]) of(items ...T) []T {
 	if len(items) == 0 {
 		return nil
 	}
-	list := l.take(len(items))
+	list := l.Take(len(items))
 	copy(list, items)
 	return list
 }
