@@ -36,7 +36,7 @@ func listedTargets(v *View, node *snapshot.Node) (found []Occurrence) {
 	return found
 }
 
-// listedColumns are the columns of its rows that a target names outside SQL.
+// listedColumns are the columns of its rows that a target names outside its queries.
 func listedColumns(v *View, node *snapshot.Node) (found []Occurrence) {
 	fields := job.SpecOf(node.Resource).Fields
 	entries := []*yamldoc.Node{fields}
@@ -45,6 +45,11 @@ func listedColumns(v *View, node *snapshot.Node) (found []Occurrence) {
 	}
 	for _, entry := range entries {
 		rows := job.RowsOf(v.Snapshot, node, entry)
+		if rows != nil && strings.EqualFold(entry.Get("kind").String(), "expression") {
+			for _, condition := range entry.Get("expected").Items() {
+				found = append(found, v.ColumnsInSQL(condition.Excerpt(), rows)...)
+			}
+		}
 		for _, name := range job.ColumnsIn(entry) {
 			if rows != nil {
 				found = append(found, v.Mention(ColumnSymbol(rows.ID, name.Text), name.Location()))

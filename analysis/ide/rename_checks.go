@@ -13,6 +13,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql"
 	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
 )
 
 // A rename is refused when it could change what a query means. Each check here finds one way in which it could.
@@ -103,6 +104,14 @@ func (r columnRename) checkNameAsData(q *query) (err error) {
 	unresolved := func(part sql.Ident) {
 		if _, resolved := q.At(int(part.Span.Start)); !resolved && strings.EqualFold(part.Name, r.name) {
 			refuse(part.Span, "it isn't certain what the name means")
+		}
+	}
+	// The tree lacks text that the parser skipped, and all statements but one.
+	if rendered := q.Output.SQL; q.Tree.Recovered || q.Tree.NotQuery || len(sql.Split(rendered, r.dialect)) > 1 {
+		for token := range sql.Lex(rendered, r.dialect) {
+			if name, _ := q.unquoted(token.Span); token.Kind == sql.TokenWord || token.Kind == sql.TokenQuotedName {
+				unresolved(sql.Ident{Name: name.In(rendered), Span: token.Span})
+			}
 		}
 	}
 	sql.Walk(q.Tree.Query, func(n sql.Node) bool {
@@ -215,6 +224,28 @@ func (r columnRename) checkSettings(node *snapshot.Node, uses []Occurrence) erro
 		}
 	}
 	return nil
+}
+
+// checkTarget refuses when a job's target has the name in a setting that is neither a list of columns nor its query.
+func (r columnRename) checkTarget(node *snapshot.Node, inSQL []Occurrence) (err error) {
+	if node.Kind != project.JobTarget {
+		return nil
+	}
+	known, entry := append(r.declaredOccurrences(node), inSQL...), r.yamlAt(node.Location)
+	eachValue(entry, func(parent *yamldoc.Node) {
+		for key, value := range parent.Entries {
+			for _, item := range value.Items() {
+				for _, word := range mentions(item.String(), r.name) {
+					at := item.Excerpt().Locate(word)
+					isKnown := slices.ContainsFunc(known, func(o Occurrence) bool { return o.Location == at })
+					if !isKnown && key.Text != "description" && key.Text != "kind" {
+						err = cmp.Or(err, r.obstacle(at, "the target %s has the name", node.Name))
+					}
+				}
+			}
+		}
+	})
+	return err
 }
 
 // checkDeclaration refuses when a node without SQL of its own has the name in a place that we don't understand.

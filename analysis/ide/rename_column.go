@@ -132,7 +132,7 @@ func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
 	}
 	queries := r.queries(node)
 	if node.Python || node.Template.Text == "" && len(queries) == 0 {
-		return uses, cmp.Or(r.checkDeclaration(node), r.checkSettings(node, uses))
+		return uses, cmp.Or(r.checkDeclaration(node), r.checkSettings(node, uses), r.checkTarget(node, nil))
 	}
 	if len(queries) == 0 || slices.ContainsFunc(queries, func(q *query) bool { return q.Output.Failed || len(q.Tree.Errors) > 0 }) {
 		return nil, r.obstacle(node.Location, "%s may read it, and its SQL can't be followed", node.DisplayName())
@@ -158,7 +158,7 @@ func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
 			return nil, r.obstacle(other.Location, "the same text also names another column")
 		}
 	}
-	if err := r.checkSettings(node, uses); err != nil {
+	if err := cmp.Or(r.checkSettings(node, uses), r.checkTarget(node, slices.Concat(uses, kept))); err != nil {
 		return nil, err
 	}
 	return uses, r.checkUnseen(node, r.name, uses, append(r.declaredOccurrences(node), kept...))
