@@ -12,23 +12,13 @@ import (
 
 // order gives a task for each selected node, and after those one for each other ancestor, through which order passes.
 // As in dbt, a model waits for its unit tests, and for every test that reads nothing but its ancestors.
-// A source waits for the seed that makes its table, as sample data often does.
 func order(s *snapshot.Snapshot, selected []*snapshot.Node) ([]*snapshot.Node, []schedule.Task) {
 	g := &taskGraph{nodes: slices.Clone(selected), index: make(map[project.ID]int, len(selected)), ancestors: map[int]*big.Int{}}
 	for i, node := range selected {
 		g.index[node.ID] = i
 	}
-	seeds := map[string]int{}
-	for i, node := range selected {
-		if node.Kind == project.Seed && len(node.Parents) == 0 {
-			seeds[tableName(node)] = i
-		}
-	}
 	for i := 0; i < len(g.nodes); i++ {
 		var parents []int
-		if seed, loadsIt := seeds[tableName(g.nodes[i])]; loadsIt && g.nodes[i].Kind == project.Source {
-			parents = append(parents, seed)
-		}
 		for _, parent := range s.Lookup(g.nodes[i].Parents) {
 			if g.nodes[i].Follows(parent.ID) {
 				parents = append(parents, g.add(parent))
@@ -54,7 +44,24 @@ func order(s *snapshot.Snapshot, selected []*snapshot.Node) ([]*snapshot.Node, [
 			g.putBeforeReaders(i)
 		}
 	}
+	g.putSeedsBeforeSources(selected)
 	return g.nodes, g.tasks
+}
+
+// putSeedsBeforeSources has a source wait for the seed that makes its table, as sample data often does.
+// It is no dependency, so a seed that fails skips nothing.
+func (g *taskGraph) putSeedsBeforeSources(selected []*snapshot.Node) {
+	seeds := map[string][]int{}
+	for i, node := range selected {
+		if node.Kind == project.Seed && len(node.Parents) == 0 {
+			seeds[tableName(node)] = []int{i}
+		}
+	}
+	for i, node := range g.nodes {
+		if node.Kind == project.Source {
+			g.tasks[i].Behind = seeds[tableName(node)]
+		}
+	}
 }
 
 func tableName(node *snapshot.Node) string {

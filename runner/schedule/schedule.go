@@ -12,6 +12,8 @@ import (
 type Task struct {
 	// After lists the tasks, by index, that must succeed first.
 	After []int
+	// Behind lists those that must only have ended, in whatever way.
+	Behind []int
 	// Run does the work; attempts count from 1. A task without it only passes order and failure on.
 	Run func(ctx context.Context, attempt int) error
 	Limits

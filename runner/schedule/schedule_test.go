@@ -51,6 +51,8 @@ func TestRun(t *testing.T) {
 		"fail-fast cancels running and waiting work": {
 			[]Task{work(1, 1), work(9, 0), work(1, 0), work(1, 0, 0)}, Options{Threads: 2, FailFast: true},
 			"0:failed/1@1 3:skipped/0@1 1:cancelled/1@1 2:cancelled/0@1"},
+		"a task behind a failure still runs": {
+			[]Task{{Behind: []int{1}}, work(2, 1), work(1, 0, 0)}, Options{Threads: 2}, "1:failed/1@2 2:ok/1@3"},
 		"a resting task frees its thread": {[]Task{work(1, 2).with(thrice), work(2, 0)}, Options{}, "1:ok/1@3 0:ok/3@23"},
 		"tries run out":                   {[]Task{work(1, 9).with(thrice)}, Options{}, "0:failed/3@23"},
 		"fail-fast ends a rest": {

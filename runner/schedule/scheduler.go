@@ -18,6 +18,7 @@ type scheduler struct {
 	tasks      []Task
 	outcomes   []Outcome
 	dependants [][]int
+	followers  [][]int
 	unmet      []int
 	ready      queue
 	events     chan event
@@ -36,12 +37,16 @@ func newScheduler(ctx context.Context, cancel context.CancelCauseFunc, tasks []T
 	s := &scheduler{
 		Options: options, ctx: ctx, cancel: cancel, tasks: tasks, events: make(chan event),
 		outcomes: make([]Outcome, len(tasks)), dependants: make([][]int, len(tasks)), unmet: make([]int, len(tasks)),
+		followers: make([][]int, len(tasks)),
 	}
 	for i, task := range tasks {
 		for _, earlier := range task.After {
 			s.dependants[earlier] = append(s.dependants[earlier], i)
 		}
-		if s.unmet[i] = len(task.After); s.unmet[i] == 0 {
+		for _, earlier := range task.Behind {
+			s.followers[earlier] = append(s.followers[earlier], i)
+		}
+		if s.unmet[i] = len(task.After) + len(task.Behind); s.unmet[i] == 0 {
 			heap.Push(&s.ready, i)
 		}
 	}
@@ -150,9 +155,13 @@ func (s *scheduler) rest(e event) {
 
 func (s *scheduler) succeed(task int) {
 	s.end(task, Succeeded, nil)
-	for _, dependant := range s.dependants[task] {
-		if s.unmet[dependant]--; s.unmet[dependant] == 0 {
-			heap.Push(&s.ready, dependant)
+	s.release(s.dependants[task])
+}
+
+func (s *scheduler) release(waiting []int) {
+	for _, task := range waiting {
+		if s.unmet[task]--; s.unmet[task] == 0 {
+			heap.Push(&s.ready, task)
 		}
 	}
 }
@@ -176,6 +185,7 @@ func (s *scheduler) fail(task int, err error) {
 func (s *scheduler) end(task int, status Status, err error) {
 	outcome := &s.outcomes[task]
 	outcome.Status, outcome.Err = status, err
+	s.release(s.followers[task])
 	if outcome.Attempts > 0 {
 		outcome.Duration = time.Since(outcome.Started)
 	}
