@@ -76,6 +76,12 @@ func (b binding) variants(ctx context.Context) []Variant {
 		return nil
 	}
 	full := b.bind(output, nil)
+	if output == b.node.Discovery.Output && len(output.Tables) > 0 && full.Tree != nil && len(full.Tree.Errors) > 0 {
+		// The error may be the placeholder's, which lacks the quotes of `from{{ ref('x') }}`, or its message may show one.
+		if named := b.render(ctx, nil, false); len(named.Holes) <= len(output.Holes) {
+			full = b.bind(named, nil)
+		}
+	}
 	if !output.AskedIncremental || b.node.Config().Materialized() != "incremental" {
 		return []Variant{full}
 	}
