@@ -60,8 +60,11 @@ func timeBuild(ctx context.Context, b *bench) error {
 			if names[i] == "dbt build" && (b.dbt == "" || round > 0) {
 				continue
 			}
+			if err := os.RemoveAll(filepath.Join(dir, s.Project.Target.Connection.String("path"))); err != nil {
+				return err
+			}
 			taken, err := way()
-			if err = cmp.Or(err, os.Remove(filepath.Join(dir, s.Project.Target.Connection.String("path")))); err != nil {
+			if err != nil {
 				return err
 			}
 			times[i] = append(times[i], taken)
