@@ -51,8 +51,11 @@ func timeBuild(ctx context.Context, b *bench) error {
 			return taken.wall, err
 		}
 	}
-	names := []string{"plain statements on DuckDB", "runnel build", "dbt build"}
-	ways := []func() (time.Duration, error){func() (time.Duration, error) { return buildPlainly(ctx, s) }, command(b.runnel), command(b.dbt)}
+	direct := func(staged bool) func() (time.Duration, error) {
+		return func() (time.Duration, error) { return buildDirectly(ctx, s, staged) }
+	}
+	names := []string{"DuckDB, one bare statement a node", "DuckDB, with a build's staging and state", "runnel build", "dbt build"}
+	ways := []func() (time.Duration, error){direct(false), direct(true), command(b.runnel), command(b.dbt)}
 	times := make([][]time.Duration, len(ways))
 	// The ways take turns, so that a busy spell of the machine falls on all of them.
 	for round := range b.runs {
@@ -70,17 +73,17 @@ func timeBuild(ctx context.Context, b *bench) error {
 			times[i] = append(times[i], taken)
 		}
 	}
-	table(fmt.Sprintf("Building %d models on %d connections", builtModels, buildThreads), "", "Wall", "Against plain")
+	table(fmt.Sprintf("Building %d models on %d connections", builtModels, buildThreads), "", "Wall", "Against bare", "Against staged")
 	for i, name := range names {
 		if len(times[i]) > 0 {
-			row(name, percentile(times[i], 50), ratio(percentile(times[i], 50), percentile(times[0], 50)))
+			row(name, percentile(times[i], 50), ratio(percentile(times[i], 50), percentile(times[0], 50)), ratio(percentile(times[i], 50), percentile(times[1], 50)))
 		}
 	}
 	return nil
 }
 
-// buildPlainly times one statement for each node, compiled beforehand, with no transaction, staging or state.
-func buildPlainly(ctx context.Context, s *snapshot.Snapshot) (time.Duration, error) {
+// buildDirectly times each node's SQL, compiled beforehand. With staged, a table is swapped in and recorded as a build does it.
+func buildDirectly(ctx context.Context, s *snapshot.Snapshot, staged bool) (time.Duration, error) {
 	sessions := make(chan *engine.Session, buildThreads)
 	nodes := s.Nodes()
 	tasks := make([]schedule.Task, len(nodes))
@@ -89,7 +92,7 @@ func buildPlainly(ctx context.Context, s *snapshot.Snapshot) (time.Duration, err
 			at, _ := slices.BinarySearchFunc(nodes, parent, snapshot.Compare)
 			tasks[i].After = append(tasks[i].After, at)
 		}
-		if statement := plainStatement(ctx, s, node); statement != "" {
+		if statement := directSQL(ctx, s, node, staged); statement != "" {
 			tasks[i].Run = func(ctx context.Context, _ int) error {
 				session := <-sessions
 				defer func() { sessions <- session }()
@@ -104,6 +107,9 @@ func buildPlainly(ctx context.Context, s *snapshot.Snapshot) (time.Duration, err
 	}
 	for range buildThreads {
 		session, err := db.Session(ctx)
+		if err == nil {
+			err = session.ExecAll(ctx, "create table if not exists built (name varchar, fingerprint varchar)")
+		}
 		if err != nil {
 			return 0, errors.Join(err, db.Close())
 		}
@@ -119,7 +125,7 @@ func buildPlainly(ctx context.Context, s *snapshot.Snapshot) (time.Duration, err
 	return time.Since(started), err
 }
 
-func plainStatement(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) string {
+func directSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, staged bool) string {
 	d := s.Project.Dialect
 	switch {
 	case node.Kind == project.Seed:
@@ -129,11 +135,14 @@ func plainStatement(ctx context.Context, s *snapshot.Snapshot, node *snapshot.No
 	case !runner.IsWritten(node):
 		return ""
 	}
-	kind := engine.Table
+	format := "create table %s as %s"
 	if node.Config().Materialized() == string(engine.View) {
-		kind = engine.View
+		format = "create view %s as %s"
+	} else if staged {
+		format = "begin; create table %s_new as %s\n; drop table if exists %[1]s; alter table %[1]s_new rename to %[1]s; " +
+			"insert into built values ('%[1]s', md5('%[1]s')); commit"
 	}
-	return fmt.Sprintf("create %s %s as %s", kind, node.Relation().SQL(d), compile.SQL(ctx, s, node, compile.Request{}).SQL)
+	return fmt.Sprintf(format, node.Name, compile.SQL(ctx, s, node, compile.Request{}).SQL)
 }
 
 // timeSeed loads one file as a seed, and through DuckDB's own reader, whose memory is the engine's share.
