@@ -3,8 +3,8 @@ package yamldoc
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
@@ -28,11 +28,18 @@ func Parse(path, content string) (*Node, []diag.Diagnostic) {
 	for range maxRepairs {
 		document, second, err := load(content)
 		if err == nil {
-			return convert(&source{path, content}, document, second, problems)
+			return convert(path, newCursor(content, 0), document, second, problems)
 		}
 		problem, line := explain(path, content, err)
 		if problems == nil {
 			problems = append(problems, problem)
+		}
+		if strings.HasPrefix(line.In(content), "\t") {
+			for _, width := range tabWidths {
+				if document, second, err := load(expandTabs(content, width)); err == nil {
+					return convert(path, newCursor(content, width), document, second, problems)
+				}
+			}
 		}
 		if problem.Code == diag.LimitExceeded || strings.TrimSpace(line.In(content)) == "" {
 			break
@@ -69,6 +76,15 @@ func load(content string) (document, second *yaml.Node, err error) {
 	return documents[0], documents[1], nil
 }
 
+// tabWidths are what editors make of a tab. A file that is indented with tabs is read at the first that fits.
+var tabWidths = [...]int{2, 4, 8}
+
+var leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+
+func expandTabs(content string, width int) string {
+	return leadingTabs.ReplaceAllStringFunc(content, func(tabs string) string { return strings.Repeat(" ", width*len(tabs)) })
+}
+
 // blank takes a line out without moving any other. Tabs that indent it are tried as spaces first.
 func blank(content string, line text.Span) string {
 	written := line.In(content)
@@ -98,15 +114,15 @@ type anchored struct {
 	values, height int
 }
 
-func convert(source *source, document, second *yaml.Node, problems []diag.Diagnostic) (*Node, []diag.Diagnostic) {
+func convert(path string, from cursor, document, second *yaml.Node, problems []diag.Diagnostic) (*Node, []diag.Diagnostic) {
 	if document == nil || len(document.Content) == 0 {
 		return nil, problems
 	}
-	c := converter{Builder: Builder{source: source}, cursor: newCursor(source.content), problems: problems}
+	c := converter{Builder: *NewBuilder(path, from.content), cursor: from, problems: problems}
 	root := c.node(document.Content[0], 0)
 	if second != nil {
 		start := c.cursor.seek(second.Line, second.Column)
-		c.report(diag.YAMLSyntax, text.SpanOf(start, min(start+len("---"), len(source.content))),
+		c.report(diag.YAMLSyntax, text.SpanOf(start, min(start+len("---"), len(from.content))),
 			"A file holds one YAML document, and a second starts here", "Remove the '---', or move the rest to a file of its own.")
 	}
 	if c.exceeded {
@@ -296,31 +312,4 @@ func (c *converter) distinct(entries []*Node) []*Node {
 		}
 	}
 	return kept.children
-}
-
-// cursor turns the library's lines and columns, which count runes from 1, into offsets. It only moves forward,
-// so a file of one long line costs no more than any other.
-type cursor struct {
-	content              string
-	offset, line, column int
-}
-
-func newCursor(content string) cursor {
-	return cursor{content, len(content) - len(strings.TrimPrefix(content, "\uFEFF")), 1, 1}
-}
-
-func (c *cursor) seek(line, column int) int {
-	for c.offset < len(c.content) && (c.line < line || c.line == line && c.column < column) {
-		r, size := rune(c.content[c.offset]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(c.content[c.offset:])
-		}
-		c.offset += size
-		c.column++
-		// YAML 1.1 has three line breaks that editors don't.
-		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !strings.HasPrefix(c.content[c.offset:], "\n") {
-			c.line, c.column = c.line+1, 1
-		}
-	}
-	return c.offset
 }

@@ -108,7 +108,7 @@ func blameColon(lines *text.Lines, number, colon int) (offset int, message, help
 }
 
 func offsetOf(content string, mark yaml.Mark) int {
-	cursor := newCursor(content)
+	cursor := newCursor(content, 0)
 	return cursor.seek(mark.Line, mark.Column)
 }
 

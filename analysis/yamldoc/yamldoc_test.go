@@ -74,6 +74,28 @@ func TestSyntaxErrorsNameTheSlipAndKeepTheRest(t *testing.T) {
 	}
 }
 
+func TestAFileIndentedWithTabsKeepsItsEntries(t *testing.T) {
+	for _, content := range []string{
+		"sources:\n\t- name: desk\n\t\ttables:\n\t\t\t- about: |\n\t\t\t\t\tOne\n\t\t\t\t\tTwo\n\t\t\t\tname: holds\n",
+		"sources:\r\n\t- name: desk\r\n\t  tables:\r\n\t\t- name: holds\r\n",
+		"sources:\n  - name: desk\n\ttables:\n\t  - name: holds\n",
+	} {
+		root, problems := Parse("f.yml", content)
+		if len(problems) != 1 || problems[0].Help != useSpaces {
+			t.Errorf("%q: got %v", content, problems)
+		}
+		got := ""
+		for _, source := range root.Get("sources").Items() {
+			for _, table := range source.Get("tables").Items() {
+				got += source.Get("name").Location().Span.In(content) + "." + table.Get("name").Location().Span.In(content)
+			}
+		}
+		if got != "desk.holds" {
+			t.Errorf("%q: got %q from %v", content, got, root.Data())
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	laughs, chain := "a0: &a0 [x, x]\n", "a0: &a0 x\n"
 	for i := 1; i < 300; i++ {
