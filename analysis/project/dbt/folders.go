@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	gitignore "github.com/sabhiram/go-gitignore"
-
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/project/setup"
@@ -60,7 +58,7 @@ func (r *reader) addFolders(expander *setup.Expander, pkg *pack) {
 		}
 	}
 	if patterns, found := r.ReadText(path.Join(pkg.Dir, ".dbtignore")); found {
-		pkg.ignored = gitignore.CompileIgnoreLines(strings.Split(patterns, "\n")...)
+		pkg.ignored = parseIgnoreList(patterns)
 	}
 }
 
@@ -139,5 +137,5 @@ func (r *reader) isLoose(below string) bool {
 }
 
 func (p *pack) ignores(file string) bool {
-	return p.ignored != nil && p.ignored.MatchesPath(strings.TrimPrefix(file, p.Dir+"/"))
+	return p.ignored.ignores(strings.TrimPrefix(file, p.Dir+"/"))
 }

@@ -7,8 +7,6 @@ import (
 	"path"
 	"slices"
 
-	gitignore "github.com/sabhiram/go-gitignore"
-
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
@@ -63,7 +61,7 @@ type pack struct {
 	*project.Package
 	file    *yamldoc.Node
 	configs map[project.Kind]*configTree
-	ignored *gitignore.GitIgnore
+	ignored ignoreList
 }
 
 func (r *reader) open() {
