@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -280,7 +279,7 @@ func (e *evaluator) versions() map[string]predicate {
 	comparedToLatest := func(want int) predicate {
 		return func(n *snapshot.Node) bool {
 			return n.Kind == project.Model && n.Version != "" && slices.ContainsFunc(e.snapshot.Named(project.Model, n.Name), func(other *snapshot.Node) bool {
-				return other.Latest && other.Package == n.Package && compareVersions(n.Version, other.Version) == want
+				return other.Latest && other.Package == n.Package && project.CompareVersions(n.Version, other.Version) == want
 			})
 		}
 	}
@@ -288,13 +287,4 @@ func (e *evaluator) versions() map[string]predicate {
 		"old": comparedToLatest(-1), "latest": comparedToLatest(0), "prerelease": comparedToLatest(1),
 		"none": func(n *snapshot.Node) bool { return n.Kind == project.Model && n.Version == "" },
 	}
-}
-
-func compareVersions(a, b string) int {
-	x, xErr := strconv.ParseFloat(a, 64)
-	y, yErr := strconv.ParseFloat(b, 64)
-	if xErr != nil || yErr != nil {
-		return strings.Compare(a, b)
-	}
-	return cmp.Compare(x, y)
 }

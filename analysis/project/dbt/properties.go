@@ -3,7 +3,6 @@ package dbt
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"runnel/analysis/data"
@@ -39,13 +38,13 @@ func (f *fileReader) readEntry(section, name string, entry *yamldoc.Node) {
 		if versions := entry.Get("versions").Items(); len(versions) > 0 {
 			f.readVersions(name, entry, versions)
 		} else {
-			f.readNode(project.Model, name, entry)
+			f.readNode(name, entry)
 		}
 	case "snapshots":
 		f.declareSnapshot(name, entry)
-		f.readNode(project.Model, name, entry)
+		f.readNode(name, entry)
 	case "seeds":
-		f.readNode(project.Model, name, entry)
+		f.readNode(name, entry)
 	case "analyses":
 		f.addPatch(project.Analysis, name, entry, entry.Get("columns").Items())
 	case "data_tests":
@@ -61,9 +60,9 @@ func (f *fileReader) readEntry(section, name string, entry *yamldoc.Node) {
 	}
 }
 
-func (f *fileReader) readNode(kind project.Kind, name string, entry *yamldoc.Node) {
+func (f *fileReader) readNode(name string, entry *yamldoc.Node) {
 	columns := entry.Get("columns").Items()
-	patch, _ := f.addPatch(kind, name, entry, columns)
+	patch, _ := f.addPatch(project.Model, name, entry, columns)
 	f.readTests(subjectOf(name, entry), testsOf(entry), columns, patch.Properties.Columns)
 }
 
@@ -143,7 +142,7 @@ func (f *fileReader) readVersions(name string, entry *yamldoc.Node, versions []*
 		numbers = append(numbers, f.Text(version.Get("v")))
 	}
 	written := entry.Get("latest_version")
-	latest := cmp.Or(f.Text(written), slices.MaxFunc(numbers, compareVersions))
+	latest := cmp.Or(f.Text(written), slices.MaxFunc(numbers, project.CompareVersions))
 	if !slices.Contains(numbers, latest) {
 		f.report(diag.Errorf(diag.BadValue, written.Location(), "The model '%s' has no version %s; it has: %s", name, latest, strings.Join(numbers, ", ")))
 	}
@@ -166,15 +165,6 @@ func (f *fileReader) readVersions(name string, entry *yamldoc.Node, versions []*
 		subject.reference.Version, subject.name = numbers[i], name+"_v"+numbers[i]
 		f.readTests(subject, cmp.Or(testsOf(version), testsOf(entry)), columns, patch.Properties.Columns)
 	}
-}
-
-func compareVersions(a, b string) int {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	if errA != nil || errB != nil {
-		return strings.Compare(a, b)
-	}
-	return cmp.Compare(x, y)
 }
 
 // columnsOfVersion is the model's columns that a version includes and does not redefine, then the version's own.
