@@ -70,11 +70,21 @@ func explainTOML(path, content string, err error) (problem diag.Diagnostic, line
 	start := lines.Offset(text.Position{Line: number - 1, Column: column - 1}, text.Bytes)
 	line = lines.Line(lines.Position(start, text.Bytes).Line)
 	problem.Span = text.SpanOf(start, max(start, int(line.End)))
-	if above := strings.LastIndex(content[:start], "\n["); above >= 0 && strings.HasPrefix(content[above:], "\n[connection") {
+	if table := tableAbove(lines, line); strings.Contains(table.In(content), "connection") {
 		// The line may hold a password, which a report would print.
-		problem.Span, problem.Message = lines.Line(lines.Position(above+1, text.Bytes).Line), "This table has a syntax error on line "+strconv.Itoa(number)
+		problem.Span, problem.Message = table, "This table has a syntax error on line "+strconv.Itoa(number)
 	}
 	return problem.WithHelp(cmp.Or(yamldoc.PasteHint(line.In(content)), `Write key = "text", with quotes around text.`)), line
+}
+
+// tableAbove is the header of the table that a line is in, or an empty span.
+func tableAbove(lines *text.Lines, line text.Span) text.Span {
+	for number := lines.Position(int(line.Start), text.Bytes).Line - 1; number >= 0; number-- {
+		if above := lines.Line(number); strings.HasPrefix(strings.TrimSpace(above.In(lines.Content())), "[") {
+			return above
+		}
+	}
+	return text.Span{}
 }
 
 // descend follows a dotted key to the table that holds its last part.
