@@ -68,10 +68,16 @@ func Install(ctx context.Context, root string, p *project.Project, upgrade bool)
 var credentials = regexp.MustCompile(`://[^/@\s]+@`)
 
 func (in *installer) scrub(message string) string {
+	var secrets []string
 	for name, value := range in.scope.Env {
-		if strings.HasPrefix(name, "DBT_ENV_SECRET_") && value != "" {
-			message = strings.ReplaceAll(message, value, "***")
+		if render.IsSecret(name) && value != "" {
+			secrets = append(secrets, value)
 		}
+	}
+	// The longest goes first, since masking a secret that is part of it would leave the rest to be read.
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		message = strings.ReplaceAll(message, secret, "***")
 	}
 	return credentials.ReplaceAllString(message, "://***@")
 }

@@ -192,3 +192,11 @@ func TestTheHashIsDbts(t *testing.T) {
 		t.Errorf("got %s %v", got, err)
 	}
 }
+
+func TestASecretThatHoldsAnotherIsMaskedWhole(t *testing.T) {
+	var in installer
+	in.scope.Env = map[string]string{"DBT_ENV_SECRET_USER": "ci", "DBT_ENV_SECRET_TEAM": "desk", "DBT_ENV_SECRETKEY": "ci-desk-hunter2"}
+	if got := in.scrub("no ci-desk-hunter2 for ci"); got != "no *** for ***" {
+		t.Errorf("got %q", got)
+	}
+}

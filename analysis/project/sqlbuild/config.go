@@ -11,6 +11,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
+	"runnel/analysis/render"
 	"runnel/analysis/yamldoc"
 )
 
@@ -38,7 +39,7 @@ func (r *reader) lookUp(name string, secrets bool) (string, bool) {
 	p := r.Project()
 	if variable, isEnv := strings.CutPrefix(name, "ENV:"); isEnv {
 		value, found := p.Options.Env[variable]
-		return value, found && (secrets || !strings.HasPrefix(variable, "DBT_ENV_SECRET_"))
+		return value, found && (secrets || !render.IsSecret(variable))
 	}
 	if name == "CTX:run.target" {
 		return p.Target.Name, p.Target.Name != ""
