@@ -237,10 +237,12 @@ func (s *scanner) nameColumns() {
 		if written == "" {
 			column.Name = strings.Repeat(string(rune('a'+column.field%26)), column.field/26+1)
 		}
-		key := strings.ToLower(column.Name)
-		if uses[key]++; uses[key] > 1 {
-			column.Name = fmt.Sprintf("%s_%d", column.Name, uses[key])
+		stem, key := column.Name, strings.ToLower(column.Name)
+		for uses[strings.ToLower(column.Name)] > 0 {
+			uses[key]++
+			column.Name = fmt.Sprintf("%s_%d", stem, uses[key])
 		}
+		uses[strings.ToLower(column.Name)] = 1
 		if column.Name != written {
 			s.report(diag.Warning, diag.SeedFormat, column.Location.Span, fmt.Sprintf("Column %d has no name of its own, so it is called '%s'", column.field+1, column.Name), "Name it in the header.")
 		}
