@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -78,16 +79,24 @@ func (f *Folder) prune(paths map[project.ID]string, selected []*snapshot.Node, w
 	for _, node := range selected {
 		delete(unselected, paths[node.ID])
 	}
+	writtenAs := map[string]string{}
 	for _, name := range written {
-		kept[name] = true
+		kept[name], writtenAs[strings.ToLower(name)] = true, name
 	}
 	index, _ := f.ReadFile(indexFile)
 	for name := range strings.SplitSeq(string(index), "\n") {
 		if unselected[name] {
 			kept[name] = true
-		} else if !kept[name] && strings.HasPrefix(path.Clean(name), manifest.CompiledDir+"/") {
+		} else if !kept[name] && strings.HasPrefix(path.Clean(name), manifest.CompiledDir+"/") && !f.sameFile(name, writtenAs[strings.ToLower(name)]) {
 			_ = f.Remove(name) // The user may have removed it already.
 		}
 	}
 	return f.writer()(indexFile, strings.Join(slices.Sorted(maps.Keys(kept)), "\n"))
+}
+
+// sameFile is true of two names that differ only in letter case, where the file system ignores it.
+func (f *Folder) sameFile(a, b string) bool {
+	first, errA := f.Stat(a)
+	second, errB := f.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
