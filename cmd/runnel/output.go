@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,11 +48,12 @@ func addChoiceFlag(cmd *cobra.Command, name, usage string, words ...string) *cho
 // addFormatFlag adds --format, with text, json and any others, and --json.
 func addFormatFlag(cmd *cobra.Command, others ...string) *choice {
 	format := addChoiceFlag(cmd, "format", "how to write the result", append([]string{formatText, formatJSON}, others...)...)
-	cmd.Flags().BoolFunc("json", "the same as --format json", func(truth string) error {
-		if truth != "false" {
+	cmd.Flags().BoolFunc("json", "the same as --format json", func(written string) error {
+		wanted, err := strconv.ParseBool(written)
+		if wanted {
 			format.value = formatJSON
 		}
-		return nil
+		return err
 	})
 	return format
 }
