@@ -40,6 +40,7 @@ type compiler struct {
 	// Work that is always done at once, because every node's links depend on it.
 	toComplete, toLink set[project.ID]
 	// Work that can wait, and that an edit may interrupt.
+	rewrittenMacros       set[string]
 	toDiscover, toAnalyze set[project.ID]
 
 	// dangling are the nodes with a reference that found nothing, and graphReaders those whose templates read `graph`.
@@ -60,7 +61,7 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 		folders:  set[string]{}, settingsFiles: map[string]*project.File{},
 		declarations: newDeclarations(), depth: map[project.ID]int32{},
 		toComplete: set[project.ID]{}, toLink: set[project.ID]{}, toDiscover: set[project.ID]{}, toAnalyze: set[project.ID]{},
-		dangling: set[project.ID]{}, graphReaders: set[project.ID]{}, changedNames: set[name]{}, touched: set[string]{},
+		dangling: set[project.ID]{}, graphReaders: set[project.ID]{}, changedNames: set[name]{}, touched: set[string]{}, rewrittenMacros: set[string]{},
 	}
 	started := time.Now()
 	layout, isProject := layoutOf(c.settings)
@@ -79,6 +80,8 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 	}
 	c.record("discovery", started, len(paths))
 	c.read(from, paths)
+	// Every node has been rendered with these macros.
+	clear(c.rewrittenMacros)
 	return c, isProject
 }
 
@@ -92,10 +95,15 @@ func (c *compiler) update(now files, changed set[string]) bool {
 	return true
 }
 
-func (c *compiler) settled() bool { return len(c.toDiscover)+len(c.toAnalyze) == 0 }
+func (c *compiler) settled() bool {
+	return len(c.rewrittenMacros)+len(c.toDiscover)+len(c.toAnalyze) == 0
+}
 
 // settle does all the work that is left, or as much as it can before ctx ends.
 func (c *compiler) settle(ctx context.Context) {
+	if c.markMacroUsers(ctx); ctx.Err() != nil {
+		return
+	}
 	c.discover(ctx, c.toDiscover.list())
 	c.link()
 	if len(c.toDiscover) == 0 {
@@ -107,6 +115,10 @@ func (c *compiler) settle(ctx context.Context) {
 func (c *compiler) settleFiles(ctx context.Context, paths set[string]) {
 	for ctx.Err() == nil {
 		needed := c.neededBy(paths)
+		if len(needed) > 0 && len(c.rewrittenMacros) > 0 {
+			c.markMacroUsers(ctx)
+			continue
+		}
 		stale := slices.DeleteFunc(needed.list(), func(id project.ID) bool { return !c.toDiscover[id] })
 		if len(stale) == 0 {
 			c.analyze(ctx, needed)

@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -9,12 +10,13 @@ import (
 
 type macroChange struct{ before, after *render.MacroFile }
 
-// changeMacros replaces files of macros, and marks the nodes that looked for a macro whose text is now different.
+// changeMacros replaces files of macros, and notes the names whose text is now different.
 func (c *compiler) changeMacros(changes map[string]macroChange) {
 	if len(changes) == 0 {
 		return
 	}
-	redefined, rewritten := set[string]{}, set[string]{}
+	redefined := set[string]{}
+	c.rewrittenMacros[render.AnyMacro] = true
 	for path, change := range changes {
 		c.macroFiles[path] = change.after
 		if change.after == nil {
@@ -25,7 +27,7 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 			for macro := range sources {
 				redefined[macro] = true
 				if before[macro] != after[macro] {
-					rewritten[macro] = true
+					c.rewrittenMacros[macro] = true
 				}
 			}
 		}
@@ -40,8 +42,19 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 		}
 	}
 	c.draft.Macros = render.NewMacros(c.draft.Project, all)
-	isRewritten := func(macro string) bool { return rewritten[macro] || macro == render.AnyMacro }
+}
+
+// markMacroUsers marks the nodes that looked for a rewritten macro. It walks the project, so it is put off
+// until the macro's own file has been answered, and is left for later if ctx ends.
+func (c *compiler) markMacroUsers(ctx context.Context) {
+	if len(c.rewrittenMacros) == 0 {
+		return
+	}
+	isRewritten := func(macro string) bool { return c.rewrittenMacros[macro] }
 	for node := range c.draft.All() {
+		if ctx.Err() != nil {
+			return
+		}
 		// A diagnostic may suggest a macro's name or point at its line, so it can change with any macro.
 		switch {
 		case len(node.Discovery.Diagnostics) > 0 || slices.ContainsFunc(node.Discovery.MacroNames, isRewritten):
@@ -50,6 +63,7 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 			c.toAnalyze[node.ID] = true
 		}
 	}
+	clear(c.rewrittenMacros)
 }
 
 func sourcesOf(file *render.MacroFile) map[string]string {

@@ -27,6 +27,10 @@ func inParallel[Item, Result any](ctx context.Context, items []Item, work func(I
 			if result := work(items[i]); ctx.Err() == nil {
 				results[i] = result
 			}
+			if ctx.Done() != nil {
+				// With every core busy, the goroutine that would end ctx waits up to 10 ms for its turn.
+				runtime.Gosched()
+			}
 		}
 	}
 	var helpers sync.WaitGroup
