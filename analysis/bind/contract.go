@@ -76,12 +76,6 @@ func (s *Signature) Find(d *dialect.Dialect, name string) (index int, found bool
 	return index, index >= 0
 }
 
-// Lacks reports whether a column, named as for Find, is certainly not there.
-func (s *Signature) Lacks(d *dialect.Dialect, name string) bool {
-	_, found := s.Find(d, name)
-	return s.Closed && !found && !slices.ContainsFunc(s.Tolerated, func(meant string) bool { return strings.EqualFold(meant, name) })
-}
-
 // Column is an output column.
 type Column struct {
 	Name string
