@@ -41,7 +41,7 @@ var (
 	Snowflake = &Dialect{
 		Name: "snowflake", Title: "Snowflake", Case: FoldUpper, quote: `"`,
 		features: DoubleQuotedNames | BackslashEscapes | DollarQuotes | SlashComments | TrailingSelectComma | ColonPaths |
-			Lambdas | StringTables | Top | ConnectBy | LooseWith,
+			Lambdas | StringTables | Top | ConnectBy | LooseWith | StatementPipes,
 		reserved: words(everywhere, `alter any between by check column connect constraint current current_user delete drop exists
 			following for grant ilike increment insert into lateral like localtime localtimestamp minus of qualify regexp revoke
 			rlike row rows sample set some start tablesample to trigger try_cast unique update values whenever`),

@@ -72,4 +72,6 @@ const (
 	ConnectBy
 	// ArrayJoin reads ARRAY JOIN, FINAL, PREWHERE, SETTINGS and FORMAT.
 	ArrayJoin
+	// StatementPipes reads ->> as the end of a statement, whose rows the next one reads as $1.
+	StatementPipes
 )

@@ -103,7 +103,7 @@ func (p *parser) wordPrecedence() precedence {
 	switch p.word {
 	case "between", "overlaps":
 		prec = precPattern
-	case "xor":
+	case OpXor:
 		prec = precXor
 	case "div", "mod":
 		prec = precProduct

@@ -94,7 +94,7 @@ type syntax struct {
 // contested features change the meaning of text that is also valid without them. Any is first read without them.
 const contested = dialect.BracketNames | dialect.BackslashEscapes | dialect.BackslashInNames | dialect.TripleQuotes |
 	dialect.NestedComments | dialect.DigitNames | dialect.CustomOperators |
-	dialect.InlineAliases | dialect.Ternary | dialect.LooseKeywords
+	dialect.InlineAliases | dialect.Ternary | dialect.LooseKeywords | dialect.StatementPipes
 
 func syntaxOf(d *dialect.Dialect) syntax {
 	if d == dialect.Any {

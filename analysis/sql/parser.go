@@ -46,8 +46,22 @@ func newParser(src string, s syntax, memory *arena) *parser {
 		}
 	}
 	p.tokens, p.tree.Holes = tokens, l.holes
+	if s.has(dialect.StatementPipes) && strings.Contains(src, "->>") {
+		p.readPipesAsSemicolons()
+	}
 	p.seek(0)
 	return p
+}
+
+// readPipesAsSemicolons lets every rule that stops at the end of a statement stop at a ->> that leads to another.
+func (p *parser) readPipesAsSemicolons() {
+	lower := []byte(p.lower)
+	for i, token := range p.tokens {
+		if token.Span.In(p.src) == "->>" && p.tokens[i+1].Kind == TokenWord {
+			lower[token.Span.Start], p.tokens[i].Span.End = ';', token.Span.Start+1
+		}
+	}
+	p.lower = string(lower)
 }
 
 func (p *parser) release() {
