@@ -51,8 +51,12 @@ const macros = `
 {% macro broken() %}{{ 1 + }}{% endmacro %}
 {% macro forever() %}{{ forever() }}{% endmacro %}`
 
+func run(t *jinja.Template, h jinja.Host) jinja.Output {
+	return jinja.Run(t, h, func(s *jinja.State) jinja.Value { return s.Include(t) })
+}
+
 func render(source string) jinja.Output {
-	return jinja.Render(jinja.Parse("model.sql", source), &host{macros: macros})
+	return run(jinja.Parse("model.sql", source), &host{macros: macros})
 }
 
 var holes = regexp.MustCompile(`(?i)__runnel_hole_\d+__`)
@@ -104,7 +108,7 @@ func TestReturnAndUnknown(t *testing.T) {
 
 func TestBranchesInDoubtAreVisited(t *testing.T) {
 	h := &host{}
-	jinja.Render(jinja.Parse("", `{% if unknown %}{{ see('a') }}{% else %}{{ see('b') }}{% endif %}{% for x in unknown %}{{ see('c') }}{% endfor %}`), h)
+	run(jinja.Parse("", `{% if unknown %}{{ see('a') }}{% else %}{{ see('b') }}{% endif %}{% for x in unknown %}{{ see('c') }}{% endfor %}`), h)
 	if !slices.Equal(h.seen, []string{"a", "b", "c"}) {
 		t.Errorf("saw %v", h.seen)
 	}
@@ -193,7 +197,7 @@ func FuzzRender(f *testing.F) {
 			inside(block.Span)
 			inside(block.Inner)
 		}
-		got := jinja.Render(parsed, &host{macros: macros})
+		got := run(parsed, &host{macros: macros})
 		for _, found := range slices.Concat(parsed.Errors, got.Errors) {
 			inside(found.Span)
 		}

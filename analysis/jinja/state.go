@@ -104,11 +104,6 @@ type Output struct {
 
 var states = sync.Pool{New: func() any { return new(State) }}
 
-// Render evaluates a template. After an error it goes on with the next statement, leaving a hole.
-func Render(t *Template, host Host) Output {
-	return Run(t, host, func(s *State) Value { return s.Include(t) })
-}
-
 // Run gives work a State whose errors and source map point into root. The result of work, as text, is the output.
 func Run(root *Template, host Host, work func(s *State) Value) Output {
 	s := states.Get().(*State)
@@ -124,10 +119,11 @@ func Run(root *Template, host Host, work func(s *State) Value) Output {
 	return result
 }
 
-// Host is what was given to Render or Run.
+// Host is what was given to Run.
 func (s *State) Host() Host { return s.host }
 
 // Include renders a template in a scope of its own and returns its text.
+// After an error in the root template it goes on with the next statement, leaving a hole.
 func (s *State) Include(t *Template) Value {
 	if len(t.Errors) > 0 && t != s.root {
 		return s.Fail("%s", t.Errors[0].Message)
