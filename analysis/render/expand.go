@@ -42,21 +42,12 @@ func Expand(scope Scope, source text.Excerpt) (any, []diag.Diagnostic) {
 		value = data.Unknown{Reason: "its template has an error"}
 	}
 	for i := range out.Errors {
-		out.Errors[i].Message = scope.hideSecrets(out.Errors[i].Message)
-	}
-	return value, out.Errors
-}
-
-const secretPrefix = "DBT_ENV_SECRET"
-
-// hideSecrets masks the values of secret variables in a message.
-func (s Scope) hideSecrets(message string) string {
-	for name, value := range s.Env {
-		if strings.HasPrefix(name, secretPrefix) && value != "" {
-			message = strings.ReplaceAll(message, value, "*****")
+		// A message may quote a value, and a search would miss a secret that was escaped, cut or changed on the way.
+		if d := &out.Errors[i]; r.secret != "" && d.Code == diag.JinjaError {
+			d.Message = "This template fails. The cause is not shown, because it reads the secret '" + r.secret + "'"
 		}
 	}
-	return message
+	return value, out.Errors
 }
 
 // native applies the as_bool, as_number, as_native and as_text filters, which dbt honours only in YAML.

@@ -42,6 +42,8 @@ type renderer struct {
 	values     map[string]lookedUp
 	macroNames []string
 	results    *jinja.Dict
+	// secret names a secret variable that the template has read.
+	secret string
 	// describing is set while a description is expanded.
 	describing bool
 	docs       []project.DocUse
