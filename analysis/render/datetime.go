@@ -222,6 +222,8 @@ func (d span) Operate(op string, other jinja.Value, swapped bool) (jinja.Value, 
 		return d < right, true
 	case op == "/" && right != 0:
 		return float64(d) / float64(right), true
+	case op == "//" && right != 0:
+		return int64(math.Floor(float64(d) / float64(right))), true
 	}
 	return nil, false
 }

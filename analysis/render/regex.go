@@ -42,7 +42,7 @@ type search struct {
 var patternPart = regexp.MustCompile(`(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<(\w+)>|\(\?P=(\w+)\)|\(\??`)
 
 func (p pattern) compile(c *jinja.Call, prefix, suffix string) *search {
-	key := "re " + strconv.Itoa(p.flags) + prefix + p.source + suffix
+	key := "re " + strconv.Itoa(p.flags) + " " + prefix + " " + suffix + " " + p.source
 	compiled, ok := rendererOf(c.State).cached(key, func() (jinja.Value, bool) {
 		s, groups := &search{names: map[string]int{}}, 0
 		rewritten := patternPart.ReplaceAllStringFunc(p.source, func(part string) string {
@@ -114,7 +114,6 @@ var reFunctions = map[string]reFunction{
 }
 
 func (f reFunction) apply(c *jinja.Call, p pattern) jinja.Value {
-	p.flags |= c.Int(f.flagsAt, "flags", 0)
 	subject := c.Str(c.Need(f.subject, "string"))
 	if unknown := c.UnknownIn(subject + p.source); unknown != nil {
 		return unknown
@@ -132,7 +131,13 @@ func (pattern) TypeName() string { return "Pattern" }
 
 func (p pattern) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 	if f, found := reFunctions[name]; found {
-		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return f.apply(c, p) }), true
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value {
+			// Where the module's function takes flags, a compiled pattern takes the place to start at.
+			if _, given := c.Lookup(f.flagsAt, "pos"); given {
+				return unsupported("a search in a part of a string")
+			}
+			return f.apply(c, p)
+		}), true
 	}
 	return p.source, name == "pattern"
 }
@@ -160,6 +165,7 @@ func reModule() *module {
 		attrs[name] = jinja.NewFunc(func(c *jinja.Call) jinja.Value {
 			p := patternArgument(c)
 			c.Args = c.Args[min(1, len(c.Args)):]
+			p.flags |= c.Int(f.flagsAt, "flags", 0)
 			return f.apply(c, p)
 		})
 	}
@@ -262,10 +268,9 @@ func (m *match) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 }
 
 func (m *match) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
-	start, end := int64(m.Index), int64(m.Index+m.Length)
 	switch name {
 	case "group":
-		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return m.group(m.number(c.Text(0, "", "0")), nil) }), true
+		return jinja.NewFunc(m.selectGroups), true
 	case "groups":
 		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return jinja.NewTuple(m.groups(c.Arg(0, "default", nil))...) }), true
 	case "groupdict":
@@ -279,11 +284,32 @@ func (m *match) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 		}
 		return constant(dict), true
 	case "start":
-		return constant(start), true
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return m.bounds(c)[0] }), true
 	case "end":
-		return constant(end), true
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return m.bounds(c)[1] }), true
 	case "span":
-		return constant(jinja.NewTuple(start, end)), true
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return jinja.NewTuple(m.bounds(c)...) }), true
 	}
 	return nil, false
+}
+
+// selectGroups gives the whole match, one group, or a tuple of several.
+func (m *match) selectGroups(c *jinja.Call) jinja.Value {
+	if len(c.Args) < 2 {
+		return m.group(m.number(c.Text(0, "", "0")), nil)
+	}
+	groups := jinja.NewTuple()
+	for _, name := range c.Args {
+		groups.Items = append(groups.Items, m.group(m.number(c.Str(name)), nil))
+	}
+	return groups
+}
+
+// bounds are the start and the end of the group that a call names. Both are -1 if it took no part in the match.
+func (m *match) bounds(c *jinja.Call) []jinja.Value {
+	group := m.GroupByNumber(m.number(c.Text(0, "", "0")))
+	if group == nil || len(group.Captures) == 0 {
+		return []jinja.Value{int64(-1), int64(-1)}
+	}
+	return []jinja.Value{int64(group.Index), int64(group.Index + group.Length)}
 }
