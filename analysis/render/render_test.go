@@ -94,6 +94,12 @@ func shown(sql string) string {
 
 // contextCases are templates and what the second pass writes for them on Redshift, with ? for a hole.
 var contextCases = map[string]string{
+	`{{ dbt.last_day('d', 'month') }}`: "cast(dateadd(day, -1, dateadd(month, 1, date_trunc('month', d))) as date)",
+	`{% set m = modules.re.search('(a)(b)(c)?', 'xab') %}{{ m.group(2, 1) }} {{ m.span() }} {{ m.start(2) }} {{ m.end(3) }}`:      "('b', 'a') (1, 3) 2 -1",
+	`{{ modules.re.match('a|b', 'xb') }} {{ modules.re.search('\\Aa|b', 'xb')[0] }} {{ modules.re.compile('a').search('A', 2) }}`: "None b ?",
+	`{{ modules.datetime.timedelta(days=15) // modules.datetime.timedelta(weeks=1) }}`:                                            "2",
+	`{% for n in [0, 1, 2, 3, 4, 4.5, 1025] %}{{ dbt.get_powers_of_two(n) }} {% endfor %}`:                                        "1 1 1 2 2 3 11",
+
 	`{{ model.config.get('unique_key', 'k') }} {{ graph.nodes['model.shop.open'].config.unique_key }} {{ model.config['pre-hook'] }}`: "k None []",
 	`{{ this.to_dict() }} {{ 'a'.translate({}) }}`: "? ?",
 	`{{ {'a': 1, 'b': 2}.keys() - ['a'] }} {{ modules.itertools.islice('abc', 2) | list }} {{ modules.datetime.date(2024, 1, 2).toordinal() }}`: "{'b'} ['a', 'b'] 738887",
@@ -333,6 +339,16 @@ func TestExpand(t *testing.T) {
 	} {
 		if got, problems := render.Expand(scope, text.Excerpt{Text: source}); !reflect.DeepEqual(got, want) || len(problems) > 0 {
 			t.Errorf("%s: got %#v %v", source, got, problems)
+		}
+	}
+}
+
+func TestErrorsHideSecrets(t *testing.T) {
+	scope := render.Scope{Secrets: true, Env: map[string]string{"DBT_ENV_SECRET_KEY": `hunter2\x`}}
+	for _, filters := range []string{"as_number", "upper | as_bool"} {
+		_, problems := render.Expand(scope, text.Excerpt{Text: "{{ env_var('DBT_ENV_SECRET_KEY') | " + filters + " }}"})
+		if len(problems) != 1 || strings.Contains(strings.ToLower(problems[0].Message), "hunter2") {
+			t.Errorf("%s: got %v", filters, problems)
 		}
 	}
 }

@@ -50,11 +50,14 @@ dbt's cross-database macros, for engines that have no version of their own.
 {% macro default__type_timestamp() %}{{ api.Column.translate_type('timestamp') }}{% endmacro %}
 
 {% macro default_last_day(date, datepart) -%}
-  cast({{ dbt.dateadd('day', -1, dbt.dateadd(datepart, 1, dbt.date_trunc(datepart, date))) }} as date)
+  {%- set period_start = dbt.date_trunc(datepart, date) -%}
+  {%- set next_start = dbt.dateadd(datepart, 1, period_start) -%}
+  {{ default__cast(dbt.dateadd('day', -1, next_start), 'date') }}
 {%- endmacro %}
 
 {% macro default__get_powers_of_two(upper_bound) %}
-  {% for power in range(1, 64) %}{% if 2 ** power >= upper_bound %}{{ return(power) }}{% endif %}{% endfor %}
+  {% set largest = [upper_bound | round(0, 'ceil') | int - 1, 0] | max %}
+  {{ return('{:b}'.format(largest) | length) }}
 {% endmacro %}
 
 {% macro default__generate_series(upper_bound) -%}
