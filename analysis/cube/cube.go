@@ -158,6 +158,7 @@ func Find(s *snapshot.Snapshot, kind project.Kind, name string) *snapshot.Node {
 }
 
 // ReadErrors are the findings of the reader that lie in a cube's or a metric's entry. A file holds them, not the node.
+// A syntax error anywhere in the file counts, since the broken line may have been meant for the entry.
 func ReadErrors(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
 	var entry text.Span
 	switch spec := node.Spec.(type) {
@@ -166,5 +167,7 @@ func ReadErrors(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
 	case *Metric:
 		entry = spec.entry
 	}
-	return slices.DeleteFunc(slices.Clone(s.File(node.File()).Declared.Diagnostics), func(d diag.Diagnostic) bool { return !entry.Contains(d.Span) })
+	return slices.DeleteFunc(slices.Clone(s.File(node.File()).Declared.Diagnostics), func(d diag.Diagnostic) bool {
+		return d.Code != diag.YAMLSyntax && !entry.Contains(d.Span)
+	})
 }

@@ -238,7 +238,12 @@ func (p *planner) rewrite(e *cube.Expression, guardDivisors bool, replace func(c
 		if op, isOp := node.(*sql.Op); isOp && op.Op == "/" && guardDivisors {
 			for _, divisor := range op.Args[1:] {
 				start, end := int(divisor.Extent().Start), int(divisor.Extent().End)
-				edits = append(edits, edit{text.RenderedSpanOf(start, start), divisorOpen}, edit{text.RenderedSpanOf(end, end), p.divisorClose()})
+				before, after := divisorOpen, p.divisorClose()
+				if _, isQuery := divisor.(*sql.Query); isQuery {
+					// A subquery's span leaves out its brackets.
+					before, after = before+"(", ")"+after
+				}
+				edits = append(edits, edit{text.RenderedSpanOf(start, start), before}, edit{text.RenderedSpanOf(end, end), after})
 			}
 		}
 		return true

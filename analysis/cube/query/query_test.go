@@ -76,6 +76,24 @@ func TestAMetricThatDoublesAtEachStepIsRefused(t *testing.T) {
 	}
 }
 
+func TestAMetricInABrokenFileIsRefused(t *testing.T) {
+	root := t.TempDir()
+	check(t, os.Mkdir(root+"/metrics", 0o755))
+	check(t, os.WriteFile(root+"/metrics/broken.yml", []byte("metrics:\n  - {name: bare}\n  - name: other\n    expression: a: b\n"), 0o600))
+	_, err := query.Compile(t.Context(), load(t, root, "duckdb"), query.Request{Metrics: []string{"bare"}})
+	if err == nil || !strings.Contains(err.Error(), "has an error") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestQuotedValuesKeepTheirCommas(t *testing.T) {
+	filter, err := query.ParseFilter(`name in ('a,b' , "c,""d", O'Hare, 'it''s')`)
+	check(t, err)
+	if diff := cmp.Diff([]string{"a,b", `c,"d`, "O'Hare", "it's"}, filter.Values); diff != "" {
+		t.Error(diff)
+	}
+}
+
 type testCase struct {
 	line, body string
 	request    query.Request

@@ -6,7 +6,6 @@
 package query
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"regexp"
@@ -90,18 +89,21 @@ func ParseFilter(written string) (Filter, error) {
 	return filter, nil
 }
 
-func valueList(written string) ([]string, error) {
+// listItem matches the first value of a list, in quotes of either kind or bare, and the comma after it.
+var listItem = regexp.MustCompile(`^\s*('(?:[^']|'')*'|"(?:[^"]|"")*"|[^,"]*?)\s*(,|$)`)
+
+func valueList(written string) (values []string, err error) {
 	if strings.HasPrefix(written, "(") && strings.HasSuffix(written, ")") {
 		written = written[1 : len(written)-1]
 	}
-	reader := csv.NewReader(strings.NewReader(written))
-	reader.TrimLeadingSpace = true
-	records, err := reader.ReadAll()
-	values := slices.Concat(records...)
-	for i, value := range values {
-		values[i] = unquoted(strings.TrimSpace(value))
+	for more := written != ""; more; {
+		item := listItem.FindStringSubmatch(written)
+		if item == nil {
+			return nil, errors.New("a double quote is out of place")
+		}
+		values, written, more = append(values, unquoted(item[1])), written[len(item[0]):], item[2] == ","
 	}
-	return values, err
+	return values, nil
 }
 
 func unquoted(value string) string {
