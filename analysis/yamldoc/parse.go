@@ -85,12 +85,15 @@ func expandTabs(content string, width int) string {
 	return leadingTabs.ReplaceAllStringFunc(content, func(tabs string) string { return strings.Repeat(" ", width*len(tabs)) })
 }
 
-// blank takes a line out without moving any other. Tabs that indent it are tried as spaces first.
+// asSpaces keeps a line's length in bytes.
+var asSpaces = strings.NewReplacer("\t", " ", ":\u00a0", ":  ")
+
+// blank takes a line out without moving any other. What looks like a space in it is tried as one first.
 func blank(content string, line text.Span) string {
 	written := line.In(content)
-	replacement := strings.Repeat(" ", len(written))
-	if strings.Contains(written, "\t") {
-		replacement = strings.ReplaceAll(written, "\t", " ")
+	replacement := asSpaces.Replace(written)
+	if replacement == written {
+		replacement = strings.Repeat(" ", len(written))
 	}
 	return content[:line.Start] + replacement + content[line.End:]
 }

@@ -96,6 +96,13 @@ func TestAFileIndentedWithTabsKeepsItsEntries(t *testing.T) {
 	}
 }
 
+func TestAValueAfterANoBreakSpaceIsKept(t *testing.T) {
+	const content = "name:\u00a0loans\nkind: cube\n"
+	if root, problems := Parse("f.yml", content); len(problems) != 1 || root.Get("name").Location().Span.In(content) != "loans" {
+		t.Errorf("got %v and %v", problems, root.Data())
+	}
+}
+
 func TestLimits(t *testing.T) {
 	laughs, chain := "a0: &a0 [x, x]\n", "a0: &a0 x\n"
 	for i := 1; i < 300; i++ {
