@@ -65,11 +65,12 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 	}
 	started := time.Now()
 	layout, isProject := layoutOf(c.settings)
-	c.reader = layout.Open(c.settings, withEnvironment(options, c.settings))
+	options, faulty := withEnvironment(options, c.settings)
+	c.reader = layout.Open(c.settings, options)
 	c.draft.Root, c.draft.Project = root, c.reader.Project()
 	c.draft.Macros = render.NewMacros(c.draft.Project, nil)
 	paths := set[string]{}
-	for _, file := range c.reader.Settings() {
+	for _, file := range slices.Concat(faulty, c.reader.Settings()) {
 		c.settingsFiles[file.Path], paths[file.Path] = file, true
 	}
 	for file := range from.buffers {

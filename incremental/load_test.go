@@ -67,3 +67,14 @@ func TestUnreadableFilesAreReportedOnceAndLeaveTheRest(t *testing.T) {
 		"models/reader.sql: Unknown model 'nothing'",
 	)
 }
+
+func TestEnvFile(t *testing.T) {
+	s := openSession(t, map[string]string{
+		"dbt_project.yml": "name: shop\n",
+		".env":            "# names\rMODEL=books\r",
+		"models/uses.sql": "select * from {{ ref(env_var('MODEL')) }}",
+	})
+	s.await("models/uses.sql: Unknown model 'books'")
+	s.write(".env", "MODEL=holdings\nTOKEN='hunter2\nLATER=1\n")
+	s.await(".env: Reading .env stopped at variable number 2", "models/uses.sql: Unknown model 'holdings'")
+}

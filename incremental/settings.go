@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,8 +13,10 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/project/layouts"
+	"runnel/analysis/text"
 )
 
 // ErrNoProject says that a folder has no project file.
@@ -47,24 +50,29 @@ func layoutOf(from project.Files) (project.Layout, bool) {
 }
 
 // withEnvironment fills in what the process knows, over the project's .env file.
-func withEnvironment(options project.Options, from project.Files) project.Options {
+// It also returns that file if it can't be read to its end.
+func withEnvironment(options project.Options, from project.Files) (project.Options, []*project.File) {
+	const envFile = ".env"
 	if options.Home == "" {
 		options.Home, _ = os.UserHomeDir()
 	}
-	env := map[string]string{}
-	if content, err := from.Read(".env"); err == nil {
-		// The parser's errors quote the file, which holds secrets. It returns the entries before a bad line.
-		env, _ = godotenv.Unmarshal(content)
+	content, readErr := from.Read(envFile)
+	env, parseErr := godotenv.Unmarshal(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content))
+	var faulty []*project.File
+	// A folder of that name is a Python environment. The parser's error is not shown, as it quotes the file's secrets.
+	if parseErr != nil || readErr != nil && !isAbsent(readErr) && !errors.Is(readErr, errNotRegular) {
+		faulty = append(faulty, &project.File{Path: envFile, Diagnostics: []diag.Diagnostic{
+			diag.Warningf(diag.UnreadableFile, text.Location{File: envFile}, "Reading %s stopped at variable number %d", envFile, len(env)+1).
+				WithHelp("Write each line as NAME=value, close every quote, and save the file as UTF-8."),
+		}})
 	}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		env[name] = value
 	}
-	for name, value := range options.Env {
-		env[name] = value
-	}
+	maps.Copy(env, options.Env)
 	options.Env = env
-	return options
+	return options, faulty
 }
 
 // question is one thing that a reader asked about the disk while it opened the project.

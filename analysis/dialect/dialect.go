@@ -121,3 +121,12 @@ func isPlainWord(name string) bool {
 	}
 	return name != ""
 }
+
+// Names lists the names that users can choose a dialect by.
+func Names() []string {
+	names := []string{Any.Name}
+	for _, d := range All {
+		names = append(names, d.Name)
+	}
+	return names
+}

@@ -101,7 +101,7 @@ type Graph interface {
 	Resolve(from *project.Resource, reference *project.Reference) *Entry
 	// Columns are those that we inferred for a resource that the subject references. Others may exist unless closed.
 	Columns(id project.ID) (columns []Column, closed bool)
-	// Entries and Parents serve `graph` and `model.depends_on`.
+	// Entries, which come in the order of their IDs, and Parents serve `graph` and `model.depends_on`.
 	Entries() iter.Seq[*Entry]
 	Parents(id project.ID) []*Entry
 	// Describe gives a description with its docs blocks put in.

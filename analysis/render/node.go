@@ -222,7 +222,7 @@ func (r *renderer) graph() jinja.Value {
 		return graph
 	}
 	r.out.ReadGraph = true
-	entries := slices.SortedFunc(r.Graph.Entries(), func(a, b *Entry) int { return cmp.Compare(a.ID, b.ID) })
+	entries := slices.Collect(r.Graph.Entries())
 	nodes := make([]node, len(entries))
 	for _, section := range []string{"nodes", "sources", "exposures", "metrics", "semantic_models", "groups", "saved_queries"} {
 		var members []jinja.Entry

@@ -57,6 +57,9 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 		d.eachName(old, func(index *nameIndex, key name) { index.remove(key, id) })
 		d.eachName(node, func(index *nameIndex, key name) { index.add(key, id) })
 	}
+	if old == nil || node == nil || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
+		d.entries = &entryList{}
+	}
 	if before, after := old.storedName(), node.storedName(); before != after {
 		if before != "" {
 			d.stored.remove(before, id)

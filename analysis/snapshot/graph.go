@@ -1,7 +1,10 @@
 package snapshot
 
 import (
+	"cmp"
 	"iter"
+	"slices"
+	"sync"
 
 	"runnel/analysis/project"
 	"runnel/analysis/render"
@@ -38,14 +41,23 @@ func (g templateGraph) Columns(id project.ID) ([]render.Column, bool) {
 	return columns, node.Signature.Closed
 }
 
+// entryList is made when a template first reads the graph, and is shared until an entry changes.
+type entryList struct {
+	once sync.Once
+	all  []*render.Entry
+}
+
 func (g templateGraph) Entries() iter.Seq[*render.Entry] {
-	return func(yield func(*render.Entry) bool) {
-		for _, node := range g.Nodes() {
-			if !yield(node.Entry()) {
-				return
+	list := cmp.Or(g.entries, &entryList{})
+	list.once.Do(func() {
+		for node := range g.All() {
+			if node.Enabled {
+				list.all = append(list.all, node.Entry())
 			}
 		}
-	}
+		slices.SortFunc(list.all, func(a, b *render.Entry) int { return cmp.Compare(a.ID, b.ID) })
+	})
+	return slices.Values(list.all)
 }
 
 func (g templateGraph) Parents(id project.ID) []*render.Entry {

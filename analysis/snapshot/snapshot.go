@@ -35,6 +35,7 @@ type Snapshot struct {
 	stored  lists[string, project.ID]
 	patched lists[*project.Patch, project.ID]
 	docs    lists[string, *project.Doc]
+	entries *entryList
 }
 
 // Phase is one step of compiling, with the number of files or nodes that it worked on.

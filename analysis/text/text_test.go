@@ -53,3 +53,9 @@ func TestExcerptLeadsBackToTheFile(t *testing.T) {
 		t.Errorf("offset 17 is %d, %v", offset, reached)
 	}
 }
+
+func TestMaskHidesASecretThatHoldsAnother(t *testing.T) {
+	if got := Mask("pass or password1", []string{"pass", "", "password1"}); got != "***** or *****" {
+		t.Errorf("got %q", got)
+	}
+}

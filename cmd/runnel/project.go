@@ -39,16 +39,8 @@ func addProjectFlags(cmd *cobra.Command) *projectFlags {
 	flags.StringVar(&f.options.TargetPath, "target-path", "", "output `folder`, relative to the project")
 	flags.UintVar(&f.threads, "threads", 0, "how many nodes to work on at once")
 	_ = cmd.MarkFlagDirname("profiles-dir")
-	_ = cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(dialectNames(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(dialect.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return f
-}
-
-func dialectNames() []string {
-	var names []string
-	for _, d := range dialect.All {
-		names = append(names, d.Name)
-	}
-	return names
 }
 
 // locate finds the project's root and checks the options, without loading anything.
@@ -64,7 +56,7 @@ func (f *projectFlags) locate() (root string, options project.Options, err error
 func (f *projectFlags) checked() (options project.Options, err error) {
 	options = f.options
 	if _, known := dialect.ByName(options.Dialect); options.Dialect != "" && !known {
-		return options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialectNames(), ", "))
+		return options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialect.Names(), ", "))
 	}
 	if strings.TrimSpace(f.vars) != "" {
 		vars, problems := yamldoc.Parse("--vars", f.vars)

@@ -19,6 +19,7 @@ import (
 	"runnel/analysis/project/dbt"
 	"runnel/analysis/project/setup"
 	"runnel/analysis/render"
+	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
 
@@ -74,12 +75,7 @@ func (in *installer) scrub(message string) string {
 			secrets = append(secrets, value)
 		}
 	}
-	// The longest goes first, since masking a secret that is part of it would leave the rest to be read.
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		message = strings.ReplaceAll(message, secret, "***")
-	}
-	return credentials.ReplaceAllString(message, "://***@")
+	return credentials.ReplaceAllString(text.Mask(message, secrets), "://*****@")
 }
 
 func (in *installer) run(packagesDir string, upgrade bool) ([]*Package, error) {

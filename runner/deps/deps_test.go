@@ -173,7 +173,7 @@ func TestAFailedInstallChangesNothing(t *testing.T) {
 		"{local: ../absent}":                                "no dbt_project.yml",
 		"{git: ../repo, subdirectory: ../..}":               "inside the repository",
 		`{git: "../{{ env_var('UNSET') }}"}`:                "UNSET",
-		`{git: "../{{ env_var('DBT_ENV_SECRET_TOKEN') }}"}`: "'../***'",
+		`{git: "../{{ env_var('DBT_ENV_SECRET_TOKEN') }}"}`: "'../*****'",
 	} {
 		if err := w.install("{package: team/tools, version: 2.0.0}, "+entry, false); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %s", entry, err, want)
@@ -196,7 +196,7 @@ func TestTheHashIsDbts(t *testing.T) {
 func TestASecretThatHoldsAnotherIsMaskedWhole(t *testing.T) {
 	var in installer
 	in.scope.Env = map[string]string{"DBT_ENV_SECRET_USER": "ci", "DBT_ENV_SECRET_TEAM": "desk", "DBT_ENV_SECRETKEY": "ci-desk-hunter2"}
-	if got := in.scrub("no ci-desk-hunter2 for ci"); got != "no *** for ***" {
+	if got := in.scrub("no ci-desk-hunter2 for ci"); got != "no ***** for *****" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -70,21 +70,13 @@ func (l *Loader) useDialect(target *project.Target) {
 	}
 	named, known := dialect.ByName(name)
 	if !known {
-		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialectNames())).
-			WithHelp("Use one of: " + strings.Join(dialectNames(), ", ") + "."))
+		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialect.Names())).
+			WithHelp("Use one of: " + strings.Join(dialect.Names(), ", ") + "."))
 	}
 	if p.Dialect = named; named != dialect.Any && named != connected {
 		target.Adapter = strings.Replace(name, "postgresql", "postgres", 1)
 		target.Problem = cmp.Or(target.Problem, fmt.Sprintf("the dialect is %s, and no profile gives a connection to it", named.Title))
 	}
-}
-
-func dialectNames() []string {
-	names := []string{dialect.Any.Name}
-	for _, d := range dialect.All {
-		names = append(names, d.Name)
-	}
-	return names
 }
 
 func public(target project.Target, shown data.Map) data.Map {
