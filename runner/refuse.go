@@ -72,7 +72,37 @@ func (r *Run) checkTableIsOwn(node *snapshot.Node) error {
 				node.DisplayName(), other.DisplayName(), r.DB.Name(node.Relation()))
 		}
 	}
+	if how := materialization(node); how == view || how == table {
+		return r.checkSparesSources(node, key)
+	}
 	return nil
+}
+
+// checkSparesSources refuses a model that would take the place of a source that it is made from, as one with the
+// source's name and schema does. Nothing could bring those rows back. A table that we built is ours to replace.
+func (r *Run) checkSparesSources(model *snapshot.Node, key string) error {
+	if _, isOurs := r.State.Get(key); isOurs {
+		return nil
+	}
+	for _, source := range r.sources[key] {
+		if source.Source.Expression == "" && isMadeFrom(r.Snapshot, model, source) {
+			return failAtKey(model, "alias", diag.DuplicateName, "'%s' would replace %s, the table of its own source '%s'; give it another alias or schema",
+				model.DisplayName(), r.DB.Name(model.Relation()), source.DisplayName())
+		}
+	}
+	return nil
+}
+
+func isMadeFrom(s *snapshot.Snapshot, node, ancestor *snapshot.Node) bool {
+	seen := map[project.ID]bool{}
+	for pending := []*snapshot.Node{node}; len(pending) > 0; pending = pending[1:] {
+		for _, parent := range s.Lookup(pending[0].Parents) {
+			if !seen[parent.ID] {
+				seen[parent.ID], pending = true, append(pending, parent)
+			}
+		}
+	}
+	return seen[ancestor.ID]
 }
 
 // refusals are the selected assets that need something we don't support.

@@ -36,8 +36,8 @@ type Run struct {
 	selected []any
 	// gates are, for each table, the selected tests that read nothing else, and so can run before it is published.
 	gates map[project.ID][]*snapshot.Node
-	// writers are the project's nodes by the key of their table.
-	writers map[string][]*snapshot.Node
+	// writers are the nodes that a build writes, and sources all sources, by the key of their table.
+	writers, sources map[string][]*snapshot.Node
 	// found is what each schema held when it was first looked at.
 	found map[project.Relation]map[string]engine.Kind
 	sums  fingerprint.Cache
@@ -119,13 +119,7 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 		return err
 	}
 	r.stale = &staleness{snapshot: r.Snapshot, sums: &r.sums, built: r.lastBuilt}
-	r.writers = map[string][]*snapshot.Node{}
-	for node := range r.Snapshot.All() {
-		if node.Enabled && IsWritten(node) {
-			key := state.Key(r.DB, node.Relation())
-			r.writers[key] = append(r.writers[key], node)
-		}
-	}
+	r.indexTables()
 	for _, node := range r.nodes {
 		if IsWritten(node) || storesFailures(node) {
 			if err := r.prepareSchema(ctx, session, node.Relation()); err != nil {
@@ -143,6 +137,27 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 		}
 	}
 	return nil
+}
+
+func (r *Run) indexTables() {
+	r.writers, r.sources = map[string][]*snapshot.Node{}, map[string][]*snapshot.Node{}
+	add := func(index map[string][]*snapshot.Node, node *snapshot.Node) {
+		key := state.Key(r.DB, node.Relation())
+		index[key] = append(index[key], node)
+	}
+	for node := range r.Snapshot.All() {
+		if node.Enabled && IsWritten(node) {
+			add(r.writers, node)
+		}
+		if node.Kind == project.Source {
+			add(r.sources, node)
+		}
+	}
+}
+
+// IsSource reports whether the project declares a table as a source.
+func (r *Run) IsSource(relation project.Relation) bool {
+	return r.sources[state.Key(r.DB, relation)] != nil
 }
 
 func (r *Run) schemaOf(relation project.Relation) project.Relation {

@@ -138,6 +138,23 @@ func TestASourceWaitsForTheSeedThatMakesItsTable(t *testing.T) {
 	}
 }
 
+func TestAModelNeverReplacesItsOwnSource(t *testing.T) {
+	target := enginetest.New(t, "sqlite")
+	target.With(t, func(s *engine.Session) { must(t, s.ExecAll(t.Context(), "create table a as select 1 as n")) })
+	s := load(t, target, map[string]string{
+		"models/none.sql": "select * from {{ source('raw', 'a') }} where n > 1",
+		"models/a.sql":    "{{ config(materialized='table') }} select * from {{ ref('none') }}",
+		// A source may name what a model builds, for others to read.
+		"models/b.sql": "select 2 as n",
+	})
+	if got, want := statuses(build(t, s, Options{})), "a:error b:success none:success"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if rows := enginetest.Rows(t, target.Open(t), "select n from a"); !slices.Equal(rows, []string{"1"}) {
+		t.Errorf("the source holds %v", rows)
+	}
+}
+
 func TestHistory(t *testing.T) {
 	target := enginetest.New(t, "sqlite")
 	files := map[string]string{"models/a.sql": "select 1 as n", "models/b.sql": "select * from {{ ref('a') }}"}

@@ -50,7 +50,7 @@ func (b *table) columns() ([]engine.Column, error) { return b.db.Columns(b.ctx, 
 
 // isSource also knows a source that the target names by its table.
 func (b *table) isSource() bool {
-	return b.warehouse.sources()[state.Key(b.db.Database, b.Table)] && (b.Node == nil || b.Node.Kind == project.Source)
+	return b.warehouse.IsSource(b.Table) && (b.Node == nil || b.Node.Kind == project.Source)
 }
 
 func (b *table) isView() bool {

@@ -20,8 +20,6 @@ type warehouse struct {
 	idle chan *engine.Session
 	// tables holds a mutex for each table, so that two targets never write one at once.
 	tables sync.Map
-	// sources has the state.Key of every source.
-	sources func() map[string]bool
 
 	hooks struct {
 		sync.Mutex
@@ -52,15 +50,6 @@ func (l *lifecycle) connect(ctx context.Context, working []bool) error {
 		return err
 	}
 	l.warehouse = &warehouse{Run: run, idle: make(chan *engine.Session, max(l.Threads, 1))}
-	l.warehouse.sources = sync.OnceValue(func() map[string]bool {
-		keys := map[string]bool{}
-		for node := range l.snapshot.All() {
-			if node.Kind == project.Source {
-				keys[state.Key(run.DB, node.Relation())] = true
-			}
-		}
-		return keys
-	})
 	return nil
 }
 
