@@ -155,6 +155,22 @@ func TestAModelNeverReplacesItsOwnSource(t *testing.T) {
 	}
 }
 
+func TestACursorModelDoesNotRoundNewRows(t *testing.T) {
+	target := enginetest.New(t, "duckdb")
+	for _, step := range []struct{ fee, want string }{{"1.25", "m:success"}, {"1.5", "m:success"}, {"1.125", "m:error"}} {
+		target.With(t, func(s *engine.Session) {
+			must(t, s.ExecAll(t.Context(), "create schema if not exists "+target.Schema,
+				"create or replace table "+s.Name(project.Relation{Identifier: "a"})+" as select 1 as n, "+step.fee+" as fee"))
+		})
+		s := load(t, target, map[string]string{
+			"models/m.sql": "{{ config(materialized='incremental', cursor='n', cursor_type='integer') }} select * from {{ source('raw', 'a') }}",
+		})
+		if got := statuses(build(t, s, Options{})); got != step.want {
+			t.Errorf("%s: got %s, want %s", step.fee, got, step.want)
+		}
+	}
+}
+
 func TestHistory(t *testing.T) {
 	target := enginetest.New(t, "sqlite")
 	files := map[string]string{"models/a.sql": "select 1 as n", "models/b.sql": "select * from {{ ref('a') }}"}

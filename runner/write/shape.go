@@ -3,7 +3,9 @@ package write
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"runnel/analysis/project"
@@ -111,8 +113,20 @@ func (s shape) reshaped(t *Table) string {
 // holds reports whether a column of one type keeps the values of another.
 func holds(column, values string) bool {
 	to, from := engine.ClassOf(column), engine.ClassOf(values)
+	if to == engine.Decimal && from == engine.Decimal {
+		return decimalPlaces(column) >= decimalPlaces(values) // Too many whole digits are an error, but these are rounded off.
+	}
 	return to == from ||
 		from == engine.Integer && (to == engine.Decimal || to == engine.Float) || from == engine.Date && to == engine.Timestamp
+}
+
+func decimalPlaces(typeName string) (places int) {
+	if strings.EqualFold(typeName, "numeric") {
+		return math.MaxInt // PostgreSQL keeps as many as a value has.
+	}
+	_, scale, _ := strings.Cut(typeName, ",")
+	places, _ = strconv.Atoi(strings.Trim(scale, " )"))
+	return places
 }
 
 // isWiderText reports whether a text column with a length must grow to take a new type's values.
