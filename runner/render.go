@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"runnel/analysis/compile"
-	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
@@ -187,8 +188,10 @@ func templateValue(cell any) any {
 		if whole, err := cell.Int64(); err == nil {
 			return whole
 		}
-		if number, err := cell.Float64(); err == nil && strings.HasPrefix(string(cell), data.String(number)) && strings.Contains(string(cell), ".") {
-			return number
+		if number, err := cell.Float64(); err == nil && strings.Contains(string(cell), ".") {
+			if exact, err := decimal.NewFromString(string(cell)); err == nil && exact.Equal(decimal.NewFromFloat(number)) {
+				return number
+			}
 		}
 		return string(cell)
 	case []byte:
