@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"errors"
+	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"runnel/analysis/data"
@@ -64,7 +66,7 @@ func Redact(err error, connection data.Map) error {
 var (
 	secretKey = regexp.MustCompile(`(?i)pass|secret|token|key_id|access_key|private_key|credential|connection_string`)
 	// embeddedSecret finds a password inside a URL or a connection string.
-	embeddedSecret = regexp.MustCompile(`(?i)://[^/:@\s]*:([^@\s]+)@|(?:password|token)=([^&;\s]+)`)
+	embeddedSecret = regexp.MustCompile(`(?i)://[^/:@\s]*:([^@\s]+)@|(?:password|pwd|token)\s*=\s*(?:'((?:[^'\\]|\\.)+)'|([^&;\s]+))`)
 )
 
 func secretsOf(value any) (secrets []string) {
@@ -82,15 +84,21 @@ func secretsOf(value any) (secrets []string) {
 		}
 	case string:
 		for _, match := range embeddedSecret.FindAllStringSubmatch(value, -1) {
-			secrets = append(secrets, match[1]+match[2])
+			secrets = append(secrets, strings.Join(match[1:], ""))
 		}
 	}
 	return secrets
 }
 
 func redact(message string, secrets []string) string {
+	var spellings []string
 	for _, secret := range secrets {
-		message = strings.ReplaceAll(message, secret, "*****")
+		spellings = append(spellings, secret, strings.ReplaceAll(secret, "'", "''"), url.QueryEscape(secret))
+	}
+	// The longest go first, or a secret that holds another would show in part.
+	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
+	for _, spelling := range spellings {
+		message = strings.ReplaceAll(message, spelling, "*****")
 	}
 	return message
 }

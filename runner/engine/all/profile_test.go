@@ -80,6 +80,24 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 	})
 }
 
+func TestNoPartOfASecretShows(t *testing.T) {
+	for message, profile := range map[string]data.Map{
+		"owl-hunter2":    fields("key_id", "owl", "secret", "owl-hunter2"),
+		"it''s hunter2":  fields("password", "it's hunter2"),
+		"a%2Fhunter2":    fields("token", "a/hunter2"),
+		"my own hunter2": fields("path", "host=db password = 'my own hunter2' user=u"),
+	} {
+		if got := engine.Redact(errors.New(message), profile).Error(); got != "*****" {
+			t.Errorf("%s: got %s", message, got)
+		}
+	}
+	target := enginetest.New(t, "duckdb")
+	target.Connection = target.Connection.With("secrets", []any{fields("", "x", "secret", strings.Repeat("hunter2", 50))})
+	if _, err := all.Open(t.Context(), target.Target, engine.Options{Root: target.Root}); err == nil || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // TestDuckDBFileHeldByAnotherProcess runs itself as the other process.
 func TestDuckDBFileHeldByAnotherProcess(t *testing.T) {
 	t.Parallel()

@@ -160,7 +160,9 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	}
 	for _, statement := range c.setup {
 		if _, err := conn.(*godb.Conn).ExecContext(ctx, statement, nil); err != nil {
-			return nil, errors.Join(err, conn.Close())
+			// DuckDB quotes the statement, cut off at any point, and a part of a secret can't be told for one.
+			message, _, _ := strings.Cut(err.Error(), "\n\nLINE ")
+			return nil, errors.Join(errors.New(message), conn.Close())
 		}
 	}
 	return conn, nil
