@@ -60,6 +60,9 @@ func (k *Kind) with(fields ...y.Field) *Kind {
 	return &Kind{k.Description, slices.Concat(k.fields, fields)}
 }
 
+// Modes say what a write does to the rows that are there.
+var Modes = []string{"overwrite", "overwrite_dynamic", "append", "update", "upsert", "ignore", "error"}
+
 var (
 	mapping    = y.Required("mapping", rowsRead, "The rows: a model, a seed, a source as group.table, or a dataset.")
 	connection = y.Optional("connection", y.Text, "A connection in runnel.yml, for paths that start with s3://.")
@@ -72,7 +75,7 @@ var (
 		y.Optional("migrationPolicy", y.OneOf("strict", "relaxed"), "With relaxed, extra columns and wider types are no difference."),
 	}
 	writing = append([]y.Field{
-		y.Optional("mode", y.OneOf("overwrite", "overwrite_dynamic", "append", "update", "upsert", "ignore", "error"),
+		y.Optional("mode", y.OneOf(Modes...),
 			"What happens to the rows that are there. The default is overwrite."),
 		y.Optional("parallelism", y.Integer, "Accepted for Flowman's sake. The engine decides."),
 		y.Optional("rebalance", y.Boolean, "Accepted for Flowman's sake. The engine decides."),

@@ -96,8 +96,7 @@ func (x *export) empty() (verdict, error) {
 	return clean("%s has data", x.Label), nil
 }
 
-func (x *export) build() action {
-	mode := x.word("mode", "overwrite")
+func (x *export) build(mode string) action {
 	run := func() error { return x.write(mode) }
 	if mode == "ignore" {
 		return action{check: x.empty, run: run, binding: true}
@@ -209,6 +208,10 @@ func (x *export) removeParts(parts []storage.Info) error {
 }
 
 func (x *export) plan() (action, error) {
+	mode, err := x.writeMode()
+	if err != nil {
+		return action{}, err
+	}
 	folder := x.Place
 	if !x.isFolder {
 		folder = storage.Place{Store: x.Store, Path: path.Dir(x.Path), Label: "the folder of " + x.Label}
@@ -219,9 +222,9 @@ func (x *export) plan() (action, error) {
 	case x.phase == spec.Create:
 		return action{check: x.absent(folder), run: func() error { return x.MakeFolder(x.ctx, folder.Path) }}, nil
 	case !x.isFolder:
-		return x.aroundFile(x.Place, x.build())
+		return x.aroundFile(x.Place, x.build(mode))
 	case x.phase == spec.Build:
-		return x.build(), nil
+		return x.build(mode), nil
 	case x.phase == spec.Verify:
 		return expect(x.empty), nil
 	case x.phase == spec.Truncate:

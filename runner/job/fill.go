@@ -32,7 +32,10 @@ func (b *table) writer(rows *y.Node) *write.Table {
 
 // fill is the action that writes a dataset's rows, by the target's mode.
 func (b *table) fill(rows *y.Node) (action, error) {
-	mode := b.word("mode", "overwrite")
+	mode, err := b.writeMode()
+	if err != nil {
+		return action{}, err
+	}
 	if mode == "ignore" {
 		return action{check: b.empty, binding: true, run: func() error { return b.write(rows, mode) }}, nil
 	}
@@ -120,7 +123,7 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 	case "update", "upsert":
 		change.Strategy = write.Merge
 		change.Keys, err = b.texts(b.Fields.Get("mergeKey"))
-	case "overwrite", "overwrite_dynamic", "ignore", "error":
+	default:
 		if mode == "overwrite_dynamic" && b.Fields.Get("mergeKey") != nil {
 			change.Keys, err = b.texts(b.Fields.Get("mergeKey"))
 			break
@@ -128,8 +131,6 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 		var condition string
 		condition, err = b.where(existing)
 		change.Cursor = &write.Cursor{Column: columns[0].Name, Within: func(string) string { return condition }}
-	default:
-		err = fmt.Errorf("there is no mode '%s'", mode)
 	}
 	if err != nil {
 		return err

@@ -217,6 +217,18 @@ func (t *task) word(key, fallback string) string {
 	return strings.ToLower(written)
 }
 
+// writeMode checks the mode again, since a variable may give it. One that is mistyped must not pass for the default.
+func (t *task) writeMode() (string, error) {
+	mode := t.word("mode", "overwrite")
+	switch {
+	case !slices.Contains(spec.Modes, mode):
+		return "", fmt.Errorf("there is no mode '%s'; use one of %s", mode, strings.Join(spec.Modes, ", "))
+	case (mode == "update" || mode == "upsert") && len(t.Fields.Get("mergeKey").Items()) == 0:
+		return "", fmt.Errorf("the mode %s needs a table and its 'mergeKey'", mode)
+	}
+	return mode, nil
+}
+
 // texts fills in a field's list.
 func (t *task) texts(list *y.Node) (filled []string, err error) {
 	for _, item := range list.Items() {
