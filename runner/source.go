@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
-	"path/filepath"
 	"time"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
+	"runnel/analysis/job"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner/cursor"
@@ -44,10 +43,7 @@ func (w *work) importFile(ctx context.Context) error {
 	if name == "" {
 		return failAt(w.node, diag.BadValue, "The import of '%s' needs a file, as in {file: data/loans.csv}", w.node.DisplayName())
 	}
-	file := engine.File{Path: name, Format: settings.String("format")}
-	if !filepath.IsAbs(name) {
-		file.Path = filepath.Join(w.Snapshot.Root, filepath.FromSlash(path.Join(w.node.Package.Dir, name)))
-	}
+	file := engine.File{Path: w.DB.Options.Resolve(job.ImportedFile(w.node)), Format: settings.String("format")}
 	load := func(table project.Relation) (int64, error) { return w.session.Import(ctx, file, table) }
 	amends, err := w.importsOnto(ctx)
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -148,10 +150,16 @@ func (step *Step) builds(node *snapshot.Node) {
 	}
 }
 
-// ImportedFile is the file that a source is loaded from, or "".
+var rooted = regexp.MustCompile(`^(~|[A-Za-z]:)?[/\\]`)
+
+// ImportedFile is the file that a source is loaded from, absolute or relative to the project's root, or "".
 func ImportedFile(node *snapshot.Node) string {
 	settings, _ := node.Config().Own("import").(data.Map)
-	return settings.String("file")
+	name := settings.String("file")
+	if name == "" || rooted.MatchString(name) {
+		return name
+	}
+	return path.Join(node.Package.Dir, name)
 }
 
 // IsBuilt reports whether a build writes the node's relation.

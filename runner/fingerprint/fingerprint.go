@@ -16,8 +16,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"runnel/analysis/data"
 	"runnel/analysis/dialect"
+	"runnel/analysis/job"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
@@ -74,8 +74,7 @@ func compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum
 	case project.Seed:
 		rest = append(rest, file(s, node.File()))
 	case project.Source:
-		imported, _ := node.Config().Own("import").(data.Map)
-		rest = append(rest, file(s, imported.String("file")))
+		rest = append(rest, file(s, job.ImportedFile(node)))
 	default:
 		for _, incremental := range []bool{false, true} {
 			output := render.Render(ctx, s.Project, s.Macros, render.Request{Subject: node.Entry(), Graph: s.Graph(), Incremental: incremental})
