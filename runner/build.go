@@ -98,20 +98,20 @@ func (r *Run) Threads() int {
 
 func (r *Run) schedule(ctx context.Context) {
 	nodes, tasks := order(r.Snapshot, r.nodes)
-	results, idle := make([]*Result, len(r.nodes)), make(sessions, min(r.Threads(), len(r.nodes)))
-	defer idle.close()
+	results, idle := make([]*Result, len(r.nodes)), r.DB.Idle(min(r.Threads(), len(r.nodes)))
+	defer idle.Close()
 	for i, node := range r.nodes {
 		tasks[i].Limits = r.options.limitsOf(node.Kind)
 		tasks[i].Run = func(ctx context.Context, _ int) error {
 			if results[i] = r.gatedResult(node); results[i] != nil {
 				return results[i].err
 			}
-			session, err := idle.take(ctx, r.DB)
+			session, err := idle.Take(ctx)
 			if err != nil {
 				return err
 			}
 			w := r.newWork(session, node)
-			defer func() { idle.giveBack(session, results[i] != nil && results[i].Status == Success && !w.ranStatements) }()
+			defer func() { idle.GiveBack(session, results[i] != nil && results[i].Status == Success && !w.ranStatements) }()
 			results[i] = w.settle(ctx, w.do)
 			return results[i].err
 		}
@@ -126,33 +126,6 @@ func (r *Run) schedule(ctx context.Context) {
 			r.end(r.conclude(nodes[task], results[task], outcome, nodes[outcome.Blocker]))
 		},
 	})
-}
-
-// sessions are idle connections. Opening one takes DuckDB a tenth as long as building a small table.
-type sessions chan *engine.Session
-
-func (s sessions) take(ctx context.Context, db *engine.Database) (*engine.Session, error) {
-	select {
-	case session := <-s:
-		return session, nil
-	default:
-		return db.Session(ctx)
-	}
-}
-
-// giveBack keeps only a session that is as good as new: what one node has set must not reach the next.
-func (s sessions) giveBack(session *engine.Session, asNew bool) {
-	if asNew {
-		s <- session
-	} else {
-		_ = session.Close()
-	}
-}
-
-func (s sessions) close() {
-	for len(s) > 0 {
-		_ = (<-s).Close()
-	}
 }
 
 // conclude joins the result of a node's last try, if it had any, with what the scheduler knows.

@@ -123,7 +123,7 @@ func (r *Run) endVariables(soFar []*Result) map[string]any {
 				{Key: "config", Value: node.Config().Map}, {Key: "tags", Value: data.List(node.Config().Get("tags"))},
 			}},
 		})
-		if schema := r.schemaOf(relation); result.Fingerprint != "" && !seen[schema] {
+		if schema := r.DB.SchemaOf(relation); result.Fingerprint != "" && !seen[schema] {
 			seen[schema], databaseSchemas = true, append(databaseSchemas, []any{relation.Database, relation.Schema})
 			if !slices.Contains(schemas, any(relation.Schema)) {
 				schemas = append(schemas, relation.Schema)

@@ -30,6 +30,11 @@ func checkProject(s *snapshot.Snapshot) error {
 	if len(broken) == 0 {
 		return nil
 	}
+	return NothingRun(broken)
+}
+
+// NothingRun is the failure of a command that errors in the project's files stopped before any work.
+func NothingRun(broken []diag.Diagnostic) error {
 	failure := failureOf(diag.Normalize(broken)...)
 	failure.Message = fmt.Sprintf("nothing was run, because %s has an error: %s", failure.Diagnostics[0].File, failure.Message)
 	return failure

@@ -160,14 +160,8 @@ func (r *Run) IsSource(relation project.Relation) bool {
 	return r.sources[state.Key(r.DB, relation)] != nil
 }
 
-func (r *Run) schemaOf(relation project.Relation) project.Relation {
-	schema := r.DB.Stored(relation)
-	schema.Identifier = ""
-	return schema
-}
-
 func (r *Run) prepareSchema(ctx context.Context, session *engine.Session, of project.Relation) (err error) {
-	schema := r.schemaOf(of)
+	schema := r.DB.SchemaOf(of)
 	if _, seen := r.found[schema]; seen {
 		return nil
 	}
@@ -182,7 +176,7 @@ func (r *Run) prepareSchema(ctx context.Context, session *engine.Session, of pro
 
 // kindAtStart is what a node's relation was before the run. It is known for the schemas of the selection.
 func (r *Run) kindAtStart(node *snapshot.Node) (kind engine.Kind, known bool) {
-	names, known := r.found[r.schemaOf(node.Relation())]
+	names, known := r.found[r.DB.SchemaOf(node.Relation())]
 	return names[r.DB.Dialect.Key(r.DB.Stored(node.Relation()).Identifier, true)], known
 }
 

@@ -34,7 +34,7 @@ func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
 // List gives the kind of everything in a relation's schema with one query, by Dialect.Key of each name.
 // A schema that does not exist is empty.
 func (s *Session) List(ctx context.Context, inSchemaOf project.Relation) (map[string]Kind, error) {
-	found, err := s.pairs(ctx, s.driver.RelationsSQL(s.schemaOf(inSchemaOf)))
+	found, err := s.pairs(ctx, s.driver.RelationsSQL(s.SchemaOf(inSchemaOf)))
 	kinds := make(map[string]Kind, len(found))
 	for _, pair := range found {
 		kinds[s.Dialect.Key(pair.Name, true)] = Kind(pair.Type)
@@ -56,7 +56,8 @@ func (s *Session) Columns(ctx context.Context, relation project.Relation) ([]Col
 	return s.pairs(ctx, s.driver.ColumnsSQL(s.Stored(relation)))
 }
 
-func (d *Database) schemaOf(relation project.Relation) project.Relation {
+// SchemaOf is a relation's schema, as the engine stores it.
+func (d *Database) SchemaOf(relation project.Relation) project.Relation {
 	schema := d.Stored(relation)
 	schema.Identifier = ""
 	return schema
@@ -64,7 +65,7 @@ func (d *Database) schemaOf(relation project.Relation) project.Relation {
 
 // HasSchema reports whether a relation's schema exists.
 func (s *Session) HasSchema(ctx context.Context, of project.Relation) (bool, error) {
-	schema := s.schemaOf(of)
+	schema := s.SchemaOf(of)
 	found, err := s.pairs(ctx, s.driver.SchemasSQL(schema.Database))
 	_, exists := s.FindColumn(found, schema.Schema)
 	return exists, err
@@ -76,7 +77,7 @@ func (s *Session) CreateSchema(ctx context.Context, of project.Relation) error {
 	if exists, err := s.HasSchema(ctx, of); err != nil || exists {
 		return err
 	}
-	return s.driver.CreateSchema(ctx, s, s.schemaOf(of))
+	return s.driver.CreateSchema(ctx, s, s.SchemaOf(of))
 }
 
 // DropSchema drops a relation's schema if it exists. It fails when the schema holds anything.
@@ -84,5 +85,5 @@ func (s *Session) DropSchema(ctx context.Context, of project.Relation) error {
 	if exists, err := s.HasSchema(ctx, of); !exists {
 		return err
 	}
-	return s.driver.DropSchema(ctx, s, s.schemaOf(of))
+	return s.driver.DropSchema(ctx, s, s.SchemaOf(of))
 }

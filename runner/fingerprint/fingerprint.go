@@ -16,7 +16,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/job"
 	"runnel/analysis/project"
 	"runnel/analysis/render"
@@ -83,27 +82,12 @@ func compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum
 			for _, table := range output.Tables {
 				own, rest = strings.ReplaceAll(own, table.Written, table.Reference.LookupName()), append(rest, table.Written)
 			}
-			if query = append(query, SQL(own, s.Project.Dialect)); !output.AskedIncremental {
+			if query = append(query, strings.ReplaceAll(sql.Compact(own, s.Project.Dialect), "\r\n", "\n")); !output.AskedIncremental {
 				break
 			}
 		}
 	}
 	return Sum{Text(query...), Text(slices.Concat(query, rest, settings(node.Config()))...)}
-}
-
-// SQL sums a statement's tokens.
-func SQL(statement string, d *dialect.Dialect) string {
-	tokens := make([]byte, 0, len(statement))
-	for token := range sql.Lex(statement, d) {
-		switch word := token.Span.In(statement); token.Kind {
-		case sql.TokenComment:
-		case sql.TokenWord:
-			tokens = append(append(tokens, strings.ToLower(word)...), 0)
-		default:
-			tokens = append(append(tokens, strings.ReplaceAll(word, "\r\n", "\n")...), 0)
-		}
-	}
-	return digits(xxh3.Hash128(tokens))
 }
 
 // Text sums some strings.

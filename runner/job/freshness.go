@@ -1,9 +1,7 @@
 package job
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,6 +9,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/sql"
 	y "runnel/analysis/yamldoc"
+	"runnel/runner/fingerprint"
 	"runnel/runner/state"
 	"runnel/runner/storage"
 )
@@ -47,7 +46,7 @@ func (t *task) fingerprint(rows *y.Node) (string, error) {
 		}
 	}
 	encoded, _ := json.Marshal(settings)
-	return fmt.Sprintf("%.16x", sha256.Sum256(encoded)), err
+	return fingerprint.Text(string(encoded)), err
 }
 
 // outdated checks a destination that has data. With no record of it, it is taken to date from since.

@@ -14,6 +14,7 @@ import (
 	spec "runnel/analysis/job"
 	"runnel/analysis/project"
 	y "runnel/analysis/yamldoc"
+	"runnel/runner"
 	"runnel/runner/history"
 	"runnel/runner/metrics"
 	"runnel/runner/schedule"
@@ -80,7 +81,7 @@ func (l *lifecycle) check() error {
 		})...)
 	}
 	if len(found) > 0 {
-		return refusal(found)
+		return runner.NothingRun(found)
 	}
 	for _, cycle := range spec.Cycles(l.steps) {
 		return fmt.Errorf("nothing was run, because '%s' is on a cycle of targets that wait for each other", l.steps[cycle[0]].Name)

@@ -215,7 +215,7 @@ func (e *execution) findJob() error {
 	}
 	for file := range s.AllFiles() {
 		if broken := errorsWhere(s.Diagnostics(file.Path), isSyntax); strings.HasPrefix(file.Path, "jobs/") && broken != nil {
-			return refusal(broken)
+			return runner.NothingRun(broken)
 		}
 	}
 	jobs := slices.Sorted(s.Names(project.Job))
@@ -236,12 +236,6 @@ func errorsWhere(all []diag.Diagnostic, applies func(diag.Diagnostic) bool) (fou
 		}
 	}
 	return found
-}
-
-func refusal(found []diag.Diagnostic) error {
-	found = diag.Normalize(found)
-	message := fmt.Sprintf("nothing was run, because %s has an error: %s", found[0].File, found[0].Message)
-	return &runner.Failure{Code: found[0].Code, Message: message, Diagnostics: found}
 }
 
 // filter is the command's choice among a job's targets.

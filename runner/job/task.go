@@ -150,12 +150,12 @@ func (l *lifecycle) work(ctx context.Context, index int, result *Result) error {
 		}
 	}()
 	if !kinds[step.Kind].filesOnly {
-		session, giveBack, err := l.warehouse.borrow(ctx)
+		session, err := l.warehouse.idle.Take(ctx)
 		if err != nil {
 			return err
 		}
 		t.warehouse, t.db = l.warehouse, session
-		t.cleanups = append(t.cleanups, func() { giveBack(result.Status == Skipped) })
+		t.cleanups = append(t.cleanups, func() { t.warehouse.idle.GiveBack(session, result.Status == Skipped) })
 	}
 	err := t.do()
 	if failure := (*runner.Failure)(nil); errors.As(err, &failure) {

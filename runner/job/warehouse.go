@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -17,7 +16,7 @@ import (
 // warehouse is a command's hold on the target, from the first phase that needs it.
 type warehouse struct {
 	*runner.Run
-	idle chan *engine.Session
+	idle engine.Idle
 	// tables holds a mutex for each table, so that two targets never write one at once.
 	tables sync.Map
 
@@ -49,7 +48,7 @@ func (l *lifecycle) connect(ctx context.Context, working []bool) error {
 	if err != nil {
 		return err
 	}
-	l.warehouse = &warehouse{Run: run, idle: make(chan *engine.Session, max(l.Threads, 1))}
+	l.warehouse = &warehouse{Run: run, idle: run.DB.Idle(max(l.Threads, 1))}
 	return nil
 }
 
@@ -68,30 +67,12 @@ func (l *lifecycle) modelsAndTests() (nodes []*snapshot.Node) {
 	return nodes
 }
 
-// borrow lends a session. One that ran work is closed rather than kept, as a build's are, so its settings end with it.
-func (w *warehouse) borrow(ctx context.Context) (session *engine.Session, giveBack func(keep bool), err error) {
-	select {
-	case session = <-w.idle:
-	default:
-		session, err = w.DB.Session(ctx)
-	}
-	return session, func(keep bool) {
-		if keep {
-			w.idle <- session
-		} else {
-			_ = session.Close()
-		}
-	}, err
-}
-
-func (w *warehouse) close() (err error) {
+func (w *warehouse) close() error {
 	if w == nil {
 		return nil
 	}
-	for close(w.idle); len(w.idle) > 0; {
-		err = errors.Join(err, (<-w.idle).Close())
-	}
-	return errors.Join(err, w.Close())
+	w.idle.Close()
+	return w.Close()
 }
 
 // hold keeps other targets off a table until release is called.
