@@ -56,26 +56,15 @@ func (s *Session) Count(ctx context.Context, from string) (int64, error) {
 	return count, err
 }
 
-// ReplaceView makes a relation a view of a query, whatever it was, together with the statements in also.
-// An error's offset is in the query.
-func (s *Session) ReplaceView(ctx context.Context, view project.Relation, query string, also ...string) error {
-	return s.atomically(ctx, also, func() error { return s.driver.ReplaceView(ctx, s, s.Stored(view), query) })
+// ReplaceView makes a relation a view of a query, whatever it was. An error's offset is in the query.
+func (s *Session) ReplaceView(ctx context.Context, view project.Relation, query string) error {
+	return s.Transaction(ctx, func() error { return s.driver.ReplaceView(ctx, s, s.Stored(view), query) })
 }
 
 // Publish puts a staged table in the place of a table, a view or nothing, in the same schema. Readers see the old
 // rows or the new ones, and views on the destination stay. The staged table is gone afterwards.
-// The statements in also, such as a record of the build, commit with it, or without transactions follow it.
-func (s *Session) Publish(ctx context.Context, staged, destination project.Relation, also ...string) error {
-	return s.atomically(ctx, also, func() error { return s.driver.Publish(ctx, s, s.Stored(staged), s.Stored(destination)) })
-}
-
-func (s *Session) atomically(ctx context.Context, also []string, work func() error) error {
-	return s.Transaction(ctx, func() error {
-		if err := work(); err != nil {
-			return err
-		}
-		return s.ExecAll(ctx, also...)
-	})
+func (s *Session) Publish(ctx context.Context, staged, destination project.Relation) error {
+	return s.Transaction(ctx, func() error { return s.driver.Publish(ctx, s, s.Stored(staged), s.Stored(destination)) })
 }
 
 // Rename gives a table, or on a server a view, another name in its schema.

@@ -33,8 +33,7 @@ type Limits struct {
 type Options struct {
 	Threads int
 	// FailFast cancels all other work after a failure. Otherwise only the failed task's descendants are skipped.
-	FailFast   bool
-	MaxRuntime time.Duration
+	FailFast bool
 
 	OnStart func(task, attempt int)
 	OnRetry func(task int, err error, wait time.Duration)
@@ -106,10 +105,6 @@ func (p permanent) Unwrap() error { return p.error }
 func Run(ctx context.Context, tasks []Task, options Options) []Outcome {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	if options.MaxRuntime > 0 {
-		limit := time.AfterFunc(options.MaxRuntime, func() { cancel(&TimeLimitError{options.MaxRuntime, true}) })
-		defer limit.Stop()
-	}
 	s := newScheduler(ctx, cancel, tasks, options)
 	s.run()
 	return s.outcomes

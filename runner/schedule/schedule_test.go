@@ -64,24 +64,37 @@ func TestRun(t *testing.T) {
 		"a task's limit covers all its tries": {
 			[]Task{work(40, 1).with(Limits{Attempts: 3, Interval: time.Minute, MaxRuntime: time.Hour}), work(70, 0)},
 			Options{Threads: 2}, "0:failed/2@60 1:ok/1@70"},
-		"the run's limit cancels the rest": {
-			[]Task{work(50, 0), work(50, 0), work(1, 0)}, Options{MaxRuntime: time.Hour}, "0:ok/1@50 1:cancelled/1@60 2:cancelled/0@60"},
 		"a cycle fails": {[]Task{work(1, 0, 1), work(1, 0, 0), work(1, 0)}, Options{}, "2:ok/1@1 0:failed/0@1 1:failed/0@1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				var ends []string
-				start, names := time.Now(), [...]string{Succeeded: "ok", Failed: "failed", Skipped: "skipped", Cancelled: "cancelled"}
-				c.options.OnEnd = func(task int, o Outcome) {
-					ends = append(ends, fmt.Sprintf("%d:%s/%d@%.0f", task, names[o.Status], o.Attempts, time.Since(start).Minutes()))
-				}
-				Run(t.Context(), c.tasks, c.options)
-				if got := strings.Join(ends, " "); got != c.want {
+				if got := ends(t.Context(), c.tasks, c.options); got != c.want {
 					t.Errorf("got  %s\nwant %s", got, c.want)
 				}
 			})
 		})
 	}
+}
+
+func TestTheEndOfTheContextCancelsTheRest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		if got, want := ends(ctx, []Task{work(50, 0), work(50, 0), work(1, 0)}, Options{}), "0:ok/1@50 1:cancelled/1@60 2:cancelled/0@60"; got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	})
+}
+
+// ends runs tasks, and lists how each ended, after how many tries and at which minute.
+func ends(ctx context.Context, tasks []Task, options Options) string {
+	var all []string
+	start, names := time.Now(), [...]string{Succeeded: "ok", Failed: "failed", Skipped: "skipped", Cancelled: "cancelled"}
+	options.OnEnd = func(task int, o Outcome) {
+		all = append(all, fmt.Sprintf("%d:%s/%d@%.0f", task, names[o.Status], o.Attempts, time.Since(start).Minutes()))
+	}
+	Run(ctx, tasks, options)
+	return strings.Join(all, " ")
 }
 
 func TestRandomGraphs(t *testing.T) {

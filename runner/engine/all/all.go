@@ -17,9 +17,6 @@ import (
 
 var engines = map[string]engine.Opener{"duckdb": duckdb.Open, "sqlite": sqlite.Open, "postgres": postgres.Open, "trino": trino.Open}
 
-// Supports reports whether Runnel has a driver for a dbt adapter type.
-func Supports(adapter string) bool { return engines[adapter] != nil }
-
 // Open is the engine.Opener of every engine.
 func Open(ctx context.Context, target project.Target, options engine.Options) (*engine.Database, error) {
 	open := engines[target.Adapter]

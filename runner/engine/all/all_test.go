@@ -152,7 +152,10 @@ func TestPublish(t *testing.T) {
 		s, ctx := target.Open(t), t.Context()
 		publish := func(query string, also ...string) error {
 			create(t, s, "staged", query)
-			return s.Publish(ctx, named("staged"), named("t"), also...)
+			return s.Transaction(ctx, func() error {
+				must(t, s.Publish(ctx, named("staged"), named("t")))
+				return s.ExecAll(ctx, also...)
+			})
 		}
 		must(t, publish("select 0 as n"))
 		must(t, publish("select 0 as n"))
