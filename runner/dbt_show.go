@@ -1,0 +1,72 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"runnel/analysis/compile"
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
+)
+
+// verbatim is a template that renders as a text.
+func verbatim(plain string) string { return strings.ReplaceAll(plain, "{", "{{ '{' }}") }
+
+func (r *Run) showWithDbt(ctx context.Context, node *snapshot.Node, preview Preview) (table *Table, err error) {
+	selection := []string{"--inline", preview.Inline}
+	switch {
+	case preview.CTE != "":
+		part, err := selectCTE(node, compile.SQL(ctx, r.Snapshot, node, compile.Request{}).SQL, preview.CTE, r.Snapshot.Project.Dialect)
+		if _, hasHole := text.FindHole(part); err != nil || hasHole {
+			return nil, cmp.Or(err, errors.New("this CTE needs answers from the warehouse, so only the whole model can be previewed through dbt"))
+		}
+		selection[1] = verbatim(part)
+	case preview.Node != nil && node.Kind == project.Source:
+		selection[1] = "select * from {{ source(" + strconv.Quote(node.Group) + ", " + strconv.Quote(node.Name) + ") }}"
+	case preview.Node != nil:
+		selection = []string{"--select", dbtSelector(node), "--indirect-selection", "empty"}
+	}
+	arguments := append([]string{"show", "--quiet", "--output", "json", "--limit", strconv.Itoa(max(preview.Limit, -1))}, selection...)
+	err = r.withDbt(ctx, arguments, func(cmd *exec.Cmd, _ string) error {
+		printed, err := cmd.CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("dbt show: %w\n%s", err, bytes.TrimSpace(printed))
+		}
+		if table, err = parseDbtRows(string(printed)); err == nil {
+			table.Notice = fmt.Sprintf("Runnel has no driver for %s, so these rows are from %s, which runs macros unchecked", r.Snapshot.Project.Target.Adapter, cmd.Path)
+		}
+		return err
+	})
+	return table, err
+}
+
+// parseDbtRows reads the JSON as YAML, which keeps the order of the columns.
+func parseDbtRows(printed string) (*Table, error) {
+	start := strings.Index("\n"+printed, "\n{")
+	document, problems := yamldoc.Parse("dbt", printed[max(start, 0):])
+	rows, found := document.Map().Lookup("show")
+	if !found || diag.HasErrors(problems) {
+		return nil, fmt.Errorf("dbt show printed no rows:\n%s", strings.TrimSpace(printed))
+	}
+	table := &Table{Columns: []string{}, Rows: [][]any{}}
+	for i, row := range data.List(rows) {
+		cells, _ := row.(data.Map)
+		table.Rows = append(table.Rows, make([]any, len(cells)))
+		for at, cell := range cells {
+			if table.Rows[i][at] = cell.Value; i == 0 {
+				table.Columns, table.Types = append(table.Columns, cell.Key), append(table.Types, "")
+			}
+		}
+	}
+	return table, nil
+}
