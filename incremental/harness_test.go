@@ -150,7 +150,7 @@ func describe(diagnostics []diag.Diagnostic) []string {
 }
 
 func dump(s *snapshot.Snapshot) []string {
-	lines := describe(s.AllDiagnostics())
+	lines := append(describe(s.AllDiagnostics()), fmt.Sprint(s.Summary()))
 	for file := range s.AllFiles() {
 		lines = append(lines, fmt.Sprint(file.Path, file.Nodes, file.Open, len(file.Content)))
 	}

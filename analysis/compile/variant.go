@@ -76,12 +76,6 @@ func (b binding) variants(ctx context.Context) []Variant {
 		return nil
 	}
 	full := b.bind(output, nil)
-	if output == b.node.Discovery.Output && len(output.Tables) > 0 && full.Tree != nil && len(full.Tree.Errors) > 0 {
-		// The error may be the placeholder's, which lacks the quotes of `from{{ ref('x') }}`, or its message may show one.
-		if named := b.render(ctx, nil, false); len(named.Holes) <= len(output.Holes) {
-			full = b.bind(named, nil)
-		}
-	}
 	if !output.AskedIncremental || b.node.Config().Materialized() != "incremental" {
 		return []Variant{full}
 	}
@@ -186,6 +180,9 @@ func (v Variant) Diagnostics() []diag.Diagnostic {
 	}
 	for _, problem := range v.Result.Problems {
 		found = append(found, v.locate(problem)...)
+	}
+	for i := range found {
+		found[i].Message = v.Output.WithoutPlaceholders(found[i].Message)
 	}
 	return found
 }

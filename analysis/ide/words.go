@@ -8,23 +8,19 @@ import (
 	"runnel/analysis/text"
 )
 
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' || c >= utf8.RuneSelf
-}
-
 // isIdentifier reports whether a name needs no quotes in SQL, Jinja, YAML or a file's name.
 func isIdentifier(name string) bool {
 	return name != "" && (name[0] < '0' || name[0] > '9') &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf || !isWordByte(byte(r)) })
+		!strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf || !text.IsWordByte(byte(r)) })
 }
 
 // wordAt is the word that a cursor touches. It is empty between two other characters.
 func wordAt(content string, offset int) text.Span {
 	start, end := offset, offset
-	for start > 0 && isWordByte(content[start-1]) {
+	for start > 0 && text.IsWordByte(content[start-1]) {
 		start--
 	}
-	for end < len(content) && isWordByte(content[end]) {
+	for end < len(content) && text.IsWordByte(content[end]) {
 		end++
 	}
 	return text.SpanOf(start, end)
@@ -34,7 +30,7 @@ func wordAt(content string, offset int) text.Span {
 func words(content string) iter.Seq2[string, text.Span] {
 	return func(yield func(string, text.Span) bool) {
 		for at := 0; at < len(content); at++ {
-			if !isWordByte(content[at]) {
+			if !text.IsWordByte(content[at]) {
 				continue
 			}
 			span := wordAt(content, at)

@@ -11,11 +11,8 @@ import (
 	"runnel/analysis/text"
 )
 
-const (
-	// EphemeralPrefix starts the name of the CTE that stands for an ephemeral model.
-	EphemeralPrefix   = "__dbt__cte__"
-	placeholderPrefix = "__runnel_relation_"
-)
+// EphemeralPrefix starts the name of the CTE that stands for an ephemeral model.
+const EphemeralPrefix = "__dbt__cte__"
 
 // relation is dbt's Relation.
 type relation struct {

@@ -53,6 +53,8 @@ func (d *Draft) ClearPatched(patch *project.Patch) { d.patched.delete(patch) }
 // SetNode adds or replaces the node with that id, or removes it when node is nil, and keeps the indexes true.
 func (d *Draft) SetNode(id project.ID, node *Node) {
 	old := d.Node(id)
+	d.summary.add(old, -1)
+	d.summary.add(node, 1)
 	if old == nil || node == nil || old.Discovery != node.Discovery && !SameNames(old, node) {
 		d.eachName(old, func(index *nameIndex, key name) { index.remove(key, id) })
 		d.eachName(node, func(index *nameIndex, key name) { index.add(key, id) })

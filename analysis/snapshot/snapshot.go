@@ -36,6 +36,7 @@ type Snapshot struct {
 	patched lists[*project.Patch, project.ID]
 	docs    lists[string, *project.Doc]
 	entries *entryList
+	summary Summary
 }
 
 // Phase is one step of compiling, with the number of files or nodes that it worked on.
@@ -120,25 +121,29 @@ func (s *Snapshot) Patched(patch *project.Patch) *Node {
 // Summary counts the enabled SQL models, and those among them that were parsed and resolved.
 type Summary struct{ Models, Parsed, Resolved int }
 
-// Summary walks the whole project.
-func (s *Snapshot) Summary() Summary { return Summarize(s.All()) }
+// Summary is that of the whole project.
+func (s *Snapshot) Summary() Summary { return s.summary }
 
 // Summarize counts among some nodes.
 func Summarize(nodes iter.Seq[*Node]) Summary {
 	var summary Summary
 	for node := range nodes {
-		if !node.IsSQLModel() {
-			continue
-		}
-		summary.Models++
-		if node.Parsed {
-			summary.Parsed++
-		}
-		if node.Parsed && node.Unresolved == "" {
-			summary.Resolved++
-		}
+		summary.add(node, 1)
 	}
 	return summary
+}
+
+func (s *Summary) add(node *Node, times int) {
+	if node == nil || !node.IsSQLModel() {
+		return
+	}
+	s.Models += times
+	if node.Parsed {
+		s.Parsed += times
+	}
+	if node.Parsed && node.Unresolved == "" {
+		s.Resolved += times
+	}
 }
 
 // Twins lists the sources whose table a seed fills, or the seeds that fill a source's table.

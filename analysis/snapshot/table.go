@@ -7,47 +7,70 @@ import (
 	"slices"
 )
 
-const shardCount = 512
+// A table's shards hang in a tree of two levels with this many branches each.
+const branches = 32
 
 var shardSeed = maphash.MakeSeed()
 
 // table is a map that is cheap to copy: copies share their shards, and a write clones only the one it touches.
 // Only the newest copy is ever written.
 type table[K comparable, V any] struct {
-	shards [shardCount]map[K]V
-	// private marks the shards that no older copy can see.
-	private [shardCount]bool
+	groups [branches]*group[K, V]
+	// generation counts the copies that were handed out. What bears an older one is shared with them.
+	generation int
 }
 
-func shardOf[K comparable](key K) uint64 { return maphash.Comparable(shardSeed, key) % shardCount }
+type group[K comparable, V any] struct {
+	shards     [branches]map[K]V
+	generation int
+	// private marks the shards that were made or cloned in this generation.
+	private [branches]bool
+}
 
-func (t *table[K, V]) get(key K) V { return t.shards[shardOf(key)][key] }
+func shardOf[K comparable](key K) (inTable, inGroup uint64) {
+	hash := maphash.Comparable(shardSeed, key)
+	return hash / branches % branches, hash % branches
+}
+
+func (t *table[K, V]) get(key K) (value V) {
+	if g, i := shardOf(key); t.groups[g] != nil {
+		value = t.groups[g].shards[i][key]
+	}
+	return value
+}
 
 func (t *table[K, V]) set(key K, value V) { t.writable(key)[key] = value }
 
 func (t *table[K, V]) delete(key K) { delete(t.writable(key), key) }
 
 func (t *table[K, V]) writable(key K) map[K]V {
-	i := shardOf(key)
-	switch {
-	case t.shards[i] == nil:
-		t.shards[i] = map[K]V{}
-	case !t.private[i]:
-		t.shards[i] = maps.Clone(t.shards[i])
+	g, i := shardOf(key)
+	if shared := t.groups[g]; shared == nil {
+		t.groups[g] = &group[K, V]{generation: t.generation}
+	} else if shared.generation != t.generation {
+		t.groups[g] = &group[K, V]{shards: shared.shards, generation: t.generation}
 	}
-	t.private[i] = true
-	return t.shards[i]
+	own := t.groups[g]
+	if own.shards[i] == nil {
+		own.shards[i] = map[K]V{}
+	} else if !own.private[i] {
+		own.shards[i] = maps.Clone(own.shards[i])
+	}
+	own.private[i] = true
+	return own.shards[i]
 }
 
 // share is called when a copy has been handed out.
-func (t *table[K, V]) share() { clear(t.private[:]) }
+func (t *table[K, V]) share() { t.generation++ }
 
 func (t *table[K, V]) all() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		for i := range t.shards {
-			for key, value := range t.shards[i] {
-				if !yield(key, value) {
-					return
+		for _, g := range t.groups {
+			for i := 0; g != nil && i < branches; i++ {
+				for key, value := range g.shards[i] {
+					if !yield(key, value) {
+						return
+					}
 				}
 			}
 		}

@@ -58,16 +58,12 @@ func (t *translator) translate(source text.Excerpt) text.Excerpt {
 			commentEnd = at + commentLength(sql[at:])
 		case c == '@':
 			t.call(at)
-		case c == '_' && (at == 0 || !isWordByte(sql[at-1])):
+		case c == '_' && (at == 0 || !text.IsWordByte(sql[at-1])):
 			t.intrinsic(at)
 		}
 	}
 	t.replace(len(sql), 0, "")
 	return t.out.Excerpt()
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // replace copies up to at, and writes text in place of the length bytes there.
