@@ -124,9 +124,9 @@ func isPlainWord(name string) bool {
 
 // Names lists the names that users can choose a dialect by.
 func Names() []string {
-	names := []string{Any.Name}
+	var names []string
 	for _, d := range All {
 		names = append(names, d.Name)
 	}
-	return names
+	return append(names, Any.Name)
 }
