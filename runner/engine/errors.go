@@ -5,10 +5,10 @@ import (
 	"errors"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/text"
 )
 
 // The classes of error, for errors.Is.
@@ -73,8 +73,8 @@ func secretsOf(value any) (secrets []string) {
 	switch value := value.(type) {
 	case data.Map:
 		for _, entry := range value {
-			if text := data.String(entry.Value); text != "" && secretKey.MatchString(entry.Key) {
-				secrets = append(secrets, text)
+			if secretKey.MatchString(entry.Key) {
+				secrets = append(secrets, data.String(entry.Value))
 			}
 			secrets = append(secrets, secretsOf(entry.Value)...)
 		}
@@ -95,10 +95,5 @@ func redact(message string, secrets []string) string {
 	for _, secret := range secrets {
 		spellings = append(spellings, secret, strings.ReplaceAll(secret, "'", "''"), url.QueryEscape(secret))
 	}
-	// The longest go first, or a secret that holds another would show in part.
-	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
-	for _, spelling := range spellings {
-		message = strings.ReplaceAll(message, spelling, "*****")
-	}
-	return message
+	return text.Mask(message, spellings)
 }
