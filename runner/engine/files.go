@@ -56,18 +56,23 @@ func (f File) csvOptions(separator string) string {
 	return options
 }
 
-// query is DuckDB's query for the file's rows.
-func (f File) query() (string, error) {
+// reader is DuckDB's query for a file's rows. It takes more options, each after a comma.
+type reader func(options string) string
+
+func (f File) reader() (reader, error) {
 	format, err := f.format()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	start, err := firstBytes(f.Path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	// Types come from every row, because a sample would round or refuse a later value.
-	options := map[string]string{"csv": ", sample_size = -1" + f.csvOptions(" = "), "json": ", sample_size = -1"}[format]
+	options := map[string]string{
+		"csv":  ", sample_size = -1" + f.csvOptions(" = "),
+		"json": ", sample_size = -1, dateformat = 'iso', timestampformat = 'iso'",
+	}[format]
 	if format == "csv" && bytes.HasPrefix(start, []byte("\xff\xfe")) {
 		options += ", encoding = 'utf-16'"
 	}
@@ -75,8 +80,39 @@ func (f File) query() (string, error) {
 	for _, path := range append([]string{f.Path}, f.More...) {
 		paths = append(paths, dialect.DuckDB.QuoteString(globEscapes.Replace(path)))
 	}
-	return fmt.Sprintf("select * from read_%s([%s], hive_partitioning = false, union_by_name = %t%s)",
-		format, strings.Join(paths, ", "), len(f.More) > 0, options), nil
+	return func(more string) string {
+		return fmt.Sprintf("select * from read_%s([%s], hive_partitioning = false, union_by_name = %t%s%s)",
+			format, strings.Join(paths, ", "), len(f.More) > 0, options, more)
+	}, nil
+}
+
+// spelledDate matches a date that does not start with its whole year, such as 01/02/2026 or 26-02-01 08:00.
+const spelledDate = `^\s*\d\d?[-/. ]\d\d?[-/. ](\d\d|\d{4})([ T]\d.*)?\s*$`
+
+// query is the query for the file's rows, for a session of DuckDB. As in a seed, a column of CSV with a spelledDate
+// stays text, with a warning: DuckDB would guess which part is the day, and none of its options stops that.
+func (f File) query(ctx context.Context, duck *Session, warn func(string)) (string, error) {
+	read, err := f.reader()
+	if err != nil {
+		return "", err
+	}
+	if format, _ := f.format(); format != "csv" {
+		return read(""), nil
+	}
+	columns, examples, err := duck.Fetch(ctx, fmt.Sprintf("select any_value(case when regexp_matches(columns(*), %s) then columns(*) end) from (%s)",
+		duck.Literal(spelledDate), read(", all_varchar = true")), 1)
+	var texts []string
+	for i, column := range columns {
+		if example := examples[0][i]; example != nil {
+			if texts = append(texts, duck.Literal(column.Name)+": 'VARCHAR'"); warn != nil {
+				warn(fmt.Sprintf("%s: '%s' is a date that is not written as 2024-12-31, so the column '%s' is text", filepath.Base(f.Path), example, column.Name))
+			}
+		}
+	}
+	if texts == nil {
+		return read(""), err
+	}
+	return read(", types = {" + strings.Join(texts, ", ") + "}"), nil
 }
 
 var globEscapes = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
@@ -112,15 +148,18 @@ func (d *Database) withScratch(ctx context.Context, use func(*Session) error) (e
 
 // Import creates a table with a file's columns and rows, and returns how many.
 func (s *Session) Import(ctx context.Context, file File, table project.Relation) (imported int64, err error) {
-	query, err := file.query()
-	if err != nil {
-		return 0, err
+	load := func(duck *Session, into project.Relation) (int64, error) {
+		query, err := file.query(ctx, duck, s.Options.Warn)
+		if err != nil {
+			return 0, err
+		}
+		return duck.CreateTableAs(ctx, into, query)
 	}
 	if s.ReadsFiles {
-		return s.CreateTableAs(ctx, table, query)
+		return load(s, table)
 	}
 	err = s.withScratch(ctx, func(scratch *Session) error {
-		if _, err := scratch.Exec(ctx, "create table imported as "+query); err != nil {
+		if _, err := load(scratch, project.Relation{Identifier: "imported"}); err != nil {
 			return err
 		}
 		columns, err := scratch.Describe(ctx, "from imported")

@@ -74,6 +74,32 @@ func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestImportGuessesNoDate(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		var warnings []string
+		db, _ := target.Connect(t, engine.Options{Warn: func(message string) { warnings = append(warnings, message) }})
+		s, err := db.Session(t.Context())
+		must(t, err)
+		defer s.Close()
+		must(t, s.CreateSchema(t.Context(), named("t")))
+		for name, content := range map[string]string{
+			"csv":  "it's,b,c,d\n01/02/2026,01-02-26 08:00:00,2026-01-02,007\n",
+			"json": `{"a": "01/02/2026", "b": "01-02-26 08:00:00", "c": "2026-01-02", "d": "007"}`,
+		} {
+			_, err := s.Import(t.Context(), write(t, target.Root, "dates."+name, content), named(name))
+			must(t, err)
+			holds(t, s, name, "01/02/2026|01-02-26 08:00:00|2026-01-02|007")
+			columns, err := s.Columns(t.Context(), named(name))
+			must(t, err)
+			same(t, engine.ClassesOf(columns), []engine.Class{engine.Text, engine.Text, engine.Date, engine.Text})
+		}
+		same(t, warnings, []string{
+			"dates.csv: '01/02/2026' is a date that is not written as 2024-12-31, so the column 'it's' is text",
+			"dates.csv: '01-02-26 08:00:00' is a date that is not written as 2024-12-31, so the column 'b' is text",
+		})
+	})
+}
+
 func TestExportFindsTypesThatAreNotDeclared(t *testing.T) {
 	for adapter, test := range map[string]struct{ query, want string }{
 		"sqlite":   {"select 1 as a, 1 as b, 1 as c union all select 2, 2.5, 'x'", `{"a":1,"b":1.0,"c":"1"}` + "\n" + `{"a":2,"b":2.5,"c":"x"}`},
