@@ -42,7 +42,10 @@ func (w *work) header(ctx context.Context) func() error {
 
 func (w *work) exec(ctx context.Context, how rendering) error {
 	statements, err := w.render(ctx, how)
-	if statements = withoutTransactions(statements, w.session); err != nil || statements == "" {
+	if err == nil {
+		statements, err = withoutTransactions(statements, w.session)
+	}
+	if err != nil || statements == "" {
 		return err
 	}
 	w.ranStatements = true

@@ -12,6 +12,7 @@ import (
 	"runnel/analysis/sql"
 	"runnel/runner/engine"
 	"runnel/runner/standin"
+	"runnel/runner/write"
 )
 
 // warehouse answers a template's questions from a session.
@@ -46,8 +47,9 @@ func (h *warehouse) current(relation project.Relation) project.Relation {
 
 // Query is part of render.Warehouse.
 func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Column, [][]any, error) {
-	if statements = withoutTransactions(h.standIns.Fit(statements), h.session); statements == "" {
-		return nil, nil, nil
+	statements, err := withoutTransactions(h.standIns.Fit(statements), h.session)
+	if err != nil || statements == "" {
+		return nil, nil, err
 	}
 	h.queried = true
 	columns, rows, err := h.session.Fetch(ctx, statements, -1)
@@ -103,10 +105,14 @@ func templateValue(cell any) any {
 
 // withoutTransactions blanks the statements that begin or commit a transaction, which templates write for dbt's sake
 // and which would end ours half-way. It returns "" when nothing else is left.
-func withoutTransactions(statements string, session *engine.Session) string {
+// It refuses a rollback: with its BEGIN gone, that would undo nothing, or else our own work.
+func withoutTransactions(statements string, session *engine.Session) (string, error) {
 	kept, others := []byte(statements), false
 	for _, span := range sql.Split(statements, session.Dialect) {
 		words := strings.Fields(strings.ToLower(span.In(statements)))
+		if (words[0] == "rollback" || words[0] == "abort") && !slices.Contains(words, "to") {
+			return "", write.Refusal("a hook or a template can't run ROLLBACK, because Runnel begins and ends the transactions")
+		}
 		if len(words) > 2 || !slices.Contains([]string{"begin", "commit", "end", "start"}, words[0]) {
 			others = true
 			continue
@@ -118,7 +124,7 @@ func withoutTransactions(statements string, session *engine.Session) string {
 		copy(kept[span.Start:], strings.Repeat(" ", end-int(span.Start)))
 	}
 	if !others {
-		return ""
+		return "", nil
 	}
-	return string(kept)
+	return string(kept), nil
 }
