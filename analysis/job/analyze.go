@@ -143,7 +143,7 @@ func (c *checker) checkTarget() {
 	case "deltaVacuum":
 		c.checkDuration(c.Fields.Get("retentionTime"))
 	case "relation", "copy":
-		if (mode == "update" || mode == "upsert") && c.Fields.Get("mergeKey") == nil {
+		if LacksKey(mode, c.Fields) {
 			c.refuse(c.Fields.Get("mode"), "this mode needs 'mergeKey'")
 		}
 		if given := c.Fields.Get("mapping"); c.Kind == "relation" && c.Fields.Get("relation") == nil && (given == nil || nameIn(given) == nil) {

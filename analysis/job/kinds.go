@@ -63,6 +63,12 @@ func (k *Kind) with(fields ...y.Field) *Kind {
 // Modes say what a write does to the rows that are there.
 var Modes = []string{"overwrite", "overwrite_dynamic", "append", "update", "upsert", "ignore", "error"}
 
+// LacksKey reports whether a mode keeps some rows, and a target has nothing to tell them by.
+func LacksKey(mode string, target *y.Node) bool {
+	needsKey := mode == "update" || mode == "upsert" || mode == "overwrite_dynamic" && target.Get("partition") == nil
+	return needsKey && len(target.Get("mergeKey").Items()) == 0
+}
+
 var (
 	mapping    = y.Required("mapping", rowsRead, "The rows: a model, a seed, a source as group.table, or a dataset.")
 	connection = y.Optional("connection", y.Text, "A connection in runnel.yml, for paths that start with s3://.")

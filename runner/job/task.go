@@ -223,7 +223,7 @@ func (t *task) writeMode() (string, error) {
 	switch {
 	case !slices.Contains(spec.Modes, mode):
 		return "", fmt.Errorf("there is no mode '%s'; use one of %s", mode, strings.Join(spec.Modes, ", "))
-	case (mode == "update" || mode == "upsert") && len(t.Fields.Get("mergeKey").Items()) == 0:
+	case spec.LacksKey(mode, t.Fields):
 		return "", fmt.Errorf("the mode %s needs a table and its 'mergeKey'", mode)
 	}
 	return mode, nil
