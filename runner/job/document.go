@@ -44,7 +44,7 @@ func planDocument(t *task) (action, error) {
 		for i := 0; i < len(folders) && err == nil; i++ {
 			file := folders[i].Join("index.html")
 			if err = t.lifecycle.places.permit(file, false); err == nil {
-				err = file.Write(t.ctx, file.Path, bytes.NewReader(page))
+				err = t.writeFile(file, bytes.NewReader(page))
 				t.result.Output += file.Label + "\n"
 			}
 		}

@@ -172,7 +172,7 @@ func (x *export) save(to storage.Place, query string, columns []engine.Column) e
 	if x.encoding != nil {
 		content = transform.NewReader(file, x.encoding.NewEncoder())
 	}
-	if err := to.Write(x.ctx, to.Path, content); err != nil {
+	if err := x.writeFile(to, content); err != nil {
 		return fmt.Errorf("writing %s: %w", to.Label, err)
 	}
 	x.wroteRows(rows)

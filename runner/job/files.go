@@ -123,7 +123,7 @@ func (t *task) transfer(source, target storage.Place, joins bool) error {
 		}
 		writer.CloseWithError(err)
 	}()
-	return target.Write(t.ctx, target.Path, reader)
+	return t.writeFile(target, reader)
 }
 
 func (t *task) copyOut(to io.Writer, file storage.Place) error {

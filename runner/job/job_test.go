@@ -35,6 +35,7 @@ import (
 //	build                                  runs a plain build
 //	sql STATEMENT [ROW ...]                runs SQL, in which @ is the test's schema and a dot, and asserts its rows
 //	edit FILE OLD NEW                      replaces text
+//	age FILE ...                           makes files a day old
 var projectFiles = map[string]string{
 	"dbt_project.yml":  "{name: library, profile: test, models: {+materialized: table}}",
 	"models/loans.sql": "select 1 as id, 'Emma' as title, 1 as branch union all select 2, 'Kim, \"K\"', 2",
@@ -74,7 +75,7 @@ func runScripts(t *testing.T, adapter, folder string) {
 					return name == adapter || slices.Contains(passed, server) && os.Getenv(server) != "", nil
 				},
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
-					"job": s.job, "cycle": s.cycle, "sql": s.sql, "build": s.build, "edit": edit, "gateway": gateway,
+					"job": s.job, "cycle": s.cycle, "sql": s.sql, "build": s.build, "edit": edit, "age": age, "gateway": gateway,
 				},
 			})
 		})
@@ -213,4 +214,10 @@ func gateway(ts *testscript.TestScript, _ bool, args []string) {
 	}))
 	ts.Defer(server.Close)
 	ts.Setenv("GATEWAY", server.URL)
+}
+
+func age(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		ts.Check(os.Chtimes(ts.MkAbs(file), time.Time{}, time.Now().Add(-24*time.Hour)))
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -27,6 +26,9 @@ type places struct {
 	ctx      context.Context
 	snapshot *snapshot.Snapshot
 	guarded  func() map[string]guard
+
+	// swept has the folders that the command has cleared of what killed runs left.
+	swept sync.Map
 
 	mu     sync.Mutex
 	stores map[string]storage.Store
@@ -207,17 +209,4 @@ func (t *task) place(field *y.Node) (storage.Place, error) {
 		return storage.Place{}, err
 	}
 	return t.locate(filled)
-}
-
-// scratch makes a folder that lasts as long as the task. It is not in the system's, which may be held in memory.
-func (t *task) scratch() (string, error) {
-	state, err := engine.MakeStateDir(t.snapshot.Root)
-	if err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp(state, "job-")
-	if err == nil {
-		t.cleanups = append(t.cleanups, func() { os.RemoveAll(dir) })
-	}
-	return dir, err
 }

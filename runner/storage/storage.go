@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -56,6 +57,21 @@ func (p Place) Files(ctx context.Context) ([]Info, error) {
 	files := slices.DeleteFunc(all, func(i Info) bool { return i.IsFolder || strings.HasPrefix(i.Name, ".") || i.Name == "_SUCCESS" })
 	slices.SortFunc(files, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
 	return files, err
+}
+
+// abandonedAfter is how long a file that is being written may go unchanged before its writer is taken for dead.
+const abandonedAfter = time.Hour
+
+var tempName = regexp.MustCompile(`^` + regexp.QuoteMeta(tempPrefix) + `[A-Z2-7]{26}$`)
+
+// Sweep deletes the half-written files that killed runs left in a folder. What it can't delete stays for next time.
+func Sweep(ctx context.Context, store Store, folder string) {
+	all, _ := store.List(ctx, folder)
+	for _, file := range all {
+		if tempName.MatchString(file.Name) && time.Since(file.Modified) > abandonedAfter {
+			_ = store.Remove(ctx, path.Join(folder, file.Name), false)
+		}
+	}
 }
 
 // cancellable ends a copy when its context does.
