@@ -86,35 +86,6 @@ func (f File) reader() (reader, error) {
 	}, nil
 }
 
-// spelledDate matches a date that does not start with its whole year, such as 01/02/2026 or 26-02-01 08:00.
-const spelledDate = `^\s*\d\d?[-/. ]\d\d?[-/. ](\d\d|\d{4})([ T]\d.*)?\s*$`
-
-// query is the query for the file's rows, for a session of DuckDB. As in a seed, a column of CSV with a spelledDate
-// stays text, with a warning: DuckDB would guess which part is the day, and none of its options stops that.
-func (f File) query(ctx context.Context, duck *Session, warn func(string)) (string, error) {
-	read, err := f.reader()
-	if err != nil {
-		return "", err
-	}
-	if format, _ := f.format(); format != "csv" {
-		return read(""), nil
-	}
-	columns, examples, err := duck.Fetch(ctx, fmt.Sprintf("select any_value(case when regexp_matches(columns(*), %s) then columns(*) end) from (%s)",
-		duck.Literal(spelledDate), read(", all_varchar = true")), 1)
-	var texts []string
-	for i, column := range columns {
-		if example := examples[0][i]; example != nil {
-			if texts = append(texts, duck.Literal(column.Name)+": 'VARCHAR'"); warn != nil {
-				warn(fmt.Sprintf("%s: '%s' is a date that is not written as 2024-12-31, so the column '%s' is text", filepath.Base(f.Path), example, column.Name))
-			}
-		}
-	}
-	if texts == nil {
-		return read(""), err
-	}
-	return read(", types = {" + strings.Join(texts, ", ") + "}"), nil
-}
-
 var globEscapes = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
 func firstBytes(path string) ([]byte, error) {
