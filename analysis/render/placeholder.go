@@ -14,11 +14,13 @@ var placeholderWord = regexp.MustCompile(placeholderPrefix + `\d+`)
 
 // placeholderTouchesWord finds text such as `from{{ ref('x') }}`, which only the quotes of the real name keep apart.
 func (o *Output) placeholderTouchesWord() bool {
-	for rest, at := 0, 0; ; rest += at + len(placeholderPrefix) {
-		if at = strings.Index(o.SQL[rest:], placeholderPrefix); at < 0 {
+	for searched := 0; ; {
+		at := strings.Index(o.SQL[searched:], placeholderPrefix)
+		if at < 0 {
 			return false
 		}
-		start := rest + at
+		start := searched + at
+		searched = start + len(placeholderPrefix)
 		end := start + len(o.placeholderAt(o.SQL[start:]).Written)
 		if start > 0 && text.IsWordByte(o.SQL[start-1]) || end < len(o.SQL) && text.IsWordByte(o.SQL[end]) {
 			return true

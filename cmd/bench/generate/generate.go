@@ -126,5 +126,5 @@ func (g *generator) addModel(index int) {
 		model.Main, model.Joined = pick(g, built[layerStart-layerSize:layerStart]), pick(g, built[:layerStart])
 	}
 	g.Files[model.Path] = g.layout.model(model, g.query(model), g.random.IntN(4) == 0)
-	g.Project.Models = append(built, model)
+	g.Project.Models = append(g.Project.Models, model)
 }
