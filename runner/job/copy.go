@@ -52,8 +52,9 @@ func (t *task) copyToTable(rows, target *y.Node) (action, error) {
 
 // both is dirty when either action is, and runs those that have work or may be forced.
 func both(first, second action) action {
+	parts := []action{first, second}
 	joined := action{run: func() error {
-		for _, part := range []action{first, second} {
+		for _, part := range parts {
 			if part.binding {
 				if found, err := part.check(); err == nil && !found.dirty {
 					continue
@@ -70,7 +71,11 @@ func both(first, second action) action {
 			if found, err := first.check(); err != nil || found.dirty {
 				return found, err
 			}
-			return second.check()
+			found, err := second.check()
+			if err != nil || found.dirty {
+				parts = parts[1:] // The first has no work, and run again it might append its rows twice.
+			}
+			return found, err
 		}
 	}
 	return joined
