@@ -63,6 +63,7 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	}
 	options.Notice = func(message string) { fmt.Fprintln(stderr, report.PrintableLines(message)) }
 	options.Ended = func(result *job.Result) { printJobResult(out, s, result, options.DryRun) }
+	setGarbageRoom(roomForStreaming)
 	outcome, err := job.Run(cmd.Context(), s, options)
 	if failure := (*runner.Failure)(nil); errors.As(err, &failure) {
 		fmt.Fprint(stderr, report.Diagnostics(s, styleFor(stderr), failure.Diagnostics))

@@ -5,23 +5,41 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
+)
+
+// Loading a project is worth memory for speed. Streaming rows makes garbage with no end, and would fill any room.
+const (
+	roomForLoading   = 72 << 20
+	roomForStreaming = 24 << 20
 )
 
 // garbageRoom is the least that the heap may grow between collections.
-const garbageRoom = 72 << 20
+var garbageRoom atomic.Uint64
 
 func init() {
-	if os.Getenv("GOGC") == "" {
-		paceCollector(0)
-	}
+	setGarbageRoom(roomForLoading)
+	paceAfterEachCollection(0)
 }
 
-// paceCollector lets the heap grow by about a third, or by garbageRoom if that is more, and is called again after each collection.
+func setGarbageRoom(bytes uint64) {
+	garbageRoom.Store(bytes)
+	paceCollector()
+}
+
+func paceAfterEachCollection(int) {
+	paceCollector()
+	runtime.AddCleanup(new([32]byte), paceAfterEachCollection, 0)
+}
+
+// paceCollector lets the heap grow by about a third, or by garbageRoom if that is more, unless the user has set GOGC.
 // Go's default of doubling collects a small project dozens of times while it loads, and doubles a large one's memory.
-func paceCollector(int) {
+func paceCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
 	const smallestHeap = 4 << 20 // the runtime counts any heap as at least this
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(35, 100*garbageRoom/max(live[0].Value.Uint64(), smallestHeap))))
-	runtime.AddCleanup(new([32]byte), paceCollector, 0)
+	debug.SetGCPercent(int(max(35, 100*garbageRoom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
 }
