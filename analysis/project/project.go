@@ -60,6 +60,14 @@ type Project struct {
 	Authoring Authoring
 }
 
+// Engine is the dialect to write SQL in. With no profile it is DuckDB's, while Dialect reads that of any engine.
+func (p *Project) Engine() *dialect.Dialect {
+	if connected, known := dialect.ByName(p.Target.Adapter); known {
+		return connected
+	}
+	return p.Dialect
+}
+
 // Root is the project's own package.
 func (p *Project) Root() *Package { return p.Packages[0] }
 

@@ -63,7 +63,7 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	}
 	switch name {
 	case "dtype", "data_type":
-		switch isDuckDB := rendererOf(s).project.Dialect.Name == "duckdb"; {
+		switch isDuckDB := rendererOf(s).project.Engine().Name == "duckdb"; {
 		case c.dataType == "":
 			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
 		case name == "dtype" && !isDuckDB:
@@ -100,7 +100,7 @@ var typeLabels = map[string]map[string]string{
 
 func translateType(r *renderer, name string) string {
 	upper := strings.ToUpper(name)
-	if label, found := typeLabels[r.project.Dialect.Name][upper]; found {
+	if label, found := typeLabels[r.project.Engine().Name][upper]; found {
 		return label
 	} else if upper == "STRING" {
 		return "TEXT"
@@ -118,10 +118,10 @@ func columnClass() *module {
 		"string_type":    jinja.NewFunc(func(c *jinja.Call) jinja.Value { return "character varying(" + c.Text(0, "size", "") + ")" }),
 		"numeric_type": function(func(r *renderer, c *jinja.Call) jinja.Value {
 			base, precision, scale := c.Text(0, "dtype", ""), c.Text(1, "precision", ""), c.Text(2, "scale", "")
-			if name := r.project.Dialect.Name; name == "databricks" || name == "clickhouse" {
+			if name := r.project.Engine().Name; name == "databricks" || name == "clickhouse" {
 				base = "Decimal"
 			}
-			if precision == "" || scale == "" || r.project.Dialect.Name == "bigquery" {
+			if precision == "" || scale == "" || r.project.Engine().Name == "bigquery" {
 				return base
 			}
 			return fmt.Sprintf("%s(%s,%s)", base, precision, scale)

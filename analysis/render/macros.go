@@ -213,7 +213,7 @@ func (m *Macros) implementation(from *project.Package, pkg, name string) *Macro 
 	}
 	// Adapters that share a dialect, such as Athena and Trino, share our versions of dbt's macros.
 	if bare, isOwn := strings.CutPrefix(name, m.project.Target.Adapter+"__"); isOwn && m.project.Target.Adapter != "spark" {
-		name = m.project.Dialect.Name + "__" + bare
+		name = m.project.Engine().Name + "__" + bare
 	}
 	return builtinMacros()[name]
 }

@@ -81,9 +81,20 @@ func findRoot(cmd *cobra.Command) (string, error) {
 	}
 	root, found := incremental.FindRoot(start)
 	if !found {
-		return "", usagef("no project at or above %s; `runnel init` writes a sample", start)
+		return "", usagef("no project at or above %s; %s", start, nearbyProject(start))
 	}
 	return root, nil
+}
+
+// nearbyProject helps whoever stands at the top of a repository that keeps its project in a folder.
+func nearbyProject(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if _, found := incremental.FindRoot(filepath.Join(dir, entry.Name())); found && entry.IsDir() {
+			return "there is one in the folder " + entry.Name() + ", so go there or pass --project-dir"
+		}
+	}
+	return "`runnel init` writes a sample"
 }
 
 func existingFolder(flag, dir string) (string, error) {

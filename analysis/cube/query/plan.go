@@ -59,7 +59,7 @@ func Compile(ctx context.Context, s *snapshot.Snapshot, request Request) (*Query
 	if len(request.Metrics) == 0 {
 		return nil, ErrNoMetrics
 	}
-	p := &planner{ctx: ctx, snapshot: s, dialect: s.Project.Dialect, views: map[string]*cube.View{}, examined: map[project.ID]bool{}}
+	p := &planner{ctx: ctx, snapshot: s, dialect: s.Project.Engine(), views: map[string]*cube.View{}, examined: map[project.ID]bool{}}
 	for _, name := range request.By {
 		if dimension := p.field(name, cube.Dimension); dimension != nil {
 			dimension.grain = cmp.Or(dimension.grain, p.defaultGrain(dimension, request.Metrics))
