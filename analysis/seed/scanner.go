@@ -67,6 +67,10 @@ func (s *scanner) scan(file io.Reader, limit int64) {
 		cells, err := s.in.next()
 		if errors.Is(err, io.EOF) {
 			s.finish()
+			// dbt-duckdb loads with COPY, which takes the apostrophe for the quote of a file that has no other.
+			if s.dialect == dialect.DuckDB && s.config.Bool("fast", true) && !bytes.ContainsRune(sample, '"') {
+				s.nulls = append(s.nulls, "''")
+			}
 			return
 		}
 		if !s.isSound(err) || n == s.shape.header && !s.readHeader(cells) || n > s.shape.header && !s.readRow(cells) {

@@ -82,6 +82,8 @@ func TestValuesAreReadAsMeantOrNamed(t *testing.T) {
 		{"a,b,c,d\nTRUE,2024-1-5,2024-01-05T10:00:00+02:00,\n", "", "a boolean, b date, c timestamp, d integer | true,2024-01-05,2024-01-05 08:00:00,∅", ""},
 		{"a,b,c\n3000000000,99999999999999999999,1e3\n", "", "a bigint, b decimal(38,0), c float8 | 3000000000,99999999999999999999,1e3", ""},
 		{"a,a,a_2,A\nw,x,y,z\n", "", "a text, a_2 text, a_2_2 text, A_3 text | w,x,y,z", "warning: Column 2 has no name of its own"},
+		{"a,b\nx,''\n", "", "a text, b text | x,∅", ""},
+		{"a,b\n\"x\",''\n", "", "a text, b text | x,''", ""},
 		{"a\n12\n007\n", "", "a text | 12 | 007", "warning: Line 3: '007' would lose"},
 		{"a\n007\n", "column_types: {a: integer}", "a integer | 007", ""},
 		{"a\n1\nN/A\n", "", "a text | 1 | N/A", "warning: Line 3: 'N/A'"},
