@@ -90,7 +90,8 @@ var avroTypes = map[engine.Class]any{
 }
 
 func (t *task) writeSchema(rows *y.Node, file storage.Place) error {
-	return t.withColumns(rows, func(_ string, columns []engine.Column) error {
+	return t.withColumns(rows, func(copied listing) error {
+		columns := copied.shown
 		fields := make([]map[string]any, len(columns))
 		for i, column := range columns {
 			fields[i] = map[string]any{"name": column.Name, "type": column.Type}

@@ -139,7 +139,7 @@ func (x *export) write(mode string) error {
 	if err := x.lifecycle.places.permit(file, false); err != nil {
 		return err
 	}
-	if err := x.withColumns(x.rows, func(query string, columns []engine.Column) error { return x.save(file, query, columns) }); err != nil {
+	if err := x.withColumns(x.rows, func(rows listing) error { return x.save(file, rows) }); err != nil {
 		return err
 	}
 	if x.isFolder {
@@ -149,13 +149,16 @@ func (x *export) write(mode string) error {
 }
 
 // save has the engine write a scratch file, which is then put in place whole.
-func (x *export) save(to storage.Place, query string, columns []engine.Column) error {
+func (x *export) save(to storage.Place, from listing) error {
 	dir, err := x.scratch()
 	if err != nil {
 		return err
 	}
+	query := from.query
 	if x.escapeFormulas {
-		query = x.withoutFormulas(query, columns)
+		query = x.selectInOrder(x.withoutFormulas(from.shown), from)
+	} else if !slices.Equal(from.shown, from.all) {
+		query = x.selectInOrder(x.db.ColumnList(from.shown), from)
 	}
 	// The name keeps its extension, from which the engine knows to compress.
 	x.File.Path = filepath.Join(dir, path.Base(to.Path))
@@ -179,7 +182,7 @@ func (x *export) save(to storage.Place, query string, columns []engine.Column) e
 	return nil
 }
 
-func (x *export) withoutFormulas(query string, columns []engine.Column) string {
+func (x *export) withoutFormulas(columns []engine.Column) string {
 	items := make([]string, len(columns))
 	for i, column := range columns {
 		items[i] = x.db.Dialect.QuoteIdent(column.Name)
@@ -191,7 +194,7 @@ func (x *export) withoutFormulas(query string, columns []engine.Column) string {
 		}
 		items[i] = fmt.Sprintf("case when %s and substr(%s, 1, 1) in ('=', '+', '-', '@', '\t', '\r') then '''' || %[2]s else %[2]s end as %[2]s", isText, items[i])
 	}
-	return "select " + strings.Join(items, ", ") + " from " + x.from(query)
+	return strings.Join(items, ", ")
 }
 
 func (x *export) removeParts(parts []storage.Info) error {

@@ -52,8 +52,8 @@ func planBlackhole(t *task) (action, error) {
 func planConsole(t *task) (action, error) {
 	limit := t.Fields.Map().Int("limit", 100)
 	return action{run: func() error {
-		return t.withColumns(t.Fields.Get("input"), func(query string, _ []engine.Column) error {
-			columns, rows, err := t.db.Fetch(t.ctx, fmt.Sprintf("select * from %s limit %d", t.from(query), max(limit, 0)), -1)
+		return t.withColumns(t.Fields.Get("input"), func(input listing) error {
+			columns, rows, err := t.db.Fetch(t.ctx, fmt.Sprintf("%s limit %d", t.selectInOrder(t.db.ColumnList(input.shown), input), max(limit, 0)), -1)
 			if err != nil {
 				return err
 			}

@@ -92,22 +92,24 @@ func (t *task) withRows(written *y.Node, use func(query string) error) error {
 }
 
 // withColumns is withRows for the columns that the target lists, or all.
-func (t *task) withColumns(written *y.Node, use func(query string, columns []engine.Column) error) error {
+func (t *task) withColumns(written *y.Node, use func(listing) error) error {
 	return t.withRows(written, func(query string) error {
-		columns, err := t.db.Describe(t.ctx, query)
+		all, err := t.db.Describe(t.ctx, query)
+		shown := all
 		if listed := t.Fields.Get("columns"); err == nil && listed != nil {
-			columns, err = t.pick(columns, listed)
-			query = "select " + t.db.ColumnList(columns) + " from " + t.from(query)
+			shown, err = t.pick(all, listed)
 		}
 		if err != nil {
 			return err
 		}
-		return use(query, columns)
+		return use(listing{query, all, shown})
 	})
 }
 
+const rowsAlias = "runnel_rows"
+
 func (t *task) from(query string) string {
-	return engine.Subquery(t.db.Dialect, query) + " runnel_rows"
+	return engine.Subquery(t.db.Dialect, query) + " " + rowsAlias
 }
 
 // pick finds the columns that a field lists.
