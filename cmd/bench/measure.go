@@ -40,7 +40,8 @@ func once(ctx context.Context, dir string, command ...string) (cost, error) {
 	forgetOwnPeak()
 	started := time.Now()
 	output, err := process.CombinedOutput()
-	if err != nil {
+	// A check that finds errors in someone's project has still done its work.
+	if err != nil && (!slices.Contains(command, "check") || process.ProcessState.ExitCode() != 1) {
 		return cost{}, fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output[max(0, len(output)-2000):])
 	}
 	return costOf(process.ProcessState, time.Since(started)), nil

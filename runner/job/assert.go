@@ -83,6 +83,7 @@ func (t *task) none(complaint, query string) error {
 	for _, line := range textOf(columns, rows)[1:] {
 		shown = append(shown, "("+strings.Join(line, ", ")+")")
 	}
+	slices.Sort(shown)
 	if len(shown) > shownRows {
 		shown[shownRows] = "and more"
 	}
@@ -210,7 +211,7 @@ func (t *task) sameRows(actual, expected string, options *y.Node) error {
 	return t.none("these rows differ", fmt.Sprintf(`with runnel_actual (%s) as %s, runnel_expected (%[1]s) as %[3]s
 select case when sum(weight) > 0 then 'unexpected' else 'missing' end as side, %[1]s
 from (select %[4]s, 1 as weight from runnel_actual union all select %[5]s, -1 from runnel_expected) sides
-group by %[1]s having sum(weight) <> 0 order by side, %[1]s`,
+group by %[1]s having sum(weight) <> 0`,
 		list, engine.Subquery(t.db.Dialect, actual), engine.Subquery(t.db.Dialect, expected), strings.Join(left, ", "), strings.Join(right, ", ")))
 }
 
