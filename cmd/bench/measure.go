@@ -81,8 +81,10 @@ func readable(duration time.Duration) string {
 		return fmt.Sprintf("%.2f s", duration.Seconds())
 	case milliseconds >= 20:
 		return fmt.Sprintf("%.0f ms", milliseconds)
-	default:
+	case milliseconds >= 1:
 		return fmt.Sprintf("%.1f ms", milliseconds)
+	default:
+		return fmt.Sprintf("%.2f ms", milliseconds)
 	}
 }
 

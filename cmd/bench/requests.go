@@ -106,12 +106,13 @@ func (b *bench) timeRequests(ctx context.Context, dir string) (times [][]time.Du
 		return nil, err
 	}
 	random, times := rand.New(rand.NewPCG(b.seed, 0)), make([][]time.Duration, len(requestKinds))
-	for range requestSamples {
-		file := files[random.IntN(len(files))]
-		if err := errors.Join(client.Open(ctx, file), client.Settle(ctx, file)); err != nil {
-			return nil, err
-		}
-		for i, kind := range requestKinds {
+	// Each kind has a pass of its own, so that it does not pay for collecting another's garbage.
+	for i, kind := range requestKinds {
+		for range requestSamples {
+			file := files[random.IntN(len(files))]
+			if err := errors.Join(client.Open(ctx, file), client.Settle(ctx, file)); err != nil {
+				return nil, err
+			}
 			if places := kind.at.FindAllStringSubmatchIndex(client.Text(file), -1); len(places) > 0 {
 				took, err := kind.send(ctx, client, file, places[random.IntN(len(places))][2])
 				if err != nil {
@@ -119,9 +120,9 @@ func (b *bench) timeRequests(ctx context.Context, dir string) (times [][]time.Du
 				}
 				times[i] = append(times[i], took)
 			}
-		}
-		if err := client.CloseFile(ctx, file); err != nil {
-			return nil, err
+			if err := errors.Join(client.CloseFile(ctx, file), client.Settle(ctx, file)); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return times, nil
