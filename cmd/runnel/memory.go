@@ -15,14 +15,14 @@ const (
 )
 
 // garbageRoom is the least that the heap may grow between collections.
-var garbageRoom atomic.Int64
+var garbageRoom atomic.Uint64
 
 func init() {
 	setGarbageRoom(roomForLoading)
 	paceAfterEachCollection(0)
 }
 
-func setGarbageRoom(bytes int64) {
+func setGarbageRoom(bytes uint64) {
 	garbageRoom.Store(bytes)
 	paceCollector()
 }
@@ -32,18 +32,14 @@ func paceAfterEachCollection(int) {
 	runtime.AddCleanup(new([32]byte), paceAfterEachCollection, 0)
 }
 
-// paceCollector sets how far the heap may grow, unless the user has set GOGC. Go's default of doubling collects a small
-// project dozens of times while it loads, and takes 10,000 models past 400 MB. Far beyond that size, doubling is right.
+// paceCollector lets the heap grow by about a third, or by garbageRoom if that is more, unless the user has set GOGC.
+// Go's default of doubling collects a small project dozens of times while it loads, and doubles a large one's memory.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const (
-		smallestHeap = 4 << 20 // the runtime counts any heap as at least this
-		notDoubled   = 160 << 20
-	)
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := max(int64(sample[0].Value.Uint64()), smallestHeap)
-	debug.SetGCPercent(int(100 * max(garbageRoom.Load(), live-notDoubled) / live))
+	const smallestHeap = 4 << 20 // the runtime counts any heap as at least this
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(35, 100*garbageRoom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
 }
