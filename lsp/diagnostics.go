@@ -12,7 +12,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"runnel/analysis/diag"
-
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
 	"runnel/runner"

@@ -1,8 +1,6 @@
 package lsp
 
 import (
-	"strings"
-
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -43,7 +41,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 			content = change.Text
 		case *protocol.TextDocumentContentChangePartial:
 			span := s.editor.span(text.NewLines(content), change.Range)
-			content = strings.Join([]string{content[:span.Start], change.Text, content[span.End:]}, "")
+			content = content[:span.Start] + change.Text + content[span.End:]
 		}
 	}
 	s.store(&document{doc.address, doc.file, content, params.TextDocument.Version})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sqltype"
@@ -32,7 +33,7 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 	}
 	title, described := "Add "+report.Count(len(missing), "column")+" to ", node.Properties.Location
 	switch describe := v.Project.Authoring.Describe; {
-	case isYAML(described.File):
+	case setup.IsYAML(described.File):
 		return []Action{{Title: title + path.Base(described.File), Change: Change{Edits: v.appendColumns(node, missing)}}}
 	case describe != nil && node.Kind == project.Model:
 		at, written := describe(v.content(node.File()), missing)

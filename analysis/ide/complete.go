@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
@@ -53,7 +54,7 @@ func (v *View) Complete(path string, offset int) Completions {
 		c.completeJinja()
 	case c.inSQL():
 		c.completeSQL()
-	case isYAML(path):
+	case setup.IsYAML(path):
 		c.completeYAML()
 	case c.inHeader():
 		c.completeHeader()

@@ -6,6 +6,7 @@ import (
 
 	"runnel/analysis/jinja"
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql"
 	"runnel/analysis/text"
@@ -45,7 +46,7 @@ func (c *cursor) inSQL() bool { return c.place == inSQLText }
 // inHeader reports whether the cursor is in the part of a model's file that is no template.
 func (c *cursor) inHeader() bool {
 	nodes := c.Lookup(c.file.Nodes)
-	return c.place == outsideTemplates && !isYAML(c.file.Path) && len(nodes) > 0 && nodes[0].Kind == project.Model && !nodes[0].Python
+	return c.place == outsideTemplates && !setup.IsYAML(c.file.Path) && len(nodes) > 0 && nodes[0].Kind == project.Model && !nodes[0].Python
 }
 
 // typed is the part of the word before the cursor.
@@ -65,7 +66,7 @@ func (v *View) cursorAt(file *snapshot.File, offset int) *cursor {
 	switch {
 	case file.Macros != nil:
 		c.template, c.at = text.Excerpt{File: file.Path, Text: content}, offset
-	case isYAML(file.Path):
+	case setup.IsYAML(file.Path):
 		// YAML with half a tag in it may not parse, so its line alone is read.
 		line := text.SpanOf(lineStart(content, offset), lineEnd(content, offset))
 		c.template, c.at = text.Cut(file.Path, content, line), offset-int(line.Start)
@@ -80,7 +81,7 @@ func (v *View) cursorAt(file *snapshot.File, offset int) *cursor {
 		}
 	}
 	c.scan()
-	if isYAML(file.Path) && !c.inTag() && c.place != inJinjaString {
+	if setup.IsYAML(file.Path) && !c.inTag() && c.place != inJinjaString {
 		c.place = outsideTemplates
 	}
 	return c

@@ -1,10 +1,12 @@
 package ide
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"runnel/analysis/jinja"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/sql"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
@@ -33,15 +35,10 @@ func (v *View) Folds(path string) []Fold {
 			}
 		}
 	})
-	if !isYAML(path) && file.Head == nil {
+	if !setup.IsYAML(path) && file.Head == nil {
 		f.foldJinja(v)
 	}
-	slices.SortFunc(f.folds, func(a, b Fold) int {
-		if a.First == b.First {
-			return b.Last - a.Last
-		}
-		return a.First - b.First
-	})
+	slices.SortFunc(f.folds, func(a, b Fold) int { return cmp.Or(a.First-b.First, b.Last-a.Last) })
 	return slices.CompactFunc(f.folds, func(a, b Fold) bool { return a.First == b.First })
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"runnel/analysis/jinja"
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
@@ -17,7 +18,7 @@ func (v *View) templates(file *snapshot.File) []text.Excerpt {
 		return []text.Excerpt{{File: file.Path, Text: file.Content}}
 	}
 	var found []text.Excerpt
-	if isYAML(file.Path) {
+	if setup.IsYAML(file.Path) {
 		eachScalar(v.yamlOf(file), func(scalar *yamldoc.Node) {
 			if scalar.IsTemplate() {
 				found = append(found, scalar.Excerpt())

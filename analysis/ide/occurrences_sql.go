@@ -5,6 +5,7 @@ import (
 
 	"runnel/analysis/bind"
 	"runnel/analysis/compile"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
@@ -48,7 +49,7 @@ func (v *View) wrap(node *snapshot.Node, variants []compile.Variant) []*query {
 
 // fullBuilds has the first query of each node in a SQL file.
 func (v *View) fullBuilds(path string) []*query {
-	if isYAML(path) {
+	if setup.IsYAML(path) {
 		return nil
 	}
 	var found []*query

@@ -1,25 +1,20 @@
 package ide
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
 
-func isYAML(file string) bool {
-	extension := strings.ToLower(path.Ext(file))
-	return extension == ".yml" || extension == ".yaml"
-}
-
 // yamlOf is a file's tree, or nil when it isn't YAML.
 func (v *View) yamlOf(file *snapshot.File) *yamldoc.Node {
 	root, known := v.yaml[file]
-	if !known && file != nil && isYAML(file.Path) {
+	if !known && file != nil && setup.IsYAML(file.Path) {
 		root, _ = yamldoc.Parse(file.Path, file.Content)
 		v.yaml[file] = root
 	}

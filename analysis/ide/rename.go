@@ -9,6 +9,7 @@ import (
 
 	"runnel/analysis/cube"
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
@@ -64,7 +65,7 @@ func (v *View) Rename(path string, offset int, newName string) (Change, error) {
 
 // FollowMove updates the uses of a model or seed whose file is about to take another name.
 func (v *View) FollowMove(move Move) ([]Edit, error) {
-	nodes, newName := v.NodesIn(move.From), stem(move.To)
+	nodes, newName := v.NodesIn(move.From), setup.Stem(move.To)
 	if len(nodes) == 0 || !isNamedByFile(nodes[0]) || !nodes[0].Kind.IsRelation() || newName == nodes[0].Name ||
 		!strings.EqualFold(path.Ext(move.From), path.Ext(move.To)) {
 		return nil, nil
@@ -83,10 +84,8 @@ func (v *View) FollowMove(move Move) ([]Edit, error) {
 	return change.Edits, nil
 }
 
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
 func isNamedByFile(node *snapshot.Node) bool {
-	return node.Location.Span.Len() == 0 && stem(node.File()) == node.Name
+	return node.Location.Span.Len() == 0 && setup.Stem(node.File()) == node.Name
 }
 
 func (v *View) checkRenamable(node *snapshot.Node) error {

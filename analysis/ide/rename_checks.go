@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/bind"
 	"runnel/analysis/jinja"
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql"
 	"runnel/analysis/text"
@@ -156,7 +157,7 @@ func (r columnRename) isBareName(e sql.Expr) bool {
 func (r columnRename) checkAnchors(uses []Occurrence) error {
 	changed, files := map[text.Location]bool{}, map[string]bool{}
 	for _, use := range uses {
-		if isYAML(use.File) {
+		if setup.IsYAML(use.File) {
 			changed[use.Location], files[use.File] = true, true
 		}
 	}
@@ -175,7 +176,7 @@ func (r columnRename) checkAnchors(uses []Occurrence) error {
 func (r columnRename) checkOtherReaders() error {
 	for _, path := range r.filesWith(r.name, strings.ToLower(r.name), strings.ToUpper(r.name)) {
 		file := r.File(path)
-		if isYAML(path) || slices.ContainsFunc(r.Lookup(file.Nodes), func(node *snapshot.Node) bool { return r.isReader[node] }) || !r.mayNameACarrier(file) {
+		if setup.IsYAML(path) || slices.ContainsFunc(r.Lookup(file.Nodes), func(node *snapshot.Node) bool { return r.isReader[node] }) || !r.mayNameACarrier(file) {
 			continue
 		}
 		for _, o := range r.jinjaOccurrences(file) {

@@ -9,6 +9,7 @@ import (
 
 	"runnel/analysis/bind"
 	"runnel/analysis/project"
+	"runnel/analysis/project/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
@@ -86,7 +87,7 @@ func (v *View) renameColumn(o Occurrence, newName string) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isYAML(born.alias.File) {
+	if setup.IsYAML(born.alias.File) {
 		return nil, v.obstacle(born.Location, "it has the name of a column that no model gives")
 	}
 	r := columnRename{spread: v.followColumn(born.node, born.name, born.Location), newName: newName}
