@@ -34,7 +34,10 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 	title, described := "Add "+report.Count(len(missing), "column")+" to ", node.Properties.Location
 	switch describe := v.Project.Authoring.Describe; {
 	case setup.IsYAML(described.File):
-		return []Action{{Title: title + path.Base(described.File), Change: Change{Edits: v.appendColumns(node, missing)}}}
+		if edits := v.appendColumns(node, missing); edits != nil {
+			return []Action{{Title: title + path.Base(described.File), Change: Change{Edits: edits}}}
+		}
+		return nil
 	case describe != nil && node.Kind == project.Model:
 		at, written := describe(v.content(node.File()), missing)
 		edit := insertion(node.File(), at, withLineEndings(v.content(node.File()), written))
@@ -52,6 +55,7 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 }
 
 // appendColumns adds to a node's entry in the style, block or flow, that it is written in.
+// It gives nil for a list that comes from an anchor elsewhere, since that list describes other nodes too.
 func (v *View) appendColumns(node *snapshot.Node, columns []project.Column) []Edit {
 	at := node.Properties.Location
 	content, entry := v.content(at.File), v.yamlEntry(at)
@@ -60,7 +64,7 @@ func (v *View) appendColumns(node *snapshot.Node, columns []project.Column) []Ed
 	}
 	name, key, list := entry.Key("name"), entry.Key("columns"), entry.Get("columns")
 	switch items := list.Items(); {
-	case name == nil:
+	case name == nil, len(items) > 0 && list.Span.Start < entry.Span.Start:
 		return nil
 	case key == nil && isFlow(content, entry):
 		return insert(int(name.Span.Start), "columns: ["+flowList(columns)+"], ")
@@ -73,6 +77,8 @@ func (v *View) appendColumns(node *snapshot.Node, columns []project.Column) []Ed
 			written += ", "
 		}
 		return insert(int(list.Span.Start)+len("["), written)
+	case list.Is(yamldoc.Null) && list.Span.Len() > 0:
+		return []Edit{{list.Location(), "[" + flowList(columns) + "]"}}
 	case len(items) == 0:
 		return insert(lineEnd(content, int(key.Span.End)), blockList(columns, indentAt(content, int(key.Span.Start))+"  "))
 	default:
