@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -52,10 +53,15 @@ func Parse(path, content string) (*Node, []diag.Diagnostic) {
 // Read parses a file and, if its syntax is sound, checks it against a schema.
 func Read(path, content string, schema *Schema) (*Node, []diag.Diagnostic) {
 	root, problems := Parse(path, content)
-	if len(problems) == 0 {
-		problems = schema.Validate(root)
+	if len(problems) > 0 {
+		return root, problems
 	}
-	return root, problems
+	if schema != nil && root.Is(Null) {
+		if at := slices.IndexFunc(schema.Fields, func(field Field) bool { return field.Required }); at >= 0 {
+			return root, []diag.Diagnostic{diag.Errorf(diag.BadValue, text.Location{File: path}, "The file is empty, and needs '%s'", schema.Fields[at].Name)}
+		}
+	}
+	return root, schema.Validate(root)
 }
 
 func load(content string) (document, second *yaml.Node, err error) {
