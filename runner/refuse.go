@@ -8,6 +8,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
 	"runnel/runner/state"
 )
@@ -56,7 +57,7 @@ func checkCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
 	switch {
 	case len(node.Cycle) > 0:
 		return failAt(node, diag.Cycle, "'%s' depends on itself", node.DisplayName())
-	case IsWritten(node) && strings.Contains(relation.Database+relation.Schema+relation.Identifier, "runnel_unknown"):
+	case IsWritten(node) && strings.Contains(relation.Database+relation.Schema+relation.Identifier, render.UnknownName):
 		return failAt(node, diag.BuildError, "The name of the table of '%s' rests on a value that is not known, such as an unset environment variable", node.DisplayName())
 	}
 	return nil

@@ -136,8 +136,8 @@ func Hooks(config project.Config, key string) []Hook {
 	return hooks
 }
 
-// unknownName stands in a relation's name for a part that is not known. Such a relation can be analysed but not built.
-const unknownName = "runnel_unknown"
+// UnknownName stands in a relation's name for a part that is not known. Such a relation can be analysed but not built.
+const UnknownName = "runnel_unknown"
 
 // relationName runs the generate_*_name macros.
 func (r *renderer) relationName(found *Discovery) project.Relation {
@@ -159,7 +159,7 @@ func (r *renderer) relationName(found *Discovery) project.Relation {
 			result := s.Invoke(macro, []jinja.Value{jinja.FromData(custom(part.key)), subject})
 			switch {
 			case s.UnknownIn(result) != nil:
-				*part.into = unknownName
+				*part.into = UnknownName
 			case result == nil:
 				*part.into = ""
 			default:

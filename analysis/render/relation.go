@@ -110,7 +110,7 @@ func (r *renderer) newRelation(entry *Entry, table Table) *relation {
 	for _, part := range [...]*string{&made.Database, &made.Schema, &made.Identifier} {
 		// A source's name keeps a template that could not be rendered, whose quotes would break the SQL around it.
 		if r.Run == nil && jinja.HasTags(*part) {
-			*part = unknownName
+			*part = UnknownName
 		}
 	}
 	if r.pass == discovering {

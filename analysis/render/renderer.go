@@ -291,7 +291,7 @@ func Render(ctx context.Context, p *project.Project, macros *Macros, request Req
 	}
 	out.AskedIncremental = out.AskedIncremental && request.Subject.Config.Materialized() == "incremental"
 	out.MacroNames, out.References = r.macroNames, r.references
-	if name := request.Subject.Relation; r.warehouse() != nil && strings.Contains(name.Database+name.Schema+name.Identifier, unknownName) {
+	if name := request.Subject.Relation; r.warehouse() != nil && strings.Contains(name.Database+name.Schema+name.Identifier, UnknownName) {
 		out.Failed = true
 		out.Diagnostics = append(out.Diagnostics, diag.Errorf(diag.JinjaError, r.resource.Location,
 			"The name of this relation rests on an unknown value, such as an unset environment variable"))

@@ -3,7 +3,6 @@ package job
 import (
 	"regexp"
 	"strconv"
-	"strings"
 
 	"runnel/analysis/dialect"
 	"runnel/analysis/sql"
@@ -22,21 +21,24 @@ var direction = regexp.MustCompile(`(?i)^(\s+(asc|desc))?(\s+nulls\s+(first|last
 // selectInOrder selects items from a listing's query. It repeats the query's ORDER BY,
 // because Trino ignores that of a subquery, as far as the keys are among the query's columns.
 func (t *task) selectInOrder(items string, rows listing) string {
-	var keys []string
-	if query := sql.Parse(rows.query, t.db.Dialect).Query; query != nil && t.db.Dialect == dialect.Trino {
-		for _, key := range query.OrderBy {
-			column, found := sortedBy(key, rows.all)
-			if !found {
-				break
-			}
-			keys = append(keys, rowsAlias+"."+t.db.Dialect.QuoteIdent(column.Name)+direction.FindString(rows.query[key.Extent().End:]))
-		}
-	}
 	selected := "select " + items + " from " + t.from(rows.query)
-	if len(keys) == 0 {
+	if t.db.Dialect != dialect.Trino {
 		return selected
 	}
-	return selected + " order by " + strings.Join(keys, ", ")
+	query := sql.Parse(rows.query, t.db.Dialect).Query
+	if query == nil {
+		return selected
+	}
+	separator := " order by "
+	for _, key := range query.OrderBy {
+		column, found := sortedBy(key, rows.all)
+		if !found {
+			break
+		}
+		selected += separator + rowsAlias + "." + t.db.Dialect.QuoteIdent(column.Name) + direction.FindString(rows.query[key.Extent().End:])
+		separator = ", "
+	}
+	return selected
 }
 
 func sortedBy(key sql.Expr, columns []engine.Column) (engine.Column, bool) {
