@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"runnel/analysis/cube"
-	"runnel/analysis/job"
+	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 )
@@ -13,7 +13,7 @@ import (
 var analyzers = map[project.Kind]func(context.Context, *snapshot.Snapshot, *snapshot.Node) *snapshot.Analysis{
 	project.Cube:          cube.Analyze,
 	project.SemanticModel: cube.Analyze,
-	project.Job:           job.Analyze,
-	project.JobTarget:     job.Analyze,
+	project.Job:           jobspec.Analyze,
+	project.JobTarget:     jobspec.Analyze,
 	project.Metric:        cube.Analyze,
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 )
 
 type set[T comparable] map[T]bool

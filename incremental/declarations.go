@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 )
 
 // declarations are the resources and patches as files declare them, before the two are put together.

@@ -8,8 +8,8 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 )
 
 // complete makes a node of each resource that was declared anew or has another patch, and drops those that are gone.

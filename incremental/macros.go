@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"runnel/analysis/render"
+	"runnel/analysis/template/render"
 )
 
 type macroChange struct{ before, after *render.MacroFile }

@@ -15,7 +15,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/project/layouts"
+	"runnel/analysis/reader/layouts"
 	"runnel/analysis/text"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/runner"
 	"runnel/runner/job"

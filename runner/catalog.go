@@ -11,7 +11,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"runnel/analysis/project"
-	"runnel/analysis/project/catalog"
+	"runnel/analysis/reader/catalog"
 	"runnel/analysis/snapshot"
 	"runnel/runner/engine"
 )

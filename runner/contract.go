@@ -8,8 +8,8 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )

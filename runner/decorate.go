@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
-	"runnel/analysis/dialect"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )

@@ -10,9 +10,9 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/runner/engine"
 	"runnel/runner/write"
@@ -92,7 +92,7 @@ func (w *work) locate(reported *engine.Error) text.Location {
 	}
 	if name := culprit.FindStringSubmatch(reported.Message); name != nil {
 		for _, output := range slices.Backward(w.rendered) {
-			for token := range sql.Lex(output.SQL, w.Snapshot.Project.Dialect) {
+			for token := range syntax.Lex(output.SQL, w.Snapshot.Project.Dialect) {
 				if strings.EqualFold(strings.Trim(token.Span.In(output.SQL), `"`), name[1]) {
 					return w.locateToken(output, int(token.Span.Start))
 				}
@@ -104,8 +104,8 @@ func (w *work) locate(reported *engine.Error) text.Location {
 
 func (w *work) locateToken(output *render.Output, offset int) text.Location {
 	var span text.RenderedSpan
-	for token := range sql.Lex(output.SQL, w.Snapshot.Project.Dialect) {
-		if token.Kind != sql.TokenComment {
+	for token := range syntax.Lex(output.SQL, w.Snapshot.Project.Dialect) {
+		if token.Kind != syntax.TokenComment {
 			if span = token.Span; int(span.End) > offset {
 				break
 			}

@@ -8,9 +8,9 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/cursor"
 	"runnel/runner/duration"
 	"runnel/runner/write"

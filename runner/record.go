@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/job"
+	"runnel/analysis/jobspec"
 	"runnel/incremental/output"
 	"runnel/runner/history"
 	"runnel/runner/metrics"
@@ -26,7 +26,7 @@ func (r *Run) record(ctx context.Context) error {
 			continue
 		}
 		if logged.Entries = append(logged.Entries, result.Entry()); IsWritten(result.Node) {
-			labels := metrics.LabelsOf(r.Snapshot, "target", "relation", result.Name, job.Build)
+			labels := metrics.LabelsOf(r.Snapshot, "target", "relation", result.Name, jobspec.Build)
 			measured = append(measured, metrics.Runtime(labels, result.Seconds), metrics.Records(labels, result.Rows))
 		}
 	}

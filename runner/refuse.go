@@ -8,8 +8,8 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 	"runnel/runner/state"
 )
 

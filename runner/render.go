@@ -9,9 +9,9 @@ import (
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/runner/engine"
 	"runnel/runner/standin"
@@ -63,7 +63,7 @@ func (w *work) render(ctx context.Context, how rendering) (string, error) {
 	}
 	sent := *output
 	sent.SQL = live.standIns.Fit(output.SQL)
-	if statements := sql.Split(sent.SQL, w.DB.Dialect); len(statements) > 0 {
+	if statements := syntax.Split(sent.SQL, w.DB.Dialect); len(statements) > 0 {
 		sent.SQL = sent.SQL[:statements[len(statements)-1].End]
 	} else {
 		sent.SQL = ""
@@ -93,7 +93,7 @@ func (w *work) query(ctx context.Context, how rendering) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch statements := sql.Split(query, w.DB.Dialect); len(statements) {
+	switch statements := syntax.Split(query, w.DB.Dialect); len(statements) {
 	case 0:
 		return "", failAt(w.node, diag.BuildError, "'%s' has no query", w.node.DisplayName())
 	case 1:

@@ -12,10 +12,10 @@ import (
 	"runnel/analysis/compile"
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 	"runnel/runner/engine"
 )
 
@@ -123,7 +123,7 @@ func (w *work) previewSQL(ctx context.Context, cte string) (string, error) {
 // selectCTE cuts a query off after one of its outermost CTEs, and selects from that.
 func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (string, error) {
 	var names []string
-	if tree := sql.Parse(query, d); tree.Query != nil {
+	if tree := syntax.Parse(query, d); tree.Query != nil {
 		for _, cte := range tree.Query.With {
 			if strings.EqualFold(cte.Name.Name, name) {
 				return query[:cte.Span.End] + "\nselect * from " + cte.Name.Span.In(query), nil
@@ -141,7 +141,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 	if limit >= 0 {
 		wanted = min(limit, math.MaxInt32) + 1
 		// A LIMIT of the query's own keeps its order, which one around a subquery need not.
-		if tree := sql.Parse(query, session.Dialect); tree.Query != nil && !tree.NotQuery && len(tree.Errors) == 0 && endsInSelect(query, tree.Query, session.Dialect) {
+		if tree := syntax.Parse(query, session.Dialect); tree.Query != nil && !tree.NotQuery && len(tree.Errors) == 0 && endsInSelect(query, tree.Query, session.Dialect) {
 			query = fmt.Sprintf("%s\nlimit %d", query[:tree.Query.Span.End], wanted)
 		}
 	}
@@ -163,10 +163,10 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 }
 
 // endsInSelect reports whether a LIMIT may follow a query.
-func endsInSelect(query string, parsed *sql.Query, d *dialect.Dialect) bool {
+func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
 	switch parsed.Body.(type) {
-	case *sql.Select, *sql.SetOp:
-		return len(parsed.Limit) == 0 && len(sql.Split(query, d)) == 1
+	case *syntax.Select, *syntax.SetOp:
+		return len(parsed.Limit) == 0 && len(syntax.Split(query, d)) == 1
 	}
 	return false
 }

@@ -6,7 +6,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/job"
+	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner/engine"
@@ -39,7 +39,7 @@ func (w *work) importFile(ctx context.Context) error {
 	if name == "" {
 		return failAt(w.node, diag.BadValue, "The import of '%s' needs a file, as in {file: data/loans.csv}", w.node.DisplayName())
 	}
-	file := engine.File{Path: w.DB.Options.Resolve(job.ImportedFile(w.node)), Format: settings.String("format")}
+	file := engine.File{Path: w.DB.Options.Resolve(jobspec.ImportedFile(w.node)), Format: settings.String("format")}
 	load := func(table project.Relation) (int64, error) { return w.session.Import(ctx, file, table) }
 	amends, err := w.importsOnto(ctx)
 	if err != nil {

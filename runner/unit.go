@@ -13,8 +13,8 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/template/render"
 	"runnel/runner/engine"
 	"runnel/runner/state"
 	"runnel/runner/write"

@@ -9,11 +9,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/compile"
-	"runnel/analysis/dialect"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
 
@@ -55,23 +55,23 @@ type definer struct {
 	sql     string
 	detail  *bind.Detail
 	// items are by the offset where they end, as the names that they give do. A set operation has one for each arm.
-	items map[int32][]sql.Item
+	items map[int32][]syntax.Item
 	// replacements are the items of `* REPLACE`, which give no symbols of their own.
-	replacements []sql.Item
+	replacements []syntax.Item
 	// selectLists are in order.
 	selectLists []text.RenderedSpan
 	symbols     map[*bind.Symbol]string
 }
 
 func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
-	definer := &definer{dialect: d, sql: variant.Output.SQL, detail: variant.Result.Detail, items: map[int32][]sql.Item{}, symbols: map[*bind.Symbol]string{}}
-	sql.Walk(variant.Tree.Query, func(node sql.Node) bool {
+	definer := &definer{dialect: d, sql: variant.Output.SQL, detail: variant.Result.Detail, items: map[int32][]syntax.Item{}, symbols: map[*bind.Symbol]string{}}
+	syntax.Walk(variant.Tree.Query, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case *sql.Select:
+		case *syntax.Select:
 			definer.addSelect(node)
-		case *sql.Star:
+		case *syntax.Star:
 			definer.replacements = append(definer.replacements, node.Replace...)
-		case *sql.SetOp:
+		case *syntax.SetOp:
 			definer.addArms(node)
 		}
 		return true
@@ -80,7 +80,7 @@ func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
 	return definer
 }
 
-func (d *definer) addSelect(query *sql.Select) {
+func (d *definer) addSelect(query *syntax.Select) {
 	for _, item := range query.Items {
 		d.items[item.Span.End] = append(d.items[item.Span.End], item)
 	}
@@ -90,10 +90,10 @@ func (d *definer) addSelect(query *sql.Select) {
 }
 
 // addArms files the items of later arms under those of the first, which name the columns.
-func (d *definer) addArms(operation *sql.SetOp) {
-	first, _ := operation.Arms[0].Body.(*sql.Select)
+func (d *definer) addArms(operation *syntax.SetOp) {
+	first, _ := operation.Arms[0].Body.(*syntax.Select)
 	for _, arm := range operation.Arms[1:] {
-		if other, _ := arm.Body.(*sql.Select); first != nil && other != nil && !arm.ByName && len(other.Items) == len(first.Items) {
+		if other, _ := arm.Body.(*syntax.Select); first != nil && other != nil && !arm.ByName && len(other.Items) == len(first.Items) {
 			for i, item := range first.Items {
 				d.items[item.Span.End] = append(d.items[item.Span.End], other.Items[i])
 			}
@@ -144,7 +144,7 @@ func (d *definer) spell(span text.RenderedSpan, expand bool, omitted []text.Rend
 		}
 	}
 	d.write(&out, text.RenderedSpan{Start: at, End: span.End}, expand)
-	return sql.Compact(out.String(), d.dialect)
+	return syntax.Compact(out.String(), d.dialect)
 }
 
 func (d *definer) write(out *strings.Builder, span text.RenderedSpan, expand bool) {

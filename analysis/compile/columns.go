@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/types"
+	"runnel/analysis/template/render"
 )
 
 var notRendered = &bind.Signature{OpenBecause: "its template has an error"}
@@ -56,7 +56,7 @@ func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Col
 	columns := make([]bind.Column, 0, len(declared))
 	for _, column := range declared {
 		name, isName := snapshot.PlainColumn(column.Name)
-		columnType := sqltype.Parse(s.Project.Dialect, column.Type)
+		columnType := types.Parse(s.Project.Dialect, column.Type)
 		switch {
 		case column.Quote || column.Location.File == "":
 			name = column.Name
@@ -64,7 +64,7 @@ func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Col
 			continue
 		case strings.Contains(column.Name, "."):
 			// The type is that of a field of the column.
-			columnType = sqltype.Type{}
+			columnType = types.Type{}
 		}
 		columns = append(columns, bind.Column{Name: name, Exact: column.Quote, Type: columnType})
 	}

@@ -6,7 +6,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/types"
 )
 
 // checkContract reports the query's columns that an enforced contract lacks or types otherwise.
@@ -36,7 +36,7 @@ func checkContract(s *snapshot.Snapshot, node *snapshot.Node, query Variant) []d
 		case declared == nil:
 			d = diag.Errorf(diag.BrokenContract, at, "The column '%s' is not in the contract of '%s'", column.Name, node.Name)
 			d.Related = []diag.Note{{Location: node.Properties.Location, Message: "the contract"}}
-		case !strings.Contains(declared.Name, ".") && sqltype.Differ(column.Type, sqltype.Parse(s.Project.Dialect, declared.Type)):
+		case !strings.Contains(declared.Name, ".") && types.Differ(column.Type, types.Parse(s.Project.Dialect, declared.Type)):
 			d = diag.Errorf(diag.BrokenContract, at, "The column '%s' is %s, but its contract says %s", column.Name, column.Type, declared.Type)
 			d.Related = []diag.Note{{Location: declared.Location, Message: "the contract"}}
 		default:

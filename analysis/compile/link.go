@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 )
 
 // Link resolves a node's references. It leaves cycles, which no single node can see, to the caller.

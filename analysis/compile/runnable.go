@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
@@ -101,9 +101,9 @@ func (in *inliner) splice(main *render.Output) *render.Output {
 
 // withClause gives the offset after a leading WITH or WITH RECURSIVE, or else that of the first token.
 func withClause(query string, s *snapshot.Snapshot) (at int, found bool) {
-	for token := range sql.Lex(query, s.Project.Dialect) {
+	for token := range syntax.Lex(query, s.Project.Dialect) {
 		switch word := token.Span.In(query); {
-		case token.Kind == sql.TokenComment:
+		case token.Kind == syntax.TokenComment:
 		case !found && strings.EqualFold(word, "with"), found && strings.EqualFold(word, "recursive"):
 			at, found = int(token.Span.End), true
 		case found:

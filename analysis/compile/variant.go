@@ -4,20 +4,20 @@ import (
 	"context"
 	"slices"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
 // Variant is one rendering of a template, parsed and bound. Tree and Result are nil when the render failed.
 type Variant struct {
 	Output *render.Output
-	Tree   *sql.Tree
+	Tree   *syntax.Tree
 	Result *bind.Result
 }
 
@@ -104,7 +104,7 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 		return Variant{Output: output}
 	}
 	dialect := b.snapshot.Project.Dialect
-	tree := sql.Parse(output.SQL, dialect)
+	tree := syntax.Parse(output.SQL, dialect)
 	tables := make(map[string]*render.Table, len(output.Tables))
 	for i, table := range slices.Backward(output.Tables) {
 		tables[table.Written] = &output.Tables[i]

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
 )
 
 // Analyze finds the members of a cube, a semantic model or a metric, their lineage, and what is wrong with them.
@@ -89,7 +89,7 @@ func (v *View) label(member *Member) string {
 }
 
 func checkTypes(d *dialect.Dialect, view *View, result *bind.Result) []diag.Diagnostic {
-	inputs := map[string]sqltype.Type{}
+	inputs := map[string]types.Type{}
 	for _, cte := range result.Detail.CTEs {
 		if columns := cte.Symbol.Relation; cte.TopLevel && columns != nil && len(columns.Columns) == 1 {
 			inputs[strings.TrimPrefix(cte.Symbol.Name, "#")] = columns.Columns[0].Type
@@ -113,17 +113,17 @@ func checkTypes(d *dialect.Dialect, view *View, result *bind.Result) []diag.Diag
 }
 
 // neededType says what a member needs, when its input is certain to be something else.
-func neededType(d *dialect.Dialect, member *Member, input sqltype.Type) string {
+func neededType(d *dialect.Dialect, member *Member, input types.Type) string {
 	switch family := input.Family(); {
-	case family == sqltype.NoFamily:
+	case family == types.NoFamily:
 	case member.Role == Measure && (member.Type == Sum || member.Type == Avg):
 		// Some engines add up booleans and intervals, and average times.
-		if family != sqltype.Numeric && family != sqltype.Boolean && input.Kind() != sqltype.Interval && (family != sqltype.Temporal || member.Type == Sum) {
+		if family != types.Numeric && family != types.Boolean && input.Kind() != types.Interval && (family != types.Temporal || member.Type == Sum) {
 			return "a number"
 		}
 	case member.Role == Dimension && member.Type == Time:
 		// SQLite keeps its dates as text.
-		if family != sqltype.Temporal && (d != dialect.SQLite || family != sqltype.Textual) || input.Kind() == sqltype.Interval {
+		if family != types.Temporal && (d != dialect.SQLite || family != types.Textual) || input.Kind() == types.Interval {
 			return "a date or a timestamp"
 		}
 	}

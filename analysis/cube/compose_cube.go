@@ -9,9 +9,9 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/graph"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
@@ -168,7 +168,7 @@ func rowsQuery(s *snapshot.Snapshot, cube *snapshot.Node, rendered *render.Outpu
 	if rendered.Failed {
 		return text.RenderedSpan{}, rendered.Diagnostics
 	}
-	tree, statements := sql.Parse(rendered.SQL, s.Project.Dialect), sql.Split(rendered.SQL, s.Project.Dialect)
+	tree, statements := syntax.Parse(rendered.SQL, s.Project.Dialect), syntax.Split(rendered.SQL, s.Project.Dialect)
 	problems := syntaxProblems(rendered, tree.Errors)
 	switch {
 	case len(tree.Errors) > 0:
@@ -265,14 +265,14 @@ func (d *draft) refuse(problems ...diag.Diagnostic) func() {
 	return func() { d.hole("a name in its SQL is not resolved") }
 }
 
-func (w *cubeWriter) otherCube(e *Expression, cube sql.Ident, member *Member) diag.Diagnostic {
+func (w *cubeWriter) otherCube(e *Expression, cube syntax.Ident, member *Member) diag.Diagnostic {
 	at := e.locate(cube.Span)
 	return diag.Errorf(diag.UnknownCube, at, "The %s '%s' can read only its own cube, not '%s'", member.Role, member.Name.Text, cube.Name).
 		Suggest(cube.Name, at.Span, slices.Values([]string{w.node.Name, "CUBE"})).WithHelp("To combine the measures of several cubes, declare a metric.")
 }
 
 // ownMember returns a function that writes the value of one of the cube's members.
-func (w *cubeWriter) ownMember(e *Expression, name sql.Ident, wantMeasure bool) func() {
+func (w *cubeWriter) ownMember(e *Expression, name syntax.Ident, wantMeasure bool) func() {
 	roles := []Role{Dimension, Segment}
 	if wantMeasure {
 		roles = []Role{Measure}
@@ -290,7 +290,7 @@ func (w *cubeWriter) ownMember(e *Expression, name sql.Ident, wantMeasure bool) 
 }
 
 // expect finds a member that must have one of the roles, or says what is wrong.
-func (v *View) expect(e *Expression, name sql.Ident, roles ...Role) (Owned[*Member], []diag.Diagnostic) {
+func (v *View) expect(e *Expression, name syntax.Ident, roles ...Role) (Owned[*Member], []diag.Diagnostic) {
 	at := e.locate(name.Span)
 	switch owned, found := v.Member(name.Name); {
 	case found && slices.Contains(roles, owned.Part.Role):
@@ -344,7 +344,7 @@ func (w *cubeWriter) joinCTE(join *Join, index int) string {
 }
 
 // dimensionOf returns a function that writes the value of a dimension or a segment of another cube.
-func (d *draft) dimensionOf(cube *View, e *Expression, name sql.Ident) func() {
+func (d *draft) dimensionOf(cube *View, e *Expression, name syntax.Ident) func() {
 	if owned, problems := cube.expect(e, name, Dimension, Segment); owned.Part == nil {
 		return d.refuse(problems...)
 	}

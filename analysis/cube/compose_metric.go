@@ -7,9 +7,9 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
@@ -113,7 +113,7 @@ func (w metricWriter) cubeWith(member string) *View {
 	return nil
 }
 
-func (w metricWriter) checkGrain(e *Expression, grain sql.Ident) {
+func (w metricWriter) checkGrain(e *Expression, grain syntax.Ident) {
 	if at := e.locate(grain.Span); !slices.Contains(Grains, strings.ToLower(grain.Name)) {
 		w.report(diag.Errorf(diag.BadValue, at, "Unknown grain '%s'", grain.Name).Suggest(grain.Name, at.Span, slices.Values(Grains)))
 	}

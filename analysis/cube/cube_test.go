@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/dialect"
 	"runnel/incremental"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
@@ -64,7 +64,7 @@ func (d *draft) copy(from *render.Output, span text.RenderedSpan) {
 }
 
 // name copies a name, in quotes if the dialect needs them.
-func (d *draft) name(from *render.Output, name sql.Ident) {
+func (d *draft) name(from *render.Output, name syntax.Ident) {
 	if name.Quoted {
 		name.Span.Start, name.Span.End = name.Span.Start+1, name.Span.End-1
 	}
@@ -80,7 +80,7 @@ func (d *draft) name(from *render.Output, name sql.Ident) {
 
 // declared copies a name that is a whole YAML string.
 func (d *draft) declared(name text.Excerpt) {
-	d.name(verbatim(name), sql.Ident{Name: name.Text, Span: text.RenderedSpanOf(0, len(name.Text))})
+	d.name(verbatim(name), syntax.Ident{Name: name.Text, Span: text.RenderedSpanOf(0, len(name.Text))})
 }
 
 // hole stands for what could not be composed, so that its cause gives no second diagnostic.
@@ -126,14 +126,14 @@ func (d *draft) table(reference project.Reference) string {
 }
 
 // member writes the value of a column of a table, in a way that no other name in scope can capture.
-func (d *draft) member(from *render.Output, name sql.Ident, table string) {
+func (d *draft) member(from *render.Output, name syntax.Ident, table string) {
 	d.write("(select ", d.scaffold("of"), ".")
 	d.name(from, name)
 	d.write(" as ", d.scaffold("value"), " from ", table, " as ", d.scaffold("of"), ")")
 }
 
 // column writes a column of a cube or a metric, for a query whose FROM clause is written by from.
-func (d *draft) column(from *render.Output, name sql.Ident, of project.Reference) {
+func (d *draft) column(from *render.Output, name syntax.Ident, of project.Reference) {
 	table := d.table(of)
 	if source := table + " as " + table; !slices.Contains(d.sources, source) {
 		d.sources = append(d.sources, source)

@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
-	"runnel/analysis/functions"
-	"runnel/analysis/jinja"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/jinja"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
@@ -24,7 +24,7 @@ type Expression struct {
 	// Output has spaces in place of the braces around names, so that it is plain SQL of the same length.
 	*render.Output
 	// Tree is nil when the SQL is wrong, and Problems then say how.
-	Tree sql.Expr
+	Tree syntax.Expr
 	// Names are in written order. Those inside a subquery are listed only if they have braces.
 	Names    []Name
 	Problems []diag.Diagnostic
@@ -35,7 +35,7 @@ type Expression struct {
 
 // Name is a dotted name in an Expression.
 type Name struct {
-	*sql.Name
+	*syntax.Name
 	// Braced is how many of its parts stood in braces: one for {loans}.fee, two for {loans.fees}.
 	Braced int
 	// InCall says that it is in a function's arguments, and InAggregate in an aggregate's.
@@ -62,7 +62,7 @@ func parseExpression(rendered *render.Output, d *dialect.Dialect) *Expression {
 		return e
 	}
 	braced := e.blankBraces()
-	tree, errors := sql.ParseExpr(output.SQL, d)
+	tree, errors := syntax.ParseExpr(output.SQL, d)
 	if e.Problems = syntaxProblems(&output, errors); len(errors) == 0 {
 		e.Tree = tree
 		e.findNames(tree, Name{}, braced, false)
@@ -71,8 +71,8 @@ func parseExpression(rendered *render.Output, d *dialect.Dialect) *Expression {
 }
 
 // syntaxProblems are what the renderer and the parser found in a string.
-func syntaxProblems(rendered *render.Output, errors []sql.Error) []diag.Diagnostic {
-	return compile.Variant{Output: rendered, Tree: &sql.Tree{Errors: errors}, Result: &bind.Result{}}.Diagnostics()
+func syntaxProblems(rendered *render.Output, errors []syntax.Error) []diag.Diagnostic {
+	return compile.Variant{Output: rendered, Tree: &syntax.Tree{Errors: errors}, Result: &bind.Result{}}.Diagnostics()
 }
 
 var bracedName = regexp.MustCompile(`^\$?\{\s*([\pL_][\pL\pN_]*)(\.[\pL\pN_]+)?\s*\}`)
@@ -84,7 +84,7 @@ func (e *Expression) blankBraces() map[int32]int {
 		return nil
 	}
 	braced, plain := map[int32]int{}, []byte(e.SQL)
-	for token := range sql.Lex(e.SQL, d) {
+	for token := range syntax.Lex(e.SQL, d) {
 		start := int(token.Span.Start)
 		if c := plain[start]; c != '{' && c != '$' {
 			continue
@@ -105,24 +105,24 @@ func (e *Expression) blankBraces() map[int32]int {
 	return braced
 }
 
-func (e *Expression) findNames(tree sql.Node, around Name, braced map[int32]int, onlyBraced bool) {
-	sql.Walk(tree, func(node sql.Node) bool {
+func (e *Expression) findNames(tree syntax.Node, around Name, braced map[int32]int, onlyBraced bool) {
+	syntax.Walk(tree, func(node syntax.Node) bool {
 		inner := around
 		switch n := node.(type) {
-		case *sql.Name:
+		case *syntax.Name:
 			if inner.Name, inner.Braced = n, braced[n.Span.Start]; inner.Braced > 0 || !onlyBraced {
 				e.Names = append(e.Names, inner)
 			}
-		case *sql.Call:
+		case *syntax.Call:
 			aggregate := e.isAggregate(n)
 			e.Aggregates = e.Aggregates || aggregate
 			if inner.InCall, inner.InAggregate = true, inner.InAggregate || aggregate; inner != around {
 				e.findNames(n, inner, braced, onlyBraced)
 				return false
 			}
-		case *sql.Op:
+		case *syntax.Op:
 			e.Divides = e.Divides || n.Op == "/"
-		case *sql.Query:
+		case *syntax.Query:
 			if !onlyBraced {
 				e.findNames(n, inner, braced, true)
 				return false
@@ -132,14 +132,14 @@ func (e *Expression) findNames(tree sql.Node, around Name, braced map[int32]int,
 	})
 }
 
-func (e *Expression) isAggregate(call *sql.Call) bool {
+func (e *Expression) isAggregate(call *syntax.Call) bool {
 	function := functions.Find(e.dialect, call.Func.Name)
 	return function != nil && function.Kind == functions.Aggregate || functions.IsCombined(e.dialect, call.Func.Name)
 }
 
 // Lone is the name that is the whole expression, or nil.
-func (e *Expression) Lone() *sql.Name {
-	name, _ := e.Tree.(*sql.Name)
+func (e *Expression) Lone() *syntax.Name {
+	name, _ := e.Tree.(*syntax.Name)
 	return name
 }
 
@@ -148,7 +148,7 @@ func (e *Expression) locate(span text.RenderedSpan) text.Location {
 	return at
 }
 
-func (e *Expression) reference(kind project.Kind, name sql.Ident) project.Reference {
+func (e *Expression) reference(kind project.Kind, name syntax.Ident) project.Reference {
 	at := e.locate(name.Span)
 	return project.Reference{Kind: kind, Name: name.Name, Location: at, NameSpan: at.Span}
 }
@@ -156,9 +156,9 @@ func (e *Expression) reference(kind project.Kind, name sql.Ident) project.Refere
 // Meaning is what a name in a cube's SQL stands for. With neither field set, it is a plain column.
 type Meaning struct {
 	// Cube is the part that names a cube, if one does.
-	Cube *sql.Ident
+	Cube *syntax.Ident
 	// Member is the part that names a member, if one does: of Cube, or else of the cube that declares the SQL.
-	Member *sql.Ident
+	Member *syntax.Ident
 }
 
 // MeaningOf reads {CUBE}.column, {cube}.column, {member} and {cube.member}. In a calculated measure, a measure needs

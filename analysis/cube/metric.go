@@ -6,7 +6,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -73,13 +73,13 @@ func ValuesNeeded(operator string, given int) string {
 // Operand is what a name in a metric's expression means.
 type Operand struct {
 	// Cube is absent for a metric, and then Name is the metric's.
-	Cube, Name sql.Ident
+	Cube, Name syntax.Ident
 	// Prior says that the value is that of the period before, and Periodic that it follows current. or prior.
 	Prior, Periodic bool
 }
 
 // OperandOf reads metric, cube.measure, and either of them after current. or prior.
-func OperandOf(name *sql.Name) (operand Operand, valid bool) {
+func OperandOf(name *syntax.Name) (operand Operand, valid bool) {
 	parts := name.Parts
 	if first := strings.ToLower(parts[0].Name); len(parts) > 1 && (first == "current" || first == "prior") {
 		operand.Periodic, operand.Prior, parts = true, first == "prior", parts[1:]

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
-	"runnel/analysis/jinja"
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

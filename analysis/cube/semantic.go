@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -195,7 +195,7 @@ func (m *DbtMetric) read(resource *project.Resource, kind project.Kind, value *y
 func (m *DbtMetric) readExpression(expressions ...text.Excerpt) {
 	listed := m.inputs
 	for _, written := range expressions {
-		for token := range sql.Lex(written.Text, dialect.Any) {
+		for token := range syntax.Lex(written.Text, dialect.Any) {
 			if at := slices.IndexFunc(listed, func(input dbtInput) bool { return input.name.Text == token.Span.In(written.Text) }); at >= 0 {
 				m.inputs = append(m.inputs, dbtInput{listed[at].reference, slice(written, text.Span(token.Span))})
 			}
@@ -248,7 +248,7 @@ func (m *DbtMetric) Compose(_ context.Context, s *snapshot.Snapshot, node *snaps
 			d.refuse()()
 			continue
 		}
-		name := sql.Ident{Name: input.name.Text, Span: text.RenderedSpanOf(0, len(input.name.Text))}
+		name := syntax.Ident{Name: input.name.Text, Span: text.RenderedSpanOf(0, len(input.name.Text))}
 		d.column(verbatim(input.name), name, input.reference)
 	}
 	d.write(") as ")

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 

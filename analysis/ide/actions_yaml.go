@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/yamldoc"
 )
 
@@ -23,7 +23,7 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 			quote := !isIdentifier(column.Name) || column.Exact && v.dialect.Key(column.Name, true) != v.dialect.Key(column.Name, false)
 			missing = append(missing, project.Column{Name: column.Name, Quote: quote})
 			// A bare DECIMAL in a contract would round the values.
-			if precision, _ := column.Type.Digits(); column.Type.Complete() && (column.Type.Kind() != sqltype.Decimal || precision > 0) {
+			if precision, _ := column.Type.Digits(); column.Type.Complete() && (column.Type.Kind() != types.Decimal || precision > 0) {
 				missing[len(missing)-1].Type = column.Type.Spell(v.dialect)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"

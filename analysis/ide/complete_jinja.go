@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/jinja"
-	"runnel/analysis/render"
+	"runnel/analysis/template/jinja"
+	"runnel/analysis/template/render"
 )
 
 func (c *completer) completeJinja() {

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/compile"
-	"runnel/analysis/functions"
 	"runnel/analysis/project"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
 
@@ -123,7 +123,7 @@ func (c *completer) offerQualified(q *query, scope bind.Scope, parts []string) {
 	}
 }
 
-func (c *completer) offerFields(of sqltype.Type, path []string) {
+func (c *completer) offerFields(of types.Type, path []string) {
 	for _, name := range path {
 		of, _ = of.Field(name)
 	}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/jinja"
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
 
@@ -123,10 +123,10 @@ func (c *cursor) scan() {
 
 func (c *cursor) scanSQL(source string) {
 	c.before = nil
-	for token := range sql.Lex(source, c.dialect) {
+	for token := range syntax.Lex(source, c.dialect) {
 		written := token.Span.In(source)
 		switch {
-		case token.Kind == sql.TokenComment:
+		case token.Kind == syntax.TokenComment:
 			if token.Unclosed || int(token.Span.End) == len(source) && !strings.HasSuffix(written, "*/") && !strings.HasSuffix(written, "\n") {
 				c.place = inComment
 			}

@@ -1,9 +1,9 @@
 package ide
 
 import (
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 

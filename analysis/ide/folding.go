@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/jinja"
-	"runnel/analysis/project/setup"
-	"runnel/analysis/sql"
+	"runnel/analysis/reader/setup"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -76,9 +76,9 @@ func (f *folder) foldJinja(v *View) {
 	}
 	var open []int32
 	literal := literalText(content, tokens)
-	for token := range sql.Lex(literal, v.dialect) {
+	for token := range syntax.Lex(literal, v.dialect) {
 		switch written := token.Span.In(literal); {
-		case token.Kind == sql.TokenComment:
+		case token.Kind == syntax.TokenComment:
 			f.add(text.Span(token.Span), false, true)
 		case written == "(":
 			open = append(open, token.Span.Start)

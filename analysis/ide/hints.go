@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
+	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"strings"
 
-	"runnel/analysis/bind"
-	"runnel/analysis/functions"
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 

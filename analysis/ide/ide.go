@@ -9,11 +9,11 @@ import (
 	"context"
 	"strings"
 
-	"runnel/analysis/bind"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

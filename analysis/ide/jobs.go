@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/job"
+	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/yamldoc"
@@ -19,15 +19,15 @@ func init() {
 }
 
 func jobLenses(_ *View, node *snapshot.Node) []Lens {
-	return []Lens{{Location: node.Location, Title: "Run", Verb: RunJob, Node: node, Argument: job.Verify.Word()}}
+	return []Lens{{Location: node.Location, Title: "Run", Verb: RunJob, Node: node, Argument: jobspec.Verify.Word()}}
 }
 
 // listedTargets are the entries of a job that name a model, or a target of another file.
 func listedTargets(v *View, node *snapshot.Node) (found []Occurrence) {
-	for _, entry := range job.SpecOf(node.Resource).Fields.Get("targets").Items() {
-		listed := job.Find(v.Snapshot, project.JobTarget, entry.Text)
+	for _, entry := range jobspec.SpecOf(node.Resource).Fields.Get("targets").Items() {
+		listed := jobspec.Find(v.Snapshot, project.JobTarget, entry.Text)
 		if listed == nil {
-			listed = job.FindRelation(v.Snapshot, node, entry.Text)
+			listed = jobspec.FindRelation(v.Snapshot, node, entry.Text)
 		}
 		if listed != nil && listed.File() != node.File() {
 			found = append(found, v.Mention(NodeSymbol(listed), entry.Location()))
@@ -38,19 +38,19 @@ func listedTargets(v *View, node *snapshot.Node) (found []Occurrence) {
 
 // listedColumns are the columns of its rows that a target names outside its queries.
 func listedColumns(v *View, node *snapshot.Node) (found []Occurrence) {
-	fields := job.SpecOf(node.Resource).Fields
+	fields := jobspec.SpecOf(node.Resource).Fields
 	entries := []*yamldoc.Node{fields}
-	for _, assertion := range job.Assertions(fields) {
+	for _, assertion := range jobspec.Assertions(fields) {
 		entries = append(entries, assertion.Fields)
 	}
 	for _, entry := range entries {
-		rows := job.RowsOf(v.Snapshot, node, entry)
+		rows := jobspec.RowsOf(v.Snapshot, node, entry)
 		if rows != nil && strings.EqualFold(entry.Get("kind").String(), "expression") {
 			for _, condition := range entry.Get("expected").Items() {
 				found = append(found, v.ColumnsInSQL(condition.Excerpt(), rows)...)
 			}
 		}
-		for _, name := range job.ColumnsIn(entry) {
+		for _, name := range jobspec.ColumnsIn(entry) {
 			if rows != nil {
 				found = append(found, v.Mention(ColumnSymbol(rows.ID, name.Text), name.Location()))
 			}
@@ -73,23 +73,23 @@ func completeJobFile(v *View, node *snapshot.Node, path []yamldoc.Step, typed st
 	if len(path) < 3 {
 		return nil
 	}
-	switch own := path[1].Key.String(); job.NamesOf(job.Schema.At(nil, path)) {
-	case job.JobNames:
+	switch own := path[1].Key.String(); jobspec.NamesOf(jobspec.Schema.At(nil, path)) {
+	case jobspec.JobNames:
 		addNodes(project.Job, own)
-	case job.TargetNames:
+	case jobspec.TargetNames:
 		if path[0].Key.String() == "jobs" {
 			addNodes(project.JobTarget, "")
 			addNodes(project.Model, "")
 		} else {
 			addNodes(project.JobTarget, own)
 		}
-	case job.RelationNames:
+	case jobspec.RelationNames:
 		addNodes(project.Model, "")
 		addNodes(project.Source, "")
 	}
 	for _, step := range path {
-		rows := job.RowsOf(v.Snapshot, node, step.Value)
-		if rows != nil && slices.Contains(job.ColumnsIn(step.Value), path[len(path)-1].Value) {
+		rows := jobspec.RowsOf(v.Snapshot, node, step.Value)
+		if rows != nil && slices.Contains(jobspec.ColumnsIn(step.Value), path[len(path)-1].Value) {
 			for _, column := range rows.Signature.Columns {
 				o.add(column.Name, ColumnKind, column.Type.Spell(v.dialect), "")
 			}

@@ -3,11 +3,11 @@ package ide
 import (
 	"slices"
 
-	"runnel/analysis/jinja"
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
-	"runnel/analysis/render"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/jinja"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

@@ -3,10 +3,10 @@ package ide
 import (
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/compile"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/jinja"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 

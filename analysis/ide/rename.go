@@ -9,9 +9,9 @@ import (
 
 	"runnel/analysis/cube"
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
-	"runnel/analysis/render"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
-	"runnel/analysis/jinja"
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -102,43 +102,43 @@ func (r columnRename) checkNameAsData(q *query) (err error) {
 			refuse(column.Span, "it is matched by name with a column of another table")
 		}
 	}
-	unresolved := func(part sql.Ident) {
+	unresolved := func(part syntax.Ident) {
 		if _, resolved := q.At(int(part.Span.Start)); !resolved && strings.EqualFold(part.Name, r.name) {
 			refuse(part.Span, "it isn't certain what the name means")
 		}
 	}
 	// The tree lacks text that the parser skipped, and all statements but one.
-	if rendered := q.Output.SQL; q.Tree.Recovered || q.Tree.NotQuery || len(sql.Split(rendered, r.dialect)) > 1 {
-		for token := range sql.Lex(rendered, r.dialect) {
-			if name, _ := q.unquoted(token.Span); token.Kind == sql.TokenWord || token.Kind == sql.TokenQuotedName {
-				unresolved(sql.Ident{Name: name.In(rendered), Span: token.Span})
+	if rendered := q.Output.SQL; q.Tree.Recovered || q.Tree.NotQuery || len(syntax.Split(rendered, r.dialect)) > 1 {
+		for token := range syntax.Lex(rendered, r.dialect) {
+			if name, _ := q.unquoted(token.Span); token.Kind == syntax.TokenWord || token.Kind == syntax.TokenQuotedName {
+				unresolved(syntax.Ident{Name: name.In(rendered), Span: token.Span})
 			}
 		}
 	}
-	sql.Walk(q.Tree.Query, func(n sql.Node) bool {
+	syntax.Walk(q.Tree.Query, func(n syntax.Node) bool {
 		switch n := n.(type) {
-		case *sql.Name:
+		case *syntax.Name:
 			for _, part := range n.Parts {
 				unresolved(part)
 			}
-		case *sql.Field:
+		case *syntax.Field:
 			unresolved(n.Name)
-		case *sql.Select:
-			if slices.ContainsFunc(n.From, func(j sql.Join) bool { return j.Natural }) {
+		case *syntax.Select:
+			if slices.ContainsFunc(n.From, func(j syntax.Join) bool { return j.Natural }) {
 				refuse(n.Span, "a NATURAL JOIN matches columns by name")
 			}
 			if n.AsStruct && len(mentions(n.Span.In(q.Output.SQL), r.name)) > 0 {
 				refuse(n.Span, "its name becomes a struct's field")
 			}
-		case *sql.Pivot:
+		case *syntax.Pivot:
 			if n.Unpivot && len(mentions(n.Span.In(q.Output.SQL), r.name)) > 0 {
 				refuse(n.Span, "UNPIVOT turns its name into a value")
 			}
-		case *sql.Star:
+		case *syntax.Star:
 			if n.Dynamic {
 				refuse(n.Span, "columns are picked by a pattern")
 			}
-		case *sql.Call:
+		case *syntax.Call:
 			if strings.HasPrefix(strings.ToLower(n.Func.Name), "struct") && slices.ContainsFunc(n.Args, r.isBareName) {
 				refuse(n.Span, "its name becomes a struct's field")
 			}
@@ -148,8 +148,8 @@ func (r columnRename) checkNameAsData(q *query) (err error) {
 	return err
 }
 
-func (r columnRename) isBareName(e sql.Expr) bool {
-	name, isName := e.(*sql.Name)
+func (r columnRename) isBareName(e syntax.Expr) bool {
+	name, isName := e.(*syntax.Name)
 	return isName && strings.EqualFold(name.Parts[len(name.Parts)-1].Name, r.name)
 }
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/functions"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/template/render"
 )
 
 // Signature is how a macro or a function is called.

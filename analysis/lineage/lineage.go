@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/types"
 )
 
 // Step is a column that a trace reached.
@@ -19,7 +19,7 @@ type Step struct {
 	Node *snapshot.Node
 	// Column is "" in a downstream trace for a node that reads a column without handing it on, as in a filter.
 	Column string
-	Type   sqltype.Type
+	Type   types.Type
 	// Stop says why the trace is not whole beyond this step.
 	Stop string
 

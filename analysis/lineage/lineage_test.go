@@ -8,10 +8,10 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 	"runnel/incremental"
 )
 

@@ -3,9 +3,9 @@ package lineage
 import (
 	"slices"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
 )
 
 // Table is one step of a node's lineage, as JSON gives it.

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strings"
 
-	"runnel/analysis/bind"
+	"runnel/analysis/sql/bind"
 )
 
 // Visit is one line of a trace that is shown as a tree.

@@ -5,7 +5,7 @@ package project
 import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
+	"runnel/analysis/sql/dialect"
 )
 
 // Options are the choices that a user makes outside the project's files.

@@ -12,8 +12,8 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 )
 

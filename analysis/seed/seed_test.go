@@ -8,8 +8,8 @@ import (
 	"testing/iotest"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
+	"runnel/analysis/sql/dialect"
 )
 
 // Kind is what a column's cells are.

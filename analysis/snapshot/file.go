@@ -6,7 +6,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 

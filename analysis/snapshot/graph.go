@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/template/render"
 )
 
 // Graph is the snapshot as templates see it.

@@ -3,10 +3,10 @@ package snapshot
 import (
 	"slices"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 

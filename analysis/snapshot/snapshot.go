@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/template/render"
 )
 
 // Snapshot holds every file and node, and the indexes that lead between them.

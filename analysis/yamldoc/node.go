@@ -4,7 +4,7 @@ package yamldoc
 
 import (
 	"runnel/analysis/data"
-	"runnel/analysis/jinja"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/cmd/bench/generate"
 	"runnel/incremental"

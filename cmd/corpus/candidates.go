@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/bind"
 	"runnel/incremental"
 )
 

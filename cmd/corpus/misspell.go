@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/bind"
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 	"runnel/incremental"
 )
@@ -155,8 +155,8 @@ func columnPlaces(s *snapshot.Snapshot, node *snapshot.Node) []place {
 	}
 	var places []place
 	detail := variant.Result.Detail
-	sql.Walk(variant.Tree.Query, func(n sql.Node) bool {
-		written, isName := n.(*sql.Name)
+	syntax.Walk(variant.Tree.Query, func(n syntax.Node) bool {
+		written, isName := n.(*syntax.Name)
 		for i := 0; isName && i < len(written.Parts); i++ {
 			span := written.Parts[i].Span
 			use, found := detail.At(int(span.Start))
@@ -180,7 +180,7 @@ func columnPlaces(s *snapshot.Snapshot, node *snapshot.Node) []place {
 }
 
 // scopeKind says whether every relation that could have a name's column is closed.
-func scopeKind(detail *bind.Detail, written *sql.Name, part int) placeKind {
+func scopeKind(detail *bind.Detail, written *syntax.Name, part int) placeKind {
 	relations := detail.ScopeAt(int(written.Span.Start)).Relations
 	if part > 0 {
 		if table, found := detail.At(int(written.Parts[part-1].Span.Start)); found && table.Symbol.Relation != nil {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runnel/analysis/project/catalog"
+	"runnel/analysis/reader/catalog"
 	"runnel/analysis/report"
 	"runnel/runner"
 	"runnel/runner/engine/all"

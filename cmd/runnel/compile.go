@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runnel/analysis/manifest"
+	"runnel/analysis/artifact"
 	"runnel/analysis/report"
 	"runnel/incremental/output"
 )
@@ -62,7 +62,7 @@ func (c *compileCommand) run() error {
 		return err
 	}
 	defer folder.Close()
-	done, err := folder.Compile(c.cmd.Context(), s, nodes, manifest.Options{RunnelVersion: versionName(), SkipLineage: c.skipLineage})
+	done, err := folder.Compile(c.cmd.Context(), s, nodes, artifact.Options{RunnelVersion: versionName(), SkipLineage: c.skipLineage})
 	if err != nil {
 		return fmt.Errorf("writing to %s: %w", folder.Path, err)
 	}

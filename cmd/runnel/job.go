@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/runner"

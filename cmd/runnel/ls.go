@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runnel/analysis/manifest"
+	"runnel/analysis/artifact"
 	"runnel/analysis/report"
 )
 
@@ -37,7 +37,7 @@ func newListCommand() *cobra.Command {
 		}
 		warnOfErrors(cmd, s)
 		if format.isJSON() {
-			return printJSON(cmd, map[string]any{"nodes": manifest.Vertices(s, nodes)})
+			return printJSON(cmd, map[string]any{"nodes": artifact.Vertices(s, nodes)})
 		}
 		var names strings.Builder
 		for _, node := range nodes {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/yamldoc"
 	"runnel/incremental"
 )

@@ -13,30 +13,30 @@ import (
 
 	"github.com/google/uuid"
 
-	"runnel/analysis/manifest"
+	"runnel/analysis/artifact"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 )
 
 // ManifestFile is the manifest's name in the output folder.
 const ManifestFile = "manifest.json"
 
 // indexFile lists the files that Compile wrote, so that it never removes anyone else's.
-const indexFile = manifest.CompiledDir + "/.runnel-files-v1"
+const indexFile = artifact.CompiledDir + "/.runnel-files-v1"
 
 // Compilation is what Compile did.
 type Compilation struct {
-	manifest.Compiled
+	artifact.Compiled
 	Phases []snapshot.Phase
 }
 
 // Compile writes the SQL of some nodes and their manifest, and removes SQL that it wrote for nodes that are gone or broken.
-func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*snapshot.Node, options manifest.Options) (Compilation, error) {
+func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*snapshot.Node, options artifact.Options) (Compilation, error) {
 	started := time.Now()
-	paths := manifest.CompiledPaths(s)
+	paths := artifact.CompiledPaths(s)
 	run := &render.Run{Command: "compile", InvocationID: uuid.NewString(), StartedAt: started.UnixMicro()}
-	compiled, err := manifest.WriteCompiled(ctx, s, nodes, paths, run, f.writer())
+	compiled, err := artifact.WriteCompiled(ctx, s, nodes, paths, run, f.writer())
 	if err == nil {
 		err = f.prune(paths, nodes, compiled.Files)
 	}
@@ -45,7 +45,7 @@ func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*sna
 	}
 	rendered := time.Now()
 	options.GeneratedAt, options.CompiledFiles = started.UTC().Format(time.RFC3339), compiled.Files
-	err = f.replace(ManifestFile, func(w io.Writer) error { return manifest.Write(w, s, nodes, options) })
+	err = f.replace(ManifestFile, func(w io.Writer) error { return artifact.Write(w, s, nodes, options) })
 	return Compilation{compiled, []snapshot.Phase{
 		{Name: "write SQL", Time: rendered.Sub(started), Count: len(compiled.Files)},
 		{Name: "write manifest", Time: time.Since(rendered), Count: len(nodes)},
@@ -87,7 +87,7 @@ func (f *Folder) prune(paths map[project.ID]string, selected []*snapshot.Node, w
 	for name := range strings.SplitSeq(string(index), "\n") {
 		if unselected[name] {
 			kept[name] = true
-		} else if !kept[name] && strings.HasPrefix(path.Clean(name), manifest.CompiledDir+"/") && !f.sameFile(name, writtenAs[strings.ToLower(name)]) {
+		} else if !kept[name] && strings.HasPrefix(path.Clean(name), artifact.CompiledDir+"/") && !f.sameFile(name, writtenAs[strings.ToLower(name)]) {
 			_ = f.Remove(name) // The user may have removed it already.
 		}
 	}

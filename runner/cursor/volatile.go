@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
 
@@ -17,14 +17,14 @@ var volatileWords = strings.Fields(`now today current_date current_time current_
 // Volatile names, in lower case, the columns of a query that may differ when the same input row is read again:
 // those from the clock, chance, a template's hole or a window function, which sees the other rows of the run.
 // Names are followed without regard to scope, so it may name too many.
-func Volatile(tree *sql.Tree) map[string]bool {
+func Volatile(tree *syntax.Tree) map[string]bool {
 	volatile := map[string]bool{}
 	if tree.Query == nil {
 		return volatile
 	}
 	var pending []string
 	readers := map[string][]string{}
-	note := func(name string, expr sql.Expr) {
+	note := func(name string, expr syntax.Expr) {
 		name = strings.ToLower(name)
 		reads, isVolatile := inspect(expr)
 		for _, read := range reads {
@@ -34,11 +34,11 @@ func Volatile(tree *sql.Tree) map[string]bool {
 			pending = append(pending, name)
 		}
 	}
-	sql.Walk(tree.Query, func(node sql.Node) bool {
+	syntax.Walk(tree.Query, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case *sql.Item:
+		case *syntax.Item:
 			note(nameOf(node), node.Expr)
-		case *sql.SetOp:
+		case *syntax.SetOp:
 			noteByPosition(node, note)
 		}
 		return true
@@ -52,10 +52,10 @@ func Volatile(tree *sql.Tree) map[string]bool {
 }
 
 // noteByPosition gives the items of a union's later arms the names of its first.
-func noteByPosition(union *sql.SetOp, note func(string, sql.Expr)) {
-	first, _ := union.Arms[0].Body.(*sql.Select)
+func noteByPosition(union *syntax.SetOp, note func(string, syntax.Expr)) {
+	first, _ := union.Arms[0].Body.(*syntax.Select)
 	for _, arm := range union.Arms[1:] {
-		if later, isSelect := arm.Body.(*sql.Select); isSelect && first != nil && len(later.Items) == len(first.Items) {
+		if later, isSelect := arm.Body.(*syntax.Select); isSelect && first != nil && len(later.Items) == len(first.Items) {
 			for i := range later.Items {
 				note(nameOf(&first.Items[i]), later.Items[i].Expr)
 			}
@@ -63,32 +63,32 @@ func noteByPosition(union *sql.SetOp, note func(string, sql.Expr)) {
 	}
 }
 
-func nameOf(item *sql.Item) string {
+func nameOf(item *syntax.Item) string {
 	if item.Alias.Name != "" {
 		return item.Alias.Name
 	}
 	switch expr := item.Expr.(type) {
-	case *sql.Name:
+	case *syntax.Name:
 		return expr.Parts[len(expr.Parts)-1].Name
-	case *sql.Call:
+	case *syntax.Call:
 		return expr.Func.Name
 	}
 	return ""
 }
 
-func inspect(expr sql.Expr) (reads []string, volatile bool) {
-	sql.Walk(expr, func(node sql.Node) bool {
+func inspect(expr syntax.Expr) (reads []string, volatile bool) {
+	syntax.Walk(expr, func(node syntax.Node) bool {
 		word := ""
 		switch node := node.(type) {
-		case *sql.Name:
+		case *syntax.Name:
 			word = strings.ToLower(node.Parts[len(node.Parts)-1].Name)
 			reads = append(reads, word)
-		case *sql.Call:
+		case *syntax.Call:
 			word, volatile = strings.ToLower(node.Func.Name), volatile || node.Over != nil
-		case *sql.Literal:
+		case *syntax.Literal:
 			_, hasHole := text.FindHole(node.Text)
 			volatile = volatile || hasHole || node.Text == "now" // As in SQLite's datetime('now').
-		case *sql.Hole:
+		case *syntax.Hole:
 			volatile = true
 		}
 		volatile = volatile || slices.Contains(volatileWords, word)

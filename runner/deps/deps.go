@@ -16,9 +16,9 @@ import (
 	"github.com/natefinch/atomic"
 
 	"runnel/analysis/project"
-	"runnel/analysis/project/dbt"
-	"runnel/analysis/project/setup"
-	"runnel/analysis/render"
+	"runnel/analysis/reader/dbt"
+	"runnel/analysis/reader/setup"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/template/render"
 	"runnel/analysis/yamldoc"
 )
 

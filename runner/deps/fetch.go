@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"runnel/analysis/project/dbt"
+	"runnel/analysis/reader/dbt"
 )
 
 const (

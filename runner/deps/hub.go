@@ -14,7 +14,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"runnel/analysis/data"
-	"runnel/analysis/render"
+	"runnel/analysis/template/render"
 	"runnel/analysis/yamldoc"
 )
 

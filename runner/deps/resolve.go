@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"runnel/analysis/project/dbt"
-	"runnel/analysis/project/setup"
+	"runnel/analysis/reader/dbt"
+	"runnel/analysis/reader/setup"
 )
 
 // maxRounds bounds the depth of packages that need packages, and ends a search for versions that never settles.

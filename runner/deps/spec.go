@@ -14,9 +14,9 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
-	"runnel/analysis/project/dbt"
-	"runnel/analysis/project/setup"
-	"runnel/analysis/render"
+	"runnel/analysis/reader/dbt"
+	"runnel/analysis/reader/setup"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 )
 
 // Opener connects to a target. For an adapter with no driver it returns an error that is ErrNoDriver.

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 )
 
 // File is a data file on the local disk.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/dialect"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 )
 
 // script is a part of a caller's text that goes to the engine at once.
@@ -34,7 +34,7 @@ func relocate(err error, statement string, shift int) error {
 
 func split(d *dialect.Dialect, statements string) []script {
 	var parts []script
-	for _, span := range sql.Split(statements, d) {
+	for _, span := range syntax.Split(statements, d) {
 		parts = append(parts, script{statements, int(span.Start), int(span.End)})
 	}
 	return parts
@@ -56,10 +56,10 @@ var readingWords = strings.Fields("select with from values table pivot unpivot s
 // rows all the same, as WITH ... DELETE does, is stopped by the engine's read-only transaction.
 func (t *Traits) onlyReads(statement string) bool {
 	started, previous := false, ""
-	for token := range sql.Lex(statement, t.Dialect) {
+	for token := range syntax.Lex(statement, t.Dialect) {
 		word := strings.ToLower(token.Span.In(statement))
 		switch {
-		case token.Kind == sql.TokenComment:
+		case token.Kind == syntax.TokenComment:
 			continue
 		case started && word == "(" && slices.Contains(t.WritingFunctions, strings.Trim(previous, "\"'`[]")):
 			return false

@@ -16,11 +16,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"runnel/analysis/job"
+	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/template/render"
 )
 
 // Sum is the fingerprint of one node.
@@ -73,7 +73,7 @@ func compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum
 	case project.Seed:
 		rest = append(rest, file(s, node.File()))
 	case project.Source:
-		rest = append(rest, file(s, job.ImportedFile(node)))
+		rest = append(rest, file(s, jobspec.ImportedFile(node)))
 	default:
 		for _, incremental := range []bool{false, true} {
 			output := render.Render(ctx, s.Project, s.Macros, render.Request{Subject: node.Entry(), Graph: s.Graph(), Incremental: incremental})
@@ -82,7 +82,7 @@ func compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum
 			for _, table := range output.Tables {
 				own, rest = strings.ReplaceAll(own, table.Written, table.Reference.LookupName()), append(rest, table.Written)
 			}
-			if query = append(query, strings.ReplaceAll(sql.Compact(own, s.Project.Dialect), "\r\n", "\n")); !output.AskedIncremental {
+			if query = append(query, strings.ReplaceAll(syntax.Compact(own, s.Project.Dialect), "\r\n", "\n")); !output.AskedIncremental {
 				break
 			}
 		}

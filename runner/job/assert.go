@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/dialect"
-	spec "runnel/analysis/job"
-	"runnel/analysis/sqltype"
+	spec "runnel/analysis/jobspec"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/write"
@@ -115,7 +115,7 @@ func (t *task) assertColumn(columns []engine.Column, written string) error {
 }
 
 func (t *task) typesDiffer(a, b engine.Column) bool {
-	return differ(sqltype.Parse(t.db.Dialect, a.Type), sqltype.Parse(t.db.Dialect, b.Type))
+	return differ(types.Parse(t.db.Dialect, a.Type), types.Parse(t.db.Dialect, b.Type))
 }
 
 func (t *task) assertQuery(fields *y.Node) error {

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	spec "runnel/analysis/job"
-	"runnel/analysis/sqltype"
+	spec "runnel/analysis/jobspec"
+	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/storage"
@@ -102,7 +102,7 @@ func (t *task) writeSchema(rows *y.Node, file storage.Place) error {
 			if !known {
 				avro = "string"
 			}
-			if parsed := sqltype.Parse(t.db.Dialect, column.Type); parsed.Kind() == sqltype.Decimal {
+			if parsed := types.Parse(t.db.Dialect, column.Type); parsed.Kind() == types.Decimal {
 				if precision, scale := parsed.Digits(); precision > 0 {
 					avro = map[string]any{"type": "bytes", "logicalType": "decimal", "precision": precision, "scale": scale}
 				}

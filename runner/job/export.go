@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/transform"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/storage"

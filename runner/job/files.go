@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/runner/storage"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/fingerprint"
 	"runnel/runner/state"
@@ -36,7 +36,7 @@ func (t *task) fingerprint(rows *y.Node) (string, error) {
 		return "", err
 	}
 	query, err := t.query(set)
-	settings := map[string]any{"": sql.Compact(query, t.db.Dialect)}
+	settings := map[string]any{"": syntax.Compact(query, t.db.Dialect)}
 	for key, value := range t.Fields.Entries {
 		if !inert[key.Text] && (value != rows || query == "") {
 			settings[key.Text] = value.Convert(func(written *y.Node) any {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"runnel/analysis/diag"
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/runner"
 	"runnel/runner/history"

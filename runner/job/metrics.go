@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/metrics"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )
@@ -122,7 +122,7 @@ func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration
 	relaxed := wanted.open || b.isSource() || b.Kind == "merge" || b.word("migrationPolicy", "strict") == "relaxed"
 	for _, old := range existing {
 		column, kept := b.db.FindColumn(wanted.columns, old.Name)
-		from, to := sqltype.Parse(b.db.Dialect, old.Type), sqltype.Parse(b.db.Dialect, column.Type)
+		from, to := types.Parse(b.db.Dialect, old.Type), types.Parse(b.db.Dialect, column.Type)
 		change := fmt.Sprintf("column %s changes from %s to %s", old.Name, old.Type, column.Type)
 		switch {
 		case !kept && !relaxed:
@@ -145,32 +145,32 @@ func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration
 	return m
 }
 
-func differ(a, b sqltype.Type) bool {
+func differ(a, b types.Type) bool {
 	aDigits, aScale := a.Digits()
 	bDigits, bScale := b.Digits()
-	bothSized := a.Kind() == sqltype.Decimal && b.Kind() == sqltype.Decimal && aDigits > 0 && bDigits > 0
-	return sqltype.Differ(a, b) || bothSized && (aDigits != bDigits || aScale != bScale)
+	bothSized := a.Kind() == types.Decimal && b.Kind() == types.Decimal && aDigits > 0 && bDigits > 0
+	return types.Differ(a, b) || bothSized && (aDigits != bDigits || aScale != bScale)
 }
 
 // wholeDigits are those that the signed integers need.
-var wholeDigits = map[sqltype.Kind]int{sqltype.TinyInt: 3, sqltype.SmallInt: 5, sqltype.Integer: 10, sqltype.BigInt: 19, sqltype.HugeInt: 39}
+var wholeDigits = map[types.Kind]int{types.TinyInt: 3, types.SmallInt: 5, types.Integer: 10, types.BigInt: 19, types.HugeInt: 39}
 
 // holds reports whether one type has room for every value of another.
-func holds(wide, narrow sqltype.Type) bool {
+func holds(wide, narrow types.Type) bool {
 	digits, scale := wide.Digits()
 	needed, neededScale := narrow.Digits()
 	if whole := wholeDigits[narrow.Kind()]; whole > 0 {
 		needed, neededScale = whole, 0
 	}
-	isExact := wholeDigits[narrow.Kind()] > 0 || narrow.Kind() == sqltype.Decimal && needed > 0
+	isExact := wholeDigits[narrow.Kind()] > 0 || narrow.Kind() == types.Decimal && needed > 0
 	switch wide.Kind() {
-	case sqltype.Text:
-		return narrow.Kind() != sqltype.Bytes
-	case sqltype.Timestamp:
-		return narrow.Kind() == sqltype.Date
-	case sqltype.Double:
-		return narrow.Kind() == sqltype.Real || isExact && needed <= 15
-	case sqltype.Decimal:
+	case types.Text:
+		return narrow.Kind() != types.Bytes
+	case types.Timestamp:
+		return narrow.Kind() == types.Date
+	case types.Double:
+		return narrow.Kind() == types.Real || isExact && needed <= 15
+	case types.Decimal:
 		return isExact && (digits == 0 || scale >= neededScale && digits-scale >= needed-neededScale)
 	}
 	return wholeDigits[narrow.Kind()] > 0 && wholeDigits[wide.Kind()] >= needed

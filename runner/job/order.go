@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"runnel/analysis/dialect"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )
@@ -25,7 +25,7 @@ func (t *task) selectInOrder(items string, rows listing) string {
 	if t.db.Dialect != dialect.Trino {
 		return selected
 	}
-	query := sql.Parse(rows.query, t.db.Dialect).Query
+	query := syntax.Parse(rows.query, t.db.Dialect).Query
 	if query == nil {
 		return selected
 	}
@@ -41,11 +41,11 @@ func (t *task) selectInOrder(items string, rows listing) string {
 	return selected
 }
 
-func sortedBy(key sql.Expr, columns []engine.Column) (engine.Column, bool) {
+func sortedBy(key syntax.Expr, columns []engine.Column) (engine.Column, bool) {
 	switch key := key.(type) {
-	case *sql.Name:
+	case *syntax.Name:
 		return write.Find(columns, key.Parts[len(key.Parts)-1].Name)
-	case *sql.Literal:
+	case *syntax.Literal:
 		if position, err := strconv.Atoi(key.Text); err == nil && 1 <= position && position <= len(columns) {
 			return columns[position-1], true
 		}

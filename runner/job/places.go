@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"runnel/analysis/data"
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	y "runnel/analysis/yamldoc"

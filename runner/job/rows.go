@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/jinja"
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"

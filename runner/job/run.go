@@ -15,7 +15,7 @@ import (
 	"github.com/google/uuid"
 
 	"runnel/analysis/diag"
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner"

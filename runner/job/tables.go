@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"runnel/analysis/dialect"
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner"
 	"runnel/runner/engine"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/snapshot"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner"

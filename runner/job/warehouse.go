@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	spec "runnel/analysis/job"
+	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner"

@@ -22,7 +22,7 @@ import (
 	model "github.com/prometheus/client_model/go"
 
 	"runnel/analysis/data"
-	"runnel/analysis/job"
+	"runnel/analysis/jobspec"
 	"runnel/analysis/snapshot"
 	"runnel/runner/engine"
 	"runnel/runner/history"
@@ -54,7 +54,7 @@ type Metric struct {
 }
 
 // LabelsOf are the labels that every metric of a target, a model or a job has.
-func LabelsOf(s *snapshot.Snapshot, category, kind, name string, phase job.Phase) Labels {
+func LabelsOf(s *snapshot.Snapshot, category, kind, name string, phase jobspec.Phase) Labels {
 	return Labels{
 		"category": category, "kind": kind, "name": name, "phase": string(phase),
 		"namespace": cmp.Or(s.Project.Settings.String("namespace"), "default"), "project": s.Project.Name,
@@ -88,7 +88,7 @@ func Publish(ctx context.Context, s *snapshot.Snapshot, all []Metric, tell func(
 		sinks = settings.Get("sinks")
 	}
 	for _, written := range data.List(sinks) {
-		expanded, failure := job.Setting(s.Project, written)
+		expanded, failure := jobspec.Setting(s.Project, written)
 		sink, isMap := expanded.(data.Map)
 		if !isMap {
 			sink = sink.With("kind", expanded)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/dialect"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 )
 
 // Set is the stand-ins of one render.
@@ -49,18 +49,18 @@ func (s *Set) Fit(statement string) string {
 	return string(fitted)
 }
 
-func (s *Set) nextToken(rest string) (string, sql.TokenKind) {
-	for token := range sql.Lex(rest, s.Dialect) {
-		if token.Kind != sql.TokenComment {
+func (s *Set) nextToken(rest string) (string, syntax.TokenKind) {
+	for token := range syntax.Lex(rest, s.Dialect) {
+		if token.Kind != syntax.TokenComment {
 			return strings.ToLower(token.Span.In(rest)), token.Kind
 		}
 	}
-	return "", sql.TokenSymbol
+	return "", syntax.TokenSymbol
 }
 
 // clauses may follow a table, though some dialect does not reserve them.
 var clauses = []string{"limit", "offset", "fetch", "window", "qualify", "tablesample", "match_recognize"}
 
-func (s *Set) isAlias(word string, kind sql.TokenKind) bool {
-	return kind == sql.TokenQuotedName || word == "as" || kind == sql.TokenWord && !s.Dialect.Reserved(word) && !slices.Contains(clauses, word)
+func (s *Set) isAlias(word string, kind syntax.TokenKind) bool {
+	return kind == syntax.TokenQuotedName || word == "as" || kind == syntax.TokenWord && !s.Dialect.Reserved(word) && !slices.Contains(clauses, word)
 }

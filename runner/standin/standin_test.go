@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"runnel/analysis/dialect"
+	"runnel/analysis/sql/dialect"
 )
 
 func TestFit(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/dialect"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

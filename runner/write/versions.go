@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"runnel/analysis/dialect"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

@@ -9,7 +9,7 @@ import (
 	"runnel/analysis/cube"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
 
@@ -68,7 +68,7 @@ func (p *planner) metric(node *snapshot.Node, around scope) string {
 	return value
 }
 
-func dotted(name *sql.Name) string {
+func dotted(name *syntax.Name) string {
 	parts := make([]string, len(name.Parts))
 	for i, part := range name.Parts {
 		parts[i] = part.Name
@@ -234,12 +234,12 @@ func (p *planner) rewrite(e *cube.Expression, guardDivisors bool, replace func(c
 		text string
 	}
 	var edits []edit
-	sql.Walk(e.Tree, func(node sql.Node) bool {
-		if op, isOp := node.(*sql.Op); isOp && op.Op == "/" && guardDivisors {
+	syntax.Walk(e.Tree, func(node syntax.Node) bool {
+		if op, isOp := node.(*syntax.Op); isOp && op.Op == "/" && guardDivisors {
 			for _, divisor := range op.Args[1:] {
 				start, end := int(divisor.Extent().Start), int(divisor.Extent().End)
 				before, after := divisorOpen, p.divisorClose()
-				if _, isQuery := divisor.(*sql.Query); isQuery {
+				if _, isQuery := divisor.(*syntax.Query); isQuery {
 					// A subquery's span leaves out its brackets.
 					before, after = before+"(", ")"+after
 				}
@@ -256,9 +256,9 @@ func (p *planner) rewrite(e *cube.Expression, guardDivisors bool, replace func(c
 	slices.SortStableFunc(edits, func(a, b edit) int { return int(cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End)) })
 	var out strings.Builder
 	at, end := int32(0), int32(0)
-	for token := range sql.Lex(e.SQL, p.dialect) {
+	for token := range syntax.Lex(e.SQL, p.dialect) {
 		// A comment at the end would swallow the closing bracket.
-		if token.Kind != sql.TokenComment {
+		if token.Kind != syntax.TokenComment {
 			end = token.Span.End
 		}
 	}

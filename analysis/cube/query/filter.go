@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"runnel/analysis/cube"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
 
@@ -42,8 +42,8 @@ func (g *groupWriter) metricFilter(filter cube.MetricFilter) string {
 
 func (g *groupWriter) filter(dimension *field, filter Filter) string {
 	subject := g.value(dimension)
-	if inferred := g.typeOf(dimension); dimension.Part.Type == cube.String && inferred.Known() && inferred.Family() != sqltype.Textual {
-		subject = "cast(" + subject + " as " + sqltype.Of(sqltype.Text).Spell(g.dialect) + ")"
+	if inferred := g.typeOf(dimension); dimension.Part.Type == cube.String && inferred.Known() && inferred.Family() != types.Textual {
+		subject = "cast(" + subject + " as " + types.Of(types.Text).Spell(g.dialect) + ")"
 	}
 	return g.test(filter, subject, dimension.Part.Type, dimension.grain)
 }

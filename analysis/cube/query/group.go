@@ -7,7 +7,7 @@ import (
 
 	"runnel/analysis/cube"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
 
@@ -248,15 +248,15 @@ func (g *groupWriter) aggregate(measure *field, kind string) string {
 }
 
 func (g *groupWriter) averagesTime(measure *field) bool {
-	return g.typeOf(measure).Family() == sqltype.Temporal
+	return g.typeOf(measure).Family() == types.Temporal
 }
 
 // typeOf is a member's inferred type, which may be unknown.
-func (p *planner) typeOf(f *field) sqltype.Type {
+func (p *planner) typeOf(f *field) types.Type {
 	if at, found := f.cube.Signature.Find(p.dialect, f.Part.Name.Text); found {
 		return f.cube.Signature.Columns[at].Type
 	}
-	return sqltype.Type{}
+	return types.Type{}
 }
 
 // usable reports whether a cube can be read.

@@ -9,9 +9,9 @@ import (
 
 	"runnel/analysis/cube"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/dialect"
 )
 
 // MaxTerms is how many measures, metrics and members one query may name, counting each use inside a metric or a member.

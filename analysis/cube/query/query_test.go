@@ -14,10 +14,10 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"runnel/analysis/cube/query"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 	"runnel/incremental"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
@@ -47,7 +47,7 @@ func TestQueriesParseInEveryDialect(t *testing.T) {
 		for _, c := range cases(t, "testdata/results.txt") {
 			compiled, err := query.Compile(t.Context(), s, c.request)
 			check(t, err)
-			if errors := sql.Parse(compiled.SQL, d).Errors; errors != nil {
+			if errors := syntax.Parse(compiled.SQL, d).Errors; errors != nil {
 				t.Errorf("%s, %s: %v", d, c.line, errors)
 			}
 		}

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"runnel/analysis/cube"
-	"runnel/analysis/dialect"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
 )
 
-func (p *planner) floatType() string { return sqltype.Of(sqltype.Double).Spell(p.dialect) }
+func (p *planner) floatType() string { return types.Of(types.Double).Spell(p.dialect) }
 
 // isDated reports whether the periods of a grain are whole days, which are then given as dates.
 func isDated(grain string) bool {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"runnel/analysis/compile"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
-	"runnel/analysis/sql"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 )
 
 func (p *planner) write(metrics []output, having []string, request Request) *Query {
@@ -57,7 +57,7 @@ func groupName(index int) string { return fmt.Sprint("runnel_group_", index+1) }
 func (p *planner) rows(id project.ID) string {
 	node := p.snapshot.Node(id)
 	rendered := compile.SQL(p.ctx, p.snapshot, node, compile.Request{})
-	statements := sql.Split(rendered.SQL, p.dialect)
+	statements := syntax.Split(rendered.SQL, p.dialect)
 	switch {
 	case len(rendered.Holes) > 0:
 		return p.failf("the SQL of cube '%s' can't be rendered: %s", node.Name, rendered.Holes[0])

@@ -7,20 +7,20 @@ import (
 	"strings"
 	"testing"
 
-	"runnel/analysis/bind"
-	"runnel/analysis/bind/bindtest"
 	"runnel/analysis/diag"
-	"runnel/analysis/dialect"
-	"runnel/analysis/functions"
-	"runnel/analysis/sql"
-	"runnel/analysis/sqltype"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/bind/bindtest"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
 )
 
 // TestBinderAgreesWithEngines runs the binder's cases: an engine rejects just those with an error, and names the columns alike.
 func TestBinderAgreesWithEngines(t *testing.T) {
-	cases := bindtest.Read(t, "../../../analysis/bind/testdata")
+	cases := bindtest.Read(t, "../../../analysis/sql/bind/testdata")
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s := target.Open(t)
 		for _, c := range cases {
@@ -59,7 +59,7 @@ func withTables(d *dialect.Dialect) string {
 		items := []string{}
 		for _, column := range columns {
 			column, written, _ := strings.Cut(column, " ")
-			spelled := sqltype.Parse(dialect.DuckDB, written).Spell(d)
+			spelled := types.Parse(dialect.DuckDB, written).Spell(d)
 			if strings.HasPrefix(spelled, "RECORD") {
 				spelled = "json"
 			}
@@ -76,7 +76,7 @@ func sameColumns(t *testing.T, c bindtest.Case, ours []bind.Column, theirs []eng
 	t.Helper()
 	agree := slices.EqualFunc(ours, theirs, func(mine bind.Column, actual engine.Column) bool {
 		// SQLite's tables keep no exact types.
-		return mine.Name == actual.Name && (c.Dialect == dialect.SQLite || !sqltype.Differ(mine.Type, sqltype.Parse(c.Dialect, actual.Type)))
+		return mine.Name == actual.Name && (c.Dialect == dialect.SQLite || !types.Differ(mine.Type, types.Parse(c.Dialect, actual.Type)))
 	})
 	if !agree {
 		t.Errorf("%s: %s\n  ours %v\nengine %v", c.Name, c.SQL, ours, theirs)
@@ -138,9 +138,9 @@ func newTypeOracle(t *testing.T, s *engine.Session) *typeOracle {
 	o := &typeOracle{Session: s, t: t, signature: &bind.Signature{Closed: true}, asked: map[string]bool{}}
 	var items []string
 	for name, written := range samples {
-		sample := sqltype.Parse(dialect.DuckDB, written)
+		sample := types.Parse(dialect.DuckDB, written)
 		item := fmt.Sprintf("cast(null as %s) as %s", sample.Spell(s.Dialect), name)
-		if _, err := s.Describe(t.Context(), "select "+item); err == nil && sqltype.Parse(s.Dialect, sample.Spell(s.Dialect)) == sample {
+		if _, err := s.Describe(t.Context(), "select "+item); err == nil && types.Parse(s.Dialect, sample.Spell(s.Dialect)) == sample {
 			items, o.operands = append(items, item), append(o.operands, name)
 			o.signature.Columns = append(o.signature.Columns, bind.Column{Name: name, Type: sample})
 		}
@@ -161,7 +161,7 @@ func (o *typeOracle) check(item string) bool {
 		return accepted
 	}
 	ours := bind.Bind(bind.Input{
-		Tree: sql.Parse(query, o.Dialect), SQL: query, Dialect: o.Dialect,
+		Tree: syntax.Parse(query, o.Dialect), SQL: query, Dialect: o.Dialect,
 		Catalog: func(string) *bind.Table { return &bind.Table{Signature: o.signature} },
 	}).Signature.Columns[0].Type
 	if !ours.Known() {
@@ -171,9 +171,9 @@ func (o *typeOracle) check(item string) bool {
 	if o.asked[query] = err == nil; err != nil {
 		return false
 	}
-	theirs := sqltype.Parse(o.Dialect, columns[0].Type)
+	theirs := types.Parse(o.Dialect, columns[0].Type)
 	precision, _ := ours.Digits()
-	if exact := o.Dialect == dialect.DuckDB && ours.Complete(); sqltype.Differ(ours, theirs) || ours != theirs && (exact || precision > 0) {
+	if exact := o.Dialect == dialect.DuckDB && ours.Complete(); types.Differ(ours, theirs) || ours != theirs && (exact || precision > 0) {
 		o.t.Errorf("%s: ours is %s, the engine's %s", item, ours, columns[0].Type)
 	}
 	return true

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
-	"runnel/analysis/render"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/runner/engine/enginetest"
 )

@@ -18,8 +18,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"runnel/analysis/data"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

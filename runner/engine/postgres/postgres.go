@@ -19,8 +19,8 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"runnel/analysis/data"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

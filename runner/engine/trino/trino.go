@@ -21,8 +21,8 @@ import (
 	client "github.com/trinodb/trino-go-client/trino"
 
 	"runnel/analysis/data"
-	"runnel/analysis/dialect"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/runner/engine"
 )
 

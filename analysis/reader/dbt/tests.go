@@ -1,0 +1,196 @@
+package dbt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/reader/setup"
+	"runnel/analysis/yamldoc"
+)
+
+// subject is what the tests of one properties entry are about.
+type subject struct {
+	reference project.Reference
+	// name is what the tests' names call it.
+	name string
+	tags []string
+}
+
+func subjectOf(name string, entry *yamldoc.Node) subject {
+	at := entry.Get("name").Location()
+	return subject{name: name, reference: project.Reference{Kind: project.Model, Name: name, Location: at, NameSpan: at.Span, Optional: true}}
+}
+
+func testsOf(entry *yamldoc.Node) *yamldoc.Node {
+	return cmp.Or(entry.Get("data_tests"), entry.Get("tests"))
+}
+
+// readTests declares the generic tests of an entry and of its columns, which were read from nodes.
+func (f *fileReader) readTests(of subject, own *yamldoc.Node, nodes []*yamldoc.Node, columns []project.Column) {
+	for _, node := range nodes {
+		if !hasName(node) {
+			continue
+		}
+		for _, use := range testsOf(node).Items() {
+			f.readTest(of, &columns[0], use)
+		}
+		columns = columns[1:]
+	}
+	for _, use := range own.Items() {
+		f.readTest(of, nil, use)
+	}
+}
+
+// testConfigKeys are settings of the test, not arguments of its macro, wherever they are written.
+var testConfigKeys = strings.Fields(`severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as
+	meta database schema alias`)
+
+func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.Node) {
+	macro, settings := f.splitTest(use)
+	if macro == nil {
+		return
+	}
+	test := &project.GenericTest{Macro: macro.Text, Subject: of.reference}
+	if namespace, name, found := strings.Cut(macro.Text, "."); found {
+		test.Namespace, test.Macro = namespace, name
+	}
+	tags := of.tags
+	if column != nil {
+		test.Column, test.ColumnLocation = column.Name, column.Location
+		if column.Quote {
+			test.Column = f.reader.Project().Dialect.QuoteIdent(column.Name)
+		}
+		tags = slices.Concat(tags, column.Extra.Strings("tags"), column.Extra.Map("config").Strings("tags"))
+	}
+	var config data.Map
+	if len(tags) > 0 {
+		config = data.Map{{Key: "tags", Value: listOf(tags)}}
+	}
+	config = append(config, f.readTestSettings(test, settings)...)
+	config = append(config, f.readTestSettings(test, settings.Get("arguments"))...)
+
+	name := f.Text(settings.Get("name"))
+	if name == "" {
+		var alias string
+		if name, alias = setup.TestName(test, of.name); alias != name {
+			config = slices.Insert(config, 0, data.Entry{Key: "alias", Value: alias})
+		}
+	}
+	resource := f.declare(project.Test, macro.Location(), name)
+	resource.Test, resource.References, resource.Overrides = test, []project.Reference{of.reference}, project.Config{}.Merge(config)
+	if description := settings.Get("description"); description != nil {
+		resource.Properties = &project.Properties{Location: macro.Location(), Description: f.Description(description)}
+	}
+}
+
+// splitTest tells the three ways to write a test apart: `name`, `name: {...}` and `{test_name: name, ...}`.
+func (f *fileReader) splitTest(use *yamldoc.Node) (macro, settings *yamldoc.Node) {
+	if use.Is(yamldoc.String) {
+		return use, nil
+	}
+	if macro = use.Get("test_name"); macro != nil {
+		return macro, use
+	}
+	for key, value := range use.Entries {
+		if macro != nil {
+			f.report(diag.Errorf(diag.BadValue, key.Location(), "'%s' stands beside the test '%s', not inside it", key.Text, macro.Text).
+				WithHelp("Indent a test's settings further than its name."))
+			return nil, nil
+		}
+		macro, settings = key, value
+	}
+	if !settings.Is(yamldoc.Null | yamldoc.Mapping) {
+		f.report(diag.Errorf(diag.BadValue, settings.Head(), "The settings of the test '%s' must be a mapping", macro.Text))
+		return nil, nil
+	}
+	return macro, settings
+}
+
+// readTestSettings puts the macro's arguments into test, and returns the config.
+func (f *fileReader) readTestSettings(test *project.GenericTest, settings *yamldoc.Node) (config data.Map) {
+	for key, value := range settings.Entries {
+		switch name := key.Text; {
+		case name == "name", name == "description", name == "test_name", name == "arguments" && value.Is(yamldoc.Mapping|yamldoc.Null):
+		case name == "config":
+			config = append(config, f.Map(value)...)
+		case slices.Contains(testConfigKeys, name):
+			config = append(config, data.Entry{Key: name, Value: f.Value(value)})
+		case name == "column_name" && test.Column != "":
+		case name == "column_name" && value.Is(yamldoc.String) && !value.IsTemplate():
+			test.Column, test.ColumnLocation = value.Text, value.Location()
+		default:
+			test.Arguments = test.Arguments.With(name, value.Convert(func(s *yamldoc.Node) any {
+				test.ArgumentTexts = append(test.ArgumentTexts, project.ArgumentText{Key: name, Excerpt: s.Excerpt()})
+				return s.Text
+			}))
+		}
+	}
+	return slices.DeleteFunc(config, func(e data.Entry) bool { return e.Value == nil })
+}
+
+func listOf(texts []string) []any {
+	list := make([]any, len(texts))
+	for i, s := range texts {
+		list[i] = s
+	}
+	return list
+}
+
+func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
+	written := entry.Get("model")
+	model := project.Reference{Kind: project.Model, Name: f.Text(written), Location: written.Location(), Optional: true}
+	if model.Name == "" {
+		return
+	}
+	model.NameSpan = written.Span
+	overrides := f.Map(entry.Get("overrides"))
+	spec := project.UnitTestSpec{
+		Expect: f.readRows(entry.Get("expect")), Macros: overrides.Map("macros"), Vars: overrides.Map("vars"), Env: overrides.Map("env_vars"),
+	}
+	var inputs []project.Reference
+	for _, given := range entry.Get("given").Items() {
+		input := given.Get("input")
+		reference, found := project.ParseCall(input.Excerpt())
+		if found {
+			reference.Unordered, reference.Optional = true, true
+			inputs = append(inputs, reference)
+		} else if input != nil && strings.TrimSpace(input.String()) != "this" {
+			f.report(diag.Errorf(diag.BadValue, input.Head(), "An input is ref('model'), source('source', 'table') or this"))
+		}
+		spec.Given = append(spec.Given, project.Given{This: !found, Input: reference, Rows: f.readRows(given)})
+	}
+	for _, version := range f.versionsToTest(entry) {
+		test := f.declare(project.UnitTest, entry.Get("name").Location(), model.Name, name)
+		if model.Version, spec.Model = version, model; version != "" {
+			test.Name, spec.Model.Version = name+"_v"+version, version
+		}
+		own := spec
+		test.Spec, test.References = &own, append([]project.Reference{spec.Model}, inputs...)
+		test.Config, test.Properties = f.configOf(entry), f.propertiesOf(entry, nil, false)
+	}
+}
+
+// versionsToTest are the versions that a unit test names, or else the one that a bare ref means.
+func (f *fileReader) versionsToTest(entry *yamldoc.Node) []string {
+	if versions := data.Strings(f.Value(entry.Get("versions").Get("include"))); versions != nil {
+		return versions
+	}
+	return []string{""}
+}
+
+func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
+	written := fixture.Get("rows")
+	rows := project.Rows{Format: cmp.Or(f.Text(fixture.Get("format")), "dict"), Fixture: f.Text(fixture.Get("fixture")), Location: fixture.Head()}
+	if written.Is(yamldoc.Scalar) {
+		rows.Text = f.Text(written)
+		return rows
+	}
+	for _, row := range written.Items() {
+		rows.Values = append(rows.Values, f.Map(row))
+	}
+	return rows
+}

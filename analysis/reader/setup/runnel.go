@@ -1,0 +1,92 @@
+package setup
+
+import (
+	"maps"
+	"path"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/diag/pages"
+	"runnel/analysis/reader/catalog"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/text"
+	y "runnel/analysis/yamldoc"
+)
+
+const (
+	settingsFile  = "runnel.yml"
+	selectorsFile = "selectors.yml"
+)
+
+var severitySchema = y.OneOf("error", "warning", "info", "hint", "off")
+
+var settingsSchema = y.Object(
+	y.Optional("severities", y.MapOf(severitySchema), "A severity, or off, for each diagnostic code to change."),
+	y.Optional("dialect", y.OneOf(dialect.Names()...).Opened(), "The SQL dialect, for when there is no profile to tell it."),
+	y.Optional("namespace", y.Text, "The namespace label of the metrics that jobs publish."),
+	y.Optional("connections", y.AnyMapping, "Connections that jobs use, by name."),
+	y.Optional("metrics", nil, "Where jobs publish their metrics."),
+)
+
+var selectorsSchema = y.Object(y.Optional("selectors", y.ListOf(y.Object(
+	y.Required("name", y.Text, "The name to give to --selector."),
+	y.Optional("description", y.Text, "What the selection is for."),
+	y.Optional("default", y.Boolean, "Use this selection when a command is given none."),
+	y.Required("definition", nil, "A selection as on the command line, a method and value, or a union or intersection."),
+)), "Saved selections.")).Opened()
+
+// ReadSettings reads runnel.yml. It comes before UseTarget, which needs its dialect.
+func (l *Loader) ReadSettings() {
+	root := l.YAML(settingsFile, settingsSchema)
+	l.project.Settings = root.Map()
+	l.project.Severities = map[diag.Code]diag.Severity{}
+	for code, written := range root.Get("severities").Entries {
+		if _, known := pages.Find(code.Text); !known {
+			l.Report(diag.Warningf(diag.UnknownKey, code.Location(), "There is no diagnostic '%s'", code.Text).Suggest(code.Text, code.Span, codes))
+		}
+		name := strings.ToLower(written.String())
+		if severity, valid := diag.ParseSeverity(name); valid || name == "off" {
+			l.project.Severities[diag.Code(code.Text)] = severity
+		}
+	}
+	l.dialect = root.Get("dialect")
+}
+
+func codes(yield func(string) bool) {
+	for _, page := range pages.All() {
+		if !yield(page.Code) {
+			return
+		}
+	}
+}
+
+// ReadSelectors reads selectors.yml.
+func (l *Loader) ReadSelectors(expander *Expander) {
+	for _, selector := range l.YAML(selectorsFile, selectorsSchema).Get("selectors").Items() {
+		if name := expander.Text(selector.Get("name")); name != "" {
+			l.project.Selectors = l.project.Selectors.With(name, expander.Map(selector))
+		}
+	}
+}
+
+// ReadCatalogs reads dbt's catalog from a folder, unless that is "", and then ours over it.
+func (l *Loader) ReadCatalogs(dbtOutput string) {
+	l.project.Catalog = catalog.Columns{}
+	if dbtOutput != "" {
+		file := path.Join(dbtOutput, "catalog.json")
+		if content, err := l.Files.Read(file); err == nil {
+			columns, err := catalog.ParseDbt(content)
+			if err != nil {
+				l.Report(diag.Warningf(diag.UnreadableFile, text.Location{}, "%s is left out: %v", file, err).
+					WithHelp("Delete it, or write it again with `dbt docs generate`."))
+			}
+			maps.Copy(l.project.Catalog, columns)
+		}
+	}
+	if content, found := l.ReadText(catalog.FileName); found {
+		columns, problems := catalog.Parse(content)
+		l.File(catalog.FileName).Schema = catalog.Schema
+		l.Report(problems...)
+		maps.Copy(l.project.Catalog, columns)
+	}
+}

@@ -1,0 +1,193 @@
+package setup
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
+)
+
+// Connection is a target as a layout's files give it, under the keys of a dbt profile.
+type Connection struct {
+	Profile, Name string
+	// Settings are nil when the files give no connection.
+	Settings data.Map
+	// Shown are the same, with a data.Unknown for whatever came from a secret variable.
+	Shown data.Map
+	// Problem says why the connection that the user means can't be had.
+	Problem string
+}
+
+// publicKeys are the settings that templates may see. They are listed, since an adapter may call a secret anything.
+var publicKeys = strings.Fields(`database dbname catalog project schema dataset host port user account role warehouse path
+	location region region_name cluster cluster_id method execution_project priority http_path http_scheme query_tag search_path
+	sslmode external_root s3_staging_dir s3_data_dir s3_data_naming s3_tmp_table_dir work_group timeout_seconds
+	job_execution_timeout_seconds maximum_bytes_billed ra3_node disable_transactions`)
+
+// UseTarget sets the project's target, dialect and default quoting. The project's name must be set.
+func (l *Loader) UseTarget(c Connection) {
+	p := l.project
+	target := project.Target{Profile: c.Profile, Name: cmp.Or(c.Name, "dev"), Problem: c.Problem, Implicit: c.Settings == nil}
+	if target.Implicit {
+		c.Settings = data.Map{{Key: "type", Value: "duckdb"}, {Key: "path", Value: EmbeddedFile(p.Name)}}
+		c.Shown = c.Settings
+	}
+	target.Connection, target.Adapter = c.Settings, strings.ToLower(c.Shown.String("type"))
+	l.useDialect(&target)
+	target.Threads = int(max(c.Settings.Int("threads", defaultThreads), 1))
+	target.Public = public(target, c.Shown)
+	target.Schema = target.Public.String("schema")
+	if HasDatabases(target.Adapter) {
+		target.Database = target.Public.String("database")
+	}
+	p.Target, p.Quoting = target, DefaultQuoting(target.Adapter)
+}
+
+const defaultThreads = 4
+
+// useDialect lets a dialect that the user names decide the adapter too, since macros write SQL for the adapter.
+func (l *Loader) useDialect(target *project.Target) {
+	p := l.project
+	connected, _ := dialect.ByName(target.Adapter)
+	name, at := strings.ToLower(p.Options.Dialect), text.Location{}
+	if name == "" && target.Implicit {
+		name, at = strings.ToLower(l.dialect.String()), l.dialect.Location()
+	}
+	if name == "" {
+		if !target.Implicit {
+			p.Dialect = connected
+		}
+		return
+	}
+	named, known := dialect.ByName(name)
+	if !known {
+		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialect.Names())).
+			WithHelp("Use one of: " + strings.Join(dialect.Names(), ", ") + "."))
+	}
+	if p.Dialect = named; named != dialect.Any && named != connected {
+		target.Adapter = strings.Replace(name, "postgresql", "postgres", 1)
+		target.Problem = cmp.Or(target.Problem, fmt.Sprintf("the dialect is %s, and no profile gives a connection to it", named.Title))
+	}
+}
+
+func public(target project.Target, shown data.Map) data.Map {
+	visible := slices.DeleteFunc(slices.Clone(shown), func(e data.Entry) bool { return !slices.Contains(publicKeys, e.Key) })
+	if file, isText := visible.Get("path").(string); isText {
+		file, _, _ = strings.Cut(file, "?") // MotherDuck's token may follow.
+		visible = visible.With("path", file)
+	}
+	database := firstOf(visible, "database", "dbname", "catalog", "project")
+	schema := firstOf(visible, "schema", "dataset")
+	if database == nil && shown.String("type") == "duckdb" {
+		database = duckDBDatabase(visible.Get("path"))
+	}
+	if schema == nil {
+		schema = "main"
+	}
+	names := data.Map{{Key: "database", Value: database}, {Key: "schema", Value: schema}}
+	for _, alias := range aliases[target.Adapter] {
+		names = names.With(alias.key, names.Get(alias.of))
+	}
+	return Overlay(visible, names, data.Map{
+		{Key: "type", Value: target.Adapter}, {Key: "threads", Value: int64(target.Threads)},
+		{Key: "name", Value: target.Name}, {Key: "target_name", Value: target.Name}, {Key: "profile_name", Value: target.Profile},
+	})
+}
+
+// aliases are the other names under which adapters show the database and the schema.
+var aliases = map[string][]struct{ key, of string }{
+	"postgres":   {{"dbname", "database"}},
+	"redshift":   {{"dbname", "database"}},
+	"bigquery":   {{"project", "database"}, {"dataset", "schema"}},
+	"trino":      {{"catalog", "database"}},
+	"databricks": {{"catalog", "database"}},
+}
+
+func firstOf(settings data.Map, keys ...string) any {
+	for _, key := range keys {
+		if value := settings.Get(key); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// duckDBDatabase is the name that DuckDB gives to the database in a file.
+func duckDBDatabase(file any) any {
+	written, isText := file.(string)
+	switch {
+	case file == nil, written == ":memory:":
+		return "memory"
+	case !isText:
+		return file
+	}
+	for _, scheme := range [...]string{"md:", "motherduck:"} {
+		if name, found := strings.CutPrefix(written, scheme); found {
+			return cmp.Or(name, "my_db")
+		}
+	}
+	name, _, _ := strings.Cut(strings.TrimLeft(path.Base(Clean(written)), "."), ".")
+	return avoidReserved(name)
+}
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]`)
+
+// SafeName makes text fit to name a file or a database.
+func SafeName(name string) string { return unsafeInName.ReplaceAllString(name, "_") }
+
+// EmbeddedFile is the DuckDB database of a project that names none.
+func EmbeddedFile(projectName string) string {
+	return ".runnel/" + avoidReserved(SafeName(projectName)) + ".duckdb"
+}
+
+func avoidReserved(database string) string {
+	if database == "main" || database == "temp" || database == "system" {
+		return database + "_db"
+	}
+	return database
+}
+
+// HasDatabases reports whether an adapter's relations are named by a database as well as a schema.
+func HasDatabases(adapter string) bool {
+	return adapter != "sqlite" && adapter != "clickhouse" && adapter != "spark"
+}
+
+// DefaultQuoting is what an adapter quotes unless told otherwise.
+func DefaultQuoting(adapter string) project.Quoting {
+	quoted := adapter != "snowflake" && adapter != "spark"
+	return project.Quoting{Database: quoted, Schema: quoted, Identifier: quoted}
+}
+
+// Overlay is the keys of all the maps, each with the value of the last that has it.
+func Overlay(layers ...data.Map) data.Map {
+	var merged data.Map
+	positions := map[string]int{}
+	for _, entry := range slices.Concat(layers...) {
+		if at, found := positions[entry.Key]; found {
+			merged[at] = entry
+		} else {
+			positions[entry.Key] = len(merged)
+			merged = append(merged, entry)
+		}
+	}
+	return merged
+}
+
+// KeysOf lists a mapping's keys for a message.
+func KeysOf(mapping *yamldoc.Node) string {
+	var keys []string
+	for key := range mapping.Entries {
+		keys = append(keys, key.Text)
+	}
+	slices.Sort(keys)
+	return cmp.Or(strings.Join(keys, ", "), "none")
+}

@@ -1,0 +1,243 @@
+package bind
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/text"
+)
+
+const (
+	// MaxColumns is the most columns that a relation, or the row of a FROM clause, may have.
+	MaxColumns = 32768
+	// MaxSteps bounds the work on one query. A step is an expression, a column in a relation or an origin handed on.
+	MaxSteps = 20_000_000
+	// guessCost and selectCost are the steps that an unlisted column and a select count for, by the memory that they take.
+	guessCost, selectCost = 16, 64
+)
+
+// limit is what a binder panics with to give up.
+type limit string
+
+var (
+	tooWide = limit(fmt.Sprintf("A relation in this query has more than %d columns", MaxColumns))
+	tooLong = limit(fmt.Sprintf("Tracing this query's columns takes more than %d steps", MaxSteps))
+)
+
+// binder is the state of one Bind.
+type binder struct {
+	Input
+	*memory
+	rules    *rules
+	problems []Problem
+	counts   [diag.Hint + 1]int
+	// recorder is nil unless detail is wanted.
+	recorder *recorder
+
+	// frame is the select whose expression is being bound.
+	frame *frame
+	// shielded says that the expression is inside an aggregate, or a function that may be one.
+	shielded bool
+	// inNamedWindow keeps a window that names itself from being bound without end.
+	inNamedWindow bool
+	// quiet is above 0 while binding text whose scope is not certain. It then gives no problems.
+	quiet int
+
+	tables   map[tableKey]*upstream
+	unlisted map[tableColumnKey]*column
+	shared   map[leafKey]*leaf
+	// variables are the words before the query, once they are needed.
+	variables wordSet[struct{}]
+	// strangers are the one-part table names that are neither a CTE nor a node.
+	strangers []syntax.Ident
+	stamp     int32
+	steps     int
+}
+
+var memories = sync.Pool{New: func() any { return new(memory) }}
+
+// Bind resolves a query. It accepts any tree.
+func Bind(in Input) *Result {
+	b := &binder{Input: in, rules: rulesOf[in.Dialect]}
+	if in.Detail {
+		// The detail's scopes go on reading this memory.
+		b.memory, b.recorder = new(memory), newRecorder()
+		return b.run()
+	}
+	b.memory = memories.Get().(*memory)
+	result := b.run()
+	b.reset()
+	memories.Put(b.memory)
+	return result
+}
+
+func (b *binder) run() (result *Result) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case limit:
+			result = b.giveUp(&stop{byLimit, "the query is too large to analyse"})
+			result.Problems = []Problem{{
+				Code: diag.LimitExceeded, Severity: diag.Error, Message: string(failure), Help: "Split it into several models.",
+				Span: text.RenderedSpan{Start: b.Tree.Query.Span.Start, End: b.Tree.Query.Span.Start + 1},
+			}}
+		default:
+			panic(failure)
+		}
+	}()
+	switch {
+	case b.Tree.Query != nil:
+	case len(b.Tree.Errors) > 0:
+		return b.giveUp(syntaxStop)
+	default:
+		return b.giveUp(&stop{byNoQuery, "its SQL is not a query"})
+	}
+	output := b.query(b.Tree.Query, b.scopes.New(scope{}), nil)
+	if !b.Transient {
+		b.checkDuplicates(output)
+	}
+	return b.result(b.withoutRepeats(output))
+}
+
+func (b *binder) spend(steps int) {
+	if b.steps += steps; b.steps > MaxSteps {
+		panic(tooLong)
+	}
+}
+
+func (b *binder) giveUp(why *stop) *Result {
+	result := &Result{Signature: &Signature{OpenBecause: why.reason}, Unresolved: why.group}
+	if b.Detail {
+		result.Detail = &Detail{}
+	}
+	return result
+}
+
+func (b *binder) result(output *relation) *Result {
+	result := &Result{Signature: b.signature(output), Spans: make([]text.RenderedSpan, len(output.slots)), Problems: b.problems}
+	result.Lineage.Columns = make([]ColumnLineage, len(output.slots))
+	count := 0
+	for _, s := range output.slots {
+		count += len(s.flow)
+	}
+	origins := make([]Origin, 0, count)
+	for i, s := range output.slots {
+		result.Spans[i] = cmp.Or(s.defined, s.span)
+		result.Lineage.Columns[i], origins = s.flow.export(origins)
+		result.noteOutput(s.flow)
+	}
+	b.eachRelation([]*relation{output}, result.noteRests)
+	slices.Sort(result.Lineage.Passthrough)
+	result.Lineage.Passthrough = slices.Compact(result.Lineage.Passthrough)
+	result.Lineage.Conditions, result.Lineage.Uses = b.otherOrigins()
+	if len(b.Tree.Errors) > 0 {
+		result.Problems, result.Unresolved = nil, bySyntax
+		result.Signature.Closed, result.Signature.OpenBecause = false, syntaxStop.reason
+	}
+	if b.Detail {
+		result.Detail = b.detail(output)
+	}
+	return result
+}
+
+func (r *Result) noteOutput(origins flow) {
+	for _, o := range origins {
+		o.output = true
+		if o.stop != nil && r.Unresolved == "" {
+			r.Unresolved = o.stop.group
+		}
+	}
+}
+
+func (r *Result) noteRests(of *relation) {
+	for _, x := range of.rests {
+		if x.table != nil && x.table.Node != "" {
+			r.Lineage.Passthrough = append(r.Lineage.Passthrough, x.table.Node)
+		}
+		for _, o := range x.flow {
+			if o.stop != nil && r.Unresolved == "" {
+				r.Unresolved = o.stop.group
+			}
+		}
+	}
+}
+
+// signature copies the names into one string, so that they don't keep the SQL in memory.
+func (b *binder) signature(output *relation) *Signature {
+	signature := &Signature{
+		Columns: make([]Column, len(output.slots)), Closed: output.closed(), OpenBecause: output.openBecause(), Advisory: output.advisory,
+	}
+	size := 0
+	for _, s := range output.slots {
+		size += len(s.text)
+	}
+	var names strings.Builder
+	names.Grow(size)
+	for i, s := range output.slots {
+		start := names.Len()
+		names.WriteString(b.storedName(s.name))
+		signature.Columns[i] = Column{Name: names.String()[start:], Exact: s.exact, Type: s.typ}
+	}
+	for _, n := range output.tolerated {
+		signature.Tolerated = append(signature.Tolerated, strings.Clone(n.text))
+	}
+	return signature
+}
+
+// storedName is a name as the engine keeps it, except that it is not turned to upper case, which people don't write.
+func (b *binder) storedName(n name) string {
+	if b.Dialect.Case == dialect.FoldUpper {
+		return n.text
+	}
+	return b.Dialect.Stored(n.text, n.exact)
+}
+
+// export appends a flow's origins to a list that several columns share.
+func (f flow) export(list []Origin) (ColumnLineage, []Origin) {
+	var lineage ColumnLineage
+	start := len(list)
+	for _, o := range f {
+		if o.node != "" {
+			list = append(list, o.as(o.kind))
+		} else if o.stop != nil && lineage.Stop == "" {
+			lineage.Stop = o.stop.reason
+		}
+	}
+	if len(list) > start {
+		lineage.From = slices.Clip(list[start:])
+	}
+	return lineage, list
+}
+
+func (l *leaf) as(kind Kind) Origin {
+	return Origin{Node: l.node, Column: l.column, Path: l.path, Kind: kind}
+}
+
+func (b *binder) otherOrigins() (conditions, uses []Origin) {
+	for _, l := range b.touched {
+		if l.joined {
+			conditions = append(conditions, l.as(Joined))
+		}
+		if l.filtered {
+			conditions = append(conditions, l.as(Filtered))
+		}
+		if !l.joined && !l.filtered && !l.output {
+			uses = append(uses, l.as(Derived))
+		}
+	}
+	return conditions, uses
+}
+
+// tableKey tells the tables of a catalog apart, which may make a new Table for each question.
+type tableKey struct {
+	node project.ID
+	// outside is the name of a table that is not a node, as written.
+	name, outside string
+}

@@ -1,0 +1,166 @@
+// Package bind resolves the names in a query, and infers its columns, their types and their lineage.
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
+	"runnel/analysis/text"
+)
+
+// Input is a parsed query and what it may refer to.
+type Input struct {
+	Tree *syntax.Tree
+	// SQL is the text that Tree was parsed from.
+	SQL     string
+	Dialect *dialect.Dialect
+	Catalog Catalog
+	// Holes gives the reason for each hole, by its index.
+	Holes []string
+	// Preamble is SQL that runs before the query, such as a sql_header, and may declare variables.
+	Preamble string
+	// Transient says that the result is never stored as a table or view, so that its columns may share a name.
+	Transient bool
+	// Detail asks for Result.Detail.
+	Detail bool
+}
+
+// Signature is all that dependants see of a relation. It holds no position and no lineage,
+// so an edit that leaves it equal stops there.
+type Signature struct {
+	Columns []Column
+	// Closed says that there are no other columns. OpenBecause otherwise gives the reason, for hover.
+	Closed      bool
+	OpenBecause string
+	// Advisory says that the columns rest on a catalog, which may be old: a missing one is a warning at most.
+	Advisory bool
+	// Tolerated are names that are not reported missing: what a misspelt column probably meant,
+	// or what another version of the engine calls a column.
+	Tolerated []string
+}
+
+// Equal reports whether dependants would see no difference between two signatures.
+func (s *Signature) Equal(other *Signature) bool {
+	if s == nil || other == nil {
+		return s == other
+	}
+	return s.Closed == other.Closed && s.OpenBecause == other.OpenBecause && s.Advisory == other.Advisory &&
+		slices.Equal(s.Columns, other.Columns) && slices.Equal(s.Tolerated, other.Tolerated)
+}
+
+// Find looks for a column as a person names it in YAML or on the command line: in any letter case, though
+// the engine's own reading wins, or in the dialect's quotes.
+func (s *Signature) Find(d *dialect.Dialect, name string) (index int, found bool) {
+	bare := strings.Trim(name, "\"`")
+	quoted := len(bare) == len(name)-2
+	if !quoted {
+		bare = name
+	}
+	index = -1
+	for i, column := range s.Columns {
+		if !strings.EqualFold(column.Name, bare) {
+			continue
+		}
+		if d.Key(column.Name, column.Exact) == d.Key(bare, quoted) {
+			return i, true
+		}
+		if index < 0 {
+			index = i
+		}
+	}
+	return index, index >= 0
+}
+
+// Column is an output column.
+type Column struct {
+	Name string
+	// Exact says that the name's letter case is fixed, as by quotes, rather than folded by the engine.
+	Exact bool
+	Type  types.Type
+}
+
+// Table is a node of the project as a query sees it.
+type Table struct {
+	// Node is "" for the query's own relation (`this`), which gives no lineage.
+	Node project.ID
+	// Name is what messages call it. Identifier is its name in the warehouse, which qualifies columns without an alias.
+	Name, Identifier string
+	*Signature
+}
+
+// Catalog finds the table whose name stands in a FROM clause exactly as written, or returns nil.
+type Catalog func(written string) *Table
+
+// Kind is how a column comes from another. Along a path the greatest of the first four wins.
+type Kind uint8
+
+// The kinds of lineage edge.
+const (
+	Direct Kind = iota
+	Renamed
+	Derived
+	Aggregated
+	Joined
+	Filtered
+)
+
+func (k Kind) String() string {
+	return [...]string{"DIRECT", "RENAMED", "DERIVED", "AGGREGATED", "JOINED", "FILTERED"}[k]
+}
+
+// Origin is a column of an upstream node, with CTEs and subqueries folded away.
+type Origin struct {
+	Node   project.ID
+	Column string
+	// Path is the struct field or JSON path that was taken from the column, if any.
+	Path string
+	Kind Kind
+}
+
+// Lineage is one step upstream, for every column of a Signature.
+type Lineage struct {
+	// Columns is parallel to Signature.Columns.
+	Columns []ColumnLineage
+	// Passthrough are the open nodes whose unlisted columns a `*` hands on under their own names.
+	Passthrough []project.ID
+	// Conditions are the columns used to join or filter; Uses are those read in any other way without reaching an output.
+	Conditions, Uses []Origin
+}
+
+// ColumnLineage is where one output column comes from. A constant has neither origins nor a reason.
+type ColumnLineage struct {
+	From []Origin
+	// Stop says why the trace is not whole: a hole, a table outside the project. When the column is in just one
+	// of several open relations, From has each candidate and Stop says so.
+	Stop string
+}
+
+// Problem is a finding in rendered SQL. The compiler maps it to the template and adds "Did you mean".
+type Problem struct {
+	Code     diag.Code
+	Severity diag.Severity
+	Span     text.RenderedSpan
+	Message  string
+	Help     string
+	// Name is the unknown name at Span, and Candidates are the names that could stand there, spelled for the dialect.
+	Name       string
+	Candidates []string
+}
+
+// Result is what binding a query gives.
+type Result struct {
+	Signature *Signature
+	Lineage   Lineage
+	// Spans is parallel to Signature.Columns: where the query last names each, or else the `*` that brings it.
+	Spans []text.RenderedSpan
+	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
+	Unresolved string
+	Problems   []Problem
+	// Detail is nil unless Input.Detail asked for it.
+	Detail *Detail
+}

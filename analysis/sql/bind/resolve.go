@@ -1,0 +1,329 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
+	"runnel/analysis/text"
+)
+
+// found is what a name resolves to: a column and the fields taken from it.
+type found struct {
+	*column
+	fields []syntax.Ident
+	// source and frame are where the column is, when it is a table's.
+	source *source
+	frame  *frame
+	// meant is the column that an unknown name is probably a misspelling of.
+	meant name
+}
+
+// need says what to do about a name that is not listed anywhere.
+type need uint8
+
+const (
+	// mustExist guesses in open relations, and otherwise reports the name.
+	mustExist need = iota
+	// mayExist guesses in open relations, and otherwise finds nothing.
+	mayExist
+	// onlyListed finds nothing.
+	onlyListed
+)
+
+// resolve finds what a dotted name in an expression means.
+func (b *binder) resolve(parts []syntax.Ident, s *scope, how need) found {
+	for _, id := range parts {
+		if id.Hole || id.Name == "" {
+			b.recordQualifier(parts, s)
+			return found{column: b.unknownColumn(name{}, b.holeIn(&syntax.At{Span: id.Span}))}
+		}
+	}
+	var result found
+	if len(parts) == 1 {
+		result = b.resolveBare(parts[0], s, how)
+	} else {
+		result = b.resolveDotted(parts, s, how)
+	}
+	if result.column != nil {
+		id := parts[len(parts)-1-len(result.fields)]
+		b.noteRead(result, id, s)
+		b.recordUse(id, result)
+	}
+	return result
+}
+
+func (b *binder) resolveBare(id syntax.Ident, s *scope, how need) found {
+	n := nameOf(id)
+	if kind, isFunction := b.rules.niladic.find(n); isFunction && !id.Quoted {
+		if result := b.lookup(id, s, onlyListed); result.column != nil {
+			return result
+		}
+		return b.constant(n, kind)
+	}
+	if result := b.lookup(id, s, how); result.column != nil || how != mustExist {
+		return result
+	}
+	switch {
+	case id.Quoted && b.Dialect.Has(dialect.DoubleQuotedStrings) && strings.HasPrefix(b.text(id.Span), `"`):
+		return b.constant(n, types.Text)
+	case b.isPseudo(n) || b.isVariable(n):
+		return b.constant(n, types.Unknown)
+	}
+	return b.missing(id, b.offered(s), s)
+}
+
+// constant stands for a word that is no column of any table.
+func (b *binder) constant(n name, kind types.Kind) found {
+	return found{column: b.columns.New(column{name: n, value: value{typ: types.Of(kind)}, isConstant: true})}
+}
+
+func (b *binder) isPseudo(n name) bool {
+	return b.rules.pseudo.has(n) || slices.ContainsFunc(b.rules.pseudoPrefixes, func(prefix string) bool {
+		return len(n.text) >= len(prefix) && strings.EqualFold(n.text[:len(prefix)], prefix)
+	})
+}
+
+// isVariable reports whether SQL that runs before the query may declare the name.
+func (b *binder) isVariable(n name) bool {
+	if b.variables == nil && b.has(scriptVariables) {
+		before := b.Preamble + " " + b.text(text.RenderedSpan{End: b.Tree.Query.Span.Start})
+		b.variables = words(strings.Map(func(r rune) rune {
+			if isWordRune(r) {
+				return r
+			}
+			return ' '
+		}, before))
+	}
+	return b.variables.has(n) && b.variables.has(newName("declare", false))
+}
+
+// lookup finds a name that has no qualifier, from the innermost scope outwards.
+func (b *binder) lookup(id syntax.Ident, s *scope, how need) found {
+	n := nameOf(id)
+	for ; s != nil; s = s.outer {
+		for _, parameter := range s.parameters {
+			if b.same(parameter.name, n) {
+				return found{column: parameter}
+			}
+		}
+		if s.frame == nil {
+			continue
+		}
+		if result := b.lookupIn(s, id, n, how); result.column != nil {
+			return result
+		}
+	}
+	return found{}
+}
+
+func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
+	f := s.frame
+	if s.clause == inOrderBy && !b.shielded && f.output != nil {
+		if c := b.listed(f.output, n); c != nil {
+			return found{column: c}
+		}
+	}
+	if b.has(aliasesFirst) {
+		if a := b.findAlias(s, n, true); a != nil {
+			return b.useAlias(s, a)
+		}
+	}
+	if b.has(rowsFirst) {
+		if result := b.wholeRow(s, n); result.column != nil && (result.source.element != nil || !b.isListed(s, n)) {
+			return result
+		}
+	}
+	first, second := b.listedIn(s, n)
+	if first.column != nil && second.column == nil {
+		return first
+	}
+	if a := b.findAlias(s, n, false); a != nil && (first.column != nil || !b.openSourceHas(s, n)) {
+		return b.useAlias(s, a)
+	}
+	if first.column != nil {
+		b.reportAmbiguous(id, s, first, second)
+		return first
+	}
+	return b.lookupUnlisted(s, id, n, how)
+}
+
+// lookupUnlisted finds a name that is neither a listed column of the scope's tables nor an alias.
+func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) found {
+	f := s.frame
+	if f.output != nil && s.clause != inSelect && b.seesAliases(s) {
+		if c := b.listed(f.output, n); c != nil && !c.unsure {
+			return found{column: c}
+		}
+	}
+	row := b.wholeRow(s, n)
+	if row.column != nil && (row.source.element != nil || row.source.closed()) {
+		return row
+	}
+	if how != onlyListed {
+		if c := b.guessIn(s, n); c != nil {
+			return found{column: c, frame: f}
+		}
+	}
+	if s.clause == inOn && b.has(onSeesLaterTables) && s.position < len(f.sources) {
+		return b.lookupIn(b.clauseScope(f, inOn, len(f.sources)), id, n, how)
+	}
+	return row
+}
+
+func (b *binder) useAlias(s *scope, a *alias) found {
+	if s.clause == inGroupBy {
+		a.isKey = true
+	} else if s.clause == inSelect && s.position < len(s.frame.aliases) {
+		s.frame.aliases[s.position].usesAlias = true
+	}
+	return found{column: b.aliasColumn(s.frame, a)}
+}
+
+func (b *binder) isListed(s *scope, n name) bool {
+	first, _ := b.listedIn(s, n)
+	return first.column != nil
+}
+
+// listedIn finds the first two columns of that name among a scope's tables.
+func (b *binder) listedIn(s *scope, n name) (first, second found) {
+	for position, src := range s.inSight() {
+		if !s.offers(position) {
+			continue
+		}
+		for i := b.find(src.relation, n, -1); i >= 0; i = b.find(src.relation, n, i) {
+			next := found{column: src.slots[i].column, source: src, frame: s.frame}
+			if src.isJoin && src.name.text == "" {
+				next.source = cmp.Or(src.slots[i].source, src)
+			}
+			switch {
+			case next.keyOf == s.frame && b.has(usingKeysWin):
+				return next, found{}
+			case first.column == nil:
+				first = next
+			case src.slots[i].yields:
+			case first.unsure && !next.unsure:
+				first, second = next, first
+			case second.column == nil || !next.unsure:
+				second = next
+			}
+		}
+	}
+	return first, second
+}
+
+func (b *binder) openSourceHas(s *scope, n name) bool {
+	for _, src := range s.inSight() {
+		if !src.closed() && b.knownToHave(rest{arms: []*relation{src.relation}}, n) {
+			return true
+		}
+	}
+	return false
+}
+
+// guessIn is the column that a scope may have without listing it.
+func (b *binder) guessIn(s *scope, n name) *column {
+	var open []rest
+	for position, src := range s.inSight() {
+		switch {
+		case !s.offers(position):
+		case !src.closed():
+			open = append(open, src.asRest(nil))
+		case slices.ContainsFunc(src.tolerated, n.alike):
+			return b.guess(src.relation, n)
+		}
+	}
+	f := s.frame
+	switch {
+	case len(open) > 0:
+		if len(open) > 1 {
+			b.learnFromQualifiers(f)
+		}
+		return b.guessAmong(open, n)
+	case f.hiddenSources != nil:
+		return b.unknownColumn(n, f.hiddenSources)
+	case !b.seesAliases(s):
+		return nil
+	case f.hiddenAliases != nil:
+		return b.unknownColumn(n, f.hiddenAliases)
+	case slices.ContainsFunc(f.aliases, func(a alias) bool { return a.meant.alike(n) }):
+		return b.unknownColumn(n, unknownStop)
+	}
+	return nil
+}
+
+// learnFromQualifiers notes the columns that a select takes from an open table by name, wherever it does so.
+func (b *binder) learnFromQualifiers(f *frame) {
+	if f.unlearnt == nil || f.joining {
+		return
+	}
+	s := b.clauseScope(f, inWhere, 0)
+	syntax.Walk(f.unlearnt, func(node syntax.Node) bool {
+		if written, isName := node.(*syntax.Name); isName && len(written.Parts) == 2 && !written.Parts[1].Hole {
+			if src, in := b.findSource(s, nameOf(written.Parts[0]), false); src != nil && in == s {
+				b.member(src.relation, nameOf(written.Parts[1]))
+			}
+		}
+		_, isQuery := node.(*syntax.Query)
+		return !isQuery
+	})
+	f.unlearnt = nil
+}
+
+// wholeRow reads a table's name as a value.
+func (b *binder) wholeRow(s *scope, n name) found {
+	for _, src := range s.inSight() {
+		if !b.calls(src, n) {
+			continue
+		}
+		if src.element != nil {
+			return found{column: src.element, source: src}
+		}
+		if b.has(wholeRows) {
+			c := b.rowValue(src.relation)
+			c.name, c.isConstant = n, true
+			return found{column: c, source: src}
+		}
+	}
+	return found{}
+}
+
+// rowValue is a relation's row as one struct.
+func (b *binder) rowValue(r *relation) *column {
+	mark := len(b.stack)
+	var fields []types.Field
+	for _, s := range r.slots {
+		b.push(s.flow)
+		if r.closed() {
+			fields = append(fields, types.Field{Name: strings.Clone(s.text), Type: s.typ})
+		}
+	}
+	b.spend(len(fields) * guessCost)
+	b.eachRest(rest{arms: []*relation{r}}, func(x rest) {
+		b.push(x.flow)
+		if x.table != nil {
+			b.push(b.tableColumn(x.table, newName("*", true)).flow)
+		}
+	})
+	b.raise(mark, Derived)
+	return b.columns.New(column{value: value{typ: types.StructOf(fields), row: r}, flow: b.collect(mark)})
+}
+
+// offered are the tables whose columns a scope, or one around it, can name without a qualifier.
+func (b *binder) offered(s *scope) []*source {
+	var sources []*source
+	for ; s != nil; s = s.outer {
+		if s.frame == nil {
+			continue
+		}
+		for _, src := range s.inSight() {
+			if (!src.isJoin || src.name.text != "") && (!src.filterOnly || s.clause == inOn) {
+				sources = append(sources, src)
+			}
+		}
+	}
+	return sources
+}

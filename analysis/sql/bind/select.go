@@ -1,0 +1,309 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
+)
+
+// selectBody binds a select, and the ORDER BY of the query q if it is that query's body.
+func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *relation {
+	b.spend(selectCost)
+	f := b.frames.New(frame{scope: outer, unlearnt: sel, sources: b.lists.Room(len(sel.From))})
+	outerFrame, shielded, firstRead := b.frame, b.shielded, len(b.reads)
+	b.frame, b.shielded = f, false
+	if sel.OpenScope {
+		f.hiddenSources = b.holeIn(sel)
+	}
+	b.declareAliases(f, sel, q)
+	b.from(f, sel.From)
+	f.output = b.selectList(f, sel)
+	if b.Detail {
+		b.recordScope(sel.Span, b.clauseScope(f, inSelect, 0))
+	}
+
+	b.clause(f, inWhere, Filtered, sel.Where)
+	b.clause(f, inWhere, Joined, sel.ConnectBy...)
+	b.clause(f, inGroupBy, Derived, sel.GroupBy...)
+	b.clause(f, inHaving, Filtered, sel.Having)
+	b.clause(f, inQualify, Filtered, sel.Qualify)
+	b.clause(f, inOrderBy, Derived, sel.DistinctOn...)
+	if q != nil {
+		b.clause(f, inOrderBy, Derived, q.OrderBy...)
+	}
+	for _, window := range sel.Windows {
+		mark := len(b.stack)
+		b.windowKeys(window, b.clauseScope(f, inQualify, 0))
+		b.consume(mark, Derived)
+	}
+	b.checkGrouping(f, sel, b.reads[firstRead:])
+	b.frame, b.shielded, b.reads = outerFrame, shielded, b.reads[:firstRead]
+	if sel.AsValue && len(f.output.slots) == 1 {
+		return b.fieldsOf(f.output.slots[0].column, sel)
+	}
+	return f.output
+}
+
+func (b *binder) clause(f *frame, c clause, kind Kind, exprs ...syntax.Expr) {
+	if len(exprs) == 0 || exprs[0] == nil {
+		return
+	}
+	s := b.clauseScope(f, c, 0)
+	b.recordScope(exprs[0].Extent().Cover(exprs[len(exprs)-1].Extent()), s)
+	b.use(exprs, s, kind)
+}
+
+// use binds expressions whose values reach no output.
+func (b *binder) use(exprs []syntax.Expr, s *scope, kind Kind) {
+	for _, e := range exprs {
+		mark := len(b.stack)
+		b.expr(e, s)
+		b.consume(mark, kind)
+	}
+}
+
+func (b *binder) declareAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
+	f.aliases, f.aliasIndex.hashes = b.aliases.Room(len(sel.Items)), b.hashes.Room(len(sel.Items))
+	f.windows = sel.Windows
+	for i := range sel.Items {
+		item := &sel.Items[i]
+		a := alias{expr: item.Expr, written: item.Alias, span: item.Span, explicit: item.Alias.Name != ""}
+		if !a.explicit {
+			a.written = b.implicitName(item.Expr)
+		}
+		if a.written.Hole || !a.explicit && isHole(item.Expr) {
+			f.hiddenAliases = b.holeIn(item)
+		}
+		f.declare(a)
+	}
+	if sel.OpenItems && f.hiddenAliases == nil {
+		f.hiddenAliases = b.holeIn(sel)
+	}
+	if b.Dialect.Has(dialect.InlineAliases) {
+		b.declareInlineAliases(f, sel, q)
+	}
+}
+
+func (f *frame) declare(a alias) {
+	a.name, a.position = nameOf(a.written), len(f.aliases)
+	f.aliases = append(f.aliases, a)
+	f.aliasIndex.hashes = append(f.aliasIndex.hashes, a.hash)
+}
+
+// declareInlineAliases adds ClickHouse's names for expressions: those inside the select, and those of each WITH around it.
+func (b *binder) declareInlineAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
+	visit := func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Query:
+			return false
+		case *syntax.Call:
+			return !structMakers.has(nameOf(node.Func))
+		case *syntax.Named:
+			if node.As {
+				f.declare(alias{expr: node.Expr, written: node.Name, span: node.Span, explicit: true, bound: new(true)})
+			}
+		}
+		return true
+	}
+	syntax.Walk(sel, visit)
+	if q != nil {
+		for _, key := range q.OrderBy {
+			syntax.Walk(key, visit)
+		}
+	}
+	for s := f.scope; s != nil; s = s.outer {
+		if s.with == nil {
+			continue
+		}
+		b.spend(len(s.with.query.Scalars) * guessCost)
+		for i, scalar := range s.with.query.Scalars {
+			if !s.with.scalarBinding[i] {
+				f.declare(alias{
+					expr: scalar.Expr, written: scalar.Name, span: scalar.Span, explicit: true,
+					bound: &s.with.scalarBound[i], busy: &s.with.scalarBinding[i],
+				})
+				syntax.Walk(scalar.Expr, visit)
+			}
+		}
+	}
+}
+
+// aliasColumn binds a select item, or another named expression, unless that has been done.
+func (b *binder) aliasColumn(f *frame, a *alias) *column {
+	if a.column != nil {
+		return a.column
+	}
+	// Before all tables are known, or for a second time, a name may be missed through no fault of the query.
+	tentative := f.joining || a.bound != nil && *a.bound
+	if tentative {
+		b.quiet++
+	} else if a.bound != nil {
+		*a.bound = true
+	}
+	outerFrame, shielded := b.frame, b.shielded
+	b.frame, b.shielded = f, a.bound != nil
+	a.setBinding(true)
+	s := b.clauseScope(f, inSelect, a.position)
+	b.recordScope(a.span, s)
+	a.column = b.item(a, s)
+	a.setBinding(false)
+	b.frame, b.shielded = outerFrame, shielded
+	if tentative {
+		b.quiet--
+	}
+	return a.column
+}
+
+func (a *alias) setBinding(binding bool) {
+	a.binding = binding
+	if a.busy != nil {
+		*a.busy = binding
+	}
+}
+
+func (b *binder) item(a *alias, s *scope) *column {
+	c := b.columns.New(column{name: a.name, defined: a.written.Span})
+	if a.explicit {
+		b.record(a.written.Span, c, Defines)
+	}
+	mark := len(b.stack)
+	written, isName := a.expr.(*syntax.Name)
+	if !isName {
+		c.value = b.expr(a.expr, s)
+		if !isPath(a.expr) {
+			b.raise(mark, Derived)
+		}
+		c.flow = b.collect(mark)
+		return c
+	}
+	found := b.resolve(written.Parts, s, mustExist)
+	if !a.explicit && b.Dialect == dialect.ClickHouse && (len(found.fields) > 0 || strings.Contains(found.text, ".")) {
+		// ClickHouse names a column of a nested table, or a field, by its whole path.
+		c.name = newName(strings.Join(append([]string{found.text}, identNames(found.fields)...), "."), true)
+	}
+	if len(found.fields) > 0 {
+		c.value = b.valueOf(found)
+		c.flow = b.collect(mark)
+		return c
+	}
+	b.markRead(found.column)
+	c.value, c.flow = found.value, found.flow
+	switch {
+	case a.explicit && !a.alike(found.name):
+		c.flow = b.raised(c.flow, Renamed)
+	case !a.explicit:
+		a.meant = found.meant
+		if len(written.Parts) > 1 {
+			a.from = found.source
+		}
+		if b.has(keepsDeclaredCase) && c.alike(found.name) {
+			c.name = found.name
+		}
+		b.recordPass(a.written.Span, c, found.column)
+	}
+	return c
+}
+
+func (b *binder) selectList(f *frame, sel *syntax.Select) *relation {
+	output := b.newRelation(len(sel.Items))
+	for i := range sel.Items {
+		item, a := &sel.Items[i], &f.aliases[i]
+		if star, isStar := item.Expr.(*syntax.Star); isStar {
+			f.stars = true
+			b.star(output, star, item.Alias, b.clauseScope(f, inSelect, i))
+			continue
+		}
+		if b.generated(output, item, a, f) {
+			continue
+		}
+		c := b.aliasColumn(f, a)
+		switch {
+		case a.written.Hole || !a.explicit && isHole(item.Expr):
+			b.open(output, b.holeIn(item))
+			continue
+		case c.text == "":
+			c.name = b.engineName(item, len(output.slots), output)
+		case a.meant.text != "":
+			output.tolerated = append(output.tolerated, a.meant)
+		}
+		b.add(output, slot{column: b.namedInJoin(output, c, a.from, f), span: cmp.Or(a.written.Span, item.Span)})
+	}
+	if sel.OpenItems && output.closed() {
+		b.open(output, f.hiddenAliases)
+	}
+	return output
+}
+
+// generated adds the columns of a select item that makes several, and reports whether it is one.
+func (b *binder) generated(output *relation, item *syntax.Item, a *alias, f *frame) bool {
+	if b.repeatsForColumns(item.Expr) {
+		output.rests = append(output.rests, rest{
+			because: dynamicStop.reason, flow: append(slices.Clip(b.aliasColumn(f, a).flow), b.stopped(dynamicStop)...),
+		})
+		f.hiddenAliases = dynamicStop
+		return true
+	}
+	call, isCall := item.Expr.(*syntax.Call)
+	if len(item.Aliases) == 0 && (!isCall || !b.makesColumns(call, a.explicit, b.clauseScope(f, inSelect, a.position))) {
+		return false
+	}
+	f.stars = true
+	made := b.tableFunction(&syntax.TableFunc{At: item.At, Expr: item.Expr, Alias: syntax.Alias{Columns: item.Aliases}},
+		b.clauseScope(f, inSelect, a.position))
+	if a.explicit {
+		// Whether the alias counts depends on a type that may not be known.
+		output.tolerated = append(output.tolerated, a.name)
+	}
+	for _, s := range made.slots {
+		b.add(output, slot{column: s.column, span: item.Span})
+	}
+	output.inherit(made.relation, nil)
+	return true
+}
+
+// repeatsForColumns reports whether an expression holds COLUMNS(...), which stands for one item for each column.
+func (b *binder) repeatsForColumns(e syntax.Expr) (repeats bool) {
+	if _, isName := e.(*syntax.Name); isName || !b.has(columnsExpressions) {
+		return false
+	}
+	syntax.Walk(e, func(node syntax.Node) bool {
+		star, isStar := node.(*syntax.Star)
+		repeats = repeats || isStar && star.Columns
+		_, isQuery := node.(*syntax.Query)
+		return !isQuery
+	})
+	return repeats
+}
+
+// fieldsOf is the relation whose columns are the fields of a struct.
+func (b *binder) fieldsOf(c *column, at syntax.Node) *relation {
+	r := b.newRelation(0)
+	switch {
+	case c.row != nil:
+		for _, s := range c.row.slots {
+			field := b.passed(s.column)
+			field.flow = b.raised(s.flow, c.rowKind)
+			b.add(r, slot{column: field, span: at.Extent()})
+		}
+		r.inherit(c.row, nil)
+	case c.typ.HasFields():
+		// The type may come from YAML or a catalog.
+		r.advisory = true
+		for field := range c.typ.Fields() {
+			mark := len(b.stack)
+			b.push(c.flow)
+			b.narrow(mark, field.Name)
+			made := column{name: newName(field.Name, false), value: value{typ: field.Type}, flow: b.collect(mark), unsure: true}
+			b.add(r, slot{column: b.columns.New(made), span: at.Extent()})
+		}
+	case c.typ.Known() && c.typ.Kind() != types.Struct:
+		b.add(r, slot{column: c, span: at.Extent()})
+	default:
+		r.rests = []rest{{because: "the fields of a struct aren't known", flow: b.raised(c.flow, Derived)}}
+	}
+	return r
+}

@@ -1,0 +1,44 @@
+package functions
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
+)
+
+func TestTablesAreWellFormed(t *testing.T) {
+	format := regexp.MustCompile(`^[\w. ]+\([\w?., ]*\) \| (\*|[dlprsbtkc]+) \| ([^|]+) \| [A-Za-z-].*\.\n$`)
+	for line := range strings.Lines(scalars + aggregates + windows + tableFunctions) {
+		fields := format.FindStringSubmatch(line)
+		if fields == nil {
+			t.Errorf("bad line: %q", line)
+			continue
+		}
+		for _, d := range dialect.All {
+			result, _ := resultFor(d, fields[2])
+			rule, _, _ := strings.Cut(result, "@")
+			if result != "?" && ruleNames[rule] == Fixed && !strings.HasPrefix(result, "table ") && !types.Parse(dialect.DuckDB, result).Known() {
+				t.Errorf("unknown result %q in %q", result, line)
+			}
+		}
+	}
+}
+
+func TestEachDialectHasItsOwn(t *testing.T) {
+	for d, want := range map[*dialect.Dialect]string{
+		dialect.BigQuery: "date_diff(end, start, part)", dialect.Trino: "date_diff(part, start, end)",
+	} {
+		if got := Find(d, "DATE_DIFF").Signature(); got != want {
+			t.Errorf("%s: got %s, want %s", d, got, want)
+		}
+	}
+	if Find(dialect.Postgres, "iff") != nil || Find(dialect.Any, "iff") == nil {
+		t.Error("iff is Snowflake's, and so also in any")
+	}
+	if !IsCombined(dialect.ClickHouse, "argMaxIfState") || IsCombined(dialect.ClickHouse, "multiIf") {
+		t.Error("only aggregates take suffixes")
+	}
+}

@@ -1,0 +1,62 @@
+package syntax
+
+import (
+	"sync"
+
+	"runnel/analysis/sql/slab"
+)
+
+// arena holds the commonest parts of one tree.
+type arena struct {
+	names    slab.Slab[Name]
+	literals slab.Slab[Literal]
+	ops      slab.Slab[Op]
+	calls    slab.Slab[Call]
+	casts    slab.Slab[Cast]
+	types    slab.Slab[Type]
+	exprs    lists[Expr]
+	idents   lists[Ident]
+	items    lists[Item]
+}
+
+var arenas = sync.Pool{New: func() any { return new(arena) }}
+
+// Release lets a later Parse use the tree's memory. No node or slice of the tree may be read afterwards; its strings
+// and its Errors stay valid. A tree that is not released is collected as any value is.
+func (t *Tree) Release() {
+	a := t.arena
+	if a == nil {
+		return
+	}
+	t.arena, t.Query = nil, nil
+	for _, used := range []interface{ Reset() }{&a.names, &a.literals, &a.ops, &a.calls, &a.casts, &a.types, &a.exprs, &a.idents, &a.items} {
+		used.Reset()
+	}
+	arenas.Put(a)
+}
+
+// lists builds slices whose length isn't known ahead. Lists nest, so their items wait on one stack.
+type lists[T any] struct {
+	slab.Slab[T]
+	stack []T
+}
+
+// begin starts a list; pass its result to end.
+func (l *lists[T]) begin() int { return len(l.stack) }
+
+func (l *lists[T]) add(item T) { l.stack = append(l.stack, item) }
+
+func (l *lists[T]) end(begin int) []T {
+	list := l.of(l.stack[begin:]...)
+	l.stack = l.stack[:begin]
+	return list
+}
+
+func (l *lists[T]) of(items ...T) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	list := l.Take(len(items))
+	copy(list, items)
+	return list
+}

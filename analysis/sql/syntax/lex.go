@@ -1,0 +1,311 @@
+package syntax
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/text"
+)
+
+// Token is a word, a literal, a symbol or a comment.
+type Token struct {
+	Span text.RenderedSpan
+	Kind TokenKind
+	// Unclosed says that the text ended inside the string, quoted name or comment.
+	Unclosed bool
+}
+
+// TokenKind is the kind of a Token.
+type TokenKind uint8
+
+// The kinds of token.
+const (
+	tokenEnd TokenKind = iota
+	// TokenWord is a keyword or a bare name.
+	TokenWord
+	TokenQuotedName
+	// TokenHole is a word that holds a template's hole.
+	TokenHole
+	TokenString
+	TokenNumber
+	// TokenParam is $1, $name or ${name}.
+	TokenParam
+	// TokenSymbol is an operator, a bracket, punctuation, or a character that means nothing.
+	TokenSymbol
+	TokenComment
+)
+
+// Lex yields every token of src, comments included. Only white space lies between them.
+func Lex(src string, d *dialect.Dialect) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		l := newLexer(src, syntaxOf(d))
+		for token := l.next(); token.Kind != tokenEnd && yield(token); token = l.next() {
+		}
+	}
+}
+
+// Split returns the statements that semicolons separate, each from its first token to its last, less comments at its ends.
+func Split(src string, d *dialect.Dialect) []text.RenderedSpan {
+	var statements []text.RenderedSpan
+	inside := false
+	for token := range Lex(src, d) {
+		switch {
+		case token.Kind == TokenComment:
+		case token.Span.In(src) == ";":
+			inside = false
+		case inside:
+			statements[len(statements)-1].End = token.Span.End
+		default:
+			statements, inside = append(statements, token.Span), true
+		}
+	}
+	return statements
+}
+
+// Compact writes src without its comments and layout: the tokens with one space between them, and bare words in
+// lower case unless the dialect tells cases apart.
+func Compact(src string, d *dialect.Dialect) string {
+	var compact strings.Builder
+	for token := range Lex(src, d) {
+		if token.Kind == TokenComment {
+			continue
+		}
+		if compact.Len() > 0 {
+			compact.WriteByte(' ')
+		}
+		word := token.Span.In(src)
+		if token.Kind == TokenWord && d.Case != dialect.Sensitive {
+			word = strings.ToLower(word)
+		}
+		compact.WriteString(word)
+	}
+	return compact.String()
+}
+
+// syntax is a dialect less the features that are set aside.
+type syntax struct {
+	dialect *dialect.Dialect
+	without dialect.Feature
+}
+
+// contested features change the meaning of text that is also valid without them. Any is first read without them.
+const contested = dialect.BracketNames | dialect.BackslashEscapes | dialect.BackslashInNames | dialect.TripleQuotes |
+	dialect.NestedComments | dialect.DigitNames | dialect.CustomOperators |
+	dialect.InlineAliases | dialect.Ternary | dialect.LooseKeywords | dialect.StatementPipes
+
+func syntaxOf(d *dialect.Dialect) syntax {
+	if d == dialect.Any {
+		return syntax{d, contested}
+	}
+	return syntax{dialect: d}
+}
+
+func (s syntax) has(features dialect.Feature) bool { return s.dialect.Has(features &^ s.without) }
+
+type lexer struct {
+	syntax
+	src      string
+	pos      int
+	holes    bool
+	unclosed bool
+	// afterDot says that the last token was a dot, after which digits start a name or a tuple's index.
+	afterDot bool
+}
+
+func newLexer(src string, s syntax) lexer {
+	_, holes := text.FindHole(src)
+	return lexer{syntax: s, src: src, holes: holes}
+}
+
+func (l *lexer) next() Token {
+	l.skipSpace()
+	start := l.pos
+	if start == len(l.src) {
+		return Token{Span: text.RenderedSpanOf(start, start)}
+	}
+	l.unclosed = false
+	kind := l.scan()
+	l.afterDot = kind == TokenSymbol && l.src[start] == '.'
+	return Token{text.RenderedSpanOf(start, l.pos), kind, l.unclosed}
+}
+
+func (l *lexer) skipSpace() {
+	for l.pos < len(l.src) {
+		if c := l.src[l.pos]; c <= ' ' {
+			l.pos++
+		} else if size := wideSpace(l.src[l.pos:]); size > 0 {
+			l.pos += size
+		} else {
+			return
+		}
+	}
+}
+
+// wideSpace is the size of the non-ASCII space that starts s, as pasted text often holds, or 0.
+func wideSpace(s string) int {
+	if s[0] < utf8.RuneSelf {
+		return 0
+	}
+	if r, size := utf8.DecodeRuneInString(s); unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' {
+		return size
+	}
+	return 0
+}
+
+// peek is the byte at an offset from the current one, or 0 past the end.
+func (l *lexer) peek(offset int) byte {
+	if l.pos+offset < len(l.src) {
+		return l.src[l.pos+offset]
+	}
+	return 0
+}
+
+func (l *lexer) scan() TokenKind {
+	switch c := l.src[l.pos]; {
+	case isDigit(c), c == '.' && isDigit(l.peek(1)) && !l.followsOperand():
+		return l.number()
+	case c == '$':
+		return l.dollar()
+	case wordBytes[c]:
+		return l.word()
+	case c == '\'', c == '"' && !l.has(dialect.DoubleQuotedNames):
+		return l.string(l.has(dialect.BackslashEscapes))
+	case c == '"', c == '`':
+		l.quoted(c, l.has(dialect.BackslashInNames))
+		return TokenQuotedName
+	case c == '[' && l.has(dialect.BracketNames):
+		l.skipPast(1, "]")
+		return TokenQuotedName
+	case l.comment(c):
+		return TokenComment
+	}
+	l.symbol()
+	return TokenSymbol
+}
+
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(byte(c)) || c == '_' || c == '$' || c >= utf8.RuneSelf
+	}
+	return table
+}()
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func (l *lexer) followsOperand() bool {
+	return l.pos > 0 && (wordBytes[l.src[l.pos-1]] || strings.IndexByte(")]`\"", l.src[l.pos-1]) >= 0)
+}
+
+func (l *lexer) skipWord() {
+	src, pos := l.src, l.pos
+	for pos < len(src) && wordBytes[src[pos]] && (src[pos] < utf8.RuneSelf || wideSpace(src[pos:]) == 0) {
+		pos++
+	}
+	l.pos = pos
+}
+
+func (l *lexer) word() TokenKind {
+	start := l.pos
+	l.skipWord()
+	if l.pos-start <= 2 && !l.afterDot && l.prefixedString(l.src[start:l.pos]) {
+		return TokenString
+	}
+	return l.unlessHole(start, TokenWord)
+}
+
+func (l *lexer) unlessHole(start int, kind TokenKind) TokenKind {
+	if l.holes {
+		if _, found := text.FindHole(l.src[start:l.pos]); found {
+			return TokenHole
+		}
+	}
+	return kind
+}
+
+func (l *lexer) number() TokenKind {
+	start := l.pos
+	if radix := l.peek(1) | 0x20; l.peek(0) == '0' && (radix == 'x' || radix == 'b' || radix == 'o') && !l.afterDot {
+		l.skipWord()
+		return l.unlessHole(start, TokenNumber)
+	}
+	l.skipDigits()
+	if !l.afterDot {
+		l.skipFraction()
+	}
+	end := l.pos
+	l.skipWord()
+	switch {
+	case l.pos == end:
+	case l.unlessHole(start, TokenWord) == TokenHole:
+		return TokenHole
+	case !l.afterDot && l.has(dialect.DigitNames) && isNumberSuffix(l.src[end:l.pos]):
+	case l.afterDot || l.has(dialect.DigitNames) && !strings.Contains(l.src[start:end], "."):
+		return TokenWord
+	default:
+		l.pos = end
+	}
+	return TokenNumber
+}
+
+func isNumberSuffix(s string) bool {
+	return len(s) == 1 && strings.ContainsAny(s, "lsydfLSYDF") || strings.EqualFold(s, "bd")
+}
+
+func (l *lexer) skipDigits() {
+	for isDigit(l.peek(0)) || l.peek(0) == '_' && isDigit(l.peek(1)) {
+		l.pos++
+	}
+}
+
+func (l *lexer) skipFraction() {
+	if l.peek(0) == '.' {
+		l.pos++
+		l.skipDigits()
+	}
+	if sign := l.peek(1); l.peek(0)|0x20 == 'e' && (isDigit(sign) || (sign == '+' || sign == '-') && isDigit(l.peek(2))) {
+		l.pos += 2
+		l.skipDigits()
+	}
+}
+
+// longSymbols are ordered so that the first match is the longest.
+var longSymbols = []string{"::", "<>", "!=", ">=", "<=>", "<=", "||", "=>", "->>", "->", ":=", "==", "|>", "<<", ">>>", ">>", "**", "//", "^="}
+
+const operatorBytes = "+-*/<>=~!@#%^&|?"
+
+func (l *lexer) symbol() {
+	c := l.src[l.pos]
+	if c == ',' || c == '(' || c == ')' || c == '.' || l.peek(1) == ' ' {
+		l.pos++
+		return
+	}
+	if c != ':' && l.has(dialect.CustomOperators) {
+		l.pos += customOperatorLen(l.src[l.pos:])
+		return
+	}
+	for _, symbol := range longSymbols {
+		if strings.HasPrefix(l.src[l.pos:], symbol) {
+			l.pos += len(symbol)
+			return
+		}
+	}
+	l.pos++
+}
+
+// customOperatorLen follows PostgreSQL: an operator stops at a comment, and ends in + or - only when it holds
+// a character that the standard's operators lack. Its length is bounded as a name's is.
+func customOperatorLen(s string) int {
+	const maxLen = 63
+	n := 0
+	for n < min(len(s), maxLen) && strings.IndexByte(operatorBytes, s[n]) >= 0 &&
+		!strings.HasPrefix(s[n:], "--") && !strings.HasPrefix(s[n:], "/*") {
+		n++
+	}
+	if !strings.ContainsAny(s[:n], "~!@#%^&|?") {
+		n = len(strings.TrimRight(s[:n], "+-"))
+	}
+	return max(n, 1)
+}

@@ -1,0 +1,119 @@
+package syntax
+
+import (
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/text"
+)
+
+// The limits of the parser. They bound the depth of a tree, and so of any recursion over it.
+const (
+	// MaxNesting is how deep brackets, subqueries, CASEs and prefix operators may nest.
+	MaxNesting = 1000
+	// MaxChain is how many times a text's long chains may change operator, as a + b - c + ... does at each step.
+	// A chain of one operator has no limit.
+	MaxChain = 100_000
+)
+
+// Parse reads a text's statements. It returns a tree for any text.
+func Parse(src string, d *dialect.Dialect) *Tree {
+	tree := parseAs(src, d, arenas.Get().(*arena), (*parser).statements)
+	if len(tree.Errors) == 0 || tree.Errors[0].Limit {
+		return tree
+	}
+	return respelled(src, syntaxOf(d), tree)
+}
+
+// ParseExpr reads a text that is one expression.
+func ParseExpr(src string, d *dialect.Dialect) (Expr, []Error) {
+	exprs := map[*Tree]Expr{}
+	tree := parseAs(src, d, new(arena), func(p *parser) {
+		exprs[p.tree] = p.expr()
+		if p.tok.Kind != tokenEnd {
+			p.expected("the end of the expression")
+		}
+	})
+	return exprs[tree], tree.Errors
+}
+
+// ParseType reads a text that is one type. It returns nil for any other text.
+func ParseType(src string, d *dialect.Dialect) *Type {
+	p := newParser(src, syntaxOf(d), new(arena))
+	defer p.release()
+	if t := p.castType(); p.tok.Kind == tokenEnd && !p.tree.Recovered {
+		return t
+	}
+	return nil
+}
+
+// parseAs applies a rule of the grammar. Engines read some text in ways that exclude each other, so when Any
+// finds an error each engine's own reading gets its turn.
+func parseAs(src string, d *dialect.Dialect, memory *arena, rule func(*parser)) *Tree {
+	tree := newParser(src, syntaxOf(d), memory).run(rule)
+	if d != dialect.Any || len(tree.Errors) == 0 || tree.Errors[0].Limit {
+		return tree
+	}
+	for _, engine := range dialect.All {
+		other := newParser(src, syntaxOf(engine), memory).run(rule)
+		if len(other.Errors) == 0 {
+			return other
+		}
+		if other.Errors[0].Span.Start > tree.Errors[0].Span.End {
+			tree = other
+		}
+	}
+	return tree
+}
+
+func (p *parser) run(rule func(*parser)) *Tree {
+	defer p.release()
+	rule(p)
+	if p.unclosedToken.Unclosed {
+		p.reportUnclosedToken()
+	}
+	return p.tree
+}
+
+func (p *parser) statements() {
+	for p.tok.Kind != tokenEnd {
+		switch {
+		case p.accept(";"):
+		case startsOtherStatement(p.word):
+			p.skipStatement()
+		default:
+			p.statement()
+		}
+	}
+}
+
+func (p *parser) statement() {
+	query := p.query()
+	if _, bad := query.Body.(*Bad); bad && startsOtherStatement(p.word) {
+		p.skipStatement()
+		return
+	}
+	if _, hole := query.Body.(*Hole); !hole || p.tree.Query == nil {
+		p.tree.Query = query
+	}
+	if p.tok.Kind == tokenEnd || p.word == ";" {
+		return
+	}
+	p.unexpected()
+	for p.tok.Kind != tokenEnd && p.word != ";" {
+		p.next()
+	}
+}
+
+func (p *parser) skipStatement() {
+	p.tree.NotQuery = true
+	// A script's blocks hold semicolons and words of their own, so nothing after this is certain to be wrong.
+	p.silent = true
+	for p.tok.Kind != tokenEnd && p.word != ";" {
+		p.next()
+	}
+}
+
+// holeIndex is the index of the hole that the current token holds.
+func (p *parser) holeIndex() int {
+	index, _ := text.FindHole(p.word)
+	return index
+}

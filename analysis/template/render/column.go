@@ -1,0 +1,132 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"runnel/analysis/template/jinja"
+)
+
+// column is dbt's Column. Its type is "" when we could not infer it.
+type column struct{ name, dataType string }
+
+func columnList(columns []Column) *jinja.List {
+	list := jinja.NewList(make([]jinja.Value, len(columns))...)
+	for i, c := range columns {
+		list.Items[i] = &column{c.Name, c.Type}
+	}
+	return list
+}
+
+var (
+	stringTypes  = []string{"text", "varchar", "character varying", "character", "char", "string", "bpchar", "nvarchar"}
+	integerTypes = []string{"smallint", "integer", "int", "bigint", "tinyint", "hugeint", "int2", "int4", "int8", "int64", "utinyint", "usmallint", "uinteger", "ubigint"}
+	floatTypes   = []string{"real", "float", "float4", "float8", "float64", "double", "double precision"}
+	numericTypes = []string{"numeric", "decimal", "number", "bignumeric"}
+	columnTests  = map[string][]string{
+		"is_string": stringTypes, "is_integer": integerTypes, "is_float": floatTypes, "is_numeric": numericTypes,
+		"is_number": slices.Concat(integerTypes, floatTypes, numericTypes),
+	}
+)
+
+func (*column) TypeName() string { return "Column" }
+
+// Key implements jinja.Keyed.
+func (c *column) Key() any { return *c }
+
+// parts splits a type such as decimal(9,2).
+func (c *column) parts() (base string, sizes []jinja.Value) {
+	base, inside, _ := strings.Cut(c.dataType, "(")
+	for size := range strings.SplitSeq(strings.TrimSuffix(inside, ")"), ",") {
+		if n, err := strconv.ParseInt(strings.TrimSpace(size), 10, 64); err == nil {
+			sizes = append(sizes, n)
+		} else {
+			return c.dataType, []jinja.Value{nil, nil}
+		}
+	}
+	return base, append(sizes, nil)
+}
+
+func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
+	switch name {
+	case "name", "column":
+		return c.name, true
+	case "quoted":
+		return rendererOf(s).quote(c.name), true
+	}
+	base, sizes := c.parts()
+	if types, isTest := columnTests[name]; isTest {
+		// An unknown type passes no test: packages ask only to choose among casts, and a doubt would cost the whole column list.
+		return constant(slices.Contains(types, strings.ToLower(base))), true
+	}
+	switch name {
+	case "dtype", "data_type":
+		switch isDuckDB := rendererOf(s).project.Engine().Name == "duckdb"; {
+		case c.dataType == "":
+			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
+		case name == "dtype" && !isDuckDB:
+			return base, true
+		case name == "data_type" && isDuckDB && strings.EqualFold(c.dataType, "varchar"):
+			// This is dbt's spelling. DuckDB ignores the length.
+			return "character varying(256)", true
+		}
+		return c.dataType, true
+	case "char_size", "numeric_precision":
+		return sizes[0], true
+	case "numeric_scale":
+		return sizes[1], true
+	case "string_size":
+		if sizes[0] == nil {
+			return constant(int64(256)), true
+		}
+		return constant(sizes[0]), true
+	case "literal":
+		return jinja.NewFunc(func(call *jinja.Call) jinja.Value { return call.Text(0, "value", "") + "::" + c.dataType }), true
+	case "fields", "mode", "flatten", "can_expand_to":
+		return unsupported("Column." + name), true
+	}
+	return nil, false
+}
+
+// typeLabels are the types that each adapter spells its own way.
+var typeLabels = map[string]map[string]string{
+	"bigquery":   {"STRING": "string", "TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
+	"trino":      {"STRING": "VARCHAR", "FLOAT": "DOUBLE"},
+	"databricks": {"STRING": "string", "LONG": "bigint"},
+	"clickhouse": {"STRING": "String", "TIMESTAMP": "DateTime", "FLOAT": "Float32", "INTEGER": "Int32"},
+}
+
+func translateType(r *renderer, name string) string {
+	upper := strings.ToUpper(name)
+	if label, found := typeLabels[r.project.Engine().Name][upper]; found {
+		return label
+	} else if upper == "STRING" {
+		return "TEXT"
+	}
+	return name
+}
+
+func columnClass() *module {
+	create := function(func(r *renderer, c *jinja.Call) jinja.Value {
+		return &column{c.Text(0, "column", c.Text(-1, "name", "")), translateType(r, c.Text(1, "dtype", c.Text(-1, "label_or_dtype", "")))}
+	})
+	class := partial("Column", map[string]jinja.Value{
+		"create": create, "from_description": create,
+		"translate_type": function(func(r *renderer, c *jinja.Call) jinja.Value { return translateType(r, c.Text(0, "dtype", "")) }),
+		"string_type":    jinja.NewFunc(func(c *jinja.Call) jinja.Value { return "character varying(" + c.Text(0, "size", "") + ")" }),
+		"numeric_type": function(func(r *renderer, c *jinja.Call) jinja.Value {
+			base, precision, scale := c.Text(0, "dtype", ""), c.Text(1, "precision", ""), c.Text(2, "scale", "")
+			if name := r.project.Engine().Name; name == "databricks" || name == "clickhouse" {
+				base = "Decimal"
+			}
+			if precision == "" || scale == "" || r.project.Engine().Name == "bigquery" {
+				return base
+			}
+			return fmt.Sprintf("%s(%s,%s)", base, precision, scale)
+		}),
+	})
+	class.call = create
+	return class
+}

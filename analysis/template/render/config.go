@@ -1,0 +1,177 @@
+package render
+
+import (
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/project"
+	"runnel/analysis/template/jinja"
+)
+
+func configObject() *module {
+	persists := func(what string) *jinja.Func {
+		return function(func(r *renderer, c *jinja.Call) jinja.Value {
+			r.waits(c.State)
+			return r.Subject.Config.Map.Map("persist_docs").Bool(what, false)
+		})
+	}
+	return &module{name: "config", call: lenientFunction(configure), attrs: map[string]jinja.Value{
+		"get": configReader(false, false), "require": configReader(false, true),
+		"meta_get": configReader(true, false), "meta_require": configReader(true, true),
+		"persist_relation_docs": persists("relation"), "persist_column_docs": persists("columns"),
+		"set": lenientFunction(func(r *renderer, c *jinja.Call) jinja.Value {
+			r.recordConfig(c, []jinja.Kwarg{{Name: c.Text(0, "name", ""), Value: c.Arg(1, "value", nil)}})
+			return ""
+		}),
+	}, other: func(s *jinja.State, name string) (jinja.Value, bool) {
+		return &node{entry: rendererOf(s).Subject, isSubject: true}, name == "model"
+	}}
+}
+
+func configure(r *renderer, c *jinja.Call) jinja.Value {
+	settings := c.Kwargs
+	if len(c.Args) > 0 {
+		dict, isDict := c.Args[0].(*jinja.Dict)
+		if c.UnknownIn(c.Args[0]) != nil {
+			return ""
+		} else if !isDict || len(c.Args) > 1 || len(c.Kwargs) > 0 {
+			c.Fail("config() takes named arguments, or one dict")
+			return ""
+		}
+		for _, entry := range dict.Entries() {
+			settings = append(settings, jinja.Kwarg{Name: c.Str(entry.Key), Value: entry.Value})
+		}
+	}
+	r.recordConfig(c, settings)
+	return ""
+}
+
+func (r *renderer) recordConfig(c *jinja.Call, settings []jinja.Kwarg) {
+	if r.pass != discovering {
+		return
+	}
+	c.Spend(len(settings) * (1 + len(r.configCalls)))
+	call := make(data.Map, len(settings))
+	for i, setting := range settings {
+		key, value := project.ConfigKey(setting.Name), setting.Value
+		if doubt := c.Doubt(); doubt != nil {
+			value = doubt
+		}
+		call[i] = data.Entry{Key: key, Value: r.resolved(c.State, c.ToData(value), strings.HasSuffix(key, "_hook"))}
+		place := c.Site().Span
+		if c.InRoot() && c.Node != nil {
+			for _, arg := range c.Node.Args {
+				if arg.Name == setting.Name {
+					place = arg.NameSpan.Cover(arg.Value.Span())
+				}
+			}
+		}
+		r.configPlaces = append(r.configPlaces, project.KeyPlace{Key: key, Location: r.source.Locate(place)})
+	}
+	r.configCalls = append(r.configCalls, call)
+}
+
+// resolved rids a fresh config value of what means something only in this render: holes, and placeholders for relations.
+// A hook is rendered again, so it gets the call that names the relation.
+func (r *renderer) resolved(s *jinja.State, value any, isHook bool) any {
+	switch value := value.(type) {
+	case []any:
+		for i := range value {
+			value[i] = r.resolved(s, value[i], isHook)
+		}
+	case data.Map:
+		for i := range value {
+			value[i].Value = r.resolved(s, value[i].Value, isHook)
+		}
+	case string:
+		if unknown := s.UnknownIn(value); unknown != nil && isHook {
+			return "{{ runnel.unknown(" + s.Repr(unknown.Reason) + ") }}"
+		} else if unknown != nil {
+			return data.Unknown{Reason: unknown.Reason}
+		}
+		if !strings.Contains(value, placeholderPrefix) {
+			return value
+		}
+		for _, related := range r.relations {
+			replacement := related.SQL(r.project.Dialect)
+			if isHook {
+				replacement = "{{ " + related.call(s) + " }}"
+			}
+			value = strings.ReplaceAll(value, related.placeholder, replacement)
+		}
+		return value
+	}
+	return value
+}
+
+func configReader(inMeta, required bool) *jinja.Func {
+	return function(func(r *renderer, c *jinja.Call) jinja.Value {
+		if r.waits(c.State) {
+			return ""
+		}
+		name := c.Text(0, "name", "")
+		value, found := r.Subject.Config.Map.Map("meta").Lookup(name)
+		if key := project.ConfigKey(name); !inMeta {
+			// As in dbt, a key that every config has gives none rather than the caller's default.
+			_, isStandard := configDefaults.Lookup(key)
+			_, isSet := r.Subject.Config.Lookup(key)
+			value, found = configValue(r.Subject, key), isStandard || isSet
+		}
+		if found {
+			return jinja.FromData(value)
+		} else if required {
+			return c.Fail("The config '%s' is required", name)
+		}
+		return c.Arg(1, "default", nil)
+	})
+}
+
+// configDefaults are the keys that dbt's config always has.
+var configDefaults = data.Map{
+	{Key: "enabled", Value: true}, {Key: "alias"}, {Key: "schema"}, {Key: "database"}, {Key: "tags", Value: []any{}},
+	{Key: "meta", Value: data.Map{}}, {Key: "group"}, {Key: "materialized"}, {Key: "incremental_strategy"},
+	{Key: "persist_docs", Value: data.Map{}}, {Key: "pre_hook", Value: []any{}}, {Key: "post_hook", Value: []any{}},
+	{Key: "quoting", Value: data.Map{}}, {Key: "column_types", Value: data.Map{}}, {Key: "full_refresh"}, {Key: "unique_key"},
+	{Key: "on_schema_change", Value: "ignore"}, {Key: "grants", Value: data.Map{}}, {Key: "packages", Value: []any{}},
+	{Key: "docs", Value: data.Map{{Key: "show", Value: true}}}, {Key: "contract", Value: data.Map{{Key: "enforced", Value: false}, {Key: "alias_types", Value: true}}},
+	{Key: "on_configuration_change", Value: "apply"}, {Key: "lookback", Value: int64(1)}, {Key: "event_time"}, {Key: "access", Value: "protected"},
+}
+
+func configValue(entry *Entry, key string) any {
+	if value := entry.Config.Get(key); value != nil {
+		return value
+	}
+	if key == "materialized" && entry.Resource.Kind != project.Model {
+		return string(entry.Resource.Kind)
+	} else if key == "materialized" {
+		return entry.Config.Materialized()
+	}
+	return configDefaults.Get(key)
+}
+
+// configDict is a node's config as templates see it. dbt leaves the keys that are none out of `model`'s.
+func configDict(entry *Entry, omitNone bool) *jinja.Dict {
+	dict := jinja.NewDict()
+	for _, settings := range []data.Map{configDefaults, entry.Config.Map} {
+		for _, setting := range settings {
+			key, value := setting.Key, setting.Value
+			switch {
+			case key == "pre_hook" || key == "post_hook":
+				dict.Set(strings.Replace(key, "_", "-", 1), hookList(entry, key))
+			case key == "materialized":
+				dict.Set(key, jinja.FromData(configValue(entry, key)))
+			case value != nil || !omitNone:
+				dict.Set(key, jinja.FromData(value))
+			}
+		}
+	}
+	return dict
+}
+
+func hookList(entry *Entry, key string) *jinja.List {
+	hooks := jinja.NewList()
+	for _, hook := range Hooks(entry.Config, key) {
+		hooks.Items = append(hooks.Items, jinja.NewDict("sql", hook.SQL, "transaction", hook.InTransaction))
+	}
+	return hooks
+}

@@ -1,0 +1,183 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/template/jinja"
+	"runnel/analysis/text"
+)
+
+// Discover is the first pass over a resource of any kind.
+func Discover(p *project.Project, macros *Macros, resource *project.Resource) *Discovery {
+	subject := &Entry{Resource: resource, Config: resource.Config.Merge(resource.Overrides.Map)}
+	subject.Relation = project.Relation{Database: p.Target.Database, Schema: p.Target.Schema, Identifier: resource.Name, Quoting: p.Quoting}
+	found := &Discovery{}
+	r := newRenderer(p, macros, discovering, subject)
+	switch {
+	case resource.Source != nil:
+		found.Relation = resource.Source.Relation
+	case resource.Test != nil:
+		found.Diagnostics = r.discoverTest()
+	case resource.Template.Text != "" || resource.Kind == project.Model && !resource.Python:
+		r.discoverSQL(found)
+	}
+	r.applyConfigCalls()
+	found.Config, found.ConfigPlaces = subject.Config, append(slices.Clip(resource.ConfigPlaces), r.configPlaces...)
+	if found.Output != nil {
+		found.Output.AskedIncremental = found.Output.AskedIncremental && found.Config.Materialized() == "incremental"
+	}
+	// Naming a relation always reads the target, and changes nothing that it is asked for.
+	found.ReadTarget = r.readTarget
+	if resource.Kind.Namespace() == project.Model || resource.Kind == project.Test && found.Config.Bool("store_failures", false) {
+		r.discoverHooks(found)
+		found.Relation = r.relationName(found)
+	}
+	if !found.Config.Enabled() {
+		// dbt never compiles it, so only what stops dbt's parser matters.
+		found.Diagnostics = syntaxErrors(found.Diagnostics)
+	}
+	found.References, found.MacroNames = r.references, r.macroNames
+	return found
+}
+
+func syntaxErrors(all []diag.Diagnostic) []diag.Diagnostic {
+	return slices.DeleteFunc(all, func(d diag.Diagnostic) bool { return d.Code != diag.JinjaSyntax })
+}
+
+func (r *renderer) discoverSQL(found *Discovery) {
+	out := r.sql(r.resource.Template)
+	found.Diagnostics, out.Diagnostics = out.Diagnostics, nil
+	// A placeholder for a relation may be what caused an error.
+	failedOnPlaceholder := len(out.Tables) > 0 && slices.ContainsFunc(found.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.JinjaError })
+	if found.NeedsSecondPass = (r.needsSecondPass || failedOnPlaceholder || out.placeholderTouchesWord()) && !out.Failed; found.NeedsSecondPass {
+		found.Diagnostics = nil
+	} else {
+		found.Output = out
+	}
+}
+
+func (r *renderer) applyConfigCalls() {
+	if len(r.configCalls) == 0 {
+		return
+	}
+	config := r.resource.Config
+	for _, call := range r.configCalls {
+		config = config.Merge(call)
+	}
+	r.Subject.Config = config.Merge(r.resource.Overrides.Map)
+}
+
+// discoverHooks finds the references in hooks, which are dependencies too.
+func (r *renderer) discoverHooks(found *Discovery) {
+	for _, key := range [...]string{"pre_hook", "post_hook"} {
+		for _, hook := range Hooks(found.Config, key) {
+			if !jinja.HasTags(hook.SQL) {
+				continue
+			}
+			source, spelled := r.hookSource(found, key, hook.SQL)
+			template := jinja.Parse(source.File, source.Text)
+			out := r.run(source, template, func(s *jinja.State) jinja.Value {
+				s.Tolerate()
+				s.Include(template)
+				return nil
+			})
+			for _, d := range out.Errors {
+				if spelled && (d.Code == diag.JinjaSyntax || d.Code == diag.UnknownMacro) {
+					found.Diagnostics = append(found.Diagnostics, d)
+				}
+			}
+		}
+	}
+}
+
+// hookSource places a hook: exactly, when the resource's own template spells it.
+func (r *renderer) hookSource(found *Discovery, key, hook string) (source text.Excerpt, spelled bool) {
+	own := r.resource.Template
+	if offset, inside := jinja.OffsetIn(own.Text, hook); inside {
+		at := own.Locate(text.SpanOf(offset, offset+len(hook)))
+		return text.Excerpt{File: at.File, Text: hook, Pieces: []text.Piece{{From: at.Span}}}, true
+	}
+	at := r.resource.Location
+	for _, place := range found.ConfigPlaces {
+		if place.Key == key {
+			at = place.Location
+		}
+	}
+	return standingFor(hook, at), false
+}
+
+// Hook is a template to run before or after a resource is built.
+type Hook struct {
+	SQL string
+	// InTransaction is false for one that must run outside the build's transaction.
+	InTransaction bool
+}
+
+// Hooks reads "pre_hook" or "post_hook": strings, maps, and the JSON that before_begin and after_commit write.
+func Hooks(config project.Config, key string) []Hook {
+	var hooks []Hook
+	for _, hook := range data.List(config.Get(key)) {
+		if written := strings.TrimSpace(data.String(hook)); strings.HasPrefix(written, `{"`) {
+			if parsed, ok := parseJSON(written); ok {
+				hook = parsed
+			}
+		}
+		if settings, isMap := hook.(data.Map); isMap {
+			hooks = append(hooks, Hook{settings.String("sql"), settings.Bool("transaction", true)})
+		} else if written := data.String(hook); written != "" {
+			hooks = append(hooks, Hook{written, true})
+		}
+	}
+	return hooks
+}
+
+// UnknownName stands in a relation's name for a part that is not known. Such a relation can be analysed but not built.
+const UnknownName = "runnel_unknown"
+
+// relationName runs the generate_*_name macros.
+func (r *renderer) relationName(found *Discovery) project.Relation {
+	name, config := &r.Subject.Relation, r.Subject.Config
+	custom := func(key string) any {
+		if r.resource.Kind == project.Test && key == "schema" && config.Get(key) == nil {
+			return "dbt_test__audit"
+		}
+		return config.Get(key)
+	}
+	parts := [...]struct {
+		macro, key string
+		into       *string
+	}{{"generate_database_name", "database", &name.Database}, {"generate_schema_name", "schema", &name.Schema}, {"generate_alias_name", "alias", &name.Identifier}}
+	out := r.run(standingFor("", r.resource.Location), &jinja.Template{}, func(s *jinja.State) jinja.Value {
+		for _, part := range parts {
+			subject := &node{entry: r.Subject}
+			macro, _ := r.Global(part.macro)
+			result := s.Invoke(macro, []jinja.Value{jinja.FromData(custom(part.key)), subject})
+			switch {
+			case s.UnknownIn(result) != nil:
+				*part.into = UnknownName
+			case result == nil:
+				*part.into = ""
+			default:
+				*part.into = strings.TrimSpace(s.Str(result))
+			}
+		}
+		return nil
+	})
+	found.Diagnostics = append(found.Diagnostics, out.Errors...)
+	// An empty alias is harmless on an ephemeral model, but two of them must not share a CTE.
+	name.Identifier = cmp.Or(name.Identifier, r.resource.Name)
+	if r.resource.Kind == project.Snapshot {
+		name.Database = cmp.Or(config.String("target_database"), name.Database)
+		name.Schema = cmp.Or(config.String("target_schema"), name.Schema)
+	}
+	if name.Database == "None" || r.lacksDatabases() {
+		// Macros print target.database even when it is none.
+		name.Database = ""
+	}
+	return *name
+}

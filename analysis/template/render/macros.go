@@ -1,0 +1,233 @@
+package render
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/template/jinja"
+	"runnel/analysis/text"
+)
+
+// MacroFile is what a file of macros defines.
+type MacroFile struct {
+	Path        string
+	Macros      []*Macro
+	Diagnostics []diag.Diagnostic
+}
+
+// Macro is a macro, a generic test or a materialization.
+type Macro struct {
+	// Name is what calls use: a test's starts with "test_".
+	Name string
+	// Package is nil for a built-in macro.
+	Package *project.Package
+	// Location is the name in the opening tag.
+	Location text.Location
+	// Source is the whole block.
+	Source string
+	// Macro holds the tree, with the parameters in its Definition.
+	*jinja.Macro
+}
+
+// ParseMacros reads a file of macros. A broken one does not hide the others.
+func ParseMacros(pkg *project.Package, path, content string) *MacroFile {
+	file := &MacroFile{Path: path}
+	for _, block := range jinja.Scan(content) {
+		if block.Kind == "snapshot" || block.Kind == "docs" {
+			continue
+		}
+		parsed := jinja.ParseMacro(path, content, block.Span)
+		file.Diagnostics = append(file.Diagnostics, parsed.Template.Errors...)
+		at := text.Location{File: path, Span: block.NameSpan}
+		file.Macros = append(file.Macros, &Macro{macroName(block, parsed.Definition), pkg, at, block.Span.In(content), parsed})
+	}
+	return file
+}
+
+func macroName(block jinja.Block, definition *jinja.Definition) string {
+	switch block.Kind {
+	case "test", "data_test":
+		return "test_" + block.Name
+	case "materialization":
+		adapter := "default"
+		for _, param := range definition.Params {
+			if literal, isLiteral := param.Default.(*jinja.Literal); isLiteral && param.Name.Name == "adapter" {
+				adapter, _ = literal.Value.(string)
+			}
+		}
+		return "materialization_" + block.Name + "_" + adapter
+	}
+	return block.Name
+}
+
+// Parameters are as written, each with its default.
+func (m *Macro) Parameters() []string {
+	written := make([]string, len(m.Definition.Params))
+	for i, param := range m.Definition.Params {
+		if written[i] = param.Name.Name; param.Default != nil {
+			written[i] += "=" + param.Default.Span().In(m.Template.Source)
+		}
+	}
+	return written
+}
+
+// Macros are all the macros of a project. They never change.
+type Macros struct {
+	project *project.Project
+	files   map[string]*MacroFile
+	// byName lists each name's macros in the order of their files' paths.
+	byName map[string][]*Macro
+	// prefixes are what dispatch tries before a name, such as "redshift__", "postgres__" and "default__".
+	prefixes []string
+	// dispatched caches dispatch: it maps a dispatchKey to its *dispatched.
+	dispatched sync.Map
+}
+
+var parentAdapters = map[string]string{
+	"redshift": "postgres", "alloydb": "postgres", "greenplum": "postgres", "materialize": "postgres", "timescaledb": "postgres",
+	"databricks": "spark", "glue": "spark", "sqlserver": "fabric", "synapse": "fabric",
+}
+
+// NewMacros indexes files.
+func NewMacros(p *project.Project, files []*MacroFile) *Macros {
+	m := &Macros{project: p, files: make(map[string]*MacroFile, len(files)), byName: map[string][]*Macro{}}
+	for _, file := range files {
+		m.files[file.Path] = file
+	}
+	for macro := range m.All() {
+		m.byName[macro.Name] = append(m.byName[macro.Name], macro)
+	}
+	for adapter := p.Target.Adapter; adapter != ""; adapter = parentAdapters[adapter] {
+		m.prefixes = append(m.prefixes, adapter+"__")
+	}
+	m.prefixes = append(m.prefixes, "default__")
+	return m
+}
+
+// All yields the project's and its packages' macros, in the order of their files.
+func (m *Macros) All() iter.Seq[*Macro] {
+	return func(yield func(*Macro) bool) {
+		for _, path := range slices.Sorted(maps.Keys(m.files)) {
+			for _, macro := range m.files[path].Macros {
+				if !yield(macro) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Duplicates reports the macros of a file that an earlier file of the same package defines too, which dbt refuses.
+func (m *Macros) Duplicates(path string) []diag.Diagnostic {
+	var found []diag.Diagnostic
+	if file := m.files[path]; file != nil {
+		for _, macro := range file.Macros {
+			if first := m.in(macro.Package.Name, macro.Name); first != macro {
+				d := diag.Errorf(diag.DuplicateName, macro.Location, "The macro '%s' is defined twice", macro.Name)
+				d.Related = []diag.Note{{Location: first.Location, Message: "also defined here"}}
+				found = append(found, d)
+			}
+		}
+	}
+	return found
+}
+
+// in finds a macro of one package.
+func (m *Macros) in(pkg, name string) *Macro {
+	for _, macro := range m.byName[name] {
+		if macro.Package.Name == pkg {
+			return macro
+		}
+	}
+	return nil
+}
+
+// Find returns the macro that namespace.name, or a bare name, means in a resource of a package. Built-in macros are not found.
+func (m *Macros) Find(from *project.Package, namespace, name string) *Macro {
+	switch {
+	case namespace == "dbt":
+		return nil
+	case namespace != "":
+		return m.in(namespace, name)
+	case from != nil:
+		if local := m.in(from.Name, name); local != nil {
+			return local
+		}
+	}
+	return m.in(m.project.Root().Name, name)
+}
+
+type dispatchKey struct {
+	from            *project.Package
+	namespace, name string
+}
+
+// dispatched is the implementation that was chosen, or nil, and the names that were looked for.
+type dispatched struct {
+	macro *Macro
+	names []string
+}
+
+// Dispatch returns the implementation that adapter.dispatch(name, namespace) chooses, or nil.
+func (m *Macros) Dispatch(from *project.Package, namespace, name string) *Macro {
+	return m.dispatch(dispatchKey{from, namespace, name}).macro
+}
+
+func (m *Macros) dispatch(key dispatchKey) *dispatched {
+	if cached, found := m.dispatched.Load(key); found {
+		return cached.(*dispatched)
+	}
+	result := &dispatched{}
+	for _, prefix := range m.prefixes {
+		result.names = append(result.names, prefix+key.name)
+	}
+	for _, pkg := range m.searchOrder(key.namespace) {
+		for _, name := range result.names {
+			if result.macro == nil {
+				result.macro = m.implementation(key.from, pkg, name)
+			}
+		}
+	}
+	m.dispatched.Store(key, result)
+	return result
+}
+
+func (m *Macros) searchOrder(namespace string) []string {
+	if order := m.project.Dispatch[namespace]; len(order) > 0 {
+		return order
+	}
+	if namespace == "dbt" || m.project.Package(namespace) != nil {
+		return []string{m.project.Root().Name, namespace}
+	}
+	return []string{""}
+}
+
+func (m *Macros) implementation(from *project.Package, pkg, name string) *Macro {
+	if found := m.Find(from, pkg, name); found != nil || pkg != "" && pkg != "dbt" {
+		return found
+	}
+	// Adapters that share a dialect, such as Athena and Trino, share our versions of dbt's macros.
+	if bare, isOwn := strings.CutPrefix(name, m.project.Target.Adapter+"__"); isOwn && m.project.Target.Adapter != "spark" {
+		name = m.project.Engine().Name + "__" + bare
+	}
+	return builtinMacros()[name]
+}
+
+// names yields the bare names that a resource of a package can call, or those in one namespace.
+func (m *Macros) names(from *project.Package, namespace string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := range m.byName {
+			if m.Find(from, namespace, name) != nil && !yield(name) {
+				return
+			}
+		}
+		if namespace == "" || namespace == "dbt" {
+			maps.Keys(builtins())(yield)
+		}
+	}
+}
