@@ -9,7 +9,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )
@@ -108,7 +108,7 @@ func (w *work) constraint(written any) string {
 	switch {
 	case kind == "not_null" && columns == "":
 		return "not null"
-	case w.DB.Dialect == dialect.Trino:
+	case w.DB.Dialect == trino.Dialect:
 	case kind == "primary_key" || kind == "unique":
 		return strings.ReplaceAll(kind, "_", " ") + columns
 	case kind == "check":

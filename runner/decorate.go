@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )
@@ -18,7 +20,7 @@ func (w *work) decorate(ctx context.Context) error {
 		kind = engine.View
 	}
 	statements := w.grants(name)
-	if kind == engine.Table && w.DB.Dialect == dialect.Postgres {
+	if kind == engine.Table && w.DB.Dialect == postgres.Dialect {
 		statements = append(statements, w.indexes(name)...)
 	}
 	comments, err := w.comments(ctx, kind, name)
@@ -29,7 +31,7 @@ func (w *work) decorate(ctx context.Context) error {
 }
 
 func (w *work) grants(name string) (statements []string) {
-	if w.DB.Dialect != dialect.Postgres && w.DB.Dialect != dialect.Trino {
+	if w.DB.Dialect != postgres.Dialect && w.DB.Dialect != trino.Dialect {
 		return nil // An embedded engine has no users.
 	}
 	for _, grant := range w.node.Config().Map.Map("grants") {
@@ -57,7 +59,7 @@ func (w *work) indexes(name string) (statements []string) {
 
 func (w *work) comments(ctx context.Context, kind engine.Kind, name string) (statements []string, err error) {
 	persist, d := w.node.Config().Map.Map("persist_docs"), w.DB.Dialect
-	if d == dialect.SQLite {
+	if d == sqlite.Dialect {
 		return nil, nil
 	}
 	if description := w.Snapshot.Describe(w.node.Package, w.node.Properties.Description); description != "" && persist.Bool("relation", false) {

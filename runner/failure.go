@@ -92,7 +92,7 @@ func (w *work) locate(reported *engine.Error) text.Location {
 	}
 	if name := culprit.FindStringSubmatch(reported.Message); name != nil {
 		for _, output := range slices.Backward(w.rendered) {
-			for token := range syntax.Lex(output.SQL, w.Snapshot.Project.Dialect) {
+			for token := range syntax.Lex(output.SQL, w.Snapshot.Project.Dialect.Grammar) {
 				if strings.EqualFold(strings.Trim(token.Span.In(output.SQL), `"`), name[1]) {
 					return w.locateToken(output, int(token.Span.Start))
 				}
@@ -104,7 +104,7 @@ func (w *work) locate(reported *engine.Error) text.Location {
 
 func (w *work) locateToken(output *render.Output, offset int) text.Location {
 	var span text.RenderedSpan
-	for token := range syntax.Lex(output.SQL, w.Snapshot.Project.Dialect) {
+	for token := range syntax.Lex(output.SQL, w.Snapshot.Project.Dialect.Grammar) {
 		if token.Kind != syntax.TokenComment {
 			if span = token.Span; int(span.End) > offset {
 				break

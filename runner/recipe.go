@@ -10,7 +10,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/cursor"
 	"runnel/runner/duration"
 	"runnel/runner/write"
@@ -103,7 +103,7 @@ func checkSupport(s *snapshot.Snapshot, node *snapshot.Node) *Failure {
 		return unsupported(node, "materialized", "the materialization '"+how+"'")
 	case overridesMaterialization(s, how):
 		return unsupported(node, "materialized", "the project's own version of the materialization '"+how+"'")
-	case s.Project.Dialect == dialect.Trino && len(config.Map.Map("properties")) > 0:
+	case s.Project.Dialect == trino.Dialect && len(config.Map.Map("properties")) > 0:
 		return unsupported(node, "properties", "table properties")
 	}
 	for _, key := range unsupportedKeys {
@@ -153,7 +153,7 @@ func (r *recipe) readStrategy(s *snapshot.Snapshot, node *snapshot.Node) error {
 	config := node.Config()
 	switch strategy := cmp.Or(data.String(config.Own("incremental_strategy")), "default"); strategy {
 	case "default":
-		if r.change.Strategy = write.DeleteInsert; s.Project.Dialect == dialect.Trino && r.cursor == nil {
+		if r.change.Strategy = write.DeleteInsert; s.Project.Dialect == trino.Dialect && r.cursor == nil {
 			r.change.Strategy = write.Append // As dbt-trino does.
 		}
 	case "append":

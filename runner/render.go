@@ -63,7 +63,7 @@ func (w *work) render(ctx context.Context, how rendering) (string, error) {
 	}
 	sent := *output
 	sent.SQL = live.standIns.Fit(output.SQL)
-	if statements := syntax.Split(sent.SQL, w.DB.Dialect); len(statements) > 0 {
+	if statements := syntax.Split(sent.SQL, w.DB.Dialect.Grammar); len(statements) > 0 {
 		sent.SQL = sent.SQL[:statements[len(statements)-1].End]
 	} else {
 		sent.SQL = ""
@@ -93,7 +93,7 @@ func (w *work) query(ctx context.Context, how rendering) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch statements := syntax.Split(query, w.DB.Dialect); len(statements) {
+	switch statements := syntax.Split(query, w.DB.Dialect.Grammar); len(statements) {
 	case 0:
 		return "", failAt(w.node, diag.BuildError, "'%s' has no query", w.node.DisplayName())
 	case 1:

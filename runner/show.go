@@ -123,7 +123,7 @@ func (w *work) previewSQL(ctx context.Context, cte string) (string, error) {
 // selectCTE cuts a query off after one of its outermost CTEs, and selects from that.
 func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (string, error) {
 	var names []string
-	if tree := syntax.Parse(query, d); tree.Query != nil {
+	if tree := syntax.Parse(query, d.Grammar); tree.Query != nil {
 		for _, cte := range tree.Query.With {
 			if strings.EqualFold(cte.Name.Name, name) {
 				return query[:cte.Span.End] + "\nselect * from " + cte.Name.Span.In(query), nil
@@ -141,7 +141,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 	if limit >= 0 {
 		wanted = min(limit, math.MaxInt32) + 1
 		// A LIMIT of the query's own keeps its order, which one around a subquery need not.
-		if tree := syntax.Parse(query, session.Dialect); tree.Query != nil && !tree.NotQuery && len(tree.Errors) == 0 && endsInSelect(query, tree.Query, session.Dialect) {
+		if tree := syntax.Parse(query, session.Dialect.Grammar); tree.Query != nil && !tree.NotQuery && len(tree.Errors) == 0 && endsInSelect(query, tree.Query, session.Dialect) {
 			query = fmt.Sprintf("%s\nlimit %d", query[:tree.Query.Span.End], wanted)
 		}
 	}
@@ -166,7 +166,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
 	switch parsed.Body.(type) {
 	case *syntax.Select, *syntax.SetOp:
-		return len(parsed.Limit) == 0 && len(syntax.Split(query, d)) == 1
+		return len(parsed.Limit) == 0 && len(syntax.Split(query, d.Grammar)) == 1
 	}
 	return false
 }

@@ -108,7 +108,7 @@ func templateValue(cell any) any {
 // It refuses a rollback: with its BEGIN gone, that would undo nothing, or else our own work.
 func withoutTransactions(statements string, session *engine.Session) (string, error) {
 	kept, others := []byte(statements), false
-	for _, span := range syntax.Split(statements, session.Dialect) {
+	for _, span := range syntax.Split(statements, session.Dialect.Grammar) {
 		words := strings.Fields(strings.ToLower(span.In(statements)))
 		if (words[0] == "rollback" || words[0] == "abort") && !slices.Contains(words, "to") {
 			return "", write.Refusal("a hook or a template can't run ROLLBACK, because Runnel begins and ends the transactions")

@@ -217,5 +217,5 @@ func (w *work) changeWithin(recipe *recipe, window cursor.Window, volatile map[s
 // volatileColumns reads the offline SQL, in which the values of a run are holes.
 func (w *work) volatileColumns(ctx context.Context) map[string]bool {
 	output := compile.SQL(ctx, w.Snapshot, w.node, compile.Request{Incremental: true})
-	return cursor.Volatile(syntax.Parse(output.SQL, w.DB.Dialect))
+	return cursor.Volatile(syntax.Parse(output.SQL, w.DB.Dialect.Grammar))
 }

@@ -8,7 +8,7 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/postgres"
 	"runnel/analysis/template/render"
 	"runnel/runner/engine"
 	"runnel/runner/state"
@@ -103,7 +103,7 @@ func (w *work) commit(ctx context.Context, s step, change func(*write.Table) err
 	// Stored failures must outlive the rollback that they cause, so their tests can't run in the transaction.
 	atomic := w.DB.Transactions && !anyStoresFailures(gates)
 	// In place, tests see just what readers will. But PostgreSQL's readers would wait all that time for a swapped table.
-	testsInPlace := atomic && (s.amends || w.DB.Dialect != dialect.Postgres || len(render.Hooks(w.node.Config(), postHook)) > 0)
+	testsInPlace := atomic && (s.amends || w.DB.Dialect != postgres.Dialect || len(render.Hooks(w.node.Config(), postHook)) > 0)
 
 	whole, publishing := w.recorded(ctx, s), func(part func() error) error { return part() }
 	if !atomic {

@@ -137,7 +137,7 @@ func describe(s *snapshot.Snapshot, node *snapshot.Node, vertex *Vertex) *Node {
 	described.definition = define(s, node)
 	descriptions := lineage.Descriptions(s, node)
 	for i, column := range node.Signature.Columns {
-		described.Columns[i] = Column{column.Name, column.Type.Spell(s.Project.Dialect), descriptions[i]}
+		described.Columns[i] = Column{column.Name, column.Type.Spell(s.Project.Dialect.Types), descriptions[i]}
 	}
 	return described
 }

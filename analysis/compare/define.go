@@ -144,7 +144,7 @@ func (d *definer) spell(span text.RenderedSpan, expand bool, omitted []text.Rend
 		}
 	}
 	d.write(&out, text.RenderedSpan{Start: at, End: span.End}, expand)
-	return syntax.Compact(out.String(), d.dialect)
+	return syntax.Compact(out.String(), d.dialect.Grammar)
 }
 
 func (d *definer) write(out *strings.Builder, span text.RenderedSpan, expand bool) {

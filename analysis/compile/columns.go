@@ -56,7 +56,7 @@ func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Col
 	columns := make([]bind.Column, 0, len(declared))
 	for _, column := range declared {
 		name, isName := snapshot.PlainColumn(column.Name)
-		columnType := types.Parse(s.Project.Dialect, column.Type)
+		columnType := s.Project.Dialect.Types.Parse(column.Type)
 		switch {
 		case column.Quote || column.Location.File == "":
 			name = column.Name

@@ -36,7 +36,7 @@ func checkContract(s *snapshot.Snapshot, node *snapshot.Node, query Variant) []d
 		case declared == nil:
 			d = diag.Errorf(diag.BrokenContract, at, "The column '%s' is not in the contract of '%s'", column.Name, node.Name)
 			d.Related = []diag.Note{{Location: node.Properties.Location, Message: "the contract"}}
-		case !strings.Contains(declared.Name, ".") && types.Differ(column.Type, types.Parse(s.Project.Dialect, declared.Type)):
+		case !strings.Contains(declared.Name, ".") && types.Differ(column.Type, s.Project.Dialect.Types.Parse(declared.Type)):
 			d = diag.Errorf(diag.BrokenContract, at, "The column '%s' is %s, but its contract says %s", column.Name, column.Type, declared.Type)
 			d.Related = []diag.Note{{Location: declared.Location, Message: "the contract"}}
 		default:

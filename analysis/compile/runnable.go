@@ -101,7 +101,7 @@ func (in *inliner) splice(main *render.Output) *render.Output {
 
 // withClause gives the offset after a leading WITH or WITH RECURSIVE, or else that of the first token.
 func withClause(query string, s *snapshot.Snapshot) (at int, found bool) {
-	for token := range syntax.Lex(query, s.Project.Dialect) {
+	for token := range syntax.Lex(query, s.Project.Dialect.Grammar) {
 		switch word := token.Span.In(query); {
 		case token.Kind == syntax.TokenComment:
 		case !found && strings.EqualFold(word, "with"), found && strings.EqualFold(word, "recursive"):

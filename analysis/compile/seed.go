@@ -4,7 +4,6 @@ import (
 	"runnel/analysis/seed"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
-	"runnel/analysis/sql/types"
 )
 
 func analyzeSeed(s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
@@ -21,7 +20,7 @@ func analyzeSeed(s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
 	bound := make([]bind.Column, len(columns))
 	for i, column := range columns {
 		// Adapters differ in whether they quote a seed's columns, so a name's case counts only when the config says so.
-		bound[i] = bind.Column{Name: column.Name, Exact: node.Config().Bool("quote_columns", false), Type: types.Parse(s.Project.Dialect, column.Type)}
+		bound[i] = bind.Column{Name: column.Name, Exact: node.Config().Bool("quote_columns", false), Type: s.Project.Dialect.Types.Parse(column.Type)}
 		analysis.Places = append(analysis.Places, column.Location.Span)
 	}
 	addColumns(analysis, bound, bind.ColumnLineage{})

@@ -104,7 +104,7 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 		return Variant{Output: output}
 	}
 	dialect := b.snapshot.Project.Dialect
-	tree := syntax.Parse(output.SQL, dialect)
+	tree := syntax.Parse(output.SQL, dialect.Grammar)
 	tables := make(map[string]*render.Table, len(output.Tables))
 	for i, table := range slices.Backward(output.Tables) {
 		tables[table.Written] = &output.Tables[i]

@@ -11,6 +11,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/types"
 )
 
@@ -101,7 +102,7 @@ func checkTypes(d *dialect.Dialect, view *View, result *bind.Result) []diag.Diag
 		input := inputs[inputName(member)]
 		if needed := neededType(d, member, input); needed != "" {
 			problem := diag.Errorf(diag.MeasureType, member.SQL.Location(), "The %s is of type %s, which needs %s, but '%s' is %s",
-				view.label(member), member.Type, needed, strings.TrimSpace(member.SQL.Text), input.Spell(d)).
+				view.label(member), member.Type, needed, strings.TrimSpace(member.SQL.Text), input.Spell(d.Types)).
 				WithHelp("Cast the expression, or change the " + string(member.Role) + "'s type.")
 			if result.Signature.Advisory {
 				problem.Severity = diag.Warning
@@ -123,7 +124,7 @@ func neededType(d *dialect.Dialect, member *Member, input types.Type) string {
 		}
 	case member.Role == Dimension && member.Type == Time:
 		// SQLite keeps its dates as text.
-		if family != types.Temporal && (d != dialect.SQLite || family != types.Textual) || input.Kind() == types.Interval {
+		if family != types.Temporal && (d != sqlite.Dialect || family != types.Textual) || input.Kind() == types.Interval {
 			return "a date or a timestamp"
 		}
 	}

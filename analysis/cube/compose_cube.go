@@ -168,7 +168,7 @@ func rowsQuery(s *snapshot.Snapshot, cube *snapshot.Node, rendered *render.Outpu
 	if rendered.Failed {
 		return text.RenderedSpan{}, rendered.Diagnostics
 	}
-	tree, statements := syntax.Parse(rendered.SQL, s.Project.Dialect), syntax.Split(rendered.SQL, s.Project.Dialect)
+	tree, statements := syntax.Parse(rendered.SQL, s.Project.Dialect.Grammar), syntax.Split(rendered.SQL, s.Project.Dialect.Grammar)
 	problems := syntaxProblems(rendered, tree.Errors)
 	switch {
 	case len(tree.Errors) > 0:

@@ -14,6 +14,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/incremental"
 )
 
@@ -40,7 +41,7 @@ func TestCases(t *testing.T) {
 }
 
 func TestSoundCubesHaveNoErrorInAnyDialect(t *testing.T) {
-	for _, d := range append([]*dialect.Dialect{dialect.Any}, dialect.All...) {
+	for _, d := range append([]*dialect.Dialect{dialects.Any}, dialects.All...) {
 		if found := diagnostics(load(t, parse(t, "testdata/lineage.txtar"), d.Name)); found != "" {
 			t.Errorf("%s:\n%s", d, found)
 		}

@@ -62,7 +62,7 @@ func parseExpression(rendered *render.Output, d *dialect.Dialect) *Expression {
 		return e
 	}
 	braced := e.blankBraces()
-	tree, errors := syntax.ParseExpr(output.SQL, d)
+	tree, errors := syntax.ParseExpr(output.SQL, d.Grammar)
 	if e.Problems = syntaxProblems(&output, errors); len(errors) == 0 {
 		e.Tree = tree
 		e.findNames(tree, Name{}, braced, false)
@@ -84,7 +84,7 @@ func (e *Expression) blankBraces() map[int32]int {
 		return nil
 	}
 	braced, plain := map[int32]int{}, []byte(e.SQL)
-	for token := range syntax.Lex(e.SQL, d) {
+	for token := range syntax.Lex(e.SQL, d.Grammar) {
 		start := int(token.Span.Start)
 		if c := plain[start]; c != '{' && c != '$' {
 			continue

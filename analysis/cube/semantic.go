@@ -9,7 +9,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -18,7 +18,7 @@ import (
 
 // ReadSemantics reads the semantic models and metrics of a dbt properties file. A semantic model becomes a Cube.
 func ReadSemantics(pkg *project.Package, fqn []string, root *yamldoc.Node) ([]*project.Resource, []diag.Diagnostic) {
-	r := &reader{dialect: dialect.Any, pkg: pkg, fqn: fqn}
+	r := &reader{dialect: dialects.Any, pkg: pkg, fqn: fqn}
 	for _, entry := range root.Get("semantic_models").Items() {
 		if name, named := dbtName(entry); named && entry.Get("model").String() != "" {
 			model := r.semanticModel(name, entry, excerpt(entry.Get("model")))
@@ -195,7 +195,7 @@ func (m *DbtMetric) read(resource *project.Resource, kind project.Kind, value *y
 func (m *DbtMetric) readExpression(expressions ...text.Excerpt) {
 	listed := m.inputs
 	for _, written := range expressions {
-		for token := range syntax.Lex(written.Text, dialect.Any) {
+		for token := range syntax.Lex(written.Text, dialects.Any.Grammar) {
 			if at := slices.IndexFunc(listed, func(input dbtInput) bool { return input.name.Text == token.Span.In(written.Text) }); at >= 0 {
 				m.inputs = append(m.inputs, dbtInput{listed[at].reference, slice(written, text.Span(token.Span))})
 			}

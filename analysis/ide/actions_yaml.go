@@ -24,7 +24,7 @@ func (v *View) describeColumns(node *snapshot.Node) []Action {
 			missing = append(missing, project.Column{Name: column.Name, Quote: quote})
 			// A bare DECIMAL in a contract would round the values.
 			if precision, _ := column.Type.Digits(); column.Type.Complete() && (column.Type.Kind() != types.Decimal || precision > 0) {
-				missing[len(missing)-1].Type = column.Type.Spell(v.dialect)
+				missing[len(missing)-1].Type = column.Type.Spell(v.dialect.Types)
 			}
 		}
 	}

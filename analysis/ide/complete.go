@@ -218,7 +218,7 @@ func (c *completer) offerColumnsOf(node *snapshot.Node, skip func(name string) b
 	for _, column := range node.Signature.Columns {
 		if skip == nil || !skip(column.Name) {
 			c.offer(column.Name, ColumnKind, func(item *Completion) {
-				item.Detail, item.Documentation = column.Type.Spell(c.dialect), prose(c.columnDescription(node, column.Name))
+				item.Detail, item.Documentation = column.Type.Spell(c.dialect.Types), prose(c.columnDescription(node, column.Name))
 			})
 		}
 	}

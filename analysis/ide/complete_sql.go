@@ -129,14 +129,14 @@ func (c *completer) offerFields(of types.Type, path []string) {
 	}
 	for field := range of.Fields() {
 		c.offer(field.Name, ColumnKind, func(item *Completion) {
-			item.Detail, item.Insert = field.Type.Spell(c.dialect), c.dialect.Spell(field.Name)
+			item.Detail, item.Insert = field.Type.Spell(c.dialect.Types), c.dialect.Spell(field.Name)
 		})
 	}
 }
 
 func (q *query) fillColumn(item *Completion, column *bind.Symbol, table string) {
 	root := column.Roots()[0]
-	item.Insert, item.Detail = q.spell(column), joinNonEmpty(" · ", column.Type.Spell(q.view.dialect), table)
+	item.Insert, item.Detail = q.spell(column), joinNonEmpty(" · ", column.Type.Spell(q.view.dialect.Types), table)
 	item.Documentation = prose(q.view.columnDescription(q.view.Node(root.Node), root.Name))
 }
 

@@ -146,7 +146,7 @@ func (o *offers) inCube(view *cube.View, calculated, inJoin bool) {
 	if !o.inBraces && view.Rows != nil {
 		if rows, _ := compile.Query(o.ctx, o.Snapshot, view.Rows, view.Rows.Template); rows.Result != nil {
 			for _, column := range rows.Result.Signature.Columns {
-				o.items = append(o.items, Completion{Label: column.Name, Kind: ColumnKind, Detail: column.Type.Spell(o.dialect), Insert: o.dialect.Spell(column.Name)})
+				o.items = append(o.items, Completion{Label: column.Name, Kind: ColumnKind, Detail: column.Type.Spell(o.dialect.Types), Insert: o.dialect.Spell(column.Name)})
 			}
 		}
 	}

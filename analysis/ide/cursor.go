@@ -123,7 +123,7 @@ func (c *cursor) scan() {
 
 func (c *cursor) scanSQL(source string) {
 	c.before = nil
-	for token := range syntax.Lex(source, c.dialect) {
+	for token := range syntax.Lex(source, c.dialect.Grammar) {
 		written := token.Span.In(source)
 		switch {
 		case token.Kind == syntax.TokenComment:

@@ -76,7 +76,7 @@ func (f *folder) foldJinja(v *View) {
 	}
 	var open []int32
 	literal := literalText(content, tokens)
-	for token := range syntax.Lex(literal, v.dialect) {
+	for token := range syntax.Lex(literal, v.dialect.Grammar) {
 		switch written := token.Span.In(literal); {
 		case token.Kind == syntax.TokenComment:
 			f.add(text.Span(token.Span), false, true)

@@ -31,7 +31,7 @@ func (v *View) Hints(path string, within text.Span) []Hint {
 		}
 		for _, o := range q.Occurrences {
 			if o.Symbol.Kind == bind.ColumnSymbol && (o.Role == bind.Defines || o.Role == bind.Passes) {
-				add(o.Span, o.Symbol.Type.Spell(v.dialect), true)
+				add(o.Span, o.Symbol.Type.Spell(v.dialect.Types), true)
 			}
 		}
 		for _, star := range q.Stars {

@@ -94,7 +94,7 @@ func (v *View) describeNode(p *page, node *snapshot.Node) {
 		return
 	}
 	listColumns(p, len(columns), node.Signature.OpenBecause, func(i int) string {
-		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(v.dialect)), brief(v.columnDescription(node, columns[i].Name)))
+		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(v.dialect.Types)), brief(v.columnDescription(node, columns[i].Name)))
 	})
 }
 
@@ -107,7 +107,7 @@ func brief(description string) string {
 
 func (q *query) listColumns(p *page, columns []*bind.Symbol, openBecause string) {
 	listColumns(p, len(columns), openBecause, func(i int) string {
-		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(q.view.dialect)))
+		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(q.view.dialect.Types)))
 	})
 }
 
@@ -139,7 +139,7 @@ func (v *View) columnDescription(node *snapshot.Node, name string) string {
 }
 
 func (v *View) describeColumn(p *page, step *lineage.Step) {
-	p.add(code(step.Name()), plain(step.Type.Spell(v.dialect)))
+	p.add(code(step.Name()), plain(step.Type.Spell(v.dialect.Types)))
 	p.add(prose(cmp.Or(v.columnDescription(step.Node, step.Column), v.inheritedDescription(step.Links()))))
 	if step.Node.Kind == project.Source || step.Node.Kind == project.Seed {
 		p.add("A column of the " + string(step.Node.Kind) + " " + p.linkTo(step.Node.DisplayName(), v.ColumnPlace(step.Node, step.Column)) + ".")
@@ -158,7 +158,7 @@ func (q *query) describeColumn(p *page, column *bind.Symbol) {
 	if column.Own || q.exported[column.Roots()[0]] {
 		name, described = q.node.DisplayName()+"."+name, v.columnDescription(q.node, name)
 	}
-	p.add(code(name), plain(column.Type.Spell(v.dialect)))
+	p.add(code(name), plain(column.Type.Spell(v.dialect.Types)))
 	p.add(prose(cmp.Or(described, v.inheritedDescription(links))))
 	if !column.Own {
 		v.trace(p, links, column.Stop)

@@ -91,7 +91,7 @@ func completeJobFile(v *View, node *snapshot.Node, path []yamldoc.Step, typed st
 		rows := jobspec.RowsOf(v.Snapshot, node, step.Value)
 		if rows != nil && slices.Contains(jobspec.ColumnsIn(step.Value), path[len(path)-1].Value) {
 			for _, column := range rows.Signature.Columns {
-				o.add(column.Name, ColumnKind, column.Type.Spell(v.dialect), "")
+				o.add(column.Name, ColumnKind, column.Type.Spell(v.dialect.Types), "")
 			}
 		}
 	}

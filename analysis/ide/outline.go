@@ -93,7 +93,7 @@ func (v *View) outlineOf(node *snapshot.Node, path string) Entry {
 		return entry
 	}
 	for _, column := range node.Signature.Columns {
-		entry.adopt(entryAt(column.Name, column.Type.Spell(v.dialect), ColumnKind, v.ColumnPlace(node, column.Name)))
+		entry.adopt(entryAt(column.Name, column.Type.Spell(v.dialect.Types), ColumnKind, v.ColumnPlace(node, column.Name)))
 	}
 	return entry
 }

@@ -108,8 +108,8 @@ func (r columnRename) checkNameAsData(q *query) (err error) {
 		}
 	}
 	// The tree lacks text that the parser skipped, and all statements but one.
-	if rendered := q.Output.SQL; q.Tree.Recovered || q.Tree.NotQuery || len(syntax.Split(rendered, r.dialect)) > 1 {
-		for token := range syntax.Lex(rendered, r.dialect) {
+	if rendered := q.Output.SQL; q.Tree.Recovered || q.Tree.NotQuery || len(syntax.Split(rendered, r.dialect.Grammar)) > 1 {
+		for token := range syntax.Lex(rendered, r.dialect.Grammar) {
 			if name, _ := q.unquoted(token.Span); token.Kind == syntax.TokenWord || token.Kind == syntax.TokenQuotedName {
 				unresolved(syntax.Ident{Name: name.In(rendered), Span: token.Span})
 			}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/postgres"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -60,9 +60,9 @@ func TestVariablesInText(t *testing.T) {
 // Whatever a parameter holds, and wherever it stands, the statement keeps its tokens.
 func TestParametersStayValuesInSQL(t *testing.T) {
 	const written = `select $p, '$p', "${p}", '<{{ p }}>', '$.path' -- $p` + "\n, 1"
-	d, random := dialect.Postgres, rand.New(rand.NewPCG(1, 2))
+	d, random := postgres.Dialect, rand.New(rand.NewPCG(1, 2))
 	kinds := func(statement string) (all []syntax.TokenKind) {
-		for token := range syntax.Lex(statement, d) {
+		for token := range syntax.Lex(statement, d.Grammar) {
 			all = append(all, token.Kind)
 		}
 		return all

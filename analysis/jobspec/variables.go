@@ -218,7 +218,7 @@ var wholeNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,17})$`)
 func (v *Variables) SQL(rendered string, d *dialect.Dialect, literal func(Argument) string) (string, error) {
 	var filled strings.Builder
 	copied := 0
-	for token := range syntax.Lex(rendered, d) {
+	for token := range syntax.Lex(rendered, d.Grammar) {
 		written := token.Span.In(rendered)
 		if !strings.Contains(written, "$") || token.Kind == syntax.TokenComment {
 			continue

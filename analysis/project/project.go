@@ -6,6 +6,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 )
 
 // Options are the choices that a user makes outside the project's files.
@@ -62,7 +63,7 @@ type Project struct {
 
 // Engine is the dialect to write SQL in. With no profile it is DuckDB's, while Dialect reads that of any engine.
 func (p *Project) Engine() *dialect.Dialect {
-	if connected, known := dialect.ByName(p.Target.Adapter); known {
+	if connected, known := dialects.ByName(p.Target.Adapter); known {
 		return connected
 	}
 	return p.Dialect

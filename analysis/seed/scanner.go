@@ -14,6 +14,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/text"
 )
 
@@ -68,7 +69,7 @@ func (s *scanner) scan(file io.Reader, limit int64) {
 		if errors.Is(err, io.EOF) {
 			s.finish()
 			// dbt-duckdb loads with COPY, which takes the apostrophe for the quote of a file that has no other.
-			if s.dialect == dialect.DuckDB && s.config.Bool("fast", true) && !bytes.ContainsRune(sample, '"') {
+			if s.dialect == duckdb.Dialect && s.config.Bool("fast", true) && !bytes.ContainsRune(sample, '"') {
 				s.nulls = append(s.nulls, "''")
 			}
 			return

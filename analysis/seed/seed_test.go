@@ -9,7 +9,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -20,7 +20,7 @@ var resource = &project.Resource{Location: text.Location{File: "seeds/s.csv"}}
 func load(t *testing.T, content, settings string) (loaded, messages string) {
 	t.Helper()
 	config, _ := yamldoc.Parse("", settings)
-	table, problems := Scan(iotest.OneByteReader(strings.NewReader(content)), resource, project.Config{Map: config.Map()}, dialect.DuckDB)
+	table, problems := Scan(iotest.OneByteReader(strings.NewReader(content)), resource, project.Config{Map: config.Map()}, duckdb.Dialect)
 	for _, problem := range problems {
 		messages += problem.Severity.String() + ": " + problem.Message + "\n"
 	}
@@ -136,7 +136,7 @@ func TestValuesAreReadAsMeantOrNamed(t *testing.T) {
 }
 
 func TestColumnsAreLocatedInTheHeader(t *testing.T) {
-	columns, _, _ := Inspect(strings.NewReader("\uFEFF\r\nloan_id,\"id\"\r\n"), resource, project.Config{}, dialect.DuckDB)
+	columns, _, _ := Inspect(strings.NewReader("\uFEFF\r\nloan_id,\"id\"\r\n"), resource, project.Config{}, duckdb.Dialect)
 	if got := columns[1].Location.Span; got != text.SpanOf(11, 13) {
 		t.Errorf("id is at %v", got)
 	}
@@ -144,7 +144,7 @@ func TestColumnsAreLocatedInTheHeader(t *testing.T) {
 
 func TestAFailedReadIsNoEndOfFile(t *testing.T) {
 	file := io.MultiReader(strings.NewReader("a\n1\n"), iotest.ErrReader(io.ErrClosedPipe))
-	if _, problems := Scan(file, resource, project.Config{}, dialect.DuckDB); !diag.HasErrors(problems) {
+	if _, problems := Scan(file, resource, project.Config{}, duckdb.Dialect); !diag.HasErrors(problems) {
 		t.Errorf("got %v", problems)
 	}
 }
@@ -157,12 +157,12 @@ func (e endless) Read(p []byte) (int, error) {
 
 func TestWorkIsBounded(t *testing.T) {
 	file := io.MultiReader(strings.NewReader("n,word\n"), endless("1,a\n"))
-	columns, closed, problems := Inspect(file, resource, project.Config{}, dialect.DuckDB)
+	columns, closed, problems := Inspect(file, resource, project.Config{}, duckdb.Dialect)
 	if got := fmt.Sprintf("%q %q", columns[0].Type, columns[1].Type); got != `"" "text"` || !closed || problems != nil {
 		t.Errorf("got %s %v %v", got, closed, problems)
 	}
 	file = io.MultiReader(strings.NewReader("n\n\""), endless("1,a\n"))
-	if _, problems := Scan(file, resource, project.Config{}, dialect.DuckDB); len(problems) != 1 || problems[0].Code != diag.LimitExceeded {
+	if _, problems := Scan(file, resource, project.Config{}, duckdb.Dialect); len(problems) != 1 || problems[0].Code != diag.LimitExceeded {
 		t.Errorf("an open quote gave %v", problems)
 	}
 }
@@ -174,7 +174,7 @@ func FuzzScan(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		load(t, content, "column_types: {b: date}")
 		decoded, _ := text.Decode([]byte(content))
-		_, _, problems := Inspect(strings.NewReader(content), resource, project.Config{}, dialect.DuckDB)
+		_, _, problems := Inspect(strings.NewReader(content), resource, project.Config{}, duckdb.Dialect)
 		for _, problem := range problems {
 			if !text.SpanOf(0, len(decoded)).Contains(problem.Span) {
 				t.Errorf("%v is outside the file", problem.Span)

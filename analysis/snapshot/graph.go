@@ -36,7 +36,7 @@ func (g templateGraph) Columns(id project.ID) ([]render.Column, bool) {
 	}
 	columns := make([]render.Column, len(node.Signature.Columns))
 	for i, column := range node.Signature.Columns {
-		columns[i] = render.Column{Name: g.Project.Dialect.Stored(column.Name, column.Exact), Type: column.Type.Spell(g.Project.Dialect)}
+		columns[i] = render.Column{Name: g.Project.Dialect.Stored(column.Name, column.Exact), Type: column.Type.Spell(g.Project.Dialect.Types)}
 	}
 	return columns, node.Signature.Closed
 }

@@ -12,7 +12,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/yamldoc"
 	"runnel/incremental"
 )
@@ -39,7 +39,7 @@ func addProjectFlags(cmd *cobra.Command) *projectFlags {
 	flags.StringVar(&f.options.TargetPath, "target-path", "", "output `folder`, relative to the project")
 	flags.UintVar(&f.threads, "threads", 0, "how many nodes to work on at once")
 	_ = cmd.MarkFlagDirname("profiles-dir")
-	_ = cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(dialect.Names(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("dialect", cobra.FixedCompletions(dialects.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return f
 }
 
@@ -55,8 +55,8 @@ func (f *projectFlags) locate() (root string, options project.Options, err error
 // checked gives the options, or says what is wrong with them.
 func (f *projectFlags) checked() (options project.Options, err error) {
 	options = f.options
-	if _, known := dialect.ByName(options.Dialect); options.Dialect != "" && !known {
-		return options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialect.Names(), ", "))
+	if _, known := dialects.ByName(options.Dialect); options.Dialect != "" && !known {
+		return options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialects.Names(), ", "))
 	}
 	if strings.TrimSpace(f.vars) != "" {
 		vars, problems := yamldoc.Parse("--vars", f.vars)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/yamldoc"
 )
@@ -147,7 +147,7 @@ func TestVolatile(t *testing.T) {
 		"select id, row_number() over () as n, '__runnel_hole_0__' as run, current_date from t":    "current_date n run",
 		"select id, null as luck from t union all select id, random() from u":                      "luck random",
 	} {
-		if got := strings.Join(slices.Sorted(maps.Keys(Volatile(syntax.Parse(query, dialect.DuckDB)))), " "); got != want {
+		if got := strings.Join(slices.Sorted(maps.Keys(Volatile(syntax.Parse(query, duckdb.Dialect.Grammar)))), " "); got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
 	}

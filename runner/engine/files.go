@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 )
 
 // File is a data file on the local disk.
@@ -50,7 +50,7 @@ func (f File) csvOptions(separator string) string {
 	options := fmt.Sprintf(", header%s%t", separator, !f.NoHeader)
 	for _, option := range [][2]string{{"delim", f.Delimiter}, {"quote", f.Quote}, {"escape", f.Escape}, {"new_line", f.Newline}} {
 		if option[1] != "" {
-			options += ", " + option[0] + separator + dialect.DuckDB.QuoteString(option[1])
+			options += ", " + option[0] + separator + duckdb.Dialect.QuoteString(option[1])
 		}
 	}
 	return options
@@ -78,7 +78,7 @@ func (f File) reader() (reader, error) {
 	}
 	var paths []string
 	for _, path := range append([]string{f.Path}, f.More...) {
-		paths = append(paths, dialect.DuckDB.QuoteString(globEscapes.Replace(path)))
+		paths = append(paths, duckdb.Dialect.QuoteString(globEscapes.Replace(path)))
 	}
 	return func(more string) string {
 		return fmt.Sprintf("select * from read_%s([%s], hive_partitioning = false, union_by_name = %t%s%s)",

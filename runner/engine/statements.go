@@ -34,7 +34,7 @@ func relocate(err error, statement string, shift int) error {
 
 func split(d *dialect.Dialect, statements string) []script {
 	var parts []script
-	for _, span := range syntax.Split(statements, d) {
+	for _, span := range syntax.Split(statements, d.Grammar) {
 		parts = append(parts, script{statements, int(span.Start), int(span.End)})
 	}
 	return parts
@@ -56,7 +56,7 @@ var readingWords = strings.Fields("select with from values table pivot unpivot s
 // rows all the same, as WITH ... DELETE does, is stopped by the engine's read-only transaction.
 func (t *Traits) onlyReads(statement string) bool {
 	started, previous := false, ""
-	for token := range syntax.Lex(statement, t.Dialect) {
+	for token := range syntax.Lex(statement, t.Dialect.Grammar) {
 		word := strings.ToLower(token.Span.In(statement))
 		switch {
 		case token.Kind == syntax.TokenComment:

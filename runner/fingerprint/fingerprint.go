@@ -82,7 +82,7 @@ func compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum
 			for _, table := range output.Tables {
 				own, rest = strings.ReplaceAll(own, table.Written, table.Reference.LookupName()), append(rest, table.Written)
 			}
-			if query = append(query, strings.ReplaceAll(syntax.Compact(own, s.Project.Dialect), "\r\n", "\n")); !output.AskedIncremental {
+			if query = append(query, strings.ReplaceAll(syntax.Compact(own, s.Project.Dialect.Grammar), "\r\n", "\n")); !output.AskedIncremental {
 				break
 			}
 		}

@@ -8,8 +8,7 @@ import (
 	"strings"
 
 	spec "runnel/analysis/jobspec"
-	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/types"
+	"runnel/analysis/sql/dialect/postgres"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/write"
@@ -115,7 +114,7 @@ func (t *task) assertColumn(columns []engine.Column, written string) error {
 }
 
 func (t *task) typesDiffer(a, b engine.Column) bool {
-	return differ(types.Parse(t.db.Dialect, a.Type), types.Parse(t.db.Dialect, b.Type))
+	return differ(t.db.Dialect.Types.Parse(a.Type), t.db.Dialect.Types.Parse(b.Type))
 }
 
 func (t *task) assertQuery(fields *y.Node) error {
@@ -227,7 +226,7 @@ func (t *task) comparable(a string, actual engine.Column, b string, expected eng
 		return t.db.Instant(a), t.db.Instant(b)
 	case t.db.Untyped && (actualClass == engine.Text || expectedClass == engine.Text) && actualClass != engine.Other && expectedClass != engine.Other:
 		return "cast(" + a + " as text)", "cast(" + b + " as text)"
-	case actualClass == engine.Other && t.db.Dialect == dialect.Postgres, actualClass == engine.Text:
+	case actualClass == engine.Other && t.db.Dialect == postgres.Dialect, actualClass == engine.Text:
 		return t.db.Cast(a, asText), t.db.Cast(b, asText) // Some of PostgreSQL's types have no equality.
 	case actualClass == expectedClass, isNumber(actualClass) && isNumber(expectedClass):
 		return a, b

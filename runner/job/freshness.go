@@ -36,7 +36,7 @@ func (t *task) fingerprint(rows *y.Node) (string, error) {
 		return "", err
 	}
 	query, err := t.query(set)
-	settings := map[string]any{"": syntax.Compact(query, t.db.Dialect)}
+	settings := map[string]any{"": syntax.Compact(query, t.db.Dialect.Grammar)}
 	for key, value := range t.Fields.Entries {
 		if !inert[key.Text] && (value != rows || query == "") {
 			settings[key.Text] = value.Convert(func(written *y.Node) any {

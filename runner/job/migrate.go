@@ -91,7 +91,7 @@ func (b *table) wanted() shape {
 	for _, column := range rows.Signature.Columns {
 		given, _ := write.Find(declared, column.Name)
 		if given.Type == "" && column.Type.Complete() {
-			given.Type = column.Type.Spell(b.db.Dialect)
+			given.Type = column.Type.Spell(b.db.Dialect.Types)
 		}
 		inferred.columns = append(inferred.columns, engine.Column{Name: b.db.Dialect.Stored(column.Name, column.Exact), Type: given.Type})
 	}
@@ -122,7 +122,7 @@ func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration
 	relaxed := wanted.open || b.isSource() || b.Kind == "merge" || b.word("migrationPolicy", "strict") == "relaxed"
 	for _, old := range existing {
 		column, kept := b.db.FindColumn(wanted.columns, old.Name)
-		from, to := types.Parse(b.db.Dialect, old.Type), types.Parse(b.db.Dialect, column.Type)
+		from, to := b.db.Dialect.Types.Parse(old.Type), b.db.Dialect.Types.Parse(column.Type)
 		change := fmt.Sprintf("column %s changes from %s to %s", old.Name, old.Type, column.Type)
 		switch {
 		case !kept && !relaxed:

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/analysis/sql/syntax"
 	"runnel/runner/engine"
 	"runnel/runner/write"
@@ -22,10 +22,10 @@ var direction = regexp.MustCompile(`(?i)^(\s+(asc|desc))?(\s+nulls\s+(first|last
 // because Trino ignores that of a subquery, as far as the keys are among the query's columns.
 func (t *task) selectInOrder(items string, rows listing) string {
 	selected := "select " + items + " from " + t.from(rows.query)
-	if t.db.Dialect != dialect.Trino {
+	if t.db.Dialect != trino.Dialect {
 		return selected
 	}
-	query := syntax.Parse(rows.query, t.db.Dialect).Query
+	query := syntax.Parse(rows.query, t.db.Dialect.Grammar).Query
 	if query == nil {
 		return selected
 	}

@@ -9,7 +9,7 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner"
 	"runnel/runner/engine"
@@ -333,7 +333,7 @@ func planSchema(t *task) (action, error) {
 		return action{check: opposite(missing), run: func() error { return t.db.DropSchema(t.ctx, schema) }}, err
 	}
 	location, locationErr := t.Text(t.Fields.Get("location").String())
-	if location != "" && t.db.Dialect != dialect.Trino {
+	if location != "" && t.db.Dialect != trino.Dialect {
 		return action{}, fmt.Errorf("a schema of %s has no 'location'", t.db.Dialect.Title)
 	}
 	return action{check: missing, run: func() error {

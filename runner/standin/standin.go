@@ -50,7 +50,7 @@ func (s *Set) Fit(statement string) string {
 }
 
 func (s *Set) nextToken(rest string) (string, syntax.TokenKind) {
-	for token := range syntax.Lex(rest, s.Dialect) {
+	for token := range syntax.Lex(rest, s.Dialect.Grammar) {
 		if token.Kind != syntax.TokenComment {
 			return strings.ToLower(token.Span.In(rest)), token.Kind
 		}

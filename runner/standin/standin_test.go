@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 )
 
 func TestFit(t *testing.T) {
@@ -15,7 +15,7 @@ func TestFit(t *testing.T) {
 		"from @ /* mine */ x, @ as y": `from (q)     /* mine */ x, (q)     as y`,
 		`select @.a from @ "order"`:   `select     "t".a from (q)     "order"`,
 	} {
-		set := Set{Dialect: dialect.Trino}
+		set := Set{Dialect: trino.Dialect}
 		if got := set.Fit(strings.ReplaceAll(template, "@", set.Write("q", `"t"`))); got != want {
 			t.Errorf("%s: got %s, want %s", template, got, want)
 		}

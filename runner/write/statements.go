@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/postgres"
 	"runnel/runner/engine"
 )
 
@@ -209,7 +209,7 @@ func (m *merger) identity() []string {
 		if len(m.keys) > 0 || m.late[name] || m.Cursor.Volatile[strings.ToLower(column.Name)] {
 			continue
 		}
-		if m.Dialect == dialect.Postgres && engine.ClassOf(column.Type) == engine.Other {
+		if m.Dialect == postgres.Dialect && engine.ClassOf(column.Type) == engine.Other {
 			name = "cast(" + name + " as text)" // Some types, such as json, have no equality.
 		}
 		identity = append(identity, name)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/engine"
 )
 
@@ -92,7 +92,7 @@ func (s *versioner) isCurrent(alias string) string {
 // hash gives the ids that dbt would, so that either tool can carry on the other's table.
 func (s *versioner) hash(values ...string) string {
 	joined := join(values, "coalesce(cast(%s as varchar), '')", " || '|' || ")
-	if s.Dialect == dialect.Trino {
+	if s.Dialect == trino.Dialect {
 		return "lower(to_hex(md5(to_utf8(" + joined + "))))"
 	}
 	return "md5(" + joined + ")"

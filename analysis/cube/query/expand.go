@@ -256,7 +256,7 @@ func (p *planner) rewrite(e *cube.Expression, guardDivisors bool, replace func(c
 	slices.SortStableFunc(edits, func(a, b edit) int { return int(cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End)) })
 	var out strings.Builder
 	at, end := int32(0), int32(0)
-	for token := range syntax.Lex(e.SQL, p.dialect) {
+	for token := range syntax.Lex(e.SQL, p.dialect.Grammar) {
 		// A comment at the end would swallow the closing bracket.
 		if token.Kind != syntax.TokenComment {
 			end = token.Span.End

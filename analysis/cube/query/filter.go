@@ -43,7 +43,7 @@ func (g *groupWriter) metricFilter(filter cube.MetricFilter) string {
 func (g *groupWriter) filter(dimension *field, filter Filter) string {
 	subject := g.value(dimension)
 	if inferred := g.typeOf(dimension); dimension.Part.Type == cube.String && inferred.Known() && inferred.Family() != types.Textual {
-		subject = "cast(" + subject + " as " + types.Of(types.Text).Spell(g.dialect) + ")"
+		subject = "cast(" + subject + " as " + types.Of(types.Text).Spell(g.dialect.Types) + ")"
 	}
 	return g.test(filter, subject, dimension.Part.Type, dimension.grain)
 }

@@ -16,7 +16,8 @@ import (
 	"runnel/analysis/cube/query"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 	"runnel/incremental"
 	"runnel/runner/engine"
@@ -42,12 +43,12 @@ func TestResultsEqualIndependentSQL(t *testing.T) {
 }
 
 func TestQueriesParseInEveryDialect(t *testing.T) {
-	for _, d := range dialect.All {
+	for _, d := range dialects.All {
 		s := load(t, t.TempDir(), d.Name)
 		for _, c := range cases(t, "testdata/results.txt") {
 			compiled, err := query.Compile(t.Context(), s, c.request)
 			check(t, err)
-			if errors := syntax.Parse(compiled.SQL, d).Errors; errors != nil {
+			if errors := syntax.Parse(compiled.SQL, d.Grammar).Errors; errors != nil {
 				t.Errorf("%s, %s: %v", d, c.line, errors)
 			}
 		}
@@ -172,7 +173,7 @@ func createTables(t *testing.T, session *engine.Session, schema string) {
 	orNull := func(value any) any { return []any{"null", value}[min(random.IntN(8), 1)] }
 	pick := func(words ...string) string { return "'" + words[random.IntN(len(words))] + "'" }
 	timestamp, date := "timestamp ", "date "
-	if session.Dialect == dialect.SQLite {
+	if session.Dialect == sqlite.Dialect {
 		timestamp, date = "", ""
 	}
 	var loans, renewals []string

@@ -7,11 +7,15 @@ import (
 	"time"
 
 	"runnel/analysis/cube"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/redshift"
+	"runnel/analysis/sql/dialect/snowflake"
+	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/types"
 )
 
-func (p *planner) floatType() string { return types.Of(types.Double).Spell(p.dialect) }
+func (p *planner) floatType() string { return types.Of(types.Double).Spell(p.dialect.Types) }
 
 // isDated reports whether the periods of a grain are whole days, which are then given as dates.
 func isDated(grain string) bool {
@@ -35,9 +39,9 @@ func (p *planner) truncate(value, grain string) string {
 	switch {
 	case grain == "":
 		return value
-	case p.dialect == dialect.SQLite:
+	case p.dialect == sqlite.Dialect:
 		return strings.ReplaceAll(sqliteStarts[grain], "@", value)
-	case p.dialect == dialect.BigQuery:
+	case p.dialect == bigquery.Dialect:
 		start = fmt.Sprintf("timestamp_trunc(cast(%s as timestamp), %s)", value, strings.Replace(grain, "week", "isoweek", 1))
 	default:
 		start = fmt.Sprintf("date_trunc('%s', cast(%s as timestamp))", grain, value)
@@ -59,11 +63,11 @@ func (p *planner) later(start, grain string, periods int) string {
 	}
 	form := "%s + interval '%d' %s"
 	switch p.dialect {
-	case dialect.SQLite:
+	case sqlite.Dialect:
 		form = "datetime(%s, '+%d %ss')"
-	case dialect.Snowflake, dialect.Redshift:
+	case snowflake.Dialect, redshift.Dialect:
 		form = "dateadd(%[3]s, %[2]d, %[1]s)"
-	case dialect.BigQuery, dialect.ClickHouse:
+	case bigquery.Dialect, clickhouse.Dialect:
 		form = "%s + interval %d %s"
 	}
 	return p.truncate(fmt.Sprintf(form, start, periods, unit), grain)
@@ -74,7 +78,7 @@ func (p *planner) timeLiteral(at time.Time, grain string) string {
 	if isDated(grain) {
 		kind, layout = "date ", time.DateOnly
 	}
-	if p.dialect == dialect.SQLite {
+	if p.dialect == sqlite.Dialect {
 		kind = ""
 	}
 	return kind + "'" + at.Format(layout) + "'"

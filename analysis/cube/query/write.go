@@ -8,7 +8,7 @@ import (
 
 	"runnel/analysis/compile"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -57,7 +57,7 @@ func groupName(index int) string { return fmt.Sprint("runnel_group_", index+1) }
 func (p *planner) rows(id project.ID) string {
 	node := p.snapshot.Node(id)
 	rendered := compile.SQL(p.ctx, p.snapshot, node, compile.Request{})
-	statements := syntax.Split(rendered.SQL, p.dialect)
+	statements := syntax.Split(rendered.SQL, p.dialect.Grammar)
 	switch {
 	case len(rendered.Holes) > 0:
 		return p.failf("the SQL of cube '%s' can't be rendered: %s", node.Name, rendered.Holes[0])
@@ -145,7 +145,7 @@ func (p *planner) limit(request Request) string {
 		// Several engines take no OFFSET without a LIMIT.
 		limit = fmt.Sprint("\nlimit ", math.MaxInt32/2)
 	}
-	if p.dialect == dialect.Trino {
+	if p.dialect == trino.Dialect {
 		return offset + limit
 	}
 	return limit + offset

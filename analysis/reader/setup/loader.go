@@ -9,7 +9,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -30,7 +30,7 @@ type Loader struct {
 
 // NewLoader starts a project with nothing in it.
 func NewLoader(files project.Files, options project.Options, layout, marker string) *Loader {
-	return &Loader{Files: files, Marker: marker, project: &project.Project{Layout: layout, Options: options, Dialect: dialect.Any}}
+	return &Loader{Files: files, Marker: marker, project: &project.Project{Layout: layout, Options: options, Dialect: dialects.Any}}
 }
 
 // Project is part of project.Reader.

@@ -8,7 +8,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/diag/pages"
 	"runnel/analysis/reader/catalog"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
 )
@@ -22,7 +22,7 @@ var severitySchema = y.OneOf("error", "warning", "info", "hint", "off")
 
 var settingsSchema = y.Object(
 	y.Optional("severities", y.MapOf(severitySchema), "A severity, or off, for each diagnostic code to change."),
-	y.Optional("dialect", y.OneOf(dialect.Names()...).Opened(), "The SQL dialect, for when there is no profile to tell it."),
+	y.Optional("dialect", y.OneOf(dialects.Names()...).Opened(), "The SQL dialect, for when there is no profile to tell it."),
 	y.Optional("namespace", y.Text, "The namespace label of the metrics that jobs publish."),
 	y.Optional("connections", y.AnyMapping, "Connections that jobs use, by name."),
 	y.Optional("metrics", nil, "Where jobs publish their metrics."),

@@ -11,7 +11,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -57,7 +57,7 @@ const defaultThreads = 4
 // useDialect lets a dialect that the user names decide the adapter too, since macros write SQL for the adapter.
 func (l *Loader) useDialect(target *project.Target) {
 	p := l.project
-	connected, _ := dialect.ByName(target.Adapter)
+	connected, _ := dialects.ByName(target.Adapter)
 	name, at := strings.ToLower(p.Options.Dialect), text.Location{}
 	if name == "" && target.Implicit {
 		name, at = strings.ToLower(l.dialect.String()), l.dialect.Location()
@@ -68,12 +68,12 @@ func (l *Loader) useDialect(target *project.Target) {
 		}
 		return
 	}
-	named, known := dialect.ByName(name)
+	named, known := dialects.ByName(name)
 	if !known {
-		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialect.Names())).
-			WithHelp("Use one of: " + strings.Join(dialect.Names(), ", ") + "."))
+		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialects.Names())).
+			WithHelp("Use one of: " + strings.Join(dialects.Names(), ", ") + "."))
 	}
-	if p.Dialect = named; named != dialect.Any && named != connected {
+	if p.Dialect = named; named != dialects.Any && named != connected {
 		target.Adapter = strings.Replace(name, "postgresql", "postgres", 1)
 		target.Problem = cmp.Or(target.Problem, fmt.Sprintf("the dialect is %s, and no profile gives a connection to it", named.Title))
 	}

@@ -8,7 +8,8 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/reader/setup"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -130,8 +131,8 @@ func (f *fileReader) castOnRead(source *project.Resource) {
 	}
 	from := " from " + cmp.Or(source.Source.Expression, source.Source.Relation.SQL(d)) + " as source)"
 	switch {
-	case casts == nil || d == dialect.SQLite:
-	case d == dialect.DuckDB:
+	case casts == nil || d == sqlite.Dialect:
+	case d == duckdb.Dialect:
 		source.Source.Expression = "(select * replace (" + strings.Join(casts, ", ") + ")" + from
 	case source.Config.ContractEnforced():
 		source.Source.Expression = "(select " + strings.Join(all, ", ") + from

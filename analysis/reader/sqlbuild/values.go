@@ -10,6 +10,10 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/snowflake"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -80,9 +84,9 @@ func (f *fileReader) usesArrays(constant *yamldoc.Node) bool {
 }
 
 var (
-	arrayForms = map[*dialect.Dialect]string{dialect.Postgres: "ARRAY[%s]", dialect.Snowflake: "ARRAY_CONSTRUCT(%s)", dialect.Databricks: "array(%s)"}
+	arrayForms = map[*dialect.Dialect]string{postgres.Dialect: "ARRAY[%s]", snowflake.Dialect: "ARRAY_CONSTRUCT(%s)", databricks.Dialect: "array(%s)"}
 	jsonForms  = map[*dialect.Dialect]string{
-		dialect.Postgres: "%s::JSONB", dialect.Snowflake: "PARSE_JSON(%s)", dialect.Databricks: "parse_json(%s)", dialect.BigQuery: "JSON %s",
+		postgres.Dialect: "%s::JSONB", snowflake.Dialect: "PARSE_JSON(%s)", databricks.Dialect: "parse_json(%s)", bigquery.Dialect: "JSON %s",
 	}
 )
 

@@ -1,7 +1,15 @@
 package bind
 
 import (
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/redshift"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/types"
 )
 
@@ -12,22 +20,22 @@ func (b *binder) arithmetic(op string, x, y value) types.Type {
 		return b.timeArithmetic(op, x.typ, y.typ)
 	case x.typ.Family() != types.Numeric || y.typ.Family() != types.Numeric:
 		return types.Type{}
-	case b.Dialect == dialect.ClickHouse && op == "/" && x.typ.Kind() != types.Decimal && y.typ.Kind() != types.Decimal:
+	case b.Dialect == clickhouse.Dialect && op == "/" && x.typ.Kind() != types.Decimal && y.typ.Kind() != types.Decimal:
 		return types.Of(types.Double)
-	case b.Dialect == dialect.ClickHouse:
+	case b.Dialect == clickhouse.Dialect:
 		return types.Type{}
-	case b.Dialect == dialect.SQLite && x.typ != y.typ && max(x.typ.Kind(), y.typ.Kind()) == types.Double:
+	case b.Dialect == sqlite.Dialect && x.typ != y.typ && max(x.typ.Kind(), y.typ.Kind()) == types.Double:
 		return types.Of(types.Double)
 	}
 	common := b.unify(x, y).typ
 	switch {
 	case op == "/":
 		return b.quotient(common, x.typ, y.typ)
-	case op == "div" || b.Dialect == dialect.DuckDB && op == "//" && !common.Kind().IsInteger():
+	case op == "div" || b.Dialect == duckdb.Dialect && op == "//" && !common.Kind().IsInteger():
 		return types.Type{}
 	case common.Kind() != types.Decimal:
 		return common
-	case b.Dialect == dialect.DuckDB:
+	case b.Dialect == duckdb.Dialect:
 		return decimalArithmetic(op, x.typ, y.typ)
 	}
 	return types.Of(types.Decimal)
@@ -35,17 +43,17 @@ func (b *binder) arithmetic(op string, x, y value) types.Type {
 
 func (b *binder) quotient(common, x, y types.Type) types.Type {
 	switch kind := common.Kind(); {
-	case b.Dialect == dialect.DuckDB:
+	case b.Dialect == duckdb.Dialect:
 		if x.Kind() != types.Double && y.Kind() != types.Double && (x.Kind() == types.Real || y.Kind() == types.Real) {
 			return types.Of(types.Real)
 		}
 		return types.Of(types.Double)
 	case kind == types.Double:
-	case b.Dialect == dialect.Any:
+	case b.Dialect == dialects.Any:
 		return types.Type{}
 	case kind == types.Decimal:
 		return types.Of(types.Decimal)
-	case kind != types.Unknown && (b.Dialect == dialect.BigQuery || b.Dialect == dialect.Databricks):
+	case kind != types.Unknown && (b.Dialect == bigquery.Dialect || b.Dialect == databricks.Dialect):
 		return types.Of(types.Double)
 	}
 	return common
@@ -81,9 +89,9 @@ func (b *binder) timeArithmetic(op string, x, y types.Type) types.Type {
 	isPoint := func(k types.Kind) bool {
 		return k == types.Date || k == types.Timestamp || k == types.TimestampTZ
 	}
-	likePostgres := b.Dialect == dialect.DuckDB || b.Dialect == dialect.Postgres || b.Dialect == dialect.Redshift
+	likePostgres := b.Dialect == duckdb.Dialect || b.Dialect == postgres.Dialect || b.Dialect == redshift.Dialect
 	switch {
-	case b.Dialect == dialect.SQLite:
+	case b.Dialect == sqlite.Dialect:
 	case op == "*" || op == "/":
 		if x.Family() == types.Numeric && right == types.Interval || left == types.Interval && y.Family() == types.Numeric {
 			return types.Of(types.Interval)
@@ -92,12 +100,12 @@ func (b *binder) timeArithmetic(op string, x, y types.Type) types.Type {
 	case x.Family() != types.Temporal:
 	case right == types.Interval && left != types.Date, left == types.Date && right.IsInteger():
 		return x
-	case right == types.Interval && b.Dialect == dialect.Trino:
+	case right == types.Interval && b.Dialect == trino.Dialect:
 		return x
 	case !likePostgres:
 	case right == types.Interval:
 		return types.Of(types.Timestamp)
-	case left == types.Date && right == types.Date && b.Dialect == dialect.DuckDB:
+	case left == types.Date && right == types.Date && b.Dialect == duckdb.Dialect:
 		return types.Of(types.BigInt)
 	case left == types.Date && right == types.Date:
 		return types.Of(types.Integer)

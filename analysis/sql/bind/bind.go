@@ -9,7 +9,6 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -193,7 +192,7 @@ func (b *binder) signature(output *relation) *Signature {
 
 // storedName is a name as the engine keeps it, except that it is not turned to upper case, which people don't write.
 func (b *binder) storedName(n name) string {
-	if b.Dialect.Case == dialect.FoldUpper {
+	if b.Dialect.Case == syntax.FoldUpper {
 		return n.text
 	}
 	return b.Dialect.Stored(n.text, n.exact)

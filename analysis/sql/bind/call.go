@@ -4,7 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 )
@@ -40,7 +44,7 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	aggregate := b.isAggregate(call, function)
 	mark, firstRead, shielded := len(b.stack), len(b.reads), b.shielded
 	b.shielded = shielded || function == nil || aggregate && call.Over == nil || function.Kind == functions.Table
-	if len(call.Qualifier) > 0 && b.Dialect.Has(dialect.MethodCalls) && function == nil {
+	if len(call.Qualifier) > 0 && b.Dialect.Has(syntax.MethodCalls) && function == nil {
 		b.receiver(call, s)
 	}
 	args := b.callArguments(call, function, s)
@@ -68,14 +72,14 @@ func (b *binder) isAggregate(call *syntax.Call, function *functions.Function) bo
 		return call.Distinct || call.Filter != nil || call.WithinGroup || functions.IsCombined(b.Dialect, call.Func.Name)
 	}
 	// SQLite's min and max of several arguments compare those.
-	compares := b.Dialect == dialect.SQLite && len(call.Args) > 1 && (function.Name == "min" || function.Name == "max")
+	compares := b.Dialect == sqlite.Dialect && len(call.Args) > 1 && (function.Name == "min" || function.Name == "max")
 	return function.Kind == functions.Aggregate && !compares
 }
 
 // receiver binds what stands before the name in a.f(): a column, or else a schema.
 func (b *binder) receiver(call *syntax.Call, s *scope) {
 	how := onlyListed
-	if b.Dialect == dialect.DuckDB && functions.Find(b.Dialect, call.Func.Name) != nil && call.Qualifier[0].Name != "main" {
+	if b.Dialect == duckdb.Dialect && functions.Find(b.Dialect, call.Func.Name) != nil && call.Qualifier[0].Name != "main" {
 		how = mayExist
 	}
 	b.valueOf(b.resolve(call.Qualifier, s, how))
@@ -114,14 +118,14 @@ func (b *binder) isKeyword(call *syntax.Call, function *functions.Function, posi
 	isPart := dateParts.has(nameOf(id))
 	isColumn := func() bool { return b.lookup(id, s, onlyListed).column != nil }
 	switch {
-	case function == nil || b.Dialect == dialect.Any && strings.EqualFold(function.Name, "week"):
+	case function == nil || b.Dialect == dialects.Any && strings.EqualFold(function.Name, "week"):
 		return isPart && !isColumn()
-	case b.Dialect == dialect.Any:
+	case b.Dialect == dialects.Any:
 		// Engines differ in where the word stands.
 		return function.TakesWord(position) && (isPart || function.TakesName()) && !isColumn()
 	case !function.TakesWord(position):
 		return false
-	case b.Dialect == dialect.ClickHouse || b.Dialect == dialect.Databricks:
+	case b.Dialect == clickhouse.Dialect || b.Dialect == databricks.Dialect:
 		// With two arguments these functions count days, or take their unit as a string.
 		return isPart && len(call.Args) == 3
 	}

@@ -11,6 +11,7 @@ import (
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/bind/bindtest"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 )
 
 func detailOf(query string, d *dialect.Dialect) *bind.Detail {
@@ -36,7 +37,7 @@ func TestOccurrences(t *testing.T) {
 		"select s.‹k› from (select {‹k›: a} as s from t)",
 	} {
 		query := strings.NewReplacer("‹", "", "›", "").Replace(marked)
-		detail := detailOf(query, dialect.DuckDB)
+		detail := detailOf(query, duckdb.Dialect)
 		first, _ := detail.At(strings.Index(marked, "‹"))
 		got := query
 		for _, o := range slices.Backward(detail.Occurrences) {
@@ -67,7 +68,7 @@ func TestScopes(t *testing.T) {
 		"select (select ^ from u) from t as p":                                "u[a d e] p[a b c] [] []",
 		"select list_transform([1], e -> ^) from v":                           "v[a f g] [e] []",
 	} {
-		scope := detailOf(strings.Replace(query, "^", "probe", 1), dialect.DuckDB).ScopeAt(strings.Index(query, "^"))
+		scope := detailOf(strings.Replace(query, "^", "probe", 1), duckdb.Dialect).ScopeAt(strings.Index(query, "^"))
 		got := ""
 		for _, r := range scope.Relations {
 			got += fmt.Sprint(r.Name, names(r.Columns), " ")
@@ -79,7 +80,7 @@ func TestScopes(t *testing.T) {
 }
 
 func TestStarsAndTables(t *testing.T) {
-	detail := detailOf("select * exclude (c, e) from t join u x using (a), raw.people", dialect.DuckDB)
+	detail := detailOf("select * exclude (c, e) from t join u x using (a), raw.people", duckdb.Dialect)
 	star := detail.Stars[0]
 	got := []any{names(star.Columns), star.Qualifiers, star.OpenBecause, detail.Tables[2].Parts, detail.Tables[1].Symbol.Name}
 	want := []any{[]string{"a", "b", "d"}, []string{"", "t", "x"}, "raw.people is not a node of the project", []string{"raw", "people"}, "u"}
@@ -90,7 +91,7 @@ func TestStarsAndTables(t *testing.T) {
 
 func TestConditionsAndUses(t *testing.T) {
 	query := "with x as (select a, b, c from t) select x.b from x join u on x.a = u.a where d > 0 order by e"
-	lineage := bind.Bind(bindtest.Input(query, dialect.DuckDB)).Lineage
+	lineage := bind.Bind(bindtest.Input(query, duckdb.Dialect)).Lineage
 	if got, want := origins(lineage.Conditions), "t.a JOINED, u.a JOINED, u.d FILTERED"; got != want {
 		t.Errorf("conditions: got %s, want %s", got, want)
 	}

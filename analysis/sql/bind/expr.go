@@ -3,7 +3,10 @@ package bind
 import (
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/snowflake"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -127,14 +130,14 @@ func (b *binder) literal(l *syntax.Literal) value {
 	case syntax.LitString:
 		return value{typ: types.Of(types.Text), literal: stringLiteral}
 	case syntax.LitBytes:
-		if b.Dialect != dialect.DuckDB && b.Dialect != dialect.Postgres && b.Dialect != dialect.ClickHouse {
+		if b.Dialect != duckdb.Dialect && b.Dialect != postgres.Dialect && b.Dialect != clickhouse.Dialect {
 			return value{typ: types.Of(types.Bytes)}
 		}
 	case syntax.LitNumber:
 		return b.number(l.Text)
 	case syntax.LitParam:
 		// $1 in Snowflake and #1 in DuckDB are columns by position.
-		if l.Text[0] == '#' || l.Text[0] == '$' && b.Dialect == dialect.Snowflake && l.Text[len(l.Text)-1] <= '9' {
+		if l.Text[0] == '#' || l.Text[0] == '$' && b.Dialect == snowflake.Dialect && l.Text[len(l.Text)-1] <= '9' {
 			b.push(b.stopped(&stop{byPosition, "it is taken by its position"}))
 		}
 	}
@@ -191,7 +194,7 @@ func (b *binder) inTable(op *syntax.Op, s *scope) value {
 		b.expr(op.Args[1], s)
 	} else if result := b.resolve(written.Parts, s, onlyListed); result.column != nil {
 		b.valueOf(result)
-	} else if c, _ := b.findCTE(s, nameOf(written.Parts[0])); c != nil || b.Dialect != dialect.DuckDB {
+	} else if c, _ := b.findCTE(s, nameOf(written.Parts[0])); c != nil || b.Dialect != duckdb.Dialect {
 		src := b.tableName(&syntax.TableName{At: written.At, Parts: written.Parts, NameSpan: written.Span}, s)
 		b.push(b.rowValue(src.relation).flow)
 	} else {
@@ -228,7 +231,7 @@ func (b *binder) structure(members []syntax.Expr, s *scope) value {
 
 func (b *binder) cast(cast *syntax.Cast, s *scope) value {
 	b.expr(cast.Expr, s)
-	return value{typ: types.FromSyntax(b.Dialect, cast.Type)}
+	return value{typ: b.Dialect.Types.FromSyntax(cast.Type)}
 }
 
 func (b *binder) choice(choice *syntax.Case, s *scope) value {

@@ -8,9 +8,10 @@ import (
 
 	"runnel/analysis/sql/bind/bindtest"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 )
 
-var allDialects = append(slices.Clone(dialect.All), dialect.Any)
+var allDialects = append(slices.Clone(dialects.All), dialects.Any)
 
 // checkAnyText checks what must hold for the result of any text.
 func checkAnyText(t *testing.T, query string, d *dialect.Dialect) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -136,7 +136,7 @@ func (b *binder) markKeys(f *frame, exprs []syntax.Expr, keys groupKeys) bool {
 }
 
 func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
-	if b.Dialect == dialect.ClickHouse && len(r.column.flow) == 0 {
+	if b.Dialect == clickhouse.Dialect && len(r.column.flow) == 0 {
 		return true // it may fold a subquery's constant
 	}
 	n := r.column.name

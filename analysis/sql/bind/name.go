@@ -5,7 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -43,9 +42,9 @@ func (b *binder) same(x, y name) bool {
 	switch rule := b.Dialect.Case; {
 	case !x.alike(y):
 		return false
-	case rule == dialect.Sensitive:
+	case rule == syntax.Sensitive:
 		return x.text == y.text
-	case (rule == dialect.FoldLower || rule == dialect.FoldUpper) && (x.exact || y.exact):
+	case (rule == syntax.FoldLower || rule == syntax.FoldUpper) && (x.exact || y.exact):
 		return b.Dialect.Key(x.text, x.exact) == b.Dialect.Key(y.text, y.exact)
 	}
 	return true
@@ -53,7 +52,7 @@ func (b *binder) same(x, y name) bool {
 
 // sameTable is same for tables, where quotes are ignored: whether a project quotes its tables is a setting.
 func (b *binder) sameTable(x, y name) bool {
-	return x.alike(y) && (b.Dialect.Case != dialect.Sensitive || x.text == y.text)
+	return x.alike(y) && (b.Dialect.Case != syntax.Sensitive || x.text == y.text)
 }
 
 // spell writes a column's name so that it finds that column.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -93,7 +93,7 @@ func (b *binder) postgresName(e syntax.Expr) string {
 		if inner := b.postgresName(e.Expr); inner != none && inner != "case" || e.Type == nil {
 			return inner
 		}
-		if internal := postgresTypeNames[types.FromSyntax(b.Dialect, e.Type).Kind()]; internal != "" {
+		if internal := postgresTypeNames[b.Dialect.Types.FromSyntax(e.Type).Kind()]; internal != "" {
 			return internal
 		}
 		return e.Type.Name
@@ -132,7 +132,7 @@ func (b *binder) printAsDuckDB(out *strings.Builder, e syntax.Expr) {
 		b.printCall(out, e)
 		return
 	case *syntax.Cast:
-		if t := types.FromSyntax(b.Dialect, e.Type); t.Known() && !e.Try {
+		if t := b.Dialect.Types.FromSyntax(e.Type); t.Known() && !e.Try {
 			out.WriteString("CAST(")
 			b.printAsDuckDB(out, e.Expr)
 			out.WriteString(" AS " + t.String() + ")")
@@ -194,7 +194,7 @@ func (b *binder) namedInJoin(output *relation, c *column, from *source, f *frame
 		return c
 	}
 	qualified := newName(from.name.text+"."+c.text, true)
-	if first := f.sources[0]; b.Dialect != dialect.ClickHouse || first == from || b.listed(first.relation, c.name) == nil {
+	if first := f.sources[0]; b.Dialect != clickhouse.Dialect || first == from || b.listed(first.relation, c.name) == nil {
 		output.tolerated = append(output.tolerated, qualified)
 		return c
 	}

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/snowflake"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -107,7 +110,7 @@ func (b *binder) pivoted(p *syntax.Pivot, s *scope) *relation {
 
 // pivotLabels are the names of a PIVOT's values, and whether the engine's way to make them is known.
 func (b *binder) pivotLabels(p *syntax.Pivot) ([]name, bool) {
-	if len(p.On) != 1 || p.On[0].Dynamic || b.Dialect == dialect.Any {
+	if len(p.On) != 1 || p.On[0].Dynamic || b.Dialect == dialects.Any {
 		return nil, false
 	}
 	var labels []name
@@ -128,9 +131,9 @@ func (b *binder) valueLabel(constant *syntax.Literal) name {
 	switch {
 	case constant.Kind != syntax.LitString && constant.Kind != syntax.LitNumber, strings.ContainsAny(constant.Text, `'\`):
 		return name{}
-	case b.Dialect == dialect.Snowflake && constant.Kind == syntax.LitString:
+	case b.Dialect == snowflake.Dialect && constant.Kind == syntax.LitString:
 		return newName("'"+constant.Text+"'", true)
-	case b.Dialect == dialect.BigQuery && (constant.Kind == syntax.LitNumber || !isWord(constant.Text)):
+	case b.Dialect == bigquery.Dialect && (constant.Kind == syntax.LitNumber || !isWord(constant.Text)):
 		return name{}
 	}
 	return newName(constant.Text, true)
@@ -138,11 +141,11 @@ func (b *binder) valueLabel(constant *syntax.Literal) name {
 
 func (b *binder) pivotName(label name, aggregate string, aggregates int) name {
 	switch {
-	case aggregate == "" || b.Dialect == dialect.Databricks && aggregates == 1:
+	case aggregate == "" || b.Dialect == databricks.Dialect && aggregates == 1:
 		return label
-	case b.Dialect == dialect.BigQuery:
+	case b.Dialect == bigquery.Dialect:
 		return newName(aggregate+"_"+label.text, false)
-	case b.Dialect == dialect.Snowflake && label.exact:
+	case b.Dialect == snowflake.Dialect && label.exact:
 		return newName(label.text+"_"+strings.ToUpper(aggregate), true)
 	}
 	return newName(label.text+"_"+aggregate, label.exact)
@@ -177,12 +180,12 @@ func (b *binder) unpivoted(p *syntax.Pivot, s *scope) *relation {
 	}
 	for _, id := range p.Names {
 		label := b.define(id, typed(types.Text), nil)
-		if b.Dialect == dialect.BigQuery {
+		if b.Dialect == bigquery.Dialect {
 			label.value = value{} // the labels may be integers
 		}
 		names = append(names, label)
 	}
-	if b.Dialect == dialect.BigQuery {
+	if b.Dialect == bigquery.Dialect {
 		names, values = values, names
 	}
 	for _, c := range append(names, values...) {

@@ -5,6 +5,11 @@ import (
 	"strconv"
 
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -239,8 +244,8 @@ func (b *binder) values(values *syntax.Values, s *scope) *relation {
 		b.raise(mark, Derived)
 		n := newName(valuesColumn(b.Dialect, i), false)
 		b.add(r, slot{column: b.columns.New(column{name: n, value: all.settled(), flow: b.collect(mark)}), span: values.Span})
-		if b.Dialect == dialect.Any {
-			for _, d := range dialect.All {
+		if b.Dialect == dialects.Any {
+			for _, d := range dialects.All {
 				r.tolerated = append(r.tolerated, newName(valuesColumn(d, i), false))
 			}
 		}
@@ -253,13 +258,13 @@ func (b *binder) values(values *syntax.Values, s *scope) *relation {
 
 func valuesColumn(d *dialect.Dialect, i int) string {
 	switch d {
-	case dialect.DuckDB, dialect.Any:
+	case duckdb.Dialect, dialects.Any:
 		return "col" + strconv.Itoa(i)
-	case dialect.Trino:
+	case trino.Dialect:
 		return "_col" + strconv.Itoa(i)
-	case dialect.Databricks:
+	case databricks.Dialect:
 		return "col" + strconv.Itoa(i+1)
-	case dialect.ClickHouse:
+	case clickhouse.Dialect:
 		return "c" + strconv.Itoa(i+1)
 	}
 	return "column" + strconv.Itoa(i+1)

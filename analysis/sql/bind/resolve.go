@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
@@ -68,7 +67,7 @@ func (b *binder) resolveBare(id syntax.Ident, s *scope, how need) found {
 		return result
 	}
 	switch {
-	case id.Quoted && b.Dialect.Has(dialect.DoubleQuotedStrings) && strings.HasPrefix(b.text(id.Span), `"`):
+	case id.Quoted && b.Dialect.Has(syntax.DoubleQuotedStrings) && strings.HasPrefix(b.text(id.Span), `"`):
 		return b.constant(n, types.Text)
 	case b.isPseudo(n) || b.isVariable(n):
 		return b.constant(n, types.Unknown)

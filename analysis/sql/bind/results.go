@@ -4,7 +4,15 @@ import (
 	"strconv"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/redshift"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
@@ -31,7 +39,7 @@ func (b *binder) callValue(call *syntax.Call, function *functions.Function, args
 	if arg.literal == nullLiteral && result.Rule != functions.Common && result.Rule != functions.Joined {
 		return value{}
 	}
-	if arg.typ.Kind() == types.JSON && b.Dialect == dialect.DuckDB && result.Rule != functions.Common {
+	if arg.typ.Kind() == types.JSON && b.Dialect == duckdb.Dialect && result.Rule != functions.Common {
 		return value{} // it is text in disguise, and some functions drop the disguise
 	}
 	switch result.Rule {
@@ -68,15 +76,15 @@ func (b *binder) sumOf(t types.Type) types.Type {
 	switch d := b.Dialect; {
 	case kind == types.Double, kind == types.Interval:
 		return t
-	case kind == types.Real && (d == dialect.Postgres || d == dialect.Trino):
+	case kind == types.Real && (d == postgres.Dialect || d == trino.Dialect):
 		return t
 	case kind == types.Real:
 		return types.Of(types.Double)
-	case d == dialect.DuckDB && kind == types.Decimal && t != types.Of(types.Decimal):
+	case d == duckdb.Dialect && kind == types.Decimal && t != types.Of(types.Decimal):
 		return types.DecimalOf(widestDecimal, scale)
-	case d == dialect.DuckDB && (kind == types.Bool || kind.IsInteger() && kind != types.UHugeInt):
+	case d == duckdb.Dialect && (kind == types.Bool || kind.IsInteger() && kind != types.UHugeInt):
 		return types.Of(types.HugeInt)
-	case kind == types.Decimal, d == dialect.Postgres && kind == types.BigInt:
+	case kind == types.Decimal, d == postgres.Dialect && kind == types.BigInt:
 		return types.Of(types.Decimal)
 	case kind.IsInteger() && kind <= types.BigInt:
 		return types.Of(types.BigInt)
@@ -86,15 +94,15 @@ func (b *binder) sumOf(t types.Type) types.Type {
 
 func (b *binder) averageOf(t types.Type) types.Type {
 	switch d, kind := b.Dialect, t.Kind(); {
-	case t.Family() != types.Numeric, d == dialect.Trino && kind == types.Real:
+	case t.Family() != types.Numeric, d == trino.Dialect && kind == types.Real:
 		return types.Type{}
-	case kind.IsFloat(), d == dialect.DuckDB, d == dialect.SQLite, d == dialect.ClickHouse:
+	case kind.IsFloat(), d == duckdb.Dialect, d == sqlite.Dialect, d == clickhouse.Dialect:
 		return types.Of(types.Double)
-	case d == dialect.Any:
+	case d == dialects.Any:
 		return types.Type{}
-	case kind == types.Decimal, d == dialect.Postgres:
+	case kind == types.Decimal, d == postgres.Dialect:
 		return types.Of(types.Decimal)
-	case d == dialect.Redshift:
+	case d == redshift.Dialect:
 		return types.Of(types.BigInt)
 	}
 	return types.Of(types.Double)
@@ -105,15 +113,15 @@ func (b *binder) rounded(call *syntax.Call, t types.Type) types.Type {
 	precision, scale := t.Digits()
 	keepsIntegers := strings.EqualFold(call.Func.Name, "round") || strings.EqualFold(call.Func.Name, "trunc")
 	switch d, kind := b.Dialect, t.Kind(); {
-	case kind == types.Double && (d != dialect.Databricks || keepsIntegers):
+	case kind == types.Double && (d != databricks.Dialect || keepsIntegers):
 		return t
-	case kind == types.Decimal && d != dialect.DuckDB:
+	case kind == types.Decimal && d != duckdb.Dialect:
 		return types.Of(types.Decimal)
-	case kind.IsInteger() && (d == dialect.Trino || d == dialect.DuckDB && keepsIntegers && kind <= types.HugeInt):
+	case kind.IsInteger() && (d == trino.Dialect || d == duckdb.Dialect && keepsIntegers && kind <= types.HugeInt):
 		return t
-	case kind.IsInteger() && (d == dialect.BigQuery || d == dialect.DuckDB && !keepsIntegers):
+	case kind.IsInteger() && (d == bigquery.Dialect || d == duckdb.Dialect && !keepsIntegers):
 		return types.Of(types.Double)
-	case d != dialect.DuckDB:
+	case d != duckdb.Dialect:
 	case kind == types.Real:
 		return t
 	case precision > 0 && len(call.Args) == 1:
@@ -131,14 +139,14 @@ func (b *binder) rounded(call *syntax.Call, t types.Type) types.Type {
 // moment is the type of a point in time after it is truncated or moved.
 func (b *binder) moment(t types.Type) types.Type {
 	switch d, kind := b.Dialect, t.Kind(); {
-	case kind == types.Timestamp, kind == types.TimestampTZ && d != dialect.Redshift:
+	case kind == types.Timestamp, kind == types.TimestampTZ && d != redshift.Dialect:
 		return t
 	case kind != types.Date:
-	case d == dialect.DuckDB, d == dialect.Redshift:
+	case d == duckdb.Dialect, d == redshift.Dialect:
 		return types.Of(types.Timestamp)
-	case d == dialect.Postgres:
+	case d == postgres.Dialect:
 		return types.Of(types.TimestampTZ)
-	case d == dialect.Trino, d == dialect.BigQuery:
+	case d == trino.Dialect, d == bigquery.Dialect:
 		return t
 	}
 	return types.Type{}
@@ -151,11 +159,11 @@ func (b *binder) datePart(call *syntax.Call) types.Type {
 		return types.Type{}
 	}
 	switch word := strings.ToLower(part.Text); {
-	case b.Dialect == dialect.DuckDB && (word == "epoch" || word == "julian"):
+	case b.Dialect == duckdb.Dialect && (word == "epoch" || word == "julian"):
 		return types.Of(types.Double)
-	case b.Dialect == dialect.BigQuery && (word == "date" || word == "time" || word == "datetime"):
-		return types.Parse(b.Dialect, word)
-	case b.Dialect == dialect.DuckDB, b.Dialect == dialect.BigQuery:
+	case b.Dialect == bigquery.Dialect && (word == "date" || word == "time" || word == "datetime"):
+		return b.Dialect.Types.Parse(word)
+	case b.Dialect == duckdb.Dialect, b.Dialect == bigquery.Dialect:
 		return types.Of(types.BigInt)
 	}
 	return types.Type{}

@@ -3,6 +3,16 @@ package bind
 import (
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/redshift"
+	"runnel/analysis/sql/dialect/snowflake"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/types"
 )
 
@@ -125,7 +135,7 @@ func niladic(now types.Kind, texts, timestamps string) wordSet[types.Kind] {
 const sessionWords = "current_user current_role current_schema current_catalog session_user user"
 
 var rulesOf = map[*dialect.Dialect]*rules{
-	dialect.DuckDB: {
+	duckdb.Dialect: {
 		traits: dottedFields | wholeRows | implicitLateral | usingInPlace | partialColumnLists | keepsDeclaredCase |
 			columnsExpressions | commaBindsLoosely | usingKeysWin | aliasQualifier,
 		aliasesIn: inSelect | inWhere | afterGrouping,
@@ -133,19 +143,19 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		niladic: niladic(types.TimestampTZ, sessionWords, "localtimestamp"), pseudo: words("rowid filename file_row_number file_index"),
 		pseudoPrefixes: []string{"unnamed_subquery"},
 	},
-	dialect.SQLite: {
+	sqlite.Dialect: {
 		traits:    onSeesLaterTables | usingInPlace | implicitRecursion | forwardCTEs | keepsDeclaredCase,
 		aliasesIn: inOn | inWhere | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Warning, repeatSeparator: ":", unnamed: asWritten,
 		niladic: wordSet[types.Kind]{}.add("current_date current_time current_timestamp", types.Text), pseudo: words(sqlitePseudo),
 	},
-	dialect.Postgres: {
+	postgres.Dialect: {
 		traits:    wholeRows | aliasNamesColumn | partialColumnLists | keysDetermineColumns | commaBindsLoosely,
 		aliasesIn: inGroupBy,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, wrongCase: diag.Error, unnamed: likePostgres,
 		niladic: niladic(types.TimestampTZ, sessionWords+" system_user", "localtimestamp"), pseudo: words(postgresPseudo),
 	},
-	dialect.Redshift: {
+	redshift.Dialect: {
 		traits:    dottedFields | bareDateParts | arrayPaths | aliasNamesColumn | partialColumnLists,
 		aliasesIn: inSelect | inOn | inWhere | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likePostgres,
@@ -153,7 +163,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 			add("current_user_id current_aws_account current_namespace", types.Unknown),
 		pseudo: words(redshiftPseudo), pseudoPrefixes: []string{"$"},
 	},
-	dialect.Snowflake: {
+	snowflake.Dialect: {
 		traits: onSeesLaterTables | implicitRecursion | forwardCTEs | bareDateParts | sequences | partialColumnLists | implicitLateral |
 			usingPrefersLeft | usingKeysWin,
 		aliasesIn: everywhere,
@@ -162,25 +172,25 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		niladic: niladic(types.Unknown, "current_user", "").add("localtimestamp", types.Unknown),
 		pseudo:  words(snowflakePseudo), pseudoPrefixes: []string{"metadata$", "$"},
 	},
-	dialect.BigQuery: {
+	bigquery.Dialect: {
 		traits:    dottedFields | wholeRows | rowsFirst | bareDateParts | arrayPaths | valueTables | scriptVariables,
 		aliasesIn: afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeBigQuery,
 		niladic: niladic(types.TimestampTZ, "", "current_datetime"), pseudo: words(bigQueryPseudo),
 	},
-	dialect.Trino: {
+	trino.Dialect: {
 		traits:    dottedFields | commaBindsLoosely | usingTakesKeys,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeTrino,
 		niladic:        niladic(types.TimestampTZ, "current_user current_schema current_catalog current_path", "localtimestamp"),
 		pseudoPrefixes: []string{"$"},
 	},
-	dialect.Databricks: {
+	databricks.Dialect: {
 		traits:    dottedFields | bareDateParts | scriptVariables | repeatsAreOneColumn,
 		aliasesIn: inSelect | afterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeSpark,
 		niladic: niladic(types.TimestampTZ, "current_user session_user user", ""), pseudo: words(databricksPseudo),
 	},
-	dialect.ClickHouse: {
+	clickhouse.Dialect: {
 		traits: dottedFields | forwardAliases | aliasesFirst | onSeesLaterTables | forwardCTEs | bareDateParts |
 			tableNameSurvivesAlias | dottedColumns | exceptIgnoresMissing | semiJoinsShowBothSides | columnsExpressions,
 		aliasesIn: everywhere,
@@ -188,7 +198,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		niladic: niladic(types.Timestamp, "current_user", ""), pseudo: words(clickHousePseudo),
 	},
 	// What only one engine accepts is probably a mistake, and so a warning.
-	dialect.Any: {
+	dialects.Any: {
 		traits: dottedFields | wholeRows | forwardAliases | implicitLateral | onSeesLaterTables | usingInPlace | implicitRecursion |
 			forwardCTEs | bareDateParts | arrayPaths | valueTables | aliasNamesColumn | partialColumnLists | tableNameSurvivesAlias |
 			dottedColumns | sequences | columnsExpressions | scriptVariables | aliasQualifier,

@@ -7,7 +7,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -25,7 +25,7 @@ func wideInput(query string, width int) Input {
 	for i := range width {
 		signature.Columns = append(signature.Columns, Column{Name: fmt.Sprint("c", i)})
 	}
-	return Input{Tree: syntax.Parse(query, dialect.DuckDB), SQL: query, Dialect: dialect.DuckDB, Catalog: func(written string) *Table {
+	return Input{Tree: syntax.Parse(query, duckdb.Dialect.Grammar), SQL: query, Dialect: duckdb.Dialect, Catalog: func(written string) *Table {
 		return &Table{Node: project.ID(written), Name: written, Signature: signature}
 	}}
 }

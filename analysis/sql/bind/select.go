@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -83,7 +83,7 @@ func (b *binder) declareAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
 	if sel.OpenItems && f.hiddenAliases == nil {
 		f.hiddenAliases = b.holeIn(sel)
 	}
-	if b.Dialect.Has(dialect.InlineAliases) {
+	if b.Dialect.Has(syntax.InlineAliases) {
 		b.declareInlineAliases(f, sel, q)
 	}
 }
@@ -181,7 +181,7 @@ func (b *binder) item(a *alias, s *scope) *column {
 		return c
 	}
 	found := b.resolve(written.Parts, s, mustExist)
-	if !a.explicit && b.Dialect == dialect.ClickHouse && (len(found.fields) > 0 || strings.Contains(found.text, ".")) {
+	if !a.explicit && b.Dialect == clickhouse.Dialect && (len(found.fields) > 0 || strings.Contains(found.text, ".")) {
 		// ClickHouse names a column of a nested table, or a field, by its whole path.
 		c.name = newName(strings.Join(append([]string{found.text}, identNames(found.fields)...), "."), true)
 	}

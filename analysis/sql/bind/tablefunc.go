@@ -5,7 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
@@ -55,7 +59,7 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 		b.record(t.Alias.Name.Span, element, Defines)
 	}
 	for i, written := range t.Alias.Types {
-		src.slots[i].typ = types.FromSyntax(b.Dialect, written)
+		src.slots[i].typ = b.Dialect.Types.FromSyntax(written)
 	}
 	b.addOffset(src, t.Offset)
 	return src
@@ -100,7 +104,7 @@ func (b *binder) valueTable(array *column, alias syntax.Alias, offset syntax.Ide
 		r.rests[0].because = "the type of an array's elements isn't known"
 		r.rests[0].unlikely = alias.Name.Name != ""
 	}
-	if b.Dialect == dialect.Any {
+	if b.Dialect == dialects.Any {
 		r.tolerated = append(r.tolerated, newName("unnest", false))
 	}
 	src := b.sources.New(source{relation: r, name: nameOf(alias.Name), title: "UNNEST", aliased: true, anyName: alias.Name.Hole})
@@ -147,7 +151,7 @@ func (b *binder) unnest(call *syntax.Call, t *syntax.TableFunc, s *scope) *relat
 		arrays = append(arrays, array)
 		element := array.typ.Element()
 		mayHoldRows := array.typ.Kind() != types.Array || !element.Known() || element.Kind() == types.Struct
-		keepsRows := b.Dialect == dialect.DuckDB || b.Dialect == dialect.Postgres && t.Alias.Name.Name != ""
+		keepsRows := b.Dialect == duckdb.Dialect || b.Dialect == postgres.Dialect && t.Alias.Name.Name != ""
 		spreads = spreads || mayHoldRows && !keepsRows || array.typ.Kind() == types.Struct
 	}
 	named := len(t.Alias.Columns)
@@ -159,7 +163,7 @@ func (b *binder) unnest(call *syntax.Call, t *syntax.TableFunc, s *scope) *relat
 	}
 	for _, array := range arrays {
 		element := b.elementColumn(array, newName("unnest", false))
-		if b.Dialect == dialect.Trino && element.typ.Kind() == types.Struct {
+		if b.Dialect == trino.Dialect && element.typ.Kind() == types.Struct {
 			element.value = value{}
 		}
 		b.add(r, slot{column: element})
@@ -285,7 +289,7 @@ func (b *binder) seriesType(args []value) types.Type {
 	switch {
 	case bounds.Family() == types.Temporal:
 		return b.moment(bounds)
-	case bounds.Kind().IsInteger() && b.Dialect != dialect.Postgres:
+	case bounds.Kind().IsInteger() && b.Dialect != postgres.Dialect:
 		return types.Of(types.BigInt)
 	case bounds.Kind().IsInteger() && len(args) == 2:
 		return bounds
@@ -298,10 +302,10 @@ func (b *binder) makesColumns(call *syntax.Call, aliased bool, s *scope) bool {
 	called := nameOf(call.Func)
 	switch {
 	case spreaders.has(called):
-		return !aliased || b.Dialect == dialect.ClickHouse
+		return !aliased || b.Dialect == clickhouse.Dialect
 	case exploders.has(called) || numbered.has(called):
 		return !aliased
-	case !unnesters.has(called) || len(call.Args) == 0 || b.Dialect != dialect.DuckDB && b.Dialect != dialect.Any:
+	case !unnesters.has(called) || len(call.Args) == 0 || b.Dialect != duckdb.Dialect && b.Dialect != dialects.Any:
 		return false
 	}
 	b.quiet++

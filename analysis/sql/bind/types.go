@@ -6,7 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/redshift"
+	"runnel/analysis/sql/dialect/snowflake"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -23,9 +30,9 @@ func typed(kind types.Kind) value { return value{typ: types.Of(kind)} }
 
 func (b *binder) boolean() types.Type {
 	switch b.Dialect {
-	case dialect.SQLite:
+	case sqlite.Dialect:
 		return types.Of(types.BigInt)
-	case dialect.ClickHouse:
+	case clickhouse.Dialect:
 		return types.Type{} // Bool or UInt8, by the operator and the version
 	}
 	return types.Of(types.Bool)
@@ -38,7 +45,7 @@ func (b *binder) number(written string) value {
 	case strings.ContainsFunc(written, func(r rune) bool { return r > '9' && r != 'e' && r != 'E' }):
 		return value{} // hexadecimal, or with a suffix for its type
 	case strings.ContainsAny(written, "eE"):
-		if b.Dialect == dialect.Postgres || b.Dialect == dialect.Redshift || b.Dialect == dialect.Snowflake {
+		if b.Dialect == postgres.Dialect || b.Dialect == redshift.Dialect || b.Dialect == snowflake.Dialect {
 			return value{}
 		}
 		return typed(types.Double)
@@ -48,11 +55,11 @@ func (b *binder) number(written string) value {
 	n, err := strconv.ParseInt(written, 10, 64)
 	v := value{typ: types.Of(types.Integer), literal: integerLiteral}
 	switch {
-	case err != nil || b.Dialect == dialect.ClickHouse:
+	case err != nil || b.Dialect == clickhouse.Dialect:
 		return value{}
-	case b.Dialect == dialect.Snowflake:
+	case b.Dialect == snowflake.Dialect:
 		v.typ = types.Of(types.Decimal)
-	case n > math.MaxInt32 || b.Dialect == dialect.BigQuery || b.Dialect == dialect.SQLite:
+	case n > math.MaxInt32 || b.Dialect == bigquery.Dialect || b.Dialect == sqlite.Dialect:
 		v.typ = types.Of(types.BigInt)
 	}
 	if n <= math.MaxInt8 {
@@ -63,9 +70,9 @@ func (b *binder) number(written string) value {
 
 func (b *binder) fractionalNumber(digits, scale int) value {
 	switch {
-	case b.Dialect == dialect.BigQuery || b.Dialect == dialect.SQLite || b.Dialect == dialect.ClickHouse:
+	case b.Dialect == bigquery.Dialect || b.Dialect == sqlite.Dialect || b.Dialect == clickhouse.Dialect:
 		return typed(types.Double)
-	case b.Dialect != dialect.DuckDB:
+	case b.Dialect != duckdb.Dialect:
 		return typed(types.Decimal)
 	case digits > widestDecimal:
 		return typed(types.Double)
@@ -89,7 +96,7 @@ func (b *binder) unify(x, y value) value {
 		return x
 	case x.typ == y.typ:
 		return value{typ: x.typ, literal: sameLiteral(x.literal, y.literal)}
-	case !x.typ.Known() || !y.typ.Known() || b.Dialect == dialect.SQLite || b.Dialect == dialect.ClickHouse:
+	case !x.typ.Known() || !y.typ.Known() || b.Dialect == sqlite.Dialect || b.Dialect == clickhouse.Dialect:
 		return value{}
 	case b.adapts(x, y.typ):
 		return value{typ: b.computed(y.typ)}
@@ -103,7 +110,7 @@ func (b *binder) unify(x, y value) value {
 
 // computed is a type after an expression has handed it on. PostgreSQL then forgets a decimal's digits.
 func (b *binder) computed(t types.Type) types.Type {
-	if b.Dialect == dialect.Postgres && t.Kind() == types.Decimal {
+	if b.Dialect == postgres.Dialect && t.Kind() == types.Decimal {
 		return types.Of(types.Decimal)
 	}
 	return t
@@ -120,22 +127,22 @@ func sameLiteral(x, y literal) literal {
 func (b *binder) adapts(v value, to types.Type) bool {
 	switch v.literal {
 	case stringLiteral:
-		return b.Dialect == dialect.DuckDB || b.Dialect == dialect.Postgres || b.Dialect == dialect.BigQuery
+		return b.Dialect == duckdb.Dialect || b.Dialect == postgres.Dialect || b.Dialect == bigquery.Dialect
 	case smallLiteral:
-		return b.Dialect == dialect.DuckDB && to.Kind().IsInteger()
+		return b.Dialect == duckdb.Dialect && to.Kind().IsInteger()
 	}
 	return false
 }
 
 // isUnsureFit reports whether the result depends on whether a literal fits a narrow integer.
 func (b *binder) isUnsureFit(v value, to types.Type) bool {
-	return b.Dialect == dialect.DuckDB && v.literal == integerLiteral && to.Kind().IsInteger() &&
+	return b.Dialect == duckdb.Dialect && v.literal == integerLiteral && to.Kind().IsInteger() &&
 		(to.Kind() < types.Integer || to.Kind() > types.HugeInt)
 }
 
 // unifyArms is unify for a set operation, where literals have become columns and DuckDB turns anything to text.
 func (b *binder) unifyArms(x, y value) value {
-	if b.Dialect != dialect.Postgres && b.Dialect != dialect.BigQuery {
+	if b.Dialect != postgres.Dialect && b.Dialect != bigquery.Dialect {
 		x, y = x.settled(), y.settled()
 	}
 	text := types.Of(types.Text)
@@ -143,7 +150,7 @@ func (b *binder) unifyArms(x, y value) value {
 	if other == text {
 		other = y.typ
 	}
-	if family := other.Family(); b.Dialect == dialect.DuckDB && (x.typ == text || y.typ == text) &&
+	if family := other.Family(); b.Dialect == duckdb.Dialect && (x.typ == text || y.typ == text) &&
 		(family == types.Numeric || family == types.Temporal || family == types.Boolean) {
 		return value{typ: text}
 	}
@@ -163,7 +170,7 @@ func (b *binder) commonType(x, y types.Type) types.Type {
 		return b.commonNumber(x, y)
 	case low == types.Date && high == types.Timestamp, (low == types.Date || low == types.Timestamp) && high == types.TimestampTZ:
 		return y
-	case low == types.Bool && high.IsInteger() && b.Dialect == dialect.DuckDB:
+	case low == types.Bool && high.IsInteger() && b.Dialect == duckdb.Dialect:
 		return y
 	}
 	return types.Type{}
@@ -176,10 +183,10 @@ func (b *binder) commonNumber(x, y types.Type) types.Type {
 	case high <= types.HugeInt, high == types.Double:
 		return y
 	case high == types.Real:
-		if b.Dialect == dialect.DuckDB || b.Dialect == dialect.Trino {
+		if b.Dialect == duckdb.Dialect || b.Dialect == trino.Dialect {
 			return y
 		}
-	case high == types.Decimal && b.Dialect == dialect.DuckDB:
+	case high == types.Decimal && b.Dialect == duckdb.Dialect:
 		return widerDecimal(x, y)
 	case high == types.Decimal:
 		return types.Of(types.Decimal)
@@ -216,8 +223,8 @@ func widerDecimal(x, y types.Type) types.Type {
 }
 
 func (b *binder) memberType(of types.Type, member string) types.Type {
-	if kind := of.Kind(); kind == types.Variant || kind == types.JSON || b.Dialect == dialect.Snowflake {
-		if b.Dialect == dialect.Snowflake {
+	if kind := of.Kind(); kind == types.Variant || kind == types.JSON || b.Dialect == snowflake.Dialect {
+		if b.Dialect == snowflake.Dialect {
 			return types.Of(types.Variant)
 		}
 		return of
@@ -244,20 +251,20 @@ func (b *binder) operatorValue(op *syntax.Op, args []value) value {
 		}
 		return first
 	case "||":
-		if b.Dialect == dialect.DuckDB && slices.ContainsFunc(args, func(v value) bool { return v.literal == nullLiteral }) {
+		if b.Dialect == duckdb.Dialect && slices.ContainsFunc(args, func(v value) bool { return v.literal == nullLiteral }) {
 			return value{literal: nullLiteral}
 		}
 		return b.concatenation(args)
 	case "->>":
-		if b.Dialect != dialect.SQLite {
+		if b.Dialect != sqlite.Dialect {
 			return typed(types.Text)
 		}
 	case "->":
-		if b.Dialect == dialect.DuckDB {
+		if b.Dialect == duckdb.Dialect {
 			return typed(types.JSON)
 		}
 	case "**", "^":
-		if b.Dialect == dialect.DuckDB {
+		if b.Dialect == duckdb.Dialect {
 			return typed(types.Double)
 		}
 	case syntax.OpCollate, syntax.OpSlice, syntax.OpPrior:
@@ -289,7 +296,7 @@ func (b *binder) arrayOf(element value) value {
 
 func (b *binder) element(of value, index syntax.Expr) value {
 	if key, isLiteral := index.(*syntax.Literal); isLiteral && of.typ.Kind() != types.Array && of.typ.Kind() != types.Map {
-		if of.typ.Kind() == types.Text && b.Dialect == dialect.DuckDB {
+		if of.typ.Kind() == types.Text && b.Dialect == duckdb.Dialect {
 			return typed(types.Text)
 		}
 		return value{typ: b.memberType(of.typ, key.Text)}
@@ -299,7 +306,7 @@ func (b *binder) element(of value, index syntax.Expr) value {
 
 func (b *binder) elementOf(of value) value {
 	switch {
-	case b.Dialect == dialect.Snowflake:
+	case b.Dialect == snowflake.Dialect:
 		return typed(types.Variant)
 	case of.typ.Kind() == types.Array:
 		return value{typ: of.typ.Element(), row: of.row, rowKind: of.rowKind}
@@ -309,9 +316,9 @@ func (b *binder) elementOf(of value) value {
 
 func (b *binder) atTimeZone(t types.Type) types.Type {
 	switch {
-	case b.Dialect == dialect.Trino && t.Family() == types.Temporal && t.Kind() >= types.Timestamp:
+	case b.Dialect == trino.Dialect && t.Family() == types.Temporal && t.Kind() >= types.Timestamp:
 		return types.Of(types.TimestampTZ)
-	case b.Dialect != dialect.DuckDB && b.Dialect != dialect.Postgres && b.Dialect != dialect.Redshift:
+	case b.Dialect != duckdb.Dialect && b.Dialect != postgres.Dialect && b.Dialect != redshift.Dialect:
 	case t.Kind() == types.Timestamp:
 		return types.Of(types.TimestampTZ)
 	case t.Kind() == types.TimestampTZ:

@@ -3,7 +3,7 @@ package bind
 import (
 	"cmp"
 
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/databricks"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -111,7 +111,7 @@ func (b *binder) joinKey(kind syntax.JoinKind, left, right *column) *column {
 	case syntax.JoinFull:
 		key.value, key.flow = b.unify(left.value, right.value), both
 	default:
-		if !b.has(usingInPlace) && b.Dialect != dialect.Databricks {
+		if !b.has(usingInPlace) && b.Dialect != databricks.Dialect {
 			key.value = b.unify(left.value, right.value)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/types"
 )
 
@@ -115,12 +117,12 @@ var combinators = []string{
 
 // IsCombined reports whether a name is one of ClickHouse's aggregates with suffixes, such as sumIf or uniqState.
 func IsCombined(d *dialect.Dialect, name string) bool {
-	if d != dialect.ClickHouse && d != dialect.Any {
+	if d != clickhouse.Dialect && d != dialects.Any {
 		return false
 	}
 	for _, suffix := range combinators {
 		if base, found := strings.CutSuffix(name, suffix); found {
-			f := Find(dialect.ClickHouse, base)
+			f := Find(clickhouse.Dialect, base)
 			return f != nil && f.Kind == Aggregate || IsCombined(d, base)
 		}
 	}

@@ -6,6 +6,16 @@ import (
 	"sync"
 
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/bigquery"
+	"runnel/analysis/sql/dialect/clickhouse"
+	"runnel/analysis/sql/dialect/databricks"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialect/redshift"
+	"runnel/analysis/sql/dialect/snowflake"
+	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/types"
 )
 
@@ -21,18 +31,18 @@ var (
 )
 
 var dialectLetters = map[*dialect.Dialect]string{
-	dialect.DuckDB: "d", dialect.SQLite: "l", dialect.Postgres: "p", dialect.Redshift: "r", dialect.Snowflake: "s",
-	dialect.BigQuery: "b", dialect.Trino: "t", dialect.Databricks: "k", dialect.ClickHouse: "c",
+	duckdb.Dialect: "d", sqlite.Dialect: "l", postgres.Dialect: "p", redshift.Dialect: "r", snowflake.Dialect: "s",
+	bigquery.Dialect: "b", trino.Dialect: "t", databricks.Dialect: "k", clickhouse.Dialect: "c",
 }
 
 // tables reads each dialect's functions when they are first needed.
 var tables = map[*dialect.Dialect]func() map[string]*Function{}
 
 func init() {
-	for _, d := range dialect.All {
+	for _, d := range dialects.All {
 		tables[d] = sync.OnceValue(func() map[string]*Function { return load(d) })
 	}
-	tables[dialect.Any] = sync.OnceValue(loadAny)
+	tables[dialects.Any] = sync.OnceValue(loadAny)
 }
 
 func load(d *dialect.Dialect) map[string]*Function {
@@ -102,15 +112,15 @@ func resultFor(d *dialect.Dialect, results string) (result string, own bool) {
 
 // parseType reads a result, which is written as in DuckDB, and fits it to the types that an engine has.
 func parseType(d *dialect.Dialect, written string, own bool) types.Type {
-	t := types.Parse(dialect.DuckDB, written)
+	t := duckdb.Dialect.Types.Parse(written)
 	switch kind := t.Kind(); {
-	case written == "decimal", d == dialect.Snowflake && kind.IsInteger():
+	case written == "decimal", d == snowflake.Dialect && kind.IsInteger():
 		return types.Of(types.Decimal)
-	case d == dialect.Snowflake && kind == types.Array:
+	case d == snowflake.Dialect && kind == types.Array:
 		return types.Of(types.Array)
-	case d == dialect.BigQuery && kind.IsInteger(), d == dialect.SQLite && (kind.IsInteger() || kind == types.Bool):
+	case d == bigquery.Dialect && kind.IsInteger(), d == sqlite.Dialect && (kind.IsInteger() || kind == types.Bool):
 		return types.Of(types.BigInt)
-	case d == dialect.ClickHouse && !own && (kind == types.Bool || kind == types.BigInt):
+	case d == clickhouse.Dialect && !own && (kind == types.Bool || kind == types.BigInt):
 		return types.Type{} // it has a width of its own for nearly each function
 	}
 	return t
@@ -120,7 +130,7 @@ func parseType(d *dialect.Dialect, written string, own bool) types.Type {
 // and the others agree on the family of its type.
 func loadAny() map[string]*Function {
 	all := map[string]*Function{}
-	for _, d := range dialect.All {
+	for _, d := range dialects.All {
 		for name, f := range tables[d]() {
 			first := all[name]
 			if first == nil {
@@ -134,7 +144,7 @@ func loadAny() map[string]*Function {
 			mine, theirs := first.Result, f.Result
 			disagree := mine.Rule == Fixed && theirs.Type.Known() && mine.Type.Family() != theirs.Type.Family() ||
 				mine.Rule != Fixed && theirs.Rule != Fixed && mine != theirs
-			if disagree && d != dialect.SQLite && d != dialect.ClickHouse {
+			if disagree && d != sqlite.Dialect && d != clickhouse.Dialect {
 				first.Result = Result{}
 			}
 			if len(first.Columns) != len(f.Columns) {

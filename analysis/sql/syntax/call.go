@@ -2,8 +2,6 @@ package syntax
 
 import (
 	"strings"
-
-	"runnel/analysis/sql/dialect"
 )
 
 // call reads a call from its opening bracket. The receiver of a method call becomes its first argument.
@@ -20,7 +18,7 @@ func (p *parser) call(start int32, name []Ident, receiver Expr) Expr {
 		call.Qualifier = name[:last:last]
 	}
 	p.arguments(call, function, receiver)
-	if p.word == "(" && (function == "identifier" || p.has(dialect.ArrayJoin) && p.touches(0) || p.has(dialect.InlineAliases)) {
+	if p.word == "(" && (function == "identifier" || p.has(ArrayJoin) && p.touches(0) || p.has(InlineAliases)) {
 		call.Params = call.Args
 		p.arguments(call, function, nil)
 	}
@@ -37,14 +35,14 @@ func (p *parser) castCall(start int32, function string) Expr {
 	case "cast", "try_cast", "safe_cast":
 		p.next()
 		expr := p.withHoles(p.binary(precLowest))
-		if p.has(dialect.InlineAliases) && p.word == "as" && (p.peek(2) == "as" || p.peek(2) == ",") {
+		if p.has(InlineAliases) && p.word == "as" && (p.peek(2) == "as" || p.peek(2) == ",") {
 			expr = p.named(expr)
 		}
 		to := p.castTarget()
 		p.close(open)
 		return p.cast(start, expr, to, function != "cast")
 	case "convert", "try_convert":
-		if !isTypeWord(p.peek(1)) && p.dialect != dialect.Redshift || p.dialect == dialect.Postgres {
+		if !isTypeWord(p.peek(1)) && !p.has(ConvertTakesType) || p.has(ConvertTakesValue) {
 			return nil
 		}
 		p.next()
@@ -59,12 +57,12 @@ func (p *parser) castCall(start int32, function string) Expr {
 }
 
 func (p *parser) castTarget() *Type {
-	if p.word == "," && p.has(dialect.ArrayJoin) {
+	if p.word == "," && p.has(ArrayJoin) {
 		// ClickHouse's CAST(x, 'Type').
 		p.next()
 		name := p.expr()
 		if literal, isLiteral := name.(*Literal); isLiteral && !strings.Contains(literal.Text, "'") {
-			if to := ParseType(literal.Text, p.dialect); to != nil {
+			if to := ParseType(literal.Text, p.grammar); to != nil {
 				return to.placed(literal.At)
 			}
 		}
@@ -73,7 +71,7 @@ func (p *parser) castTarget() *Type {
 	if !p.expect("as") {
 		return &Type{At: p.here(), Hole: true}
 	}
-	if p.word == ")" && p.dialect == dialect.SQLite {
+	if p.word == ")" && p.has(LooseTypes) {
 		return &Type{At: p.here(), Hole: true}
 	}
 	to := p.castType()
@@ -140,7 +138,7 @@ func (p *parser) trimArguments() bool {
 		p.exprs.add(p.expr())
 	}
 	p.exprs.add(first)
-	return p.comma(dialect.TrailingCommas)
+	return p.comma(TrailingCommas)
 }
 
 func (p *parser) argumentSeparator(call *Call, function string) bool {
@@ -159,7 +157,7 @@ func (p *parser) argumentSeparator(call *Call, function string) bool {
 		}
 		p.argumentSuffixes(call)
 	}
-	return p.comma(dialect.TrailingCommas)
+	return p.comma(TrailingCommas)
 }
 
 // jsonOptions passes over what the standard's JSON functions allow after an argument, and reports whether a value follows.
@@ -188,7 +186,7 @@ func (p *parser) argumentSuffixes(call *Call) {
 		case p.acceptAll("having", "max"), p.acceptAll("having", "min"):
 			call.Filter = p.expr()
 		case p.at("on", "overflow"), p.at("null", "on"), p.at("absent", "on"), p.word == "returning", p.at("partition", "by"),
-			p.at("with", "single"), p.at("group", "by") && p.has(dialect.DashedTables) && p.surplusFree():
+			p.at("with", "single"), p.at("group", "by") && p.has(DashedTables) && p.surplusFree():
 			p.skipToCloser()
 		default:
 			return
@@ -208,7 +206,7 @@ func (p *parser) surplusFree() bool {
 // argument reads one argument of a function, whose name is given in lower case.
 func (p *parser) argument(function string) Expr {
 	start := p.start()
-	if p.word == "variadic" && p.dialect.Reserved(p.word) {
+	if p.word == "variadic" && p.grammar.Reserved(p.word) {
 		p.next()
 	}
 	if next := p.peek(1); (next == "=>" || next == ":=") && p.isName(0) {
@@ -218,7 +216,7 @@ func (p *parser) argument(function string) Expr {
 		return &Named{At: p.from(start), Name: name, Expr: value}
 	}
 	value := p.argumentValue(function)
-	if p.word == "as" && (p.has(dialect.LooseKeywords) || takesAliases(function)) {
+	if p.word == "as" && (p.has(LooseKeywords) || takesAliases(function)) {
 		return p.named(value)
 	}
 	return value
@@ -284,7 +282,7 @@ func (p *parser) infixPrecedenceAt(offset int) precedence {
 // lambdaLen is the number of tokens before the arrow of the lambda that comes next, or 0.
 // When bare, several parameters need no brackets.
 func (p *parser) lambdaLen(bare bool) int {
-	if !p.has(dialect.Lambdas) {
+	if !p.has(Lambdas) {
 		return 0
 	}
 	n := 0
@@ -303,7 +301,7 @@ func (p *parser) lambdaLen(bare bool) int {
 			n += 2
 		}
 		// Snowflake's parameters may have a type.
-		if p.isName(n+1) && !p.has(dialect.JSONArrows) && p.has(dialect.ColonPaths) {
+		if p.isName(n+1) && !p.has(JSONArrows) && p.has(ColonPaths) {
 			n++
 		}
 	}
@@ -316,13 +314,13 @@ func (p *parser) lambdaLen(bare bool) int {
 // lambda reads a lambda, or returns nil if none comes next.
 func (p *parser) lambda(function string) Expr {
 	start, arrow := p.start(), "->"
-	if p.word == "lambda" && p.has(dialect.PrefixAliases) && p.isName(1) && (p.peek(2) == ":" || p.peek(2) == ",") {
+	if p.word == "lambda" && p.has(PrefixAliases) && p.isName(1) && (p.peek(2) == ":" || p.peek(2) == ",") {
 		arrow = ":"
 		p.next()
-	} else if n := p.lambdaLen(p.has(dialect.InlineAliases) && p.peek(-1) == "("); n == 0 || n == 1 && p.atJSONArrow(function) {
+	} else if n := p.lambdaLen(p.has(InlineAliases) && p.peek(-1) == "("); n == 0 || n == 1 && p.atJSONArrow(function) {
 		return nil
 	}
-	lambda := &Lambda{MaybeJSON: arrow == "->" && p.has(dialect.JSONArrows) && p.word != "("}
+	lambda := &Lambda{MaybeJSON: arrow == "->" && p.has(JSONArrows) && p.word != "("}
 	for expectName := true; !p.accept(arrow) && p.tok.Kind != tokenEnd; {
 		if expectName && p.isName(0) {
 			lambda.Params, expectName = append(lambda.Params, p.takeIdent()), false
@@ -339,7 +337,7 @@ func (p *parser) lambda(function string) Expr {
 // atJSONArrow reports whether the x -> that comes next takes a member of x: it is followed by a constant,
 // in a function whose name doesn't speak of lists.
 func (p *parser) atJSONArrow(function string) bool {
-	if kind := p.ahead(2).Kind; !p.has(dialect.JSONArrows) || kind != TokenString && kind != TokenNumber {
+	if kind := p.ahead(2).Kind; !p.has(JSONArrows) || kind != TokenString && kind != TokenNumber {
 		return false
 	}
 	for _, stem := range []string{"transform", "filter", "apply", "reduce", "map", "match", "columns", "exists", "forall"} {

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 func (p *parser) caseExpr() Expr {
 	start, keyword := p.start(), p.tok.Span
 	p.next()
@@ -44,7 +42,7 @@ func (p *parser) caseExpr() Expr {
 
 func (p *parser) whenCondition() Expr {
 	condition := p.withHoles(p.expr())
-	if p.word != "," || !p.has(dialect.ConnectBy) {
+	if p.word != "," || !p.has(ConnectBy) {
 		return condition
 	}
 	p.next()

@@ -2,8 +2,6 @@ package syntax
 
 import (
 	"strings"
-
-	"runnel/analysis/sql/dialect"
 )
 
 type precedence uint8
@@ -29,7 +27,7 @@ const (
 // expr reads an expression at a place where an alias is no part of the grammar around it.
 func (p *parser) expr() Expr {
 	expr := p.binary(precLowest)
-	if p.word == "as" && p.has(dialect.InlineAliases) {
+	if p.word == "as" && p.has(InlineAliases) {
 		return p.named(expr)
 	}
 	return expr
@@ -88,7 +86,7 @@ func (p *parser) infixPrecedence() precedence {
 			return precZone
 		}
 	case "operator":
-		if p.peek(1) == "(" && p.has(dialect.CustomOperators) {
+		if p.peek(1) == "(" && p.has(CustomOperators) {
 			return precOther
 		}
 	default:
@@ -114,7 +112,7 @@ func (p *parser) wordPrecedence() precedence {
 			prec = precPattern
 		}
 	}
-	if prec != precLowest && p.word != "like" && p.word != "between" && (endsOperand(p.peek(1)) || isReserved(p.peek(1)) && !p.has(dialect.LooseKeywords) || p.peek(1) == "from") {
+	if prec != precLowest && p.word != "like" && p.word != "between" && (endsOperand(p.peek(1)) || isReserved(p.peek(1)) && !p.has(LooseKeywords) || p.peek(1) == "from") {
 		return precLowest
 	}
 	return prec
@@ -146,14 +144,14 @@ func (p *parser) symbolPrecedence() precedence {
 	case "||", "|", "&", "<<", ">>", ">>>", "->", "->>", "~":
 		return precOther
 	case "?":
-		if p.has(dialect.Ternary) {
+		if p.has(Ternary) {
 			return precTernary
 		}
 	}
 	if isComparison(p.word) {
 		return precComparison
 	}
-	if p.has(dialect.CustomOperators) && strings.IndexByte(operatorBytes, p.word[0]) >= 0 {
+	if p.has(CustomOperators) && strings.IndexByte(operatorBytes, p.word[0]) >= 0 {
 		return precOther
 	}
 	return precLowest
@@ -217,7 +215,7 @@ func canonicalOperator(written string) string {
 // rightOperand reads an operand that may be quantified, as in x = ANY (...).
 func (p *parser) rightOperand(prec precedence) Expr {
 	if p.word != "any" && p.word != "all" && p.word != "some" || prec < precComparison || prec > precOther ||
-		p.peek(1) != "(" && p.peek(1) != "unnest" || p.has(dialect.InlineAliases) && !p.atQuery(2) {
+		p.peek(1) != "(" && p.peek(1) != "unnest" || p.has(InlineAliases) && !p.atQuery(2) {
 		return p.binary(prec)
 	}
 	start := p.start()
@@ -250,7 +248,7 @@ func (p *parser) is(start int32, left Expr) Expr {
 		if p.acceptAll("with", "unique") || p.acceptAll("without", "unique") || p.accept("unique") {
 			p.accept("keys")
 		}
-	case p.dialect == dialect.SQLite || p.tok.Kind == TokenHole:
+	case p.has(IsAnyValue) || p.tok.Kind == TokenHole:
 		return p.negated(p.op(start, OpIs, left, p.binary(precIs)), not)
 	default:
 		p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
@@ -290,7 +288,7 @@ func (p *parser) in(start int32, left Expr) *Op {
 	bracketed := p.word == "("
 	switch right := p.binary(precPattern).(type) {
 	case *Name:
-		if !bracketed || p.has(dialect.InlineAliases) {
+		if !bracketed || p.has(InlineAliases) {
 			return p.op(start, OpInTable, left, right)
 		}
 		return p.op(start, OpIn, left, right)
@@ -318,7 +316,7 @@ func (p *parser) unary() Expr {
 		p.next()
 		return p.op(start, word, p.binary(precZone))
 	case "prior", "connect_by_root":
-		if p.has(dialect.ConnectBy) && p.isName(1) && !p.keywordAt(1) {
+		if p.has(ConnectBy) && p.isName(1) && !p.keywordAt(1) {
 			p.next()
 			return p.op(start, OpPrior, p.binary(precUnary))
 		}
@@ -327,7 +325,7 @@ func (p *parser) unary() Expr {
 			p.next()
 		}
 	case "**", "@", "@-", "|/", "||/", "@@", "@-@", "!!":
-		if word == "**" || p.has(dialect.CustomOperators) {
+		if word == "**" || p.has(CustomOperators) {
 			p.next()
 			return p.op(start, OpUnknown, p.binary(precZone))
 		}

@@ -3,7 +3,6 @@ package syntax
 import (
 	"strings"
 
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 )
 
@@ -16,12 +15,12 @@ func (p *parser) moreJoins(body *Select, joins []Join) []Join {
 	for links := 1; ; {
 		switch {
 		case p.word == ",":
-			if p.endsUnclosedCTE() || !p.comma(dialect.TrailingSelectComma) {
+			if p.endsUnclosedCTE() || !p.comma(TrailingSelectComma) {
 				return joins
 			}
 			if !p.atJoin() {
 				joins = append(joins, Join{Table: p.table()})
-			} else if !p.has(dialect.ConnectBy) {
+			} else if !p.has(ConnectBy) {
 				p.report(p.ahead(-1).Span, "Unexpected comma before a join", "Remove the comma.")
 			}
 		case p.at("lateral", "view"):
@@ -114,7 +113,7 @@ func (p *parser) joinCondition(joins []Join) {
 		last.On = p.and(last.On, p.expr())
 		return
 	}
-	if p.word == "(" || !p.has(dialect.ArrayJoin) {
+	if p.word == "(" || !p.has(ArrayJoin) {
 		last.Using = append(last.Using, p.identList()...)
 	} else {
 		for more := true; more; more = p.accept(",") {
@@ -127,7 +126,7 @@ func (p *parser) joinCondition(joins []Join) {
 }
 
 func (p *parser) arrayJoin(joins []Join) []Join {
-	for more := true; more; more = p.comma(dialect.TrailingCommas) {
+	for more := true; more; more = p.comma(TrailingCommas) {
 		start := p.start()
 		array := &TableFunc{Lateral: true, Expr: p.binary(precLowest)}
 		if p.accept("as") || p.atTableAlias() {
@@ -176,13 +175,13 @@ func (p *parser) table() Table {
 func (p *parser) tablePrimary() Table {
 	start := p.start()
 	lateral := p.word == "lateral" && (p.peek(1) == "(" || p.isName(1))
-	if lateral || (p.word == "only" || p.word == "stream") && p.isName(1) && (p.peek(2) == "." || p.peek(2) == "(" && !p.keywordAt(1) || p.dialect.Reserved(p.word)) {
+	if lateral || (p.word == "only" || p.word == "stream") && p.isName(1) && (p.peek(2) == "." || p.peek(2) == "(" && !p.keywordAt(1) || p.grammar.Reserved(p.word)) {
 		p.next()
 	}
 	switch {
 	case p.word == "(":
 		return p.bracketedTable(lateral)
-	case p.word == "values" && p.atQuery(0) && !p.has(dialect.InlineAliases):
+	case p.word == "values" && p.atQuery(0) && !p.has(InlineAliases):
 		return p.valuesTable()
 	case p.at("table", "("), p.at("rows", "from", "("):
 		return p.wrappedFunction(start, lateral)
@@ -190,15 +189,15 @@ func (p *parser) tablePrimary() Table {
 		p.next()
 		expr := p.binary(precUnary)
 		return &TableFunc{At: p.from(start), Lateral: true, Expr: expr}
-	case p.word == "{" && p.has(dialect.LooseKeywords):
+	case p.word == "{" && p.has(LooseKeywords):
 		p.skipOne()
 		return &Bad{p.from(start)}
 	case p.word == "@", p.word == "@~", p.word == "@%", p.word == "#", p.tok.Kind == TokenParam, p.word == ":" && p.touches(1):
 		return p.stage()
-	case p.tok.Kind == TokenString && (p.has(dialect.StringTables) || p.isQuotedAlias()) && p.peek(1) != ".":
+	case p.tok.Kind == TokenString && (p.has(StringTables) || p.isQuotedAlias()) && p.peek(1) != ".":
 		name := p.takeIdent()
 		p.skipBrackets()
-		return &TableName{At: p.from(start), Parts: p.idents.of(name), NameSpan: name.Span, File: p.has(dialect.StringTables)}
+		return &TableName{At: p.from(start), Parts: p.idents.of(name), NameSpan: name.Span, File: p.has(StringTables)}
 	case p.isName(0) && (!p.atKeyword() || p.peek(1) == "." || p.tableKeywordIsName()) || p.isQuotedAlias():
 		return p.namedTable(lateral)
 	}
@@ -206,8 +205,8 @@ func (p *parser) tablePrimary() Table {
 }
 
 func (p *parser) tableKeywordIsName() bool {
-	if isReserved(p.word) || p.dialect.Reserved(p.word) {
-		return p.has(dialect.LooseKeywords) && (endsOperand(p.peek(1)) || p.peek(1) == "as")
+	if isReserved(p.word) || p.grammar.Reserved(p.word) {
+		return p.has(LooseKeywords) && (endsOperand(p.peek(1)) || p.peek(1) == "as")
 	}
 	return !p.atJoin()
 }
@@ -304,9 +303,9 @@ func (p *parser) tableParts() []Ident {
 		case !first && p.word == ".":
 			// Snowflake's db..table leaves out the schema.
 			p.idents.add(Ident{Name: "public", Span: p.here().Span})
-		case p.has(dialect.DashedTables) && p.tok.Kind == TokenWord && p.touches(1) && (p.peek(1) == "-" || p.peek(1) == "*"):
+		case p.has(DashedTables) && p.tok.Kind == TokenWord && p.touches(1) && (p.peek(1) == "-" || p.peek(1) == "*"):
 			p.splitParts(p.skipTouching(), false)
-		case p.has(dialect.DashedTables) && p.tok.Kind == TokenQuotedName && p.word[0] == '`' && strings.Contains(p.word, ".") && !p.tok.Unclosed:
+		case p.has(DashedTables) && p.tok.Kind == TokenQuotedName && p.word[0] == '`' && strings.Contains(p.word, ".") && !p.tok.Unclosed:
 			p.splitParts(text.RenderedSpan{Start: p.start() + 1, End: p.tok.Span.End - 1}, true)
 			p.next()
 		case first:

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 // tableSuffixes reads a table's alias and the clauses around it, which engines put in different orders.
 func (p *parser) tableSuffixes(table Table) {
 	alias := aliasOf(table)
@@ -39,7 +37,7 @@ func (p *parser) position(table Table) bool {
 		} else {
 			offset = Ident{Name: "offset", Span: p.ahead(-1).Span}
 		}
-	case p.word == "at" && p.has(dialect.ConnectBy) && p.isName(1) && !p.keywordAt(1) && p.peek(-2) == "as":
+	case p.word == "at" && p.has(ConnectBy) && p.isName(1) && !p.keywordAt(1) && p.peek(-2) == "as":
 		p.next()
 		offset = p.takeIdent()
 	default:
@@ -79,7 +77,7 @@ func (p *parser) tableOption() bool {
 	case "for", "version", "timestamp", "system_time", "system_version":
 		return p.timeTravel()
 	case "final":
-		return p.has(dialect.ArrayJoin) && (p.has(dialect.InlineAliases) || p.peek(-2) == "as") && p.accept("final")
+		return p.has(ArrayJoin) && (p.has(InlineAliases) || p.peek(-2) == "as") && p.accept("final")
 	case "indexed":
 		if next != "by" {
 			return false
@@ -114,7 +112,7 @@ func (p *parser) sample() {
 		p.next()
 	}
 	for p.tok.Kind == TokenNumber {
-		if p.next(); !p.accept("/") && (!p.has(dialect.InlineAliases) || !p.accept("offset")) {
+		if p.next(); !p.accept("/") && (!p.has(InlineAliases) || !p.accept("offset")) {
 			p.acceptAny("%", "percent", "rows")
 			break
 		}
@@ -134,7 +132,7 @@ func (p *parser) atTableAlias() bool {
 	case "left", "right", "inner", "full", "cross", "natural", "with", "tablesample":
 		return false
 	case "end", "when":
-		return !p.dialect.Reserved(p.word)
+		return !p.grammar.Reserved(p.word)
 	}
 	return !p.atKeyword() && !p.atPivot() && !p.atJoinCondition()
 }
@@ -148,10 +146,10 @@ func (p *parser) alias(alias *Alias) {
 		return
 	}
 	typed := false
-	for more := p.word != ")"; more; more = p.comma(dialect.TrailingCommas) {
+	for more := p.word != ")"; more; more = p.comma(TrailingCommas) {
 		alias.Columns = append(alias.Columns, p.ident("a column name"))
 		if len(alias.Columns) == 1 {
-			typed = p.isName(0) && (p.has(dialect.CustomOperators) || p.dialect == dialect.Any)
+			typed = p.isName(0) && (p.has(CustomOperators) || p.grammar.IsUnion())
 		}
 		if typed {
 			alias.Types = append(alias.Types, p.castType())

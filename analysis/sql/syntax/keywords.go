@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 // Engines reserve different words, and less strictly than their manuals say. So the grammar reserves only the few
 // that all of them do, and tells the other keywords from names by the tokens around them.
 
@@ -28,7 +26,7 @@ func (p *parser) atKeyword() bool {
 
 // keywordIsName reports whether the current keyword is used as a column's name, as the token after it shows.
 func (p *parser) keywordIsName() bool {
-	if isReserved(p.word) && !p.has(dialect.LooseKeywords) {
+	if isReserved(p.word) && !p.has(LooseKeywords) {
 		return false
 	}
 	next := p.peek(1)
@@ -66,7 +64,7 @@ func (p *parser) atClause() bool {
 	case "group", "order":
 		return !continuesOperand(p.peek(1)) || p.peek(1) == "and"
 	case "limit", "qualify":
-		return !continuesOperand(p.peek(1)) && (!isCloser(p.peek(1)) || p.dialect.Reserved(p.word))
+		return !continuesOperand(p.peek(1)) && (!isCloser(p.peek(1)) || p.grammar.Reserved(p.word))
 	case "offset":
 		next := p.peek(1)
 		if next == "preceding" || next == "following" {
@@ -74,11 +72,11 @@ func (p *parser) atClause() bool {
 		}
 		return !continuesOperand(next) && !isCloser(next) && !isReserved(next) && next != "+" && next != "-" && next != "*"
 	case "prewhere":
-		return p.has(dialect.ArrayJoin)
+		return p.has(ArrayJoin)
 	case "settings":
 		return p.peek(2) == "=" && p.isName(1) && !isReserved(p.peek(1))
 	case "format":
-		return p.has(dialect.ArrayJoin) && p.isName(1) && !isReserved(p.peek(1)) && (isCloser(p.peek(2)) || p.peek(2) == "settings")
+		return p.has(ArrayJoin) && p.isName(1) && !isReserved(p.peek(1)) && (isCloser(p.peek(2)) || p.peek(2) == "settings")
 	case "window":
 		return p.isName(1) && p.peek(2) == "as"
 	case "fetch":
@@ -153,15 +151,15 @@ func (p *parser) atQuery(offset int) bool {
 	case "select":
 		return true
 	case "with":
-		return next != "(" || p.has(dialect.ArrayJoin) && p.peek(offset+2) == "select" || p.has(dialect.InlineAliases)
+		return next != "(" || p.has(ArrayJoin) && p.peek(offset+2) == "select" || p.has(InlineAliases)
 	case "from":
-		return !continuesOperand(next) && (!p.has(dialect.LooseKeywords) || p.isName(offset+1) || next == "(")
+		return !continuesOperand(next) && (!p.has(LooseKeywords) || p.isName(offset+1) || next == "(")
 	case "values":
 		return next == "(" || p.ahead(offset+1).Kind == TokenString || p.ahead(offset+1).Kind == TokenNumber
 	case "table":
 		return p.isName(offset+1) && !continuesOperand(next)
 	case "pivot", "unpivot", "pivot_wider", "pivot_longer", "describe", "summarize":
-		return p.has(dialect.PrefixAliases) && !continuesOperand(next)
+		return p.has(PrefixAliases) && !continuesOperand(next)
 	}
 	return false
 }

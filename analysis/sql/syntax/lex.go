@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 )
 
@@ -39,19 +38,19 @@ const (
 )
 
 // Lex yields every token of src, comments included. Only white space lies between them.
-func Lex(src string, d *dialect.Dialect) iter.Seq[Token] {
+func Lex(src string, g *Grammar) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		l := newLexer(src, syntaxOf(d))
+		l := newLexer(src, readingOf(g))
 		for token := l.next(); token.Kind != tokenEnd && yield(token); token = l.next() {
 		}
 	}
 }
 
 // Split returns the statements that semicolons separate, each from its first token to its last, less comments at its ends.
-func Split(src string, d *dialect.Dialect) []text.RenderedSpan {
+func Split(src string, g *Grammar) []text.RenderedSpan {
 	var statements []text.RenderedSpan
 	inside := false
-	for token := range Lex(src, d) {
+	for token := range Lex(src, g) {
 		switch {
 		case token.Kind == TokenComment:
 		case token.Span.In(src) == ";":
@@ -67,9 +66,9 @@ func Split(src string, d *dialect.Dialect) []text.RenderedSpan {
 
 // Compact writes src without its comments and layout: the tokens with one space between them, and bare words in
 // lower case unless the dialect tells cases apart.
-func Compact(src string, d *dialect.Dialect) string {
+func Compact(src string, g *Grammar) string {
 	var compact strings.Builder
-	for token := range Lex(src, d) {
+	for token := range Lex(src, g) {
 		if token.Kind == TokenComment {
 			continue
 		}
@@ -77,7 +76,7 @@ func Compact(src string, d *dialect.Dialect) string {
 			compact.WriteByte(' ')
 		}
 		word := token.Span.In(src)
-		if token.Kind == TokenWord && d.Case != dialect.Sensitive {
+		if token.Kind == TokenWord && g.Case != Sensitive {
 			word = strings.ToLower(word)
 		}
 		compact.WriteString(word)
@@ -85,28 +84,28 @@ func Compact(src string, d *dialect.Dialect) string {
 	return compact.String()
 }
 
-// syntax is a dialect less the features that are set aside.
-type syntax struct {
-	dialect *dialect.Dialect
-	without dialect.Feature
+// reading is a grammar less the features that are set aside.
+type reading struct {
+	grammar *Grammar
+	without Feature
 }
 
-// contested features change the meaning of text that is also valid without them. Any is first read without them.
-const contested = dialect.BracketNames | dialect.BackslashEscapes | dialect.BackslashInNames | dialect.TripleQuotes |
-	dialect.NestedComments | dialect.DigitNames | dialect.CustomOperators |
-	dialect.InlineAliases | dialect.Ternary | dialect.LooseKeywords | dialect.StatementPipes
+// contested features change the meaning of text that is also valid without them. A union is first read without them.
+const contested = BracketNames | BackslashEscapes | BackslashInNames | TripleQuotes |
+	NestedComments | DigitNames | CustomOperators |
+	InlineAliases | Ternary | LooseKeywords | StatementPipes
 
-func syntaxOf(d *dialect.Dialect) syntax {
-	if d == dialect.Any {
-		return syntax{d, contested}
+func readingOf(g *Grammar) reading {
+	if g.IsUnion() {
+		return reading{g, contested}
 	}
-	return syntax{dialect: d}
+	return reading{grammar: g}
 }
 
-func (s syntax) has(features dialect.Feature) bool { return s.dialect.Has(features &^ s.without) }
+func (s reading) has(features Feature) bool { return s.grammar.Has(features &^ s.without) }
 
 type lexer struct {
-	syntax
+	reading
 	src      string
 	pos      int
 	holes    bool
@@ -115,9 +114,9 @@ type lexer struct {
 	afterDot bool
 }
 
-func newLexer(src string, s syntax) lexer {
+func newLexer(src string, s reading) lexer {
 	_, holes := text.FindHole(src)
-	return lexer{syntax: s, src: src, holes: holes}
+	return lexer{reading: s, src: src, holes: holes}
 }
 
 func (l *lexer) next() Token {
@@ -171,12 +170,12 @@ func (l *lexer) scan() TokenKind {
 		return l.dollar()
 	case wordBytes[c]:
 		return l.word()
-	case c == '\'', c == '"' && !l.has(dialect.DoubleQuotedNames):
-		return l.string(l.has(dialect.BackslashEscapes))
+	case c == '\'', c == '"' && !l.has(DoubleQuotedNames):
+		return l.string(l.has(BackslashEscapes))
 	case c == '"', c == '`':
-		l.quoted(c, l.has(dialect.BackslashInNames))
+		l.quoted(c, l.has(BackslashInNames))
 		return TokenQuotedName
-	case c == '[' && l.has(dialect.BracketNames):
+	case c == '[' && l.has(BracketNames):
 		l.skipPast(1, "]")
 		return TokenQuotedName
 	case l.comment(c):
@@ -241,8 +240,8 @@ func (l *lexer) number() TokenKind {
 	case l.pos == end:
 	case l.unlessHole(start, TokenWord) == TokenHole:
 		return TokenHole
-	case !l.afterDot && l.has(dialect.DigitNames) && isNumberSuffix(l.src[end:l.pos]):
-	case l.afterDot || l.has(dialect.DigitNames) && !strings.Contains(l.src[start:end], "."):
+	case !l.afterDot && l.has(DigitNames) && isNumberSuffix(l.src[end:l.pos]):
+	case l.afterDot || l.has(DigitNames) && !strings.Contains(l.src[start:end], "."):
 		return TokenWord
 	default:
 		l.pos = end
@@ -282,7 +281,7 @@ func (l *lexer) symbol() {
 		l.pos++
 		return
 	}
-	if c != ':' && l.has(dialect.CustomOperators) {
+	if c != ':' && l.has(CustomOperators) {
 		l.pos += customOperatorLen(l.src[l.pos:])
 		return
 	}

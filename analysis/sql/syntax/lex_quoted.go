@@ -3,8 +3,6 @@ package syntax
 import (
 	"regexp"
 	"strings"
-
-	"runnel/analysis/sql/dialect"
 )
 
 // skipPast moves over an opening of that size and on past closer.
@@ -18,13 +16,13 @@ func (l *lexer) skipPast(opening int, closer string) {
 
 func (l *lexer) comment(c byte) bool {
 	switch next := l.peek(1); {
-	case c == '-' && next == '-', c == '/' && next == '/' && l.startsComment(dialect.SlashComments), c == '#' && l.startsComment(dialect.HashComments):
+	case c == '-' && next == '-', c == '/' && next == '/' && l.startsComment(SlashComments), c == '#' && l.startsComment(HashComments):
 		for l.pos < len(l.src) && l.src[l.pos] != '\n' && l.src[l.pos] != '\r' {
 			l.pos++
 		}
 	case c != '/' || next != '*':
 		return false
-	case l.has(dialect.NestedComments):
+	case l.has(NestedComments):
 		l.nestedComment()
 	default:
 		l.skipPast(2, "*/")
@@ -37,12 +35,12 @@ var operatorUse = regexp.MustCompile(`^(#[\d>-]|// ?([\d("]|[\w.]+ ?([(),*/+<>=]
 
 // startsComment settles // and #, which start a comment in some engines and are operators in others.
 // When the engine isn't known, the text after them decides.
-func (l *lexer) startsComment(feature dialect.Feature) bool {
-	if l.dialect != dialect.Any {
+func (l *lexer) startsComment(feature Feature) bool {
+	if !l.grammar.IsUnion() {
 		return l.has(feature)
 	}
 	before := strings.TrimRight(l.src[:l.pos], " \t")
-	divides := feature == dialect.SlashComments
+	divides := feature == SlashComments
 	return divides && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n,(")) || !operatorUse.MatchString(l.src[l.pos:])
 }
 
@@ -71,20 +69,20 @@ func (l *lexer) prefixedString(prefix string) bool {
 		l.string(false)
 		return true
 	}
-	if quote != '\'' && (quote != '"' || l.has(dialect.DoubleQuotedNames)) {
+	if quote != '\'' && (quote != '"' || l.has(DoubleQuotedNames)) {
 		return false
 	}
 	switch strings.ToLower(prefix) {
 	case "e":
 		l.string(true)
 	case "r", "rb", "br":
-		if !l.has(dialect.RawStrings) {
+		if !l.has(RawStrings) {
 			return false
 		}
 		// In BigQuery's raw strings a backslash is kept, but still hides the quote after it.
-		l.string(l.has(dialect.TripleQuotes))
+		l.string(l.has(TripleQuotes))
 	case "b", "n", "x":
-		l.string(l.has(dialect.BackslashEscapes))
+		l.string(l.has(BackslashEscapes))
 	default:
 		return false
 	}
@@ -93,7 +91,7 @@ func (l *lexer) prefixedString(prefix string) bool {
 
 func (l *lexer) string(backslash bool) TokenKind {
 	quote := l.peek(0)
-	if !l.has(dialect.TripleQuotes) || l.peek(1) != quote || l.peek(2) != quote {
+	if !l.has(TripleQuotes) || l.peek(1) != quote || l.peek(2) != quote {
 		l.quoted(quote, backslash)
 		return TokenString
 	}
@@ -131,7 +129,7 @@ func (l *lexer) dollar() TokenKind {
 	for wordBytes[l.peek(size)] && l.peek(size) != '$' {
 		size++
 	}
-	if l.peek(size) == '$' && !isDigit(l.peek(1)) && l.has(dialect.DollarQuotes) {
+	if l.peek(size) == '$' && !isDigit(l.peek(1)) && l.has(DollarQuotes) {
 		l.skipPast(size+1, l.src[l.pos:l.pos+size+1])
 		return TokenString
 	}
@@ -140,27 +138,27 @@ func (l *lexer) dollar() TokenKind {
 }
 
 // stringBody strips a string token of its prefix and quotes.
-func (s syntax) stringBody(token string) string {
+func (s reading) stringBody(token string) string {
 	if token[0] == '$' {
 		tag := token[:strings.IndexByte(token[1:], '$')+2]
 		return strings.TrimSuffix(token[len(tag):], tag)
 	}
 	token = token[strings.IndexAny(token, `'"`):]
 	quote := token[:1]
-	if len(token) >= 6 && token[1] == token[0] && token[2] == token[0] && s.has(dialect.TripleQuotes) {
+	if len(token) >= 6 && token[1] == token[0] && token[2] == token[0] && s.has(TripleQuotes) {
 		quote = token[:3]
 	}
 	return strings.TrimSuffix(token[len(quote):], quote)
 }
 
 // nameBody strips a quoted name of its quotes and escapes.
-func (s syntax) nameBody(token string) string {
+func (s reading) nameBody(token string) string {
 	quote := token[:1]
 	if quote == "[" {
 		return strings.TrimSuffix(token[1:], "]")
 	}
 	name := strings.TrimSuffix(token[1:], quote)
-	if s.has(dialect.BackslashInNames) && strings.Contains(name, `\`) {
+	if s.has(BackslashInNames) && strings.Contains(name, `\`) {
 		return strings.NewReplacer(`\\`, `\`, `\`+quote, quote, quote+quote, quote).Replace(name)
 	}
 	if strings.Contains(name, quote) {

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 // modifiers reads ORDER BY, LIMIT and the other clauses that may end a query.
 func (p *parser) modifiers(query *Query) {
 	for p.modifier(query) {
@@ -18,7 +16,7 @@ func (p *parser) modifier(query *Query) bool {
 	}
 	switch p.word {
 	case "order", "sort", "cluster", "distribute":
-		if p.word == "order" && query.Limit != nil && !p.has(dialect.InlineAliases) && p.peek(-1) != "|>" {
+		if p.word == "order" && query.Limit != nil && !p.has(InlineAliases) && p.peek(-1) != "|>" {
 			p.unexpected()
 		}
 		query.OrderBy = append(query.OrderBy, p.orderBy()...)
@@ -76,7 +74,7 @@ func (p *parser) orderBy() []Expr {
 	p.accept("siblings")
 	p.expect("by")
 	list := p.exprs.begin()
-	for more := true; more; more = p.comma(dialect.TrailingCommas) {
+	for more := true; more; more = p.comma(TrailingCommas) {
 		if p.word == "all" && p.peek(1) != "(" && p.peek(1) != "." {
 			p.next()
 		} else {

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 )
 
@@ -15,18 +14,18 @@ const (
 )
 
 // Parse reads a text's statements. It returns a tree for any text.
-func Parse(src string, d *dialect.Dialect) *Tree {
-	tree := parseAs(src, d, arenas.Get().(*arena), (*parser).statements)
+func Parse(src string, g *Grammar) *Tree {
+	tree := parseAs(src, g, arenas.Get().(*arena), (*parser).statements)
 	if len(tree.Errors) == 0 || tree.Errors[0].Limit {
 		return tree
 	}
-	return respelled(src, syntaxOf(d), tree)
+	return respelled(src, readingOf(g), tree)
 }
 
 // ParseExpr reads a text that is one expression.
-func ParseExpr(src string, d *dialect.Dialect) (Expr, []Error) {
+func ParseExpr(src string, g *Grammar) (Expr, []Error) {
 	exprs := map[*Tree]Expr{}
-	tree := parseAs(src, d, new(arena), func(p *parser) {
+	tree := parseAs(src, g, new(arena), func(p *parser) {
 		exprs[p.tree] = p.expr()
 		if p.tok.Kind != tokenEnd {
 			p.expected("the end of the expression")
@@ -36,8 +35,8 @@ func ParseExpr(src string, d *dialect.Dialect) (Expr, []Error) {
 }
 
 // ParseType reads a text that is one type. It returns nil for any other text.
-func ParseType(src string, d *dialect.Dialect) *Type {
-	p := newParser(src, syntaxOf(d), new(arena))
+func ParseType(src string, g *Grammar) *Type {
+	p := newParser(src, readingOf(g), new(arena))
 	defer p.release()
 	if t := p.castType(); p.tok.Kind == tokenEnd && !p.tree.Recovered {
 		return t
@@ -45,15 +44,15 @@ func ParseType(src string, d *dialect.Dialect) *Type {
 	return nil
 }
 
-// parseAs applies a rule of the grammar. Engines read some text in ways that exclude each other, so when Any
+// parseAs applies a rule of the grammar. Engines read some text in ways that exclude each other, so when a union
 // finds an error each engine's own reading gets its turn.
-func parseAs(src string, d *dialect.Dialect, memory *arena, rule func(*parser)) *Tree {
-	tree := newParser(src, syntaxOf(d), memory).run(rule)
-	if d != dialect.Any || len(tree.Errors) == 0 || tree.Errors[0].Limit {
+func parseAs(src string, g *Grammar, memory *arena, rule func(*parser)) *Tree {
+	tree := newParser(src, readingOf(g), memory).run(rule)
+	if !g.IsUnion() || len(tree.Errors) == 0 || tree.Errors[0].Limit {
 		return tree
 	}
-	for _, engine := range dialect.All {
-		other := newParser(src, syntaxOf(engine), memory).run(rule)
+	for _, engine := range g.members {
+		other := newParser(src, readingOf(engine), memory).run(rule)
 		if len(other.Errors) == 0 {
 			return other
 		}

@@ -13,6 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -34,7 +37,7 @@ func examples(t testing.TB, file string) (list []example, content string) {
 	}
 	for line := range strings.Lines(string(raw)) {
 		if name, src, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ": "); line[0] != '\t' {
-			d, known := dialect.ByName(name)
+			d, known := dialects.ByName(name)
 			if !known {
 				t.Fatalf("no dialect in %q", line)
 			}
@@ -85,7 +88,7 @@ func TestErrors(t *testing.T) {
 func TestValidSQLIsAcceptedByItsDialectAndByAny(t *testing.T) {
 	list, _ := examples(t, "valid.txt")
 	for _, e := range list {
-		for _, d := range []*dialect.Dialect{e.dialect, dialect.Any} {
+		for _, d := range []*dialect.Dialect{e.dialect, dialects.Any} {
 			if tree := checkedParse(t, e.src, d); tree.Recovered || tree.Query == nil {
 				t.Errorf("%s as %s: %v", e.src, d, errorLines(e, tree))
 			}
@@ -97,7 +100,7 @@ func TestHoleInPlaceOfAnyTokensGivesNoError(t *testing.T) {
 	list, _ := examples(t, "valid.txt")
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, e := range list {
-		tokens := slices.Collect(syntax.Lex(e.src, e.dialect))
+		tokens := slices.Collect(syntax.Lex(e.src, e.dialect.Grammar))
 		for first := range tokens {
 			last := min(first+random.IntN(6), len(tokens)-1)
 			src := e.src[:tokens[first].Span.Start] + " " + text.HoleWord(0) + " " + e.src[tokens[last].Span.End:]
@@ -120,10 +123,10 @@ func TestEveryPrefixGivesASoundTree(t *testing.T) {
 func TestReleasedMemoryGivesTheSameTrees(t *testing.T) {
 	list, _ := examples(t, "valid.txt")
 	for _, e := range list {
-		kept := syntax.Parse(e.src, e.dialect)
+		kept := syntax.Parse(e.src, e.dialect.Grammar)
 		want := show(kept.Query)
 		for range 2 {
-			tree := syntax.Parse(e.src, e.dialect)
+			tree := syntax.Parse(e.src, e.dialect.Grammar)
 			if got := show(tree.Query); got != want || show(kept.Query) != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
@@ -138,7 +141,7 @@ func TestOtherStatements(t *testing.T) {
 		"with a as (select 1) insert into t select * from a": false,
 		"set x = 1; select x;":                               true,
 	} {
-		tree := syntax.Parse(src, dialect.Postgres)
+		tree := syntax.Parse(src, postgres.Dialect.Grammar)
 		if !tree.NotQuery || len(tree.Errors) > 0 || hasQuery != (tree.Query != nil) {
 			t.Errorf("%s: got %+v", src, tree)
 		}
@@ -163,7 +166,7 @@ func TestLimits(t *testing.T) {
 		"too deep, queries": {nested("select * from (", ")", syntax.MaxNesting), true},
 		"too deep, types":   {"select a::" + nested("array<", ">", syntax.MaxNesting), true},
 	} {
-		errors := checkedParse(t, c.src, dialect.Any).Errors
+		errors := checkedParse(t, c.src, dialects.Any).Errors
 		if refused := len(errors) == 1 && errors[0].Limit; refused != c.refused || !refused && len(errors) > 0 {
 			t.Errorf("%s: got %v", name, errors)
 		}
@@ -173,8 +176,8 @@ func TestLimits(t *testing.T) {
 func TestSplitAndCompact(t *testing.T) {
 	const src = "-- a; b\nSELECT ';', $$ ; $$ /* ; */ ;;\r\n  select\t\"A\" -- end"
 	var got []string
-	for _, span := range syntax.Split(src, dialect.Postgres) {
-		got = append(got, syntax.Compact(span.In(src), dialect.Postgres))
+	for _, span := range syntax.Split(src, postgres.Dialect.Grammar) {
+		got = append(got, syntax.Compact(span.In(src), postgres.Dialect.Grammar))
 	}
 	if diff := cmp.Diff([]string{"select ';' , $$ ; $$", `select "A"`}, got); diff != "" {
 		t.Error(diff)
@@ -182,23 +185,23 @@ func TestSplitAndCompact(t *testing.T) {
 }
 
 func TestParseTypeAndExpr(t *testing.T) {
-	if got, want := show(syntax.ParseType("Numeric(10, 2)[]", dialect.Postgres)), "Type{Name:array Elems:[Type{Name:numeric Params:[10 2]}]}"; got != want {
+	if got, want := show(syntax.ParseType("Numeric(10, 2)[]", postgres.Dialect.Grammar)), "Type{Name:array Elems:[Type{Name:numeric Params:[10 2]}]}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := syntax.ParseType("not a type", dialect.Postgres); got != nil {
+	if got := syntax.ParseType("not a type", postgres.Dialect.Grammar); got != nil {
 		t.Errorf("got %s", show(got))
 	}
-	if expr, errors := syntax.ParseExpr("a + 1", dialect.Any); show(expr) != "(+ a 1)" || errors != nil {
+	if expr, errors := syntax.ParseExpr("a + 1", dialects.Any.Grammar); show(expr) != "(+ a 1)" || errors != nil {
 		t.Errorf("got %s, %v", show(expr), errors)
 	}
-	if _, errors := syntax.ParseExpr("a b", dialect.Any); len(errors) != 1 {
+	if _, errors := syntax.ParseExpr("a b", dialects.Any.Grammar); len(errors) != 1 {
 		t.Errorf("got %v", errors)
 	}
 }
 
 // checkedParse parses, and checks what must hold of any tree.
 func checkedParse(t testing.TB, src string, d *dialect.Dialect) *syntax.Tree {
-	tree := syntax.Parse(src, d)
+	tree := syntax.Parse(src, d.Grammar)
 	check := func(span text.RenderedSpan, of any) {
 		if span.Start < 0 || span.Start > span.End || int(span.End) > len(src) {
 			t.Fatalf("%s: %q: %T has span %v", d, src, of, span)
@@ -217,7 +220,7 @@ func checkedParse(t testing.TB, src string, d *dialect.Dialect) *syntax.Tree {
 }
 
 func FuzzParse(f *testing.F) {
-	dialects := append([]*dialect.Dialect{dialect.Any}, dialect.All...)
+	dialects := append([]*dialect.Dialect{dialects.Any}, dialects.All...)
 	for _, file := range []string{"valid.txt", "errors.txt", "trees.txt"} {
 		list, _ := examples(f, file)
 		for _, e := range list {
@@ -237,6 +240,6 @@ func BenchmarkParse(b *testing.B) {
 	b.SetBytes(int64(len(src)))
 	b.ReportAllocs()
 	for b.Loop() {
-		syntax.Parse(src, dialect.DuckDB).Release()
+		syntax.Parse(src, duckdb.Dialect.Grammar).Release()
 	}
 }

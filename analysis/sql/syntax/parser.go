@@ -4,13 +4,12 @@ import (
 	"strings"
 	"sync"
 
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 )
 
 // parser is a recursive descent over a text's tokens. It never backtracks.
 type parser struct {
-	syntax
+	reading
 	src string
 	// lower is src with its ASCII letters in lower case. Keywords and symbols are compared as slices of it;
 	// a quoted token keeps its quotes there, so it equals none of them.
@@ -28,8 +27,8 @@ type parser struct {
 
 var tokenBuffers = sync.Pool{New: func() any { return new([]Token) }}
 
-func newParser(src string, s syntax, memory *arena) *parser {
-	p := &parser{arena: memory, syntax: s, src: src, lower: lowerASCII(src), tree: &Tree{arena: memory}, buffer: tokenBuffers.Get().(*[]Token)}
+func newParser(src string, s reading, memory *arena) *parser {
+	p := &parser{arena: memory, reading: s, src: src, lower: lowerASCII(src), tree: &Tree{arena: memory}, buffer: tokenBuffers.Get().(*[]Token)}
 	p.respelledAt = -1
 	tokens := (*p.buffer)[:0]
 	l := newLexer(src, s)
@@ -46,7 +45,7 @@ func newParser(src string, s syntax, memory *arena) *parser {
 		}
 	}
 	p.tokens, p.tree.Holes = tokens, l.holes
-	if s.has(dialect.StatementPipes) && strings.Contains(src, "->>") {
+	if s.has(StatementPipes) && strings.Contains(src, "->>") {
 		p.readPipesAsSemicolons()
 	}
 	p.seek(0)
@@ -185,7 +184,7 @@ func (p *parser) isName(offset int) bool {
 
 // isQuotedAlias reports whether the current token is a string that the dialect, or a setting of it, takes for a name.
 func (p *parser) isQuotedAlias() bool {
-	return p.tok.Kind == TokenString && (p.has(dialect.StringAliases) || p.word[0] == '"' && p.has(dialect.LooseKeywords))
+	return p.tok.Kind == TokenString && (p.has(StringAliases) || p.word[0] == '"' && p.has(LooseKeywords))
 }
 
 // takeIdent reads the current token as a name, whatever it is.
@@ -220,7 +219,7 @@ func (p *parser) identList() []Ident {
 		return nil
 	}
 	list := p.idents.begin()
-	for more := p.word != ")"; more; more = p.comma(dialect.TrailingCommas) {
+	for more := p.word != ")"; more; more = p.comma(TrailingCommas) {
 		name := p.ident("a column name")
 		for p.accept(".") {
 			name = p.ident("a column name")
@@ -233,7 +232,7 @@ func (p *parser) identList() []Ident {
 
 // comma moves past a list's comma and reports whether another item follows.
 // A comma at the end of the list is an error unless the dialect has one of the features.
-func (p *parser) comma(trailing dialect.Feature) bool {
+func (p *parser) comma(trailing Feature) bool {
 	if !p.accept(",") {
 		return false
 	}
@@ -268,7 +267,7 @@ func isCloser(word string) bool {
 // exprList reads expressions with commas between them.
 func (p *parser) exprList() []Expr {
 	list := p.exprs.begin()
-	for more := true; more; more = p.comma(dialect.TrailingCommas) {
+	for more := true; more; more = p.comma(TrailingCommas) {
 		p.exprs.add(p.expr())
 	}
 	return p.exprs.end(list)

@@ -2,8 +2,6 @@ package syntax
 
 import (
 	"slices"
-
-	"runnel/analysis/sql/dialect"
 )
 
 // pipeline writes the operators of a pipe query as nested selects.
@@ -116,7 +114,7 @@ func (l *pipeline) aggregate(body *Select) {
 }
 
 func (l *pipeline) sortedItems() (items []Item) {
-	for more := true; more; more = l.comma(dialect.TrailingSelectComma) {
+	for more := true; more; more = l.comma(TrailingSelectComma) {
 		l.acceptAll("grouping", "sets")
 		items = append(items, l.item())
 		l.direction()
@@ -128,7 +126,7 @@ func (l *pipeline) editColumns(body *Select) {
 	verb := l.word
 	star := &Star{At: At{l.tok.Span}}
 	l.next()
-	for more := true; more; more = l.comma(dialect.TrailingSelectComma) {
+	for more := true; more; more = l.comma(TrailingSelectComma) {
 		start := l.start()
 		switch verb {
 		case "set":
@@ -149,7 +147,7 @@ func (l *pipeline) editColumns(body *Select) {
 func (l *pipeline) setOperation() {
 	set := &SetOp{Arms: []Arm{{Body: l.query.Body}}}
 	arm := l.setOperator()
-	for more := true; more; more = l.comma(dialect.TrailingSelectComma) {
+	for more := true; more; more = l.comma(TrailingSelectComma) {
 		arm.Body = l.operand()
 		set.Arms = append(set.Arms, arm)
 	}

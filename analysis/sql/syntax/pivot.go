@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 func (p *parser) atPivot() bool {
 	switch next := p.peek(1); p.word {
 	case "pivot", "match_recognize":
@@ -95,7 +93,7 @@ func (p *parser) pivotKeys() []Expr {
 // pivotItems reads expressions whose aliases may be names, strings or numbers.
 func (p *parser) pivotItems(prec precedence) []Item {
 	list := p.items.begin()
-	for more := true; more; more = p.comma(dialect.TrailingSelectComma) && p.word != "for" {
+	for more := true; more; more = p.comma(TrailingSelectComma) && p.word != "for" {
 		start := p.start()
 		item := Item{Expr: p.binary(prec)}
 		if p.accept("as") || p.word != "for" && (p.atTableAlias() || p.tok.Kind == TokenString) {
@@ -176,7 +174,7 @@ func (p *parser) moreJoinsOnce(first Table) []Join {
 }
 
 func (p *parser) pivotClauses(pivot *Pivot) {
-	for more := p.accept("on"); more; more = p.comma(dialect.TrailingCommas) {
+	for more := p.accept("on"); more; more = p.comma(TrailingCommas) {
 		on := PivotOn{Keys: p.pivotKeys(), Dynamic: true}
 		if p.word == "in" {
 			on = p.pivotValues(on.Keys)
@@ -202,7 +200,7 @@ func (p *parser) unpivotClauses(pivot *Pivot) {
 	if !p.acceptAny("value", "values") {
 		p.expected("VALUE")
 	}
-	for more := true; more; more = p.comma(dialect.TrailingCommas) {
+	for more := true; more; more = p.comma(TrailingCommas) {
 		pivot.Values = append(pivot.Values, p.oneOrMoreNames()...)
 	}
 }

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 func (p *parser) postfix(start int32, expr Expr) Expr {
 	for links := 1; p.tok.Kind == TokenSymbol; links++ {
 		switch {
@@ -13,7 +11,7 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 			expr = p.subscript(start, expr)
 		case p.word == ".":
 			expr = p.field(start, expr)
-		case p.word == "!" && p.has(dialect.ColonPaths) && p.touches(0) && p.touches(1) && p.isName(1):
+		case p.word == "!" && p.has(ColonPaths) && p.touches(0) && p.touches(1) && p.isName(1):
 			// Snowflake's model!method(x).
 			p.next()
 			expr = p.op(start, OpUnknown, p.call(start, p.idents.of(p.takeIdent()), nil))
@@ -33,8 +31,8 @@ func (p *parser) cast(start int32, expr Expr, to *Type, try bool) *Cast {
 
 func (p *parser) atPath(left Expr) bool {
 	_, literal := left.(*Literal)
-	return p.has(dialect.ColonPaths) && (p.isName(1) || p.peek(1) == "[") && (!literal || p.ahead(-1).Kind == TokenParam) ||
-		p.has(dialect.ColonPaths) && !p.has(dialect.PrefixAliases) && !literal
+	return p.has(ColonPaths) && (p.isName(1) || p.peek(1) == "[") && (!literal || p.ahead(-1).Kind == TokenParam) ||
+		p.has(ColonPaths) && !p.has(PrefixAliases) && !literal
 }
 
 func (p *parser) path(start int32, expr Expr) Expr {
@@ -53,7 +51,7 @@ func (p *parser) field(start int32, expr Expr) Expr {
 	// ClickHouse's JSON has x.:Type and x.^object.
 	p.acceptAny(":", "^")
 	name := p.member()
-	if p.word == "(" && p.has(dialect.MethodCalls) {
+	if p.word == "(" && p.has(MethodCalls) {
 		return p.call(start, p.idents.of(name), expr)
 	}
 	return &Field{At: p.from(start), Expr: expr, Name: name}
@@ -79,7 +77,7 @@ func (p *parser) subscript(start int32, expr Expr) Expr {
 	for p.next(); ; op = OpSlice {
 		switch {
 		case p.word == ":" || p.word == "::" || p.word == "]" && op == OpSlice:
-		case p.at("*", "]"), p.at("-", ":"), p.word == "]" && p.has(dialect.InlineAliases):
+		case p.at("*", "]"), p.at("-", ":"), p.word == "]" && p.has(InlineAliases):
 			op = OpSlice
 			p.acceptAny("*", "-")
 		default:

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 // startsOperand reports whether an expression could start at the current token.
 func (p *parser) startsOperand() bool {
 	switch p.tok.Kind {
@@ -56,7 +54,7 @@ func (p *parser) stringLiteral() *Literal {
 	}
 	literal := p.literal(kind)
 	literal.Text = p.stringBody(literal.Text)
-	for p.tok.Kind == TokenString && (p.has(dialect.AdjacentStrings) || p.has(dialect.ContinuedStrings) && p.startsLine()) {
+	for p.tok.Kind == TokenString && (p.has(AdjacentStrings) || p.has(ContinuedStrings) && p.startsLine()) {
 		p.next()
 	}
 	if p.word == "uescape" && p.ahead(1).Kind == TokenString {
@@ -111,7 +109,7 @@ func (p *parser) wordPrimary() Expr {
 
 // keywordIsFunction covers BigQuery's a[OFFSET(0)] and ClickHouse's and(a, b).
 func (p *parser) keywordIsFunction() bool {
-	return p.word == "offset" || p.has(dialect.LooseKeywords) && p.touches(1) && (p.word == "and" || p.word == "or" || p.word == "in")
+	return p.word == "offset" || p.has(LooseKeywords) && p.touches(1) && (p.word == "and" || p.word == "or" || p.word == "in")
 }
 
 // keywordPrimary reads an expression that starts with a keyword. It returns nil if the current word starts none.
@@ -125,7 +123,7 @@ func (p *parser) keywordPrimary() Expr {
 			return p.literal(LitBool)
 		}
 	case "case":
-		if !continuesOperand(p.peek(1)) || p.peek(1) == "end" || p.peek(1) == "else" || p.peek(1) == "from" && !p.has(dialect.LooseKeywords) {
+		if !continuesOperand(p.peek(1)) || p.peek(1) == "end" || p.peek(1) == "else" || p.peek(1) == "from" && !p.has(LooseKeywords) {
 			return p.caseExpr()
 		}
 	case "interval":
@@ -184,7 +182,7 @@ func (p *parser) constructor() Expr {
 		p.next()
 		return p.array(start)
 	}
-	if !p.has(dialect.DashedTables) || p.peek(1) != "<" || p.word == "range" && p.peek(3) != ">" {
+	if !p.has(DashedTables) || p.peek(1) != "<" || p.word == "range" && p.peek(3) != ">" {
 		return nil
 	}
 	to := p.simpleType()
@@ -194,7 +192,7 @@ func (p *parser) constructor() Expr {
 func (p *parser) atTypedLiteral() bool {
 	switch next := p.ahead(1); next.Kind {
 	case TokenString:
-		return p.dialect != dialect.SQLite && (isTypeWord(p.word) || p.has(dialect.CustomOperators) && !p.lineBreakAfter())
+		return !p.has(LooseTypes) && (isTypeWord(p.word) || p.has(CustomOperators) && !p.lineBreakAfter())
 	case TokenWord:
 		return isTypeWord(p.word) && (p.peek(2) == "time" && p.peek(3) == "zone" && p.peek(1) != "at" ||
 			(p.peek(1) == "precision" || p.peek(1) == "varying") && p.ahead(2).Kind == TokenString)
@@ -251,7 +249,7 @@ func (p *parser) bracketed() Expr {
 	p.next()
 	list := p.exprs.begin()
 	row := p.word == ")"
-	for more := !row; more; more = p.comma(dialect.TrailingCommas) {
+	for more := !row; more; more = p.comma(TrailingCommas) {
 		p.exprs.add(p.element())
 		row = row || p.word == ","
 	}
@@ -270,11 +268,11 @@ func (p *parser) bracketed() Expr {
 
 // element reads one expression of a list in brackets, with the holes that touch it.
 func (p *parser) element() Expr {
-	if !p.has(dialect.JSONArrows) && p.lambdaLen(false) > 0 {
+	if !p.has(JSONArrows) && p.lambdaLen(false) > 0 {
 		return p.argument("")
 	}
 	expr := p.withHoles(p.binary(precLowest))
-	if p.word == "as" && p.has(dialect.LooseKeywords) {
+	if p.word == "as" && p.has(LooseKeywords) {
 		return p.named(expr)
 	}
 	return expr
@@ -299,7 +297,7 @@ func (p *parser) array(start int32) Expr {
 	open := p.pos
 	p.next()
 	list := p.exprs.begin()
-	for more := p.word != "]"; more; more = p.comma(dialect.TrailingSelectComma) {
+	for more := p.word != "]"; more; more = p.comma(TrailingSelectComma) {
 		if p.word == "select" {
 			p.exprs.add(p.query())
 		} else {
@@ -336,13 +334,13 @@ func (p *parser) comprehension(start int32, open int, result Expr) Expr {
 // braces reads a struct, a map, or ClickHouse's {name:Type} parameter.
 func (p *parser) braces(start int32, isMap bool) Expr {
 	open := p.pos
-	if p.has(dialect.InlineAliases) && p.isName(1) || p.ahead(1).Kind == TokenWord && p.peek(2) != ":" && p.peek(2) != "." && !isMap {
+	if p.has(InlineAliases) && p.isName(1) || p.ahead(1).Kind == TokenWord && p.peek(2) != ":" && p.peek(2) != "." && !isMap {
 		p.skipOne()
 		return p.op(start, OpUnknown)
 	}
 	p.next()
 	var fields, pairs []Expr
-	for more := p.word != "}"; more; more = p.comma(dialect.TrailingSelectComma) {
+	for more := p.word != "}"; more; more = p.comma(TrailingSelectComma) {
 		if !isMap && p.peek(1) == ":" && (p.isName(0) || p.tok.Kind == TokenString) {
 			name := p.takeIdent()
 			p.next()

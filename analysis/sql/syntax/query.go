@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 func (p *parser) query() *Query {
 	defer p.leave()
 	query := &Query{At: p.here()}
@@ -45,7 +43,7 @@ func (p *parser) setOperation(query *Query) {
 			p.modifiers(query)
 			arm.Body = query.Body
 			// In ClickHouse, ORDER BY and LIMIT belong to the last select and not to the union.
-			if p.setOperatorLen() > 0 || p.has(dialect.InlineAliases) {
+			if p.setOperatorLen() > 0 || p.has(InlineAliases) {
 				arm.Body = p.detach(query)
 			}
 		}
@@ -189,7 +187,7 @@ func (p *parser) values() *Values {
 			continue
 		}
 		// After FROM VALUES (1), a comma may also lead to the next table.
-		more = p.peek(1) != "lateral" && p.peek(1) != "table" && p.peek(1) != "values" && p.comma(dialect.TrailingCommas)
+		more = p.peek(1) != "lateral" && p.peek(1) != "table" && p.peek(1) != "values" && p.comma(TrailingCommas)
 	}
 	values.At = p.from(start)
 	return values

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/text"
 )
 
@@ -115,7 +114,7 @@ func (p *parser) expected(what string) {
 	case p.tok.Kind == tokenEnd:
 		help = "The query stops too early: write " + what + " after this."
 	case p.atKeyword() && (endsOperand(p.peek(1)) || p.peek(1) == "from"):
-		help = "If this is a name, quote it: " + p.dialect.QuoteIdent(p.tok.Span.In(p.src)) + "."
+		help = "If this is a name, quote it: " + p.grammar.QuoteIdent(p.tok.Span.In(p.src)) + "."
 	}
 	p.report(p.blame(), "Expected "+what+" but found "+p.found(), help)
 }
@@ -242,8 +241,8 @@ func (p *parser) refuse(message string) {
 // way round, so the first string that spans lines is the likeliest cause.
 func (p *parser) reportUnclosedToken() {
 	token := p.unclosedToken
-	if token.Kind == TokenComment && p.dialect == dialect.SQLite {
-		return // SQLite lets the end of the text close a comment.
+	if token.Kind == TokenComment && p.has(OpenComments) {
+		return
 	}
 	p.tree.Recovered = true
 	for _, earlier := range p.tokens {
@@ -271,7 +270,7 @@ var respellable = strings.Fields(`select from where group order by having limit 
 
 // respelled looks near a tree's first error for a misspelt keyword. If the text parses on with the keyword in its
 // place, that tree is returned, with an error that names the keyword.
-func respelled(src string, s syntax, tree *Tree) *Tree {
+func respelled(src string, s reading, tree *Tree) *Tree {
 	const after = 3
 	p := newParser(src, s, tree.arena)
 	defer p.release()

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 func (p *parser) selectBody() *Select {
 	body := &Select{At: p.here()}
 	cases := p.cases
@@ -24,7 +22,7 @@ func (p *parser) selectBody() *Select {
 }
 
 func (p *parser) quantifiers(body *Select) {
-	if p.word == "with" && p.isName(1) && p.has(dialect.DashedTables) {
+	if p.word == "with" && p.isName(1) && p.has(DashedTables) {
 		// BigQuery's WITH DIFFERENTIAL_PRIVACY OPTIONS (...).
 		p.skip(2)
 		p.accept("options")
@@ -44,7 +42,7 @@ func (p *parser) quantifiers(body *Select) {
 }
 
 func (p *parser) top() {
-	if p.word == "top" && p.has(dialect.Top) && (p.ahead(1).Kind == TokenNumber || p.ahead(1).Kind == TokenHole || p.peek(1) == "(") {
+	if p.word == "top" && p.has(Top) && (p.ahead(1).Kind == TokenNumber || p.ahead(1).Kind == TokenHole || p.peek(1) == "(") {
 		p.next()
 		p.skipOne()
 		p.acceptAll("with", "ties")
@@ -54,7 +52,7 @@ func (p *parser) top() {
 func (p *parser) selectList(body *Select) {
 	failures := p.failures
 	if p.endsList() {
-		if !p.has(dialect.EmptySelect) {
+		if !p.has(EmptySelect) {
 			p.expected("a column or an expression")
 		}
 		body.OpenItems = p.failures > failures
@@ -77,7 +75,7 @@ func (p *parser) itemSeparator(body *Select) bool {
 	for {
 		switch {
 		case p.word == ",":
-			return !p.endsUnclosedCTE() && p.comma(dialect.TrailingSelectComma)
+			return !p.endsUnclosedCTE() && p.comma(TrailingSelectComma)
 		case p.atCloser() && !p.atStrayCloser(), p.atClause():
 			return false
 		case p.word == "exclude", p.at("row", "format"), p.word == "using" && p.ahead(1).Kind == TokenString:
@@ -144,8 +142,8 @@ func (p *parser) item() Item {
 
 // atPrefixAlias reports whether DuckDB's name: comes next. Where paths exist too, a space after the colon decides.
 func (p *parser) atPrefixAlias() bool {
-	return p.has(dialect.PrefixAliases) && p.peek(1) == ":" && (p.isName(0) || p.tok.Kind == TokenString) &&
-		(!p.has(dialect.ColonPaths) || !p.touches(2))
+	return p.has(PrefixAliases) && p.peek(1) == ":" && (p.isName(0) || p.tok.Kind == TokenString) &&
+		(!p.has(ColonPaths) || !p.touches(2))
 }
 
 // atBareAlias reports whether the current token is an alias with no AS. A name that more of an expression follows
@@ -157,7 +155,7 @@ func (p *parser) atBareAlias() bool {
 	next := p.peek(1)
 	if p.atKeyword() {
 		// PostgreSQL takes most keywords for an alias, and other engines those that they don't reserve.
-		return !isReserved(p.word) && !p.atClause() && !p.atJoin() && !p.dialect.Reserved(p.word) && (endsOperand(next) || next == "from")
+		return !isReserved(p.word) && !p.atClause() && !p.atJoin() && !p.grammar.Reserved(p.word) && (endsOperand(next) || next == "from")
 	}
 	if endsOperand(next) || p.ahead(1).Kind == TokenHole {
 		return true
@@ -251,7 +249,7 @@ func (p *parser) groupBy(body *Select) {
 	p.acceptAll("and", "order")
 	p.expect("by")
 	body.Grouped = true
-	if (p.word == "all" || p.word == "auto" && p.dialect.Reserved("auto") || p.word == "*") && !continuesOperand(p.peek(1)) || p.at("all", ")") {
+	if (p.word == "all" || p.word == "auto" && p.grammar.Reserved("auto") || p.word == "*") && !continuesOperand(p.peek(1)) || p.at("all", ")") {
 		p.next()
 		if body.GroupByAll = !p.startsOperand() || p.word == "with" || p.tok.Kind == TokenHole; body.GroupByAll {
 			p.groupModifiers(body)
@@ -278,7 +276,7 @@ func (p *parser) groupModifiers(body *Select) {
 
 func (p *parser) groupKeys() []Expr {
 	list := p.exprs.begin()
-	for more := true; more; more = !p.endsUnclosedCTE() && p.comma(dialect.TrailingCommas) {
+	for more := true; more; more = !p.endsUnclosedCTE() && p.comma(TrailingCommas) {
 		p.exprs.add(p.groupKey())
 	}
 	return p.exprs.end(list)
@@ -307,7 +305,7 @@ func (p *parser) groupKey() Expr {
 
 func (p *parser) windowClause(body *Select) {
 	p.next()
-	for more := true; more; more = p.comma(dialect.TrailingCommas) {
+	for more := true; more; more = p.comma(TrailingCommas) {
 		name := p.ident("a window's name")
 		p.expect("as")
 		window := p.window()

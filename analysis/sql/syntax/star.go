@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 // star reads * and its modifiers into a node that holds what came before it.
 func (p *parser) star(star *Star) *Star {
 	p.next()
@@ -46,12 +44,12 @@ func (p *parser) starModifier(star *Star) bool {
 // modifierList reads a modifier's word, then one entry or several in brackets.
 func (p *parser) modifierList(star *Star, entry func()) {
 	p.next()
-	if p.has(dialect.InlineAliases) {
+	if p.has(InlineAliases) {
 		p.accept("strict")
 	}
 	failures, open := p.failures, p.pos
 	if p.accept("(") {
-		for more := true; more; more = p.comma(dialect.TrailingCommas) {
+		for more := true; more; more = p.comma(TrailingCommas) {
 			entry()
 		}
 		p.close(open)
@@ -62,7 +60,7 @@ func (p *parser) modifierList(star *Star, entry func()) {
 }
 
 func (p *parser) excluded(star *Star) {
-	if p.tok.Kind == TokenString && !p.has(dialect.StringAliases) {
+	if p.tok.Kind == TokenString && !p.has(StringAliases) {
 		p.next()
 		star.Dynamic = true
 		return
@@ -94,7 +92,7 @@ func (p *parser) columns() *Star {
 	}
 	p.close(open)
 	star.Span.Start, star.Columns = start, true
-	if p.has(dialect.InlineAliases) {
+	if p.has(InlineAliases) {
 		return p.starModifiers(star)
 	}
 	star.At = p.from(start)

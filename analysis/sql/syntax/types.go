@@ -2,8 +2,6 @@ package syntax
 
 import (
 	"strings"
-
-	"runnel/analysis/sql/dialect"
 )
 
 // longestTypeName is far more than any real type needs.
@@ -12,7 +10,7 @@ const longestTypeName = 100
 // castType reads a type at a place where no alias can follow, so that SQLite's types may have any number of words.
 func (p *parser) castType() *Type {
 	t := p.typeName()
-	for p.dialect == dialect.SQLite && p.tok.Kind == TokenWord && !p.atKeyword() && len(t.Name) < longestTypeName {
+	for p.has(LooseTypes) && p.tok.Kind == TokenWord && !p.atKeyword() && len(t.Name) < longestTypeName {
 		t.Name += " " + p.simpleType().Name
 		t.At = p.from(t.Span.Start)
 	}
@@ -30,9 +28,9 @@ func (p *parser) typeName() *Type {
 }
 
 func (p *parser) arraySuffix() bool {
-	word := p.word == "array" && p.has(dialect.JSONArrows|dialect.CustomOperators) && !p.atJoin() && p.accept("array")
+	word := p.word == "array" && p.has(JSONArrows|CustomOperators) && !p.atJoin() && p.accept("array")
 	// Where there are paths, x::variant[0] takes an element.
-	if p.at("[", "]") || p.word == "[" && p.ahead(1).Kind == TokenNumber && p.peek(2) == "]" && p.has(dialect.JSONArrows) {
+	if p.at("[", "]") || p.word == "[" && p.ahead(1).Kind == TokenNumber && p.peek(2) == "]" && p.has(JSONArrows) {
 		p.skipOne()
 		return true
 	}
@@ -47,7 +45,7 @@ func (p *parser) simpleType() *Type {
 		return &Type{At: p.here(), Hole: true}
 	}
 	t := p.types.New(Type{})
-	for more := true; more; more = p.word == "." && p.has(dialect.CustomOperators) && p.isName(1) && p.peek(2) != "(" && p.accept(".") {
+	for more := true; more; more = p.word == "." && p.has(CustomOperators) && p.isName(1) && p.peek(2) != "(" && p.accept(".") {
 		t.Name = strings.Trim(p.word, "\"`")
 		t.Hole = p.takeIdent().Hole
 	}
@@ -138,7 +136,7 @@ func (p *parser) typeArguments(t *Type) {
 }
 
 func (p *parser) typeElements(t *Type, closer string) {
-	for more := !strings.HasPrefix(p.word, closer); more; more = p.comma(dialect.TrailingCommas) {
+	for more := !strings.HasPrefix(p.word, closer); more; more = p.comma(TrailingCommas) {
 		var field Ident
 		if hasFields(t.Name) && p.atField() {
 			field = p.takeIdent()

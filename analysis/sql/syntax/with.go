@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/sql/dialect"
-
 // with reads a WITH clause, and the holes that may stand for one or for some of its CTEs.
 func (p *parser) with(query *Query) {
 	inList := false
@@ -46,7 +44,7 @@ func (p *parser) withItem(query *Query) {
 			query.Recursive = p.accept("recursive")
 			query.With = append(query.With, p.cte())
 		}
-	case p.has(dialect.InlineAliases) && !p.atCTE(0):
+	case p.has(InlineAliases) && !p.atCTE(0):
 		if scalar, named := p.argument("").(*Named); named {
 			query.Scalars = append(query.Scalars, scalar)
 		}
@@ -67,7 +65,7 @@ func (p *parser) cteSeparator(query *Query) bool {
 		p.next()
 	case p.accept(","):
 		if p.word == "select" || p.atCloser() || p.word == "from" && p.atQuery(0) && !p.atCTE(0) {
-			if !p.has(dialect.LooseWith|dialect.TrailingCommas) || p.atCloser() {
+			if !p.has(LooseWith|TrailingCommas) || p.atCloser() {
 				p.report(p.ahead(-1).Span, "Trailing comma after the last CTE", "Remove the comma, or add the missing CTE after it.")
 			}
 			return false
@@ -123,7 +121,7 @@ func (p *parser) cte() *CTE {
 	if p.acceptAll("max", "recursion", "level") {
 		p.next()
 	}
-	if p.word != "(" || !p.has(dialect.LooseWith) {
+	if p.word != "(" || !p.has(LooseWith) {
 		p.expect("as")
 	}
 	p.accept("not")

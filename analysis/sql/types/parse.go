@@ -4,26 +4,25 @@ import (
 	"strconv"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 )
 
 // Parse reads a type as an engine writes it. What it doesn't understand is unknown.
-func Parse(d *dialect.Dialect, written string) Type {
+func (s *System) Parse(written string) Type {
 	if written == "" {
 		return Type{}
 	}
-	return FromSyntax(d, syntax.ParseType(written, d))
+	return s.FromSyntax(syntax.ParseType(written, s.Grammar))
 }
 
 // FromSyntax is the type that a cast names.
-func FromSyntax(d *dialect.Dialect, written *syntax.Type) Type {
+func (s *System) FromSyntax(written *syntax.Type) Type {
 	if written == nil || written.Hole {
 		return Type{}
 	}
 	element := func(i int) Type {
 		if i < len(written.Elems) {
-			return FromSyntax(d, written.Elems[i])
+			return s.FromSyntax(written.Elems[i])
 		}
 		return Type{}
 	}
@@ -41,11 +40,11 @@ func FromSyntax(d *dialect.Dialect, written *syntax.Type) Type {
 		}
 		return StructOf(fields)
 	}
-	return withParams(d, byName(d, written.Name), written.Params)
+	return s.withParams(s.byName(written.Name), written.Params)
 }
 
-func byName(d *dialect.Dialect, name string) Type {
-	if t, found := ownNames[d][name]; found {
+func (s *System) byName(name string) Type {
+	if t, found := s.Names[name]; found {
 		return t
 	}
 	if strings.HasPrefix(name, "interval ") {
@@ -54,7 +53,7 @@ func byName(d *dialect.Dialect, name string) Type {
 	return commonNames[name]
 }
 
-func withParams(d *dialect.Dialect, t Type, params []string) Type {
+func (s *System) withParams(t Type, params []string) Type {
 	if len(params) == 0 {
 		return t
 	}
@@ -65,19 +64,21 @@ func withParams(d *dialect.Dialect, t Type, params []string) Type {
 	case kind == Decimal:
 		scale, _ := strconv.Atoi(params[1])
 		return DecimalOf(first, scale)
-	case kind.IsFloat() && (d == dialect.DuckDB || d == dialect.Postgres):
+	case kind == Text && s.BoundedText != "":
+		return TextOf(first)
+	case kind.IsFloat() && s.FloatTakesBits:
 		const bitsOfReal = 24
 		if first <= bitsOfReal {
 			return Of(Real)
 		}
 		return Of(Double)
-	case kind == Timestamp && d == dialect.DuckDB && (first < 4 || first > 6):
-		return Type{} // seconds, milliseconds and nanoseconds are types of their own
+	case kind == Timestamp && s.TimestampUnitsDiffer && (first < 4 || first > 6):
+		return Type{}
 	}
 	return t
 }
 
-var commonNames = index(map[Type]string{
+var commonNames = Names(map[Type]string{
 	Of(Bool):      "boolean,bool,logical",
 	Of(TinyInt):   "tinyint,int1,byte",
 	Of(SmallInt):  "smallint,int2,int16,short,smallserial",
@@ -107,25 +108,11 @@ var commonNames = index(map[Type]string{
 }, "GEOGRAPHY", "GEOMETRY", "JSONB", "INET", "BIGNUMERIC", "TIMESTAMP_LTZ", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS",
 	"UInt256", "Int256")
 
-const integerNames = "int,integer,bigint,smallint,tinyint,byteint"
+// IntegerNames are the names that an engine with a single integer type takes for it.
+const IntegerNames = "int,integer,bigint,smallint,tinyint,byteint"
 
-// ownNames are the names that mean something else in one engine.
-var ownNames = map[*dialect.Dialect]map[string]Type{
-	dialect.DuckDB: index(map[Type]string{Of(Real): "float", DecimalOf(18, 3): "decimal,numeric,dec"}),
-	dialect.SQLite: index(map[Type]string{Of(BigInt): integerNames, Of(Double): "real"}),
-	dialect.Snowflake: index(map[Type]string{
-		DecimalOf(38, 0): integerNames + ",number,decimal,numeric,dec", Of(Double): "real,float4",
-	}),
-	dialect.Redshift: index(map[Type]string{DecimalOf(18, 0): "decimal,numeric"}),
-	dialect.BigQuery: index(map[Type]string{Of(BigInt): integerNames, Of(TimestampTZ): "timestamp"}),
-	dialect.Trino:    index(map[Type]string{DecimalOf(38, 0): "decimal", Of(Real): "float"}),
-	dialect.Databricks: index(map[Type]string{
-		DecimalOf(10, 0): "decimal,numeric,dec", Of(Real): "float", Of(TimestampTZ): "timestamp,timestamp_ltz",
-	}),
-	dialect.ClickHouse: index(map[Type]string{Of(TinyInt): "int8", Of(Real): "float", Of(Text): "blob,bytea,binary,varbinary"}),
-}
-
-func index(names map[Type]string, others ...string) map[string]Type {
+// Names turns lists of names, with commas between them, into an index. The others are types known only by name.
+func Names(names map[Type]string, others ...string) map[string]Type {
 	types := map[string]Type{}
 	for t, list := range names {
 		for name := range strings.SplitSeq(list, ",") {

@@ -3,6 +3,7 @@ package types
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 	"unique"
@@ -14,6 +15,8 @@ type Type struct{ handle unique.Handle[shape] }
 type shape struct {
 	kind             Kind
 	precision, scale uint8
+	// length is the most characters that a Text holds, or 0 for any number.
+	length int32
 	// name is the name of an Other, or of a Struct's first field.
 	name string
 	// first and rest are an Array's element, a Map's key and value, or a Struct's first field and the Struct of the others.
@@ -98,6 +101,14 @@ func DecimalOf(precision, scale int) Type {
 	return intern(shape{kind: Decimal, precision: uint8(precision), scale: uint8(scale)})
 }
 
+// TextOf is the text of at most that many characters.
+func TextOf(length int) Type {
+	if length < 1 || length > math.MaxInt32 {
+		return Of(Text)
+	}
+	return intern(shape{kind: Text, length: int32(length)})
+}
+
 // ArrayOf is the array of a type, which may be unknown.
 func ArrayOf(element Type) Type { return intern(shape{kind: Array, first: element}) }
 
@@ -135,6 +146,9 @@ func (t Type) Digits() (precision, scale int) {
 	s := t.shape()
 	return int(s.precision), int(s.scale)
 }
+
+// Length is the most characters that a text holds, or 0 for any number.
+func (t Type) Length() int { return int(t.shape().length) }
 
 // Element is the type of an array's elements or a map's values.
 func (t Type) Element() Type {

@@ -14,7 +14,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
@@ -43,7 +43,7 @@ func newWorld(adapter, moreMacros string) *world {
 	root := &project.Package{Name: "shop", Dir: ".", Vars: data.Map{{Key: "limit", Value: int64(3)}, {Key: "table", Value: "{{ ref('orders') }}"}}}
 	utils := &project.Package{Name: "dbt_utils", Downloaded: true}
 	p := &project.Project{Name: "shop", Packages: []*project.Package{root, utils}}
-	p.Dialect, _ = dialect.ByName(adapter)
+	p.Dialect, _ = dialects.ByName(adapter)
 	p.Options.Env = map[string]string{"SET": "yes", "DBT_ENV_SECRET_KEY": "hunter2"}
 	p.Target = project.Target{Adapter: adapter, Database: "db", Schema: "main", Public: data.Map{
 		{Key: "name", Value: "dev"}, {Key: "type", Value: adapter}, {Key: "database", Value: "db"}, {Key: "schema", Value: "main"},
@@ -319,7 +319,7 @@ func TestBuiltinMacrosRenderOnEveryDialect(t *testing.T) {
 		current_timestamp_in_utc_backcompat() date(2024,1,2) date_trunc('week','a') dateadd('quarter',1,'a') datediff('a','b','week')
 		datediff('a','b','month') datediff('a','b','hour') last_day('a','month') escape_single_quotes("'") except() hash('a') length('a')
 		listagg('a') position('a','b') replace('a','b','c') right('a',1) split_part('a','b',-1) type_numeric() type_string() generate_series(12)`)
-	for _, d := range dialect.All {
+	for _, d := range dialects.All {
 		w := newWorld(d.Name, "")
 		for _, call := range calls {
 			got := w.render(w.model("m", "{{ dbt."+call+" }}"), render.Request{})

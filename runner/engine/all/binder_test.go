@@ -11,6 +11,8 @@ import (
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/bind/bindtest"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
@@ -59,7 +61,7 @@ func withTables(d *dialect.Dialect) string {
 		items := []string{}
 		for _, column := range columns {
 			column, written, _ := strings.Cut(column, " ")
-			spelled := types.Parse(dialect.DuckDB, written).Spell(d)
+			spelled := duckdb.Dialect.Types.Parse(written).Spell(d.Types)
 			if strings.HasPrefix(spelled, "RECORD") {
 				spelled = "json"
 			}
@@ -76,7 +78,7 @@ func sameColumns(t *testing.T, c bindtest.Case, ours []bind.Column, theirs []eng
 	t.Helper()
 	agree := slices.EqualFunc(ours, theirs, func(mine bind.Column, actual engine.Column) bool {
 		// SQLite's tables keep no exact types.
-		return mine.Name == actual.Name && (c.Dialect == dialect.SQLite || !types.Differ(mine.Type, types.Parse(c.Dialect, actual.Type)))
+		return mine.Name == actual.Name && (c.Dialect == sqlite.Dialect || !types.Differ(mine.Type, c.Dialect.Types.Parse(actual.Type)))
 	})
 	if !agree {
 		t.Errorf("%s: %s\n  ours %v\nengine %v", c.Name, c.SQL, ours, theirs)
@@ -116,7 +118,7 @@ func TestTypesAgreeWithEngines(t *testing.T) {
 			for _, sample := range oracle.operands {
 				accepted = f.Kind != functions.Table && oracle.check(callOf(f, sample)) || accepted
 			}
-			if !accepted && oracle.Dialect == dialect.DuckDB &&
+			if !accepted && oracle.Dialect == duckdb.Dialect &&
 				len(enginetest.Rows(t, oracle.Session, "select 1 from duckdb_functions() where function_name = lower('"+f.Name+"')")) == 0 {
 				t.Errorf("DuckDB has no function %s", f.Name)
 			}
@@ -138,15 +140,15 @@ func newTypeOracle(t *testing.T, s *engine.Session) *typeOracle {
 	o := &typeOracle{Session: s, t: t, signature: &bind.Signature{Closed: true}, asked: map[string]bool{}}
 	var items []string
 	for name, written := range samples {
-		sample := types.Parse(dialect.DuckDB, written)
-		item := fmt.Sprintf("cast(null as %s) as %s", sample.Spell(s.Dialect), name)
-		if _, err := s.Describe(t.Context(), "select "+item); err == nil && types.Parse(s.Dialect, sample.Spell(s.Dialect)) == sample {
+		sample := duckdb.Dialect.Types.Parse(written)
+		item := fmt.Sprintf("cast(null as %s) as %s", sample.Spell(s.Dialect.Types), name)
+		if _, err := s.Describe(t.Context(), "select "+item); err == nil && s.Dialect.Types.Parse(sample.Spell(s.Dialect.Types)) == sample {
 			items, o.operands = append(items, item), append(o.operands, name)
 			o.signature.Columns = append(o.signature.Columns, bind.Column{Name: name, Type: sample})
 		}
 	}
 	o.with = "with samples as (select " + strings.Join(items, ", ") + ") "
-	if s.Dialect == dialect.DuckDB {
+	if s.Dialect == duckdb.Dialect {
 		// A table is quicker to bind.
 		must(t, s.ExecAll(t.Context(), "create temporary table samples as "+o.with+"from samples"))
 		o.with = ""
@@ -161,7 +163,7 @@ func (o *typeOracle) check(item string) bool {
 		return accepted
 	}
 	ours := bind.Bind(bind.Input{
-		Tree: syntax.Parse(query, o.Dialect), SQL: query, Dialect: o.Dialect,
+		Tree: syntax.Parse(query, o.Dialect.Grammar), SQL: query, Dialect: o.Dialect,
 		Catalog: func(string) *bind.Table { return &bind.Table{Signature: o.signature} },
 	}).Signature.Columns[0].Type
 	if !ours.Known() {
@@ -171,9 +173,9 @@ func (o *typeOracle) check(item string) bool {
 	if o.asked[query] = err == nil; err != nil {
 		return false
 	}
-	theirs := types.Parse(o.Dialect, columns[0].Type)
+	theirs := o.Dialect.Types.Parse(columns[0].Type)
 	precision, _ := ours.Digits()
-	if exact := o.Dialect == dialect.DuckDB && ours.Complete(); types.Differ(ours, theirs) || ours != theirs && (exact || precision > 0) {
+	if exact := o.Dialect == duckdb.Dialect && ours.Complete(); types.Differ(ours, theirs) || ours != theirs && (exact || precision > 0) {
 		o.t.Errorf("%s: ours is %s, the engine's %s", item, ours, columns[0].Type)
 	}
 	return true

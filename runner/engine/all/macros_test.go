@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/runner/engine/enginetest"
@@ -38,7 +38,7 @@ func TestBuiltinMacros(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s := target.Open(t)
 		p := &project.Project{Packages: []*project.Package{{Name: "p"}}, Target: target.Target}
-		p.Dialect, _ = dialect.ByName(target.Adapter)
+		p.Dialect, _ = dialects.ByName(target.Adapter)
 		macros := render.NewMacros(p, nil)
 		for call, want := range macroResults {
 			query := render.Discover(p, macros, &project.Resource{

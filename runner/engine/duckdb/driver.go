@@ -19,12 +19,12 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/runner/engine"
 )
 
 var traits = engine.Traits{
-	Dialect: dialect.DuckDB, Transactions: true, Merge: true, ReadsFiles: true, CountsInRow: true,
+	Dialect: duckdb.Dialect, Transactions: true, Merge: true, ReadsFiles: true, CountsInRow: true,
 	Begin: "begin", BeginReadOnly: "begin transaction read only", BinaryLiteral: "unhex('%s')",
 	Types: map[engine.Class]string{
 		engine.Text: "VARCHAR", engine.Boolean: "BOOLEAN", engine.Integer: "BIGINT", engine.Float: "DOUBLE",
@@ -56,7 +56,7 @@ func (duck) RelationsSQL(r project.Relation) string {
 
 // ColumnsSQL describes the one relation, since duckdb_columns() reads every table of the database.
 func (duck) ColumnsSQL(r project.Relation) string {
-	return "select column_name, column_type from (describe select * from " + r.SQL(dialect.DuckDB) + ")"
+	return "select column_name, column_type from (describe select * from " + r.SQL(duckdb.Dialect) + ")"
 }
 
 func (duck) SchemasSQL(database string) string {

@@ -12,14 +12,14 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/runner/engine"
 )
 
 const inMemory = ":memory:"
 
 var (
-	quote, quoteName = dialect.DuckDB.QuoteString, dialect.DuckDB.QuoteIdent
+	quote, quoteName = duckdb.Dialect.QuoteString, duckdb.Dialect.QuoteIdent
 	// remote matches a URL or a prefix such as "md:", and no drive letter.
 	remote = regexp.MustCompile(`^\w\w+:`)
 )

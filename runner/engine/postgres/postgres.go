@@ -20,17 +20,17 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/postgres"
 	"runnel/runner/engine"
 )
 
 // cancelGrace is how long the server has to honour a cancellation before the connection is cut.
 const cancelGrace = 5 * time.Second
 
-var quote = dialect.Postgres.QuoteString
+var quote = postgres.Dialect.QuoteString
 
 var traits = engine.Traits{
-	Dialect: dialect.Postgres, Transactions: true, Begin: "begin", MaxNameLength: 63, BinaryLiteral: "decode('%s', 'hex')",
+	Dialect: postgres.Dialect, Transactions: true, Begin: "begin", MaxNameLength: 63, BinaryLiteral: "decode('%s', 'hex')",
 	Types: map[engine.Class]string{
 		engine.Text: "text", engine.Boolean: "boolean", engine.Integer: "bigint", engine.Float: "double precision",
 		engine.Decimal: "numeric", engine.Date: "date", engine.Time: "time without time zone",
@@ -116,7 +116,7 @@ func (server) ColumnsSQL(r project.Relation) string {
 }
 
 // oid is an expression for a relation's id, or null.
-func oid(r project.Relation) string { return "to_regclass(" + quote(r.SQL(dialect.Postgres)) + ")" }
+func oid(r project.Relation) string { return "to_regclass(" + quote(r.SQL(postgres.Dialect)) + ")" }
 
 func (server) SchemasSQL(string) string { return "select nspname from pg_namespace" }
 

@@ -16,14 +16,14 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/runner/engine"
 )
 
-var quote, quoteName = dialect.SQLite.QuoteString, dialect.SQLite.QuoteIdent
+var quote, quoteName = sqlite.Dialect.QuoteString, sqlite.Dialect.QuoteIdent
 
 var traits = engine.Traits{
-	Dialect: dialect.SQLite, Transactions: true, OneWriter: true, Untyped: true,
+	Dialect: sqlite.Dialect, Transactions: true, OneWriter: true, Untyped: true,
 	Begin: "begin immediate", BinaryLiteral: "x'%s'",
 	Types: map[engine.Class]string{
 		engine.Text: "TEXT", engine.Boolean: "BOOLEAN", engine.Integer: "INTEGER", engine.Float: "REAL", engine.Decimal: "NUMERIC",

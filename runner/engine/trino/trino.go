@@ -22,7 +22,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/engine"
 )
 
@@ -33,10 +33,10 @@ const (
 	noTimeout = 365 * 24 * time.Hour
 )
 
-var quote, quoteName = dialect.Trino.QuoteString, dialect.Trino.QuoteIdent
+var quote, quoteName = trino.Dialect.QuoteString, trino.Dialect.QuoteIdent
 
 var traits = engine.Traits{
-	Dialect: dialect.Trino, Merge: true, OneStatement: true, MaxNameLength: 128, BinaryLiteral: "x'%s'",
+	Dialect: trino.Dialect, Merge: true, OneStatement: true, MaxNameLength: 128, BinaryLiteral: "x'%s'",
 	Types: map[engine.Class]string{
 		engine.Text: "varchar", engine.Boolean: "boolean", engine.Integer: "bigint", engine.Float: "double",
 		engine.Decimal: "decimal(38,9)", engine.Date: "date", engine.Time: "time(6)", engine.Timestamp: "timestamp(6)",
@@ -261,7 +261,7 @@ func (c cluster) Lock(_ context.Context, _ *engine.Database, schema project.Rela
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256([]byte(c.address + "/" + schema.SQL(dialect.Trino)))
+	key := sha256.Sum256([]byte(c.address + "/" + schema.SQL(trino.Dialect)))
 	return engine.LockFile(filepath.Join(dir, fmt.Sprintf("trino-%x.lock", key[:8])))
 }
 

@@ -22,8 +22,9 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
-	"runnel/analysis/sql/types"
 )
 
 // Tables are the tables of all cases, as DuckDB would create them. Those whose names start with "open" have more columns.
@@ -84,7 +85,7 @@ func parse(name, paragraph string) []Case {
 	}
 	var cases []Case
 	marked := strings.Join(query, "\n")
-	for _, d := range append(slices.Clone(dialect.All), dialect.Any) {
+	for _, d := range append(slices.Clone(dialects.All), dialects.Any) {
 		if slices.Contains(header, d.Name) != slices.Contains(header, "all") {
 			cases = append(cases, Case{name + "/" + d.Name, d, marked, mark.ReplaceAllString(marked, ""), outputs})
 		}
@@ -101,12 +102,12 @@ func Catalog(written string) *bind.Table {
 	signature := &bind.Signature{Closed: !strings.HasPrefix(written, "open"), Advisory: written == "listed"}
 	for _, column := range columns {
 		name, typ, _ := strings.Cut(column, " ")
-		signature.Columns = append(signature.Columns, bind.Column{Name: name, Type: types.Parse(dialect.DuckDB, typ)})
+		signature.Columns = append(signature.Columns, bind.Column{Name: name, Type: duckdb.Dialect.Types.Parse(typ)})
 	}
 	return &bind.Table{Node: project.ID(written), Name: written, Identifier: written, Signature: signature}
 }
 
 // Input parses a query over Tables.
 func Input(query string, d *dialect.Dialect) bind.Input {
-	return bind.Input{Tree: syntax.Parse(query, d), SQL: query, Dialect: d, Catalog: Catalog, Holes: []string{"it asks the warehouse"}}
+	return bind.Input{Tree: syntax.Parse(query, d.Grammar), SQL: query, Dialect: d, Catalog: Catalog, Holes: []string{"it asks the warehouse"}}
 }

@@ -1,4 +1,4 @@
-package dialect
+package syntax
 
 // Feature is a set of ways in which engines differ. Syntax that means one thing wherever it is accepted
 // needs no feature: the grammar takes it in every dialect.
@@ -74,4 +74,13 @@ const (
 	ArrayJoin
 	// StatementPipes reads ->> as the end of a statement, whose rows the next one reads as $1.
 	StatementPipes
+	// LooseTypes takes any run of words as the type of a cast, or none, and so has no literals like DATE '2020-01-01'.
+	LooseTypes
+	// IsAnyValue lets IS compare with any expression.
+	IsAnyValue
+	// OpenComments lets the end of the text close a /* comment.
+	OpenComments
+	// ConvertTakesType always reads the first argument of CONVERT as a type, and ConvertTakesValue never does.
+	ConvertTakesType
+	ConvertTakesValue
 )

@@ -1,0 +1,11 @@
+// Package bigquery holds the facts of BigQuery's SQL.
+package bigquery
+
+import "runnel/analysis/sql/dialect"
+
+// Dialect is BigQuery's.
+var Dialect = &dialect.Dialect{
+	Name:    "bigquery",
+	Grammar: grammar,
+	Types:   typeSystem,
+}

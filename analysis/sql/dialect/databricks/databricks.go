@@ -1,0 +1,12 @@
+// Package databricks holds the facts of Databricks's SQL.
+package databricks
+
+import "runnel/analysis/sql/dialect"
+
+// Dialect is Databricks's.
+var Dialect = &dialect.Dialect{
+	Name:       "databricks",
+	OtherNames: []string{"spark", "glue", "fabricspark"},
+	Grammar:    grammar,
+	Types:      typeSystem,
+}

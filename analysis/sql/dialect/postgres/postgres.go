@@ -1,0 +1,12 @@
+// Package postgres holds the facts of PostgreSQL's SQL.
+package postgres
+
+import "runnel/analysis/sql/dialect"
+
+// Dialect is PostgreSQL's.
+var Dialect = &dialect.Dialect{
+	Name:       "postgres",
+	OtherNames: []string{"postgresql", "alloydb"},
+	Grammar:    grammar,
+	Types:      typeSystem,
+}

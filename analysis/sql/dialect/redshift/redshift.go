@@ -1,0 +1,11 @@
+// Package redshift holds the facts of Redshift's SQL.
+package redshift
+
+import "runnel/analysis/sql/dialect"
+
+// Dialect is Redshift's.
+var Dialect = &dialect.Dialect{
+	Name:    "redshift",
+	Grammar: grammar,
+	Types:   typeSystem,
+}

@@ -1,0 +1,11 @@
+// Package sqlite holds the facts of SQLite's SQL.
+package sqlite
+
+import "runnel/analysis/sql/dialect"
+
+// Dialect is SQLite's.
+var Dialect = &dialect.Dialect{
+	Name:    "sqlite",
+	Grammar: grammar,
+	Types:   typeSystem,
+}

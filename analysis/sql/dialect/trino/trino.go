@@ -1,0 +1,12 @@
+// Package trino holds the facts of Trino's SQL.
+package trino
+
+import "runnel/analysis/sql/dialect"
+
+// Dialect is Trino's.
+var Dialect = &dialect.Dialect{
+	Name:       "trino",
+	OtherNames: []string{"athena", "presto", "starburst"},
+	Grammar:    grammar,
+	Types:      typeSystem,
+}
