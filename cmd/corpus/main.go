@@ -16,9 +16,10 @@ import (
 var (
 	listFile   = flag.String("list", "", "a JSON list of the projects with their settings and dbt's counts (default: every project under the folder)")
 	show       = flag.String("show", "", "also list diagnostics: a severity, a code, \"all\", or \"unresolved\" for those models")
-	most       = flag.Int("most", 30, "the most lines that -show prints for a project")
+	most       = flag.Int("most", 30, "the most lines that -show prints for a project, and -diff for a kind of finding")
 	showSQL    = flag.String("sql", "", "print the SQL that is analysed for the model of this name")
 	anyDialect = flag.Bool("any", false, "ignore the list's dialects, and use each project's own profile or none")
+	profileUse = flag.String("profile", "with", "check each project \"with\" its profile, \"without\" any, or \"both\" ways")
 	cpuProfile = flag.String("cpuprofile", "", "write a CPU profile to this file")
 	memProfile = flag.String("memprofile", "", "write a heap profile to this file, while the last project is loaded")
 )

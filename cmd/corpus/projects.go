@@ -21,6 +21,16 @@ type listed struct {
 	Models, Edges                 int
 
 	root string
+	// noProfile hides every profile, as for a colleague who has just cloned the project.
+	noProfile bool
+}
+
+// label names one run of a project.
+func (p listed) label() string {
+	if p.noProfile {
+		return p.Name + "/no-profile"
+	}
+	return p.Name
 }
 
 func findProjects(folder string, names []string) ([]listed, error) {
@@ -29,7 +39,19 @@ func findProjects(folder string, names []string) ([]listed, error) {
 		find = readProjects
 	}
 	projects, err := find(folder)
-	return slices.DeleteFunc(projects, func(p listed) bool { return len(names) > 0 && !slices.Contains(names, p.Name) }), err
+	if err != nil {
+		return nil, err
+	}
+	with := slices.DeleteFunc(projects, func(p listed) bool { return len(names) > 0 && !slices.Contains(names, p.Name) })
+	without := slices.Clone(with)
+	for i := range without {
+		without[i].noProfile = true
+	}
+	runs, known := map[string][]listed{"with": with, "without": without, "both": slices.Concat(with, without)}[*profileUse]
+	if !known {
+		return nil, fmt.Errorf("-profile is with, without or both, not %q", *profileUse)
+	}
+	return runs, nil
 }
 
 func readProjects(folder string) ([]listed, error) {
@@ -75,6 +97,10 @@ func (p listed) options(profiles string) (project.Options, error) {
 	options := project.Options{Env: p.Env}
 	vars, _ := yamldoc.Parse("vars", string(p.Vars))
 	options.Vars = vars.Map()
+	if p.noProfile {
+		options.ProfilesDir = profiles
+		return options, nil
+	}
 	if p.Dialect == "" || *anyDialect {
 		return options, nil
 	}

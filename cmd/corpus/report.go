@@ -12,11 +12,10 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/text"
 	"runnel/incremental"
 )
 
-const rowFormat = "%-20v %12v %14v %7v %8v %7v %8v %7v %7v\n"
+const rowFormat = "%-30v %12v %14v %7v %8v %7v %8v %7v %7v\n"
 
 // figures are a project's row of the report.
 type figures struct {
@@ -25,7 +24,38 @@ type figures struct {
 	time                           time.Duration
 }
 
+// report prints a table of the runs with a profile and one of those without, and saves or compares their findings.
 func report(projects []listed) error {
+	var saved, found []finding
+	var err error
+	if *diffFile != "" {
+		saved, err = loadFindings(*diffFile, projects)
+	}
+	if err != nil {
+		return err
+	}
+	for _, noProfile := range []bool{false, true} {
+		alike := slices.DeleteFunc(slices.Clone(projects), func(p listed) bool { return p.noProfile != noProfile })
+		if len(alike) == 0 {
+			continue
+		}
+		more, err := printTable(alike)
+		if err != nil {
+			return err
+		}
+		found = append(found, more...)
+	}
+	if *diffFile != "" {
+		printDifference(saved, found)
+	}
+	if *saveFile != "" {
+		return saveFindings(*saveFile, found)
+	}
+	return nil
+}
+
+func printTable(projects []listed) ([]finding, error) {
+	var found []finding
 	fmt.Printf(rowFormat, "project", "models", "edges", "parsed", "resolved", "errors", "warnings", "ms", "ms/MB")
 	var total figures
 	var expected listed
@@ -43,16 +73,17 @@ func report(projects []listed) error {
 			total.count(s, diagnostics)
 			total.time += row.time
 			printDetails(s, diagnostics)
+			found = append(found, findingsOf(p, s, diagnostics)...)
 			return profileHeap(s)
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		expected = listed{Name: "all", Models: expected.Models + p.Models, Edges: expected.Edges + p.Edges}
 	}
 	total.print(expected)
 	fmt.Printf("parsed %.2f%%, resolved %.2f%%\n", percent(total.Parsed, total.Models), percent(total.Resolved, total.Models))
-	return nil
+	return found, nil
 }
 
 func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
@@ -80,7 +111,8 @@ func (f *figures) count(s *snapshot.Snapshot, diagnostics []diag.Diagnostic) {
 
 func (f *figures) print(p listed) {
 	perMegabyte := f.time.Milliseconds() << 20 / int64(max(f.bytes, 1))
-	fmt.Printf(rowFormat, p.Name, against(f.Models, p.Models), against(f.edges, p.Edges), f.Parsed, f.Resolved, f.errors, f.warnings, f.time.Milliseconds(), perMegabyte)
+	fmt.Printf(rowFormat, p.label(), against(f.Models, p.Models), against(f.edges, p.Edges), f.Parsed, f.Resolved,
+		f.errors, f.warnings, f.time.Milliseconds(), perMegabyte)
 }
 
 // against shows dbt's count beside ours when they differ.
@@ -96,8 +128,7 @@ func printDetails(s *snapshot.Snapshot, diagnostics []diag.Diagnostic) {
 	groups := map[string]int{}
 	for _, d := range diagnostics {
 		if slices.Contains([]string{"all", d.Severity.String(), string(d.Code)}, *show) {
-			at := s.File(d.File).Lines().Position(int(d.Span.Start), text.Runes)
-			lines = append(lines, fmt.Sprintf("%s:%d:%d %s[%s] %.200s", d.File, at.Line+1, at.Column+1, d.Severity, d.Code, d.Message))
+			lines = append(lines, fmt.Sprintf("%s %s[%s] %.200s", placeOf(s, d), d.Severity, d.Code, d.Message))
 			groups[string(d.Code)]++
 		}
 	}
@@ -115,10 +146,7 @@ func printDetails(s *snapshot.Snapshot, diagnostics []diag.Diagnostic) {
 	for _, group := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Compare(groups[b], groups[a]) }) {
 		fmt.Printf("  %d × %s\n", groups[group], group)
 	}
-	// An even sample shows more kinds of finding than the first few would.
-	for i := range min(len(lines), *most) {
-		fmt.Println("    " + lines[i*len(lines)/min(len(lines), *most)])
-	}
+	printSample(lines)
 }
 
 func firstStop(node *snapshot.Node) string {
