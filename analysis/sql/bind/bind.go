@@ -182,7 +182,7 @@ func (b *binder) signature(output *relation) *Signature {
 	for i, s := range output.slots {
 		start := names.Len()
 		names.WriteString(b.storedName(s.name))
-		signature.Columns[i] = Column{Name: names.String()[start:], Exact: s.exact, Type: s.typ}
+		signature.Columns[i] = Column{Name: names.String()[start:], Exact: s.exact, Type: s.typ, Basis: s.basis}
 	}
 	for _, n := range output.tolerated {
 		signature.Tolerated = append(signature.Tolerated, strings.Clone(n.text))

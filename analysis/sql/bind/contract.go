@@ -82,6 +82,8 @@ type Column struct {
 	// Exact says that the name's letter case is fixed, as by quotes, rather than folded by the engine.
 	Exact bool
 	Type  types.Type
+	// Basis says whether the type is certain.
+	Basis types.Basis
 }
 
 // Table is a node of the project as a query sees it.

@@ -128,7 +128,7 @@ func (b *binder) literal(l *syntax.Literal) value {
 	case syntax.LitBool:
 		return value{typ: b.boolean()}
 	case syntax.LitString:
-		return value{typ: types.Of(types.Text), literal: stringLiteral}
+		return value{typ: types.Of(types.Text), literal: types.StringLiteral, written: l.Text}
 	case syntax.LitBytes:
 		if b.Dialect != duckdb.Dialect && b.Dialect != postgres.Dialect && b.Dialect != clickhouse.Dialect {
 			return value{typ: types.Of(types.Bytes)}

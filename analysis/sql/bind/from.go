@@ -187,7 +187,7 @@ func (b *binder) relationOf(table *Table) *relation {
 	r.advisory = table.Advisory
 	for _, listed := range table.Columns {
 		c := b.columns.New(column{
-			name: newName(listed.Name, listed.Exact), value: value{typ: listed.Type}, unsure: !table.Closed || table.Advisory, table: table,
+			name: newName(listed.Name, listed.Exact), value: listedValue(table, listed), unsure: !table.Closed || table.Advisory, table: table,
 		})
 		if table.Node != "" {
 			c.flow = b.flowOf(b.leaves.New(leaf{node: table.Node, column: listed.Name}))

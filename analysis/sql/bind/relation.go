@@ -5,30 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
-)
-
-// value is what is known about an expression, apart from its origins.
-type value struct {
-	typ types.Type
-	// row has the fields of a whole row or a struct that the query itself makes, or of an array's elements.
-	// They keep their own lineage, after a step of rowKind.
-	row     *relation
-	rowKind Kind
-	literal literal
-}
-
-// literal marks the constants whose type gives way to that of the value beside them.
-type literal uint8
-
-const (
-	notLiteral literal = iota
-	nullLiteral
-	stringLiteral
-	// smallLiteral is an integer that fits any integer type, and integerLiteral is any other.
-	smallLiteral
-	integerLiteral
 )
 
 // column is a named value. A `*` hands on the same pointer.

@@ -18,16 +18,6 @@ import (
 	"runnel/analysis/sql/types"
 )
 
-// settled is a value that is no longer a literal, as after it has passed through a function. NULL stays without a type.
-func (v value) settled() value {
-	if v.literal != nullLiteral {
-		v.literal = notLiteral
-	}
-	return v
-}
-
-func typed(kind types.Kind) value { return value{typ: types.Of(kind)} }
-
 func (b *binder) boolean() types.Type {
 	switch b.Dialect {
 	case sqlite.Dialect:
@@ -53,7 +43,7 @@ func (b *binder) number(written string) value {
 		return b.fractionalNumber(len(whole)+len(fraction), len(fraction))
 	}
 	n, err := strconv.ParseInt(written, 10, 64)
-	v := value{typ: types.Of(types.Integer), literal: integerLiteral}
+	v := value{typ: types.Of(types.Integer), literal: types.NumberLiteral, written: written}
 	switch {
 	case err != nil || b.Dialect == clickhouse.Dialect:
 		return value{}
@@ -61,9 +51,6 @@ func (b *binder) number(written string) value {
 		v.typ = types.Of(types.Decimal)
 	case n > math.MaxInt32 || b.Dialect == bigquery.Dialect || b.Dialect == sqlite.Dialect:
 		v.typ = types.Of(types.BigInt)
-	}
-	if n <= math.MaxInt8 {
-		v.literal = smallLiteral
 	}
 	return v
 }
@@ -116,27 +103,27 @@ func (b *binder) computed(t types.Type) types.Type {
 	return t
 }
 
-func sameLiteral(x, y literal) literal {
-	if x == stringLiteral && y == stringLiteral {
+func sameLiteral(x, y types.Literal) types.Literal {
+	if x == types.StringLiteral && y == types.StringLiteral {
 		return x
 	}
-	return notLiteral
+	return types.NotLiteral
 }
 
 // adapts reports whether a literal takes the type of the value beside it.
 func (b *binder) adapts(v value, to types.Type) bool {
 	switch v.literal {
-	case stringLiteral:
+	case types.StringLiteral:
 		return b.Dialect == duckdb.Dialect || b.Dialect == postgres.Dialect || b.Dialect == bigquery.Dialect
-	case smallLiteral:
-		return b.Dialect == duckdb.Dialect && to.Kind().IsInteger()
+	case types.NumberLiteral:
+		return b.Dialect == duckdb.Dialect && len(v.written) < 3 && to.Kind().IsInteger()
 	}
 	return false
 }
 
 // isUnsureFit reports whether the result depends on whether a literal fits a narrow integer.
 func (b *binder) isUnsureFit(v value, to types.Type) bool {
-	return b.Dialect == duckdb.Dialect && v.literal == integerLiteral && to.Kind().IsInteger() &&
+	return b.Dialect == duckdb.Dialect && v.literal == types.NumberLiteral && to.Kind().IsInteger() &&
 		(to.Kind() < types.Integer || to.Kind() > types.HugeInt)
 }
 

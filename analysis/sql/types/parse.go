@@ -120,7 +120,7 @@ func Names(names map[Type]string, others ...string) map[string]Type {
 		}
 	}
 	for _, name := range others {
-		types[strings.ToLower(name)] = intern(shape{kind: Other, name: name})
+		types[strings.ToLower(name)] = Named(name)
 	}
 	return types
 }

@@ -1,8 +1,12 @@
 package types
 
-import "runnel/analysis/sql/syntax"
+import (
+	"sync"
 
-// System is how one engine names its types. Each dialect has one, which is never changed once made.
+	"runnel/analysis/sql/syntax"
+)
+
+// System is how one engine names, converts and combines its types. Each dialect has one, which is never changed once made.
 type System struct {
 	Grammar *syntax.Grammar
 	// Names are the lower-case names that mean something else here than in most engines.
@@ -16,6 +20,16 @@ type System struct {
 	FloatTakesBits bool
 	// TimestampUnitsDiffer says that timestamps of seconds, milliseconds and nanoseconds are types of their own.
 	TimestampUnitsDiffer bool
+
+	// Rules are the outcomes of operations, in the format that rules.go describes.
+	Rules []string
+	// Adapt, if set, is the type that a number as written takes beside a value of another type.
+	Adapt func(number Operand, beside Type) Type
+	// Refine, if set, gives a result the parameters that the rules leave out, such as a decimal's digits.
+	Refine func(operation string, x, y Operand, result Type) Type
+
+	loading sync.Once
+	loaded  *rules
 }
 
 // Nesting is how an engine writes the types that hold others.

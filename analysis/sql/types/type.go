@@ -109,6 +109,9 @@ func TextOf(length int) Type {
 	return intern(shape{kind: Text, length: int32(length)})
 }
 
+// Named is the Other of that name.
+func Named(name string) Type { return intern(shape{kind: Other, name: name}) }
+
 // ArrayOf is the array of a type, which may be unknown.
 func ArrayOf(element Type) Type { return intern(shape{kind: Array, first: element}) }
 
