@@ -166,7 +166,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
 	switch parsed.Body.(type) {
 	case *syntax.Select, *syntax.SetOp:
-		return len(parsed.Limit) == 0 && len(syntax.Split(query, d.Grammar)) == 1
+		return len(parsed.Limits) == 0 && len(syntax.Split(query, d.Grammar)) == 1
 	}
 	return false
 }

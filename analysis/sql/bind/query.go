@@ -58,7 +58,11 @@ func (b *binder) query(q *syntax.Query, outer *scope, owner *cte) *relation {
 		b.orderResult(q, output, s)
 	}
 	b.quiet++
-	b.use(q.Limit, s, Derived)
+	for _, limit := range q.Limits {
+		if limit.Count != nil {
+			b.use([]syntax.Expr{limit.Count}, s, Derived)
+		}
+	}
 	b.quiet--
 	if s != outer {
 		b.finishWith(s.with)

@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/sql/dialect/snowflake"
 	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialect/tsql"
 )
 
 // All lists the dialects of real engines, which leaves out Any.
@@ -28,6 +29,7 @@ var All = []*dialect.Dialect{
 	trino.Dialect,
 	databricks.Dialect,
 	clickhouse.Dialect,
+	tsql.Dialect,
 }
 
 // ByName finds the dialect of a dbt adapter type. For a type it doesn't know it returns Any and false.

@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/sql/dialect/snowflake"
 	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/dialect/tsql"
 	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/types"
 )
@@ -32,7 +33,7 @@ var (
 
 var dialectLetters = map[*dialect.Dialect]string{
 	duckdb.Dialect: "d", sqlite.Dialect: "l", postgres.Dialect: "p", redshift.Dialect: "r", snowflake.Dialect: "s",
-	bigquery.Dialect: "b", trino.Dialect: "t", databricks.Dialect: "k", clickhouse.Dialect: "c",
+	bigquery.Dialect: "b", trino.Dialect: "t", databricks.Dialect: "k", clickhouse.Dialect: "c", tsql.Dialect: "q",
 }
 
 // tables reads each dialect's functions when they are first needed.

@@ -8,15 +8,16 @@ import (
 
 // arena holds the commonest parts of one tree.
 type arena struct {
-	names    slab.Slab[Name]
-	literals slab.Slab[Literal]
-	ops      slab.Slab[Op]
-	calls    slab.Slab[Call]
-	casts    slab.Slab[Cast]
-	types    slab.Slab[Type]
-	exprs    lists[Expr]
-	idents   lists[Ident]
-	items    lists[Item]
+	names      slab.Slab[Name]
+	literals   slab.Slab[Literal]
+	ops        slab.Slab[Op]
+	calls      slab.Slab[Call]
+	casts      slab.Slab[Cast]
+	types      slab.Slab[Type]
+	exprs      lists[Expr]
+	idents     lists[Ident]
+	items      lists[Item]
+	directions lists[Direction]
 }
 
 var arenas = sync.Pool{New: func() any { return new(arena) }}
@@ -29,7 +30,7 @@ func (t *Tree) Release() {
 		return
 	}
 	t.arena, t.Query = nil, nil
-	for _, used := range []interface{ Reset() }{&a.names, &a.literals, &a.ops, &a.calls, &a.casts, &a.types, &a.exprs, &a.idents, &a.items} {
+	for _, used := range []interface{ Reset() }{&a.names, &a.literals, &a.ops, &a.calls, &a.casts, &a.types, &a.exprs, &a.idents, &a.items, &a.directions} {
 		used.Reset()
 	}
 	arenas.Put(a)

@@ -64,8 +64,10 @@ type Query struct {
 	Body    Body
 	// OrderBy also holds the keys of SORT BY, CLUSTER BY, DISTRIBUTE BY and LIMIT BY, which see the same names.
 	OrderBy []Expr
-	// Limit holds the counts of LIMIT, OFFSET and FETCH.
-	Limit []Expr
+	// Directions is as long as OrderBy.
+	Directions []Direction
+	// Limits are the LIMIT, OFFSET and FETCH clauses, in written order.
+	Limits []Limit
 }
 
 // CTE is one named query of a WITH.
@@ -90,6 +92,7 @@ type Select struct {
 	At
 	Distinct   bool
 	DistinctOn []Expr
+	Top        *Limit
 	// AsStruct and AsValue are BigQuery's SELECT AS STRUCT and SELECT AS VALUE.
 	AsStruct, AsValue bool
 	Items             []Item
@@ -150,11 +153,18 @@ type Values struct {
 type Join struct {
 	Kind    JoinKind
 	Natural bool
-	Table   Table
+	// Asof is ASOF JOIN, and Apply is CROSS APPLY or OUTER APPLY.
+	Asof, Apply bool
+	// Keywords covers the words up to JOIN or APPLY.
+	Keywords text.RenderedSpan
+	Table    Table
 	// On includes Snowflake's MATCH_CONDITION.
 	On    Expr
 	Using []Ident
 }
+
+// HasCondition reports whether the join has ON or USING.
+func (j *Join) HasCondition() bool { return j.On != nil || j.Using != nil }
 
 // JoinKind is the kind of a Join. ASOF and ANY joins count as the kind that they modify.
 type JoinKind uint8
@@ -265,6 +275,7 @@ type Match struct {
 	At
 	Source               Table
 	PartitionBy, OrderBy []Expr
+	Directions           []Direction
 	Measures             []Item
 	AllRows              bool
 	Variables            []Ident

@@ -1,5 +1,7 @@
 package syntax
 
+import "runnel/analysis/text"
+
 // Expr is a *Name, *Literal, *Op, *Call, *Cast, *Case, *Field, *Lambda, *Named, *Star, *Query, *Hole or *Bad.
 // Brackets around one expression leave no node.
 type Expr interface {
@@ -20,6 +22,10 @@ type Literal struct {
 	Kind LiteralKind
 	// Text is as written, but a string has lost its prefix and outer quotes. Escapes are kept.
 	Text string
+	// Prefix is, in lower case, what comes before a string's quote: "e", "n", "r", "x", "b", "rb" or "u&".
+	Prefix string
+	// Next is a string that follows this one and continues its value.
+	Next *Literal
 }
 
 // LiteralKind is the kind of a Literal.
@@ -47,6 +53,13 @@ type Op struct {
 	Op   string
 	Not  bool
 	Args []Expr
+	// Word is the operator as written, in lower case, where Op stands for several: "ilike" or "similar to" for OpLike,
+	// "all" for OpAny, "!=" for "<>". For OpIs it is what is tested, as "null" or "true".
+	Word string
+	// OpSpan is the first token of an infix operator.
+	OpSpan text.RenderedSpan
+	// Escape is the ESCAPE of an OpLike.
+	Escape Expr
 }
 
 // Operators that are words or brackets.
@@ -108,7 +121,10 @@ type Call struct {
 	Distinct bool
 	// OrderBy is from inside the brackets or, when WithinGroup, from after them.
 	OrderBy     []Expr
+	Directions  []Direction
 	WithinGroup bool
+	// Nulls is "ignore" or "respect".
+	Nulls string
 	// Filter is FILTER (WHERE x), or BigQuery's HAVING MAX x.
 	Filter Expr
 	Over   *Window
@@ -120,7 +136,11 @@ type Window struct {
 	// Name is what a WINDOW clause defines, and Base is the window that this one refers to.
 	Name, Base           Ident
 	PartitionBy, OrderBy []Expr
-	// Frame holds the offsets of the frame's bounds.
+	Directions           []Direction
+	// Unit is "rows", "range" or "groups", or "" when there is no frame. With no BETWEEN, End is NoBound.
+	Unit       string
+	Start, End Bound
+	// Frame holds the offsets of the bounds that have one.
 	Frame []Expr
 }
 
@@ -130,7 +150,27 @@ type Cast struct {
 	Expr Expr
 	Type *Type
 	Try  bool
+	Form CastForm
 }
+
+// CastForm is how a Cast is written.
+type CastForm uint8
+
+// The forms of cast.
+const (
+	// CastCall is CAST(x AS t), TRY_CAST and SAFE_CAST.
+	CastCall CastForm = iota
+	// CastOperator is x::t.
+	CastOperator
+	// CastConvert is CONVERT(t, x).
+	CastConvert
+	// CastLiteral is DATE '2020-01-01'.
+	CastLiteral
+	// CastInterval is INTERVAL x DAY. Its Type holds the units.
+	CastInterval
+	// CastConstructor is ARRAY<t>[x] or STRUCT<t>(x).
+	CastConstructor
+)
 
 // Type is a type as written.
 type Type struct {
@@ -142,6 +182,8 @@ type Type struct {
 	Params []string
 	// Elems are the types in brackets or angle brackets.
 	Elems []*Type
+	// Unit and ToUnit are an interval's, as in DAY TO SECOND, in lower case.
+	Unit, ToUnit string
 	// Field names this type within a struct, row or tuple.
 	Field Ident
 	// Hole says that the type isn't known, for a hole or an error.

@@ -40,7 +40,7 @@ func (p *parser) castCall(start int32, function string) Expr {
 		}
 		to := p.castTarget()
 		p.close(open)
-		return p.cast(start, expr, to, function != "cast")
+		return p.cast(start, expr, to, function != "cast", CastCall)
 	case "convert", "try_convert":
 		if !isTypeWord(p.peek(1)) && !p.has(ConvertTakesType) || p.has(ConvertTakesValue) {
 			return nil
@@ -51,7 +51,7 @@ func (p *parser) castCall(start int32, function string) Expr {
 		expr := p.expr()
 		p.skipToCloser()
 		p.close(open)
-		return p.cast(start, expr, to, function != "convert")
+		return p.cast(start, expr, to, function != "convert", CastConvert)
 	}
 	return nil
 }
@@ -177,9 +177,9 @@ func (p *parser) jsonOptions() bool {
 func (p *parser) argumentSuffixes(call *Call) {
 	for p.tok.Kind == TokenWord {
 		switch {
-		case p.acceptAll("ignore", "nulls"), p.acceptAll("respect", "nulls"):
+		case p.nullTreatment(call):
 		case p.at("order", "by"):
-			call.OrderBy = p.orderBy()
+			call.OrderBy, call.Directions = p.orderBy()
 		case p.word == "limit" && p.startsOperandAt(1), p.word == "separator":
 			p.next()
 			p.expr()
@@ -192,6 +192,15 @@ func (p *parser) argumentSuffixes(call *Call) {
 			return
 		}
 	}
+}
+
+func (p *parser) nullTreatment(call *Call) bool {
+	if !p.at("ignore", "nulls") && !p.at("respect", "nulls") {
+		return false
+	}
+	call.Nulls = p.word
+	p.skip(2)
+	return true
 }
 
 // surplusFree reports whether the bracket around the current token closes before the next clause.
@@ -357,7 +366,7 @@ func (p *parser) callSuffix(call *Call) bool {
 		}
 		if open := p.pos; p.expect("(") {
 			if call.WithinGroup = true; p.word == "order" {
-				call.OrderBy = p.orderBy()
+				call.OrderBy, call.Directions = p.orderBy()
 			} else {
 				p.expected("ORDER BY")
 			}
@@ -384,7 +393,7 @@ func (p *parser) callSuffix(call *Call) bool {
 		}
 		p.skip(2)
 	default:
-		return p.acceptAll("ignore", "nulls") || p.acceptAll("respect", "nulls") || p.accept("export_state")
+		return p.nullTreatment(call) || p.accept("export_state")
 	}
 	return true
 }

@@ -54,7 +54,11 @@ func (p *parser) binary(floor precedence) Expr {
 			p.leave()
 			return left
 		}
+		operator := p.tok.Span
 		left = p.infix(start, left, prec)
+		if op, isOp := left.(*Op); isOp {
+			op.OpSpan = operator
+		}
 		p.link(links)
 	}
 }
@@ -197,7 +201,7 @@ func (p *parser) chain(start int32, left Expr, prec precedence) Expr {
 		p.next()
 		p.exprs.add(p.rightOperand(prec))
 	}
-	return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: canonicalOperator(written)})
+	return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: canonicalOperator(written), Word: written})
 }
 
 func canonicalOperator(written string) string {
@@ -218,9 +222,14 @@ func (p *parser) rightOperand(prec precedence) Expr {
 		p.peek(1) != "(" && p.peek(1) != "unnest" || p.has(InlineAliases) && !p.atQuery(2) {
 		return p.binary(prec)
 	}
-	start := p.start()
+	start, word := p.start(), p.word
 	p.next()
-	return p.op(start, OpAny, p.binary(precUnary))
+	return worded(p.op(start, OpAny, p.binary(precUnary)), word)
+}
+
+func worded(op *Op, word string) *Op {
+	op.Word = word
+	return op
 }
 
 func (p *parser) negated(op *Op, not bool) *Op {
@@ -231,9 +240,10 @@ func (p *parser) negated(op *Op, not bool) *Op {
 func (p *parser) is(start int32, left Expr) Expr {
 	if not := p.word == "notnull"; !p.accept("is") {
 		p.next()
-		return p.negated(p.op(start, OpIs, left), not)
+		return p.negated(worded(p.op(start, OpIs, left), "null"), not)
 	}
 	not := p.accept("not")
+	tested := p.word
 	switch {
 	case p.accept("distinct"):
 		p.expect("from")
@@ -253,7 +263,7 @@ func (p *parser) is(start int32, left Expr) Expr {
 	default:
 		p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
 	}
-	return p.negated(p.op(start, OpIs, left), not)
+	return p.negated(worded(p.op(start, OpIs, left), tested), not)
 }
 
 func (p *parser) predicate(start int32, left Expr) Expr {
@@ -263,7 +273,7 @@ func (p *parser) predicate(start int32, left Expr) Expr {
 	p.next()
 	switch word {
 	case "null":
-		return p.negated(p.op(start, OpIs, left), not)
+		return p.negated(worded(p.op(start, OpIs, left), word), not)
 	case "in":
 		return p.negated(p.in(start, left), not)
 	case "overlaps":
@@ -275,13 +285,17 @@ func (p *parser) predicate(start int32, left Expr) Expr {
 		return p.negated(p.op(start, OpBetween, left, low, p.binary(precPattern)), not)
 	case "similar":
 		p.accept("to")
+		word = "similar to"
 	}
 	pattern := p.rightOperand(precPattern)
+	var escape Expr
 	if p.word == "escape" && p.startsOperandAt(1) {
 		p.next()
-		p.binary(precPattern)
+		escape = p.binary(precPattern)
 	}
-	return p.negated(p.op(start, OpLike, left, pattern), not)
+	like := p.op(start, OpLike, left, pattern)
+	like.Not, like.Word, like.Escape = not, word, escape
+	return like
 }
 
 func (p *parser) in(start int32, left Expr) *Op {

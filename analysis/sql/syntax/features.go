@@ -46,6 +46,8 @@ const (
 	ColonPaths
 	// PrefixAliases reads a: b as b AS a.
 	PrefixAliases
+	// EqualsAliases reads a = b in a select list as b AS a.
+	EqualsAliases
 	// Lambdas reads x -> y as a function among a call's arguments.
 	Lambdas
 	// JSONArrows reads x -> y as an operator.

@@ -45,20 +45,23 @@ func (p *parser) moreJoins(body *Select, joins []Join) []Join {
 
 func (p *parser) join(joins []Join) []Join {
 	join := Join{Kind: JoinInner}
+	start := p.start()
 	for range p.joinLen() {
+		join.Asof = join.Asof || p.word == "asof"
 		join.Kind = joinKind(join.Kind, p.word)
 		join.Natural = join.Natural || p.word == "natural"
 		p.next()
 	}
+	join.Keywords = p.from(start).Span
 	if join.Kind == JoinArray {
 		return p.arrayJoin(joins)
 	}
-	apply := p.peek(-1) == "apply"
-	if apply && p.peek(-2) == "outer" {
+	join.Apply = p.peek(-1) == "apply"
+	if join.Apply && p.peek(-2) == "outer" {
 		join.Kind = JoinLeft
 	}
 	join.Table = p.table()
-	if derived, isDerived := join.Table.(*Derived); isDerived && apply {
+	if derived, isDerived := join.Table.(*Derived); isDerived && join.Apply {
 		derived.Lateral = true
 	}
 	return append(joins, join)

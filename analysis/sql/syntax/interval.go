@@ -19,8 +19,8 @@ func (p *parser) interval() Expr {
 		p.skipBrackets()
 	}
 	var amount Expr
-	quoted := p.tok.Kind == TokenString && p.peek(1) != "::"
-	if quoted {
+	quoted := p.tok.Kind == TokenString && (p.peek(1) != "::" || isTimeUnit(p.peek(3)))
+	if quoted && p.peek(1) != "::" {
 		amount = p.stringLiteral()
 	} else {
 		signed := p.word == "-" || p.word == "+"
@@ -31,20 +31,27 @@ func (p *parser) interval() Expr {
 			return p.op(start, OpUnknown, column, amount)
 		}
 	}
+	to := p.types.New(Type{At: At{word}, Name: "interval"})
 	if !quoted && !isTimeUnit(p.word) && p.isName(0) && !p.atKeyword() && p.word != "preceding" && p.word != "following" {
+		to.Unit = p.word
 		p.next()
 	}
-	p.intervalUnits()
+	p.intervalUnits(to)
 	// Spark's INTERVAL 1 YEAR 2 MONTHS.
 	for (p.tok.Kind == TokenNumber || p.tok.Kind == TokenString) && isTimeUnit(p.peek(1)) {
 		p.skip(2)
 	}
-	return p.cast(start, amount, p.types.New(Type{At: At{word}, Name: "interval"}), false)
+	return p.cast(start, amount, to, false, CastInterval)
 }
 
-// intervalUnits passes over DAY, or DAY(3) TO SECOND.
-func (p *parser) intervalUnits() {
+// intervalUnits reads DAY, or DAY(3) TO SECOND.
+func (p *parser) intervalUnits(t *Type) {
 	for more := isTimeUnit(p.word); more; more = p.word == "to" && isTimeUnit(p.peek(1)) && p.accept("to") {
+		if t.Unit == "" {
+			t.Unit = p.word
+		} else {
+			t.ToUnit = p.word
+		}
 		if p.next(); p.word == "(" && p.ahead(1).Kind == TokenNumber {
 			p.skipBrackets()
 		}

@@ -93,7 +93,7 @@ type reading struct {
 // contested features change the meaning of text that is also valid without them. A union is first read without them.
 const contested = BracketNames | BackslashEscapes | BackslashInNames | TripleQuotes |
 	NestedComments | DigitNames | CustomOperators |
-	InlineAliases | Ternary | LooseKeywords | StatementPipes
+	InlineAliases | Ternary | LooseKeywords | StatementPipes | EqualsAliases
 
 func readingOf(g *Grammar) reading {
 	if g.IsUnion() {

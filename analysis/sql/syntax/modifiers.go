@@ -16,10 +16,11 @@ func (p *parser) modifier(query *Query) bool {
 	}
 	switch p.word {
 	case "order", "sort", "cluster", "distribute":
-		if p.word == "order" && query.Limit != nil && !p.has(InlineAliases) && p.peek(-1) != "|>" {
+		if p.word == "order" && query.Limits != nil && !p.has(InlineAliases) && p.peek(-1) != "|>" {
 			p.unexpected()
 		}
-		query.OrderBy = append(query.OrderBy, p.orderBy()...)
+		keys, directions := p.orderBy()
+		query.OrderBy, query.Directions = append(query.OrderBy, keys...), append(query.Directions, directions...)
 	case "limit", "offset", "fetch":
 		p.limit(query)
 	case "settings":
@@ -43,20 +44,29 @@ func (p *parser) modifier(query *Query) bool {
 }
 
 func (p *parser) limit(query *Query) {
-	fetch := p.word == "fetch"
-	p.next()
-	if fetch {
+	start := p.start()
+	var limit Limit
+	switch {
+	case p.accept("fetch"):
+		limit.Kind = LimitFetch
 		p.acceptAny("first", "next")
+	case p.accept("offset"):
+		limit.Kind = LimitOffset
+	default:
+		p.next()
 	}
 	for more := !p.accept("all") && p.word != "row" && p.word != "rows"; more; more = p.accept(",") {
-		query.Limit = append(query.Limit, p.binary(precLowest))
+		limit.Skip, limit.Count = limit.Count, p.binary(precLowest)
 	}
-	p.acceptAny("percent", "%")
+	limit.Percent = p.acceptAny("percent", "%")
 	p.acceptAny("row", "rows")
 	p.accept("only")
-	p.acceptAll("with", "ties")
+	limit.WithTies = p.acceptAll("with", "ties")
+	limit.At = p.from(start)
+	query.Limits = append(query.Limits, limit)
 	if p.accept("by") && !p.accept("all") {
 		query.OrderBy = append(query.OrderBy, p.exprList()...)
+		query.Directions = append(query.Directions, make([]Direction, len(query.OrderBy)-len(query.Directions))...)
 	}
 }
 
@@ -69,32 +79,42 @@ func (p *parser) settings() {
 }
 
 // orderBy reads ORDER BY, or a clause of the same form, from its first word.
-func (p *parser) orderBy() []Expr {
+func (p *parser) orderBy() ([]Expr, []Direction) {
 	p.next()
 	p.accept("siblings")
 	p.expect("by")
-	list := p.exprs.begin()
+	list, directions := p.exprs.begin(), p.directions.begin()
 	for more := true; more; more = p.comma(TrailingCommas) {
 		if p.word == "all" && p.peek(1) != "(" && p.peek(1) != "." {
 			p.next()
+			p.direction()
 		} else {
 			p.exprs.add(p.expr())
+			p.directions.add(p.direction())
 		}
-		p.direction()
 	}
 	if p.accept("interpolate") {
 		p.skipBrackets()
 	}
-	return p.exprs.end(list)
+	return p.exprs.end(list), p.directions.end(directions)
 }
 
-func (p *parser) direction() {
+func (p *parser) direction() (direction Direction) {
 	if p.word == "using" && (p.ahead(1).Kind == TokenSymbol || p.peek(1) == "operator") {
 		p.skip(2)
 		p.skipBrackets()
 	}
-	p.acceptAny("asc", "desc", "ascending", "descending")
-	if p.accept("nulls") && !p.acceptAny("first", "last") {
+	if p.acceptAny("asc", "ascending") {
+		direction.Order = Ascending
+	} else if p.acceptAny("desc", "descending") {
+		direction.Order = Descending
+	}
+	switch {
+	case p.acceptAll("nulls", "first"):
+		direction.Nulls = NullsFirst
+	case p.acceptAll("nulls", "last"):
+		direction.Nulls = NullsLast
+	case p.accept("nulls"):
 		p.expected("FIRST or LAST")
 	}
 	if p.accept("collate") {
@@ -105,4 +125,5 @@ func (p *parser) direction() {
 			p.binary(precLowest)
 		}
 	}
+	return direction
 }

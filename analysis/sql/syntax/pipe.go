@@ -44,10 +44,10 @@ func passesRowsOn(body *Select) bool {
 
 func (l *pipeline) wrap() *Select {
 	at := At{l.query.Body.Extent()}
-	inner := &Query{At: at, Body: l.query.Body, OrderBy: l.query.OrderBy, Limit: l.query.Limit}
+	inner := &Query{At: at, Body: l.query.Body, OrderBy: l.query.OrderBy, Directions: l.query.Directions, Limits: l.query.Limits}
 	body := l.selectAll(at.Span.Start, &Derived{At: at, Query: inner, Alias: l.alias})
 	body.OpenScope = l.aliased
-	l.query.Body, l.query.OrderBy, l.query.Limit, l.alias = body, nil, nil, Alias{}
+	l.query.Body, l.query.OrderBy, l.query.Directions, l.query.Limits, l.alias = body, nil, nil, nil, Alias{}
 	return body
 }
 

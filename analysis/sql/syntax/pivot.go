@@ -216,7 +216,7 @@ func (p *parser) match(source Table) *Match {
 		case p.acceptAll("partition", "by"):
 			match.PartitionBy = p.exprList()
 		case p.word == "order":
-			match.OrderBy = p.orderBy()
+			match.OrderBy, match.Directions = p.orderBy()
 		case p.accept("measures"):
 			match.Measures = p.measures()
 		case p.acceptAll("all", "rows"):

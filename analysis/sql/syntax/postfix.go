@@ -6,7 +6,7 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 		case p.word == "::", p.word == "?" && p.peek(1) == "::" && p.touches(1):
 			try := p.accept("?")
 			p.next()
-			expr = p.cast(start, expr, p.typeName(), try)
+			expr = p.cast(start, expr, p.typeName(), try, CastOperator)
 		case p.word == "[":
 			expr = p.subscript(start, expr)
 		case p.word == ".":
@@ -25,8 +25,8 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 	return expr
 }
 
-func (p *parser) cast(start int32, expr Expr, to *Type, try bool) *Cast {
-	return p.casts.New(Cast{At: p.from(start), Expr: expr, Type: to, Try: try})
+func (p *parser) cast(start int32, expr Expr, to *Type, try bool, form CastForm) *Cast {
+	return p.casts.New(Cast{At: p.from(start), Expr: expr, Type: to, Try: try, Form: form})
 }
 
 func (p *parser) atPath(left Expr) bool {

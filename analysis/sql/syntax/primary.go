@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // startsOperand reports whether an expression could start at the current token.
 func (p *parser) startsOperand() bool {
 	switch p.tok.Kind {
@@ -42,20 +44,35 @@ func (p *parser) primary() Expr {
 }
 
 func (p *parser) literal(kind LiteralKind) *Literal {
-	literal := p.literals.New(Literal{At{p.tok.Span}, kind, p.tok.Span.In(p.src)})
+	literal := p.literals.New(Literal{At: At{p.tok.Span}, Kind: kind, Text: p.tok.Span.In(p.src)})
 	p.next()
 	return literal
 }
 
-func (p *parser) stringLiteral() *Literal {
+// typedValue reads the string of DATE '2020-01-01'. A cast after it applies to the whole literal.
+func (p *parser) typedValue() Expr {
+	if p.tok.Kind == TokenString {
+		return p.stringLiteral()
+	}
+	return p.binary(precUnary)
+}
+
+func (p *parser) stringPiece() *Literal {
 	kind := LitString
 	if prefix := p.word[0]; prefix == 'x' || prefix == 'b' || prefix == 'r' && p.word[1] == 'b' {
 		kind = LitBytes
 	}
+	prefix := p.word[:strings.IndexAny(p.word, `'"$`)]
 	literal := p.literal(kind)
-	literal.Text = p.stringBody(literal.Text)
-	for p.tok.Kind == TokenString && (p.has(AdjacentStrings) || p.has(ContinuedStrings) && p.startsLine()) {
-		p.next()
+	literal.Prefix, literal.Text = prefix, p.stringBody(literal.Text)
+	return literal
+}
+
+func (p *parser) stringLiteral() *Literal {
+	literal := p.stringPiece()
+	for last := literal; p.tok.Kind == TokenString && (p.has(AdjacentStrings) || p.has(ContinuedStrings) && p.startsLine()); {
+		last.Next = p.stringPiece()
+		last = last.Next
 	}
 	if p.word == "uescape" && p.ahead(1).Kind == TokenString {
 		p.skip(2)
@@ -87,7 +104,7 @@ func (p *parser) symbolPrimary() Expr {
 			p.next()
 		}
 		at := p.from(start)
-		return p.literals.New(Literal{at, LitParam, at.Span.In(p.src)})
+		return p.literals.New(Literal{At: at, Kind: LitParam, Text: at.Span.In(p.src)})
 	}
 	return p.bad("an expression")
 }
@@ -102,7 +119,7 @@ func (p *parser) wordPrimary() Expr {
 	if p.atTypedLiteral() {
 		start := p.start()
 		to := p.typeName()
-		return p.cast(start, p.binary(precUnary), to, false)
+		return p.cast(start, p.typedValue(), to, false, CastLiteral)
 	}
 	return p.nameOrCall()
 }
@@ -186,7 +203,7 @@ func (p *parser) constructor() Expr {
 		return nil
 	}
 	to := p.simpleType()
-	return p.cast(start, p.binary(precUnary), to, false)
+	return p.cast(start, p.binary(precUnary), to, false, CastConstructor)
 }
 
 func (p *parser) atTypedLiteral() bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/text"
 )
 
 // show writes a tree on one line, leaving out spans and whatever has its zero value.
@@ -47,7 +48,7 @@ func showValue(v reflect.Value) string {
 		last := ""
 		for field, value := range v.Fields() {
 			switch {
-			case value.IsZero() || field.Name == "At" || strings.HasSuffix(field.Name, "Span"):
+			case value.IsZero() || field.Name == "At" || field.Type == reflect.TypeFor[text.RenderedSpan]():
 			case value.Kind() == reflect.Bool:
 				fields, last = append(fields, field.Name), ""
 			default:

@@ -55,11 +55,11 @@ func (p *parser) setOperation(query *Query) {
 
 // detach takes a query's body out of it, along with its ORDER BY and LIMIT.
 func (p *parser) detach(query *Query) Body {
-	if query.OrderBy == nil && query.Limit == nil {
+	if query.OrderBy == nil && query.Limits == nil {
 		return query.Body
 	}
-	inner := &Query{At: p.from(query.Body.Extent().Start), Body: query.Body, OrderBy: query.OrderBy, Limit: query.Limit}
-	query.OrderBy, query.Limit = nil, nil
+	inner := &Query{At: p.from(query.Body.Extent().Start), Body: query.Body, OrderBy: query.OrderBy, Directions: query.Directions, Limits: query.Limits}
+	query.OrderBy, query.Directions, query.Limits = nil, nil, nil
 	return inner
 }
 

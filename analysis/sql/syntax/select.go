@@ -28,7 +28,7 @@ func (p *parser) quantifiers(body *Select) {
 		p.accept("options")
 		p.skipBrackets()
 	}
-	p.top()
+	p.top(body)
 	if body.Distinct = p.accept("distinct"); body.Distinct && p.accept("on") {
 		if open := p.pos; p.expect("(") {
 			body.DistinctOn = p.exprList()
@@ -37,15 +37,18 @@ func (p *parser) quantifiers(body *Select) {
 	} else if p.word == "all" && !continuesOperand(p.peek(1)) || p.at("all", "as", "struct") {
 		p.next()
 	}
-	p.top()
+	p.top(body)
 	body.AsStruct, body.AsValue = p.acceptAll("as", "struct"), p.acceptAll("as", "value")
 }
 
-func (p *parser) top() {
+func (p *parser) top(body *Select) {
 	if p.word == "top" && p.has(Top) && (p.ahead(1).Kind == TokenNumber || p.ahead(1).Kind == TokenHole || p.peek(1) == "(") {
+		start := p.start()
 		p.next()
-		p.skipOne()
-		p.acceptAll("with", "ties")
+		body.Top = &Limit{Kind: LimitTop, Count: p.primary()}
+		body.Top.Percent = p.grammar.Reserved("percent") && p.accept("percent")
+		body.Top.WithTies = p.acceptAll("with", "ties")
+		body.Top.At = p.from(start)
 	}
 }
 
@@ -60,7 +63,7 @@ func (p *parser) selectList(body *Select) {
 	}
 	list := p.items.begin()
 	for more := true; more; more = p.itemSeparator(body) {
-		item := p.item()
+		item := p.selectItem()
 		if _, hole := item.Expr.(*Hole); hole && p.ahead(-2).Span.In(p.lower) != "as" || item.Alias.Hole {
 			body.OpenItems = true
 		}
@@ -115,6 +118,16 @@ func (p *parser) skipStray() {
 		p.surplus++
 	}
 	p.skipOne()
+}
+
+func (p *parser) selectItem() Item {
+	if !p.has(EqualsAliases) || p.peek(1) != "=" || !p.isName(0) && p.tok.Kind != TokenString {
+		return p.item()
+	}
+	alias := p.takeIdent()
+	p.next()
+	expr := p.binary(precLowest)
+	return Item{At: p.from(alias.Span.Start), Expr: expr, Alias: alias}
 }
 
 // item reads an expression and its alias.
@@ -338,13 +351,15 @@ func (p *parser) windowParts(window *Window) {
 		window.PartitionBy = p.exprList()
 	}
 	if p.word == "order" || p.word == "sort" {
-		window.OrderBy = p.orderBy()
+		window.OrderBy, window.Directions = p.orderBy()
 	}
 	if atFrame() {
+		window.Unit = p.word
 		p.next()
 		between := p.accept("between")
-		if p.frameBound(window); between && p.expect("and") {
-			p.frameBound(window)
+		window.Start = p.frameBound(window)
+		if between && p.expect("and") {
+			window.End = p.frameBound(window)
 		}
 	}
 	switch p.word {
@@ -353,14 +368,21 @@ func (p *parser) windowParts(window *Window) {
 	}
 }
 
-func (p *parser) frameBound(window *Window) {
-	if p.acceptAll("current", "row") {
-		return
+func (p *parser) frameBound(window *Window) Bound {
+	switch {
+	case p.acceptAll("current", "row"):
+		return CurrentRow
+	case p.acceptAll("unbounded", "preceding"):
+		return UnboundedPreceding
+	case p.acceptAll("unbounded", "following"):
+		return UnboundedFollowing
 	}
-	if !p.accept("unbounded") {
-		window.Frame = append(window.Frame, p.binary(precNot))
+	window.Frame = append(window.Frame, p.binary(precNot))
+	if p.accept("following") {
+		return Following
 	}
-	if !p.acceptAny("preceding", "following") {
+	if !p.accept("preceding") {
 		p.expected("PRECEDING or FOLLOWING")
 	}
+	return Preceding
 }

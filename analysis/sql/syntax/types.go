@@ -88,7 +88,7 @@ func (p *parser) typeWords(t *Type) {
 			}
 		default:
 			if t.Name == "interval" {
-				p.intervalUnits()
+				p.intervalUnits(t)
 			}
 		}
 		if words == 0 {

@@ -15,11 +15,20 @@ func (w walker) children(node Node) {
 		walkAll(w, n.With)
 		walkAll(w, n.Scalars)
 		Walk(n.Body, w)
-		walkAll(w, n.OrderBy, n.Limit)
+		walkAll(w, n.OrderBy)
+		for i := range n.Limits {
+			Walk(&n.Limits[i], w)
+		}
+	case *Limit:
+		Walk(n.Skip, w)
+		Walk(n.Count, w)
 	case *CTE:
 		Walk(n.Query, w)
 	case *Select:
 		walkAll(w, n.DistinctOn)
+		if n.Top != nil {
+			Walk(n.Top, w)
+		}
 		w.items(n.Items)
 		w.joins(n.From)
 		Walk(n.Where, w)
@@ -48,6 +57,7 @@ func (w walker) operands(expr Expr) {
 	switch n := expr.(type) {
 	case *Op:
 		walkAll(w, n.Args)
+		Walk(n.Escape, w)
 	case *Call:
 		walkAll(w, n.Params, n.Args, n.OrderBy)
 		Walk(n.Filter, w)

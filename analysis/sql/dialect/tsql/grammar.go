@@ -1,0 +1,28 @@
+package tsql
+
+import (
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
+)
+
+var grammar = &syntax.Grammar{
+	Title: "T-SQL",
+	// The database's collation decides. Matching in any case never reports a name that some collation would find.
+	Case:  syntax.Insensitive,
+	Quote: `"`,
+	Features: syntax.DoubleQuotedNames | syntax.BracketNames | syntax.NestedComments | syntax.StringAliases |
+		syntax.EqualsAliases | syntax.Top | syntax.ConvertTakesType | syntax.MethodCalls,
+	ReservedWords: dialect.Words(`
+		add all alter and any as asc authorization backup begin between break browse bulk by cascade case check checkpoint close
+		clustered coalesce collate column commit compute constraint contains containstable continue convert create cross current
+		current_date current_time current_timestamp current_user cursor database dbcc deallocate declare default delete deny desc
+		distinct distributed double drop else end errlvl escape except exec execute exists exit external fetch file fillfactor for
+		foreign freetext freetexttable from full function goto grant group having holdlock identity identity_insert identitycol if
+		in index inner insert intersect into is join key kill left like lineno merge national nocheck nonclustered not null nullif
+		of off offsets on open opendatasource openquery openrowset openxml option or order outer over percent pivot plan primary
+		print proc procedure public raiserror read readtext reconfigure references replication restore restrict return revert
+		revoke right rollback rowcount rowguidcol rule save schema select semantickeyphrasetable semanticsimilaritydetailstable
+		semanticsimilaritytable session_user set setuser shutdown some statistics system_user table tablesample textsize then to
+		top tran transaction trigger truncate try_convert tsequal union unique unpivot update updatetext use user values varying
+		view waitfor when where while with writetext`),
+}
