@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/cmd/bench/generate"
 )
@@ -59,8 +60,8 @@ func TestAllocationsForAModel(t *testing.T) {
 	}
 	each := testing.AllocsPerRun(2, func() {
 		s, err := Load(t.Context(), root, project.Options{})
-		if err != nil || len(s.AllDiagnostics()) > 0 || s.Summary().Resolved != models {
-			t.Fatal(err, s.AllDiagnostics(), s.Summary())
+		if err != nil || len(lint.All(s)) > 0 || s.Summary().Resolved != models {
+			t.Fatal(err, lint.All(s), s.Summary())
 		}
 	}) / models
 	t.Logf("%.0f allocations for a model", each)

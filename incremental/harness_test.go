@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 )
@@ -48,7 +49,7 @@ func (s *session) receive(update Update) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, path := range update.Paths {
-		s.shown[path] = update.Snapshot.Diagnostics(path)
+		s.shown[path] = lint.File(update.Snapshot, path)
 	}
 	for _, phase := range update.Snapshot.Stats {
 		s.work[phase.Name] += phase.Count
@@ -136,7 +137,7 @@ func (s *session) requireEqualsCold(buffers map[string]buffer, history []string)
 	if difference := cmp.Diff(dump(cold), dump(live)); difference != "" {
 		s.t.Fatalf("after %s\nthe live snapshot differs (-cold +live):\n%s", strings.Join(history, "\n"), difference)
 	}
-	if difference := cmp.Diff(describe(cold.AllDiagnostics()), describe(s.onScreen())); difference != "" {
+	if difference := cmp.Diff(describe(lint.All(cold)), describe(s.onScreen())); difference != "" {
 		s.t.Fatalf("after %s\nthe editor shows other diagnostics (-cold +shown):\n%s", strings.Join(history, "\n"), difference)
 	}
 }
@@ -150,7 +151,7 @@ func describe(diagnostics []diag.Diagnostic) []string {
 }
 
 func dump(s *snapshot.Snapshot) []string {
-	lines := append(describe(s.AllDiagnostics()), fmt.Sprint(s.Summary()))
+	lines := append(describe(lint.All(s)), fmt.Sprint(s.Summary()))
 	for file := range s.AllFiles() {
 		lines = append(lines, fmt.Sprint(file.Path, file.Nodes, file.Open, len(file.Content)))
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/cmd/bench/generate"
 )
@@ -58,9 +59,9 @@ func TestLimits(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			own := slices.DeleteFunc(s.Diagnostics(c.path), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
-			if len(own) != 1 || own[0].Code != diag.LimitExceeded || len(s.Diagnostics("models/other.sql")) != 1 {
-				t.Errorf("got %.600s", fmt.Sprint(s.AllDiagnostics()))
+			own := slices.DeleteFunc(lint.File(s, c.path), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+			if len(own) != 1 || own[0].Code != diag.LimitExceeded || len(lint.File(s, "models/other.sql")) != 1 {
+				t.Errorf("got %.600s", fmt.Sprint(lint.All(s)))
 			}
 			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > mostAllocated {
 				t.Errorf("it allocated %d MB", allocated>>20)

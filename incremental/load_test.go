@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/text"
 )
@@ -32,8 +33,8 @@ func TestLoadRevision(t *testing.T) {
 	for _, node := range committed.Nodes() {
 		columns = append(columns, node.Name+"."+node.Signature.Columns[0].Name)
 	}
-	if want := []string{"books.id", "loans.committed", "fees.fee"}; !slices.Equal(columns, want) || len(committed.AllDiagnostics()) > 0 {
-		t.Errorf("got %v and %v, want %v and no diagnostics", columns, committed.AllDiagnostics(), want)
+	if want := []string{"books.id", "loans.committed", "fees.fee"}; !slices.Equal(columns, want) || len(lint.All(committed)) > 0 {
+		t.Errorf("got %v and %v, want %v and no diagnostics", columns, lint.All(committed), want)
 	}
 	for _, name := range []string{"nowhere", "--help"} {
 		if _, err := LoadRevision(t.Context(), s.onDisk("shop"), name, s.options); err == nil || !strings.Contains(err.Error(), name) {

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
 	"runnel/runner"
@@ -50,7 +51,7 @@ func (p *served) publishFiles(paths []string) {
 		}
 		var list []protocol.Diagnostic
 		if file != nil {
-			list = each(append(p.latest.Diagnostics(path), fromRuns[path]...), m.diagnostic)
+			list = each(append(lint.File(p.latest, path), fromRuns[path]...), m.diagnostic)
 		}
 		params := protocol.PublishDiagnosticsParams{Diagnostics: list}
 		if file != nil && file.Open {
@@ -104,7 +105,7 @@ func (p *served) showResults(ran *snapshot.Snapshot, results []*runner.Result) {
 			paths[old.File] = true
 		}
 		delete(p.fromRuns, result.Node.ID)
-		known := ran.NodeDiagnostics(result.Node)
+		known := lint.Node(ran, result.Node)
 		for _, d := range result.Diagnostics {
 			isKnown := slices.ContainsFunc(known, func(k diag.Diagnostic) bool { return k.Location == d.Location && k.Code == d.Code })
 			if file := ran.File(d.File); file != nil && !isKnown {

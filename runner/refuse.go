@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
@@ -22,7 +23,7 @@ func checkProject(s *snapshot.Snapshot) error {
 		if !slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(file.Path)) || slices.Contains([]string{"cubes", "metrics", "jobs"}, folder) {
 			continue
 		}
-		for _, d := range errorsAmong(s.Diagnostics(file.Path)) {
+		for _, d := range errorsAmong(lint.File(s, file.Path)) {
 			if slices.Contains([]diag.Code{diag.YAMLSyntax, diag.TOMLSyntax, diag.UnreadableFile, diag.LimitExceeded, diag.BadValue}, d.Code) {
 				broken = append(broken, d)
 			}
@@ -48,7 +49,7 @@ var compileErrors = []diag.Code{
 }
 
 func checkCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
-	found := slices.DeleteFunc(errorsAmong(s.NodeDiagnostics(node)), func(d diag.Diagnostic) bool { return !slices.Contains(compileErrors, d.Code) })
+	found := slices.DeleteFunc(errorsAmong(lint.Node(s, node)), func(d diag.Diagnostic) bool { return !slices.Contains(compileErrors, d.Code) })
 	// An error in the first pass may have cut the config short.
 	if found = diag.Normalize(append(found, errorsAmong(node.Discovery.Diagnostics)...)); len(found) > 0 {
 		return failureOf(found...)

@@ -39,6 +39,7 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 	for _, variant := range variants {
 		if variant.Tree != nil {
 			defer variant.Tree.Release()
+			defer variant.Result.Release()
 		}
 		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
 		for _, reference := range variant.Output.References {

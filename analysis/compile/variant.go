@@ -6,6 +6,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
@@ -109,7 +110,7 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 	for i, table := range slices.Backward(output.Tables) {
 		tables[table.Written] = &output.Tables[i]
 	}
-	return Variant{output, tree, bind.Bind(bind.Input{
+	return Variant{output, tree, lint.Query(bind.Input{
 		Transient: !b.node.Kind.IsRelation() || isEphemeral(b.node), Preamble: preamble(b.node.Config()),
 		Tree: tree, SQL: output.SQL, Dialect: dialect, Holes: output.Holes, Detail: b.detail,
 		Catalog: func(written string) *bind.Table {
@@ -200,6 +201,13 @@ func (v Variant) locate(problem bind.Problem) []diag.Diagnostic {
 			fixable = text.Span{}
 		}
 		d = d.Suggest(problem.Name, fixable, slices.Values(problem.Candidates))
+	}
+	if fixed, exact := v.Output.Locate(problem.Fix.Span); problem.Fix.Title != "" && exact && fixed.File == at.File {
+		d.Fixes = append(d.Fixes, diag.Fix{Title: problem.Fix.Title, Span: fixed.Span, NewText: problem.Fix.NewText})
+	}
+	for _, note := range problem.Related {
+		place, _ := v.Output.Locate(note.Span)
+		d.Related = append(d.Related, diag.Note{Location: place, Message: note.Message})
 	}
 	return []diag.Diagnostic{d}
 }

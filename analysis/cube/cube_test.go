@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
@@ -68,7 +69,7 @@ func load(t *testing.T, archive *txtar.Archive, dialectName string) *snapshot.Sn
 
 func diagnostics(s *snapshot.Snapshot) string {
 	var out strings.Builder
-	for _, d := range s.AllDiagnostics() {
+	for _, d := range lint.All(s) {
 		content := s.File(d.File).Content
 		line := strings.Count(content[:d.Span.Start], "\n") + 1
 		fmt.Fprintf(&out, "%s:%d %s %s %q: %s\n", d.File, line, d.Severity, d.Code, d.Span.In(content), d.Message)
@@ -82,7 +83,7 @@ func diagnostics(s *snapshot.Snapshot) string {
 func members(s *snapshot.Snapshot) string {
 	var out strings.Builder
 	for _, node := range s.Nodes() {
-		if node.Kind.IsRelation() || len(s.Diagnostics(node.File())) > 0 {
+		if node.Kind.IsRelation() || len(lint.File(s, node.File())) > 0 {
 			continue
 		}
 		fmt.Fprint(&out, s.PublicID(node), " reads")

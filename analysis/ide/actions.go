@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
@@ -30,7 +31,7 @@ type Action struct {
 func (v *View) Actions(file string, selection text.Span) []Action {
 	node := v.NodeAround(file, int(selection.Start))
 	var actions []Action
-	for _, d := range v.Diagnostics(file) {
+	for _, d := range lint.File(v.Snapshot, file) {
 		if overlap(d.Span, selection) {
 			actions = append(actions, v.fixes(&d, node)...)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"runnel/analysis/compare"
+	"runnel/analysis/lint"
 	"runnel/analysis/snapshot"
 )
 
@@ -64,7 +65,7 @@ func (c *Check) Markdown(opening string, base *snapshot.Snapshot) string {
 	type sameFinding struct{ file, message string }
 	known := map[sameFinding]bool{}
 	if base != nil {
-		for _, d := range base.AllDiagnostics() {
+		for _, d := range lint.All(base) {
 			known[sameFinding{d.File, d.Message}] = true
 		}
 	}

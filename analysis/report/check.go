@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
@@ -28,16 +29,16 @@ type Summary struct {
 }
 
 // CheckAll gathers every finding.
-func CheckAll(s *snapshot.Snapshot) *Check { return newCheck(s, s.AllDiagnostics(), s.All()) }
+func CheckAll(s *snapshot.Snapshot) *Check { return newCheck(s, lint.All(s), s.All()) }
 
 // CheckNodes gathers the findings about some nodes, and those about the project as a whole, which bear on every node.
 func CheckNodes(s *snapshot.Snapshot, nodes []*snapshot.Node) *Check {
 	var found []diag.Diagnostic
 	for _, node := range nodes {
-		found = append(found, s.NodeDiagnostics(node)...)
+		found = append(found, lint.Node(s, node)...)
 	}
 	for file := range s.AllFiles() {
-		for _, d := range s.Diagnostics(file.Path) {
+		for _, d := range lint.File(s, file.Path) {
 			if isSettings(file) || d.Severity == diag.Error && (file.Macros != nil || d.Code == diag.YAMLSyntax) {
 				found = append(found, d)
 			}

@@ -1,10 +1,8 @@
 package snapshot
 
 import (
-	"slices"
 	"sync"
 
-	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -44,11 +42,4 @@ func (f *File) Lines() *text.Lines {
 		f.lines = text.NewLines(content)
 	})
 	return f.lines
-}
-
-func (f *File) syntaxDiagnostics() []diag.Diagnostic {
-	if f.Macros != nil {
-		return slices.Concat(f.Declared.Diagnostics, f.Macros.Diagnostics)
-	}
-	return f.Declared.Diagnostics
 }

@@ -77,7 +77,7 @@ func (s *Snapshot) Resolve(from *project.Resource, reference *project.Reference)
 	}
 	for _, id := range s.namesOf(reference.Kind).get(name{Kind: reference.Kind, Name: reference.LookupName()}) {
 		node := s.Node(id)
-		if !node.Config().Enabled() || !node.answers(reference) {
+		if !node.Config().Enabled() || !node.Answers(reference) {
 			continue
 		}
 		if best == nil || cmp.Or(rank(node)-rank(best), Compare(node, best)) < 0 {
@@ -87,7 +87,8 @@ func (s *Snapshot) Resolve(from *project.Resource, reference *project.Reference)
 	return best
 }
 
-func (n *Node) answers(reference *project.Reference) bool {
+// Answers reports whether the node is of the package and version that a reference asks for.
+func (n *Node) Answers(reference *project.Reference) bool {
 	if reference.Package != "" && reference.Package != n.Package.Name {
 		return false
 	}

@@ -107,3 +107,10 @@ func (n *Node) ConfigPlace(key string) text.Location {
 
 // NoColumns is the analysis of a node that is no relation, is disabled, or is not analysed yet.
 var NoColumns = &Analysis{Signature: &bind.Signature{OpenBecause: "it is not analysed"}}
+
+// IsOptional reports whether the node is switched off, rather than wrong, when the reference finds nothing.
+func (n *Node) IsOptional(reference *project.Reference) bool {
+	return reference.Optional || n.Kind == project.Test
+}
+
+func isConfiguredOn(node *Node) bool { return node.Config().Enabled() }

@@ -10,6 +10,7 @@ import (
 
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
@@ -122,7 +123,7 @@ func misspellIn(workspace *incremental.Workspace, count int, random *rand.Rand) 
 
 func (t *tally) add(at place, edited *snapshot.Snapshot) {
 	t.made[at.kind]++
-	diagnostics := edited.Diagnostics(at.File)
+	diagnostics := lint.File(edited, at.File)
 	found := slices.IndexFunc(diagnostics, func(d diag.Diagnostic) bool {
 		return d.Span == at.Span && (d.Code == diag.UnknownRef || d.Code == diag.UnknownColumn)
 	})

@@ -10,6 +10,7 @@ import (
 
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
@@ -66,7 +67,7 @@ func printTable(projects []listed) ([]finding, error) {
 			if err != nil {
 				return err
 			}
-			diagnostics := s.AllDiagnostics()
+			diagnostics := lint.All(s)
 			row := figures{time: time.Since(started)}
 			row.count(s, diagnostics)
 			row.print(p)

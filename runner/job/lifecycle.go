@@ -12,6 +12,7 @@ import (
 
 	"runnel/analysis/diag"
 	spec "runnel/analysis/jobspec"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/runner"
 	"runnel/runner/history"
@@ -73,7 +74,7 @@ func (l *lifecycle) check() error {
 	var found []diag.Diagnostic
 	for _, node := range used {
 		if _, read := inFile[node.File()]; !read {
-			inFile[node.File()] = errorsWhere(s.Diagnostics(node.File()), func(d diag.Diagnostic) bool { return d.Code != diag.SQLSyntax })
+			inFile[node.File()] = errorsWhere(lint.File(s, node.File()), func(d diag.Diagnostic) bool { return d.Code != diag.SQLSyntax })
 		}
 		found = append(found, errorsWhere(inFile[node.File()], func(d diag.Diagnostic) bool {
 			return isSyntax(d) || node.Location.Span.Contains(d.Span) || spec.SpecOf(node.Resource).Fields.Location().Span.Contains(d.Span)

@@ -16,6 +16,7 @@ import (
 
 	"runnel/analysis/diag"
 	spec "runnel/analysis/jobspec"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner"
@@ -214,7 +215,7 @@ func (e *execution) findJob() error {
 		return nil
 	}
 	for file := range s.AllFiles() {
-		if broken := errorsWhere(s.Diagnostics(file.Path), isSyntax); strings.HasPrefix(file.Path, "jobs/") && broken != nil {
+		if broken := errorsWhere(lint.File(s, file.Path), isSyntax); strings.HasPrefix(file.Path, "jobs/") && broken != nil {
 			return runner.NothingRun(broken)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"runnel/analysis/cube"
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
@@ -110,7 +111,7 @@ func (p *planner) sound(node *snapshot.Node) bool {
 		return p.err == nil
 	}
 	p.examined[node.ID] = true
-	for _, d := range slices.Concat(cube.ReadErrors(p.snapshot, node), p.snapshot.NodeDiagnostics(node)) {
+	for _, d := range slices.Concat(cube.ReadErrors(p.snapshot, node), lint.Node(p.snapshot, node)) {
 		if d.Severity == diag.Error {
 			p.failf("the %s '%s' in %s has an error: %s", node.Kind, node.Name, node.File(), d.Message)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/diag/pages"
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/incremental"
 )
@@ -63,7 +64,7 @@ func TestSQLExamplesGiveTheirCodes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for code, file := range files {
-		if found := s.Diagnostics(file); len(found) != 1 || found[0].Code != code {
+		if found := lint.File(s, file); len(found) != 1 || found[0].Code != code {
 			t.Errorf("the example of %s gives %v", code, found)
 		}
 	}

@@ -64,17 +64,21 @@ var memories = sync.Pool{New: func() any { return new(memory) }}
 
 // Bind resolves a query. It accepts any tree.
 func Bind(in Input) *Result {
-	b := &binder{Input: in, rules: rulesOf[in.Dialect]}
+	b := &binder{Input: in, rules: rulesOf[in.Dialect], memory: memories.Get().(*memory)}
 	if in.Detail {
-		// The detail's scopes go on reading this memory.
-		b.memory, b.recorder = new(memory), newRecorder()
-		return b.run()
+		b.recorder = newRecorder()
 	}
-	b.memory = memories.Get().(*memory)
-	result := b.run()
-	b.reset()
-	memories.Put(b.memory)
-	return result
+	return b.run()
+}
+
+// Release lets the next Bind use the memory behind Info, which is then gone, and behind the scopes of Detail. Calling it is optional.
+func (r *Result) Release() {
+	if r != nil && r.Info != nil {
+		used := r.Info.binder.memory
+		r.Info = nil
+		used.reset()
+		memories.Put(used)
+	}
 }
 
 func (b *binder) run() (result *Result) {
@@ -102,7 +106,10 @@ func (b *binder) run() (result *Result) {
 	if !b.Transient {
 		b.checkDuplicates(output)
 	}
-	return b.result(b.withoutRepeats(output))
+	result = b.result(b.withoutRepeats(output))
+	b.info.Input, b.info.Output, b.info.binder, b.info.result = &b.Input, Row{output}, b, result
+	result.Info = &b.info
+	return result
 }
 
 func (b *binder) spend(steps int) {

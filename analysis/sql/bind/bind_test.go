@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/bind/bindtest"
 )
@@ -33,12 +34,14 @@ func TestCases(t *testing.T) {
 
 // bindBothWays checks that asking for detail changes nothing else.
 func bindBothWays(t *testing.T, in bind.Input) *bind.Result {
-	plain := bind.Bind(in)
+	plain := lint.Query(in)
 	in.Detail = true
-	detailed := *bind.Bind(in)
+	detailed := *lint.Query(in)
 	for offset := 0; offset <= len(in.SQL); offset += 7 {
 		detailed.Detail.ScopeAt(offset)
 	}
+	plain.Release()
+	detailed.Release()
 	if detailed.Detail = nil; !reflect.DeepEqual(*plain, detailed) {
 		t.Errorf("detail changes the result of %s:\n%+v\n%+v", in.SQL, *plain, detailed)
 	}

@@ -57,6 +57,7 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	}
 	result := b.callValue(call, function, args)
 	b.dropOperands(args)
+	b.noteCall(call, function, aggregate, s)
 	if aggregate {
 		b.raise(mark, Aggregated)
 		result.rowKind = Aggregated

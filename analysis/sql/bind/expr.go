@@ -11,11 +11,10 @@ import (
 	"runnel/analysis/sql/types"
 )
 
-// expr binds an expression, and leaves its origins on the stack.
-func (b *binder) expr(e syntax.Expr, s *scope) value {
+// exprValue binds an expression for expr.
+func (b *binder) exprValue(e syntax.Expr, s *scope) value {
 	b.spend(1)
 	switch e := e.(type) {
-	case nil:
 	case *syntax.Name:
 		return b.valueOf(b.resolve(e.Parts, s, mustExist))
 	case *syntax.Literal:

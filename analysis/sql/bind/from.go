@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -36,21 +37,21 @@ func (b *binder) from(f *frame, joins []syntax.Join) {
 		f.aliases[i].column = nil
 	}
 	for _, c := range conditions {
-		s := b.clauseScope(f, inOn, c.inSight)
+		s := b.clauseScope(f, dialect.InOn, c.inSight)
 		b.recordScope(c.on.Extent(), s)
 		b.use([]syntax.Expr{c.on}, s, Joined)
 	}
 }
 
 func (b *binder) joinTable(f *frame, join *syntax.Join) *source {
-	s := b.clauseScope(f, inFrom, len(f.sources))
+	s := b.clauseScope(f, dialect.InFrom, len(f.sources))
 	var right *source
 	if function, isFunction := join.Table.(*syntax.TableFunc); isFunction && join.Kind == syntax.JoinArray {
 		right = b.arrayJoin(function, s)
 	} else {
 		right = b.table(join.Table, s)
 	}
-	f.sources = append(f.sources, right)
+	f.sources = append(f.sources, b.noteSource(join.Table, right))
 	return right
 }
 
@@ -156,7 +157,7 @@ func (b *binder) tableName(t *syntax.TableName, s *scope) *source {
 		b.strangers = append(b.strangers, last)
 	}
 	up := b.upstream(table, t)
-	src.relation, src.title, src.stored = up.relation, up.title, true
+	src.relation, src.title, src.table, src.stored = up.relation, up.title, table, true
 	b.recordTable(t, up, &src)
 	return b.aliased(src, t.Alias)
 }
@@ -212,9 +213,9 @@ const inheritedOpenness = "the columns of '"
 
 // nested binds a join in brackets. Without an alias its tables keep their names outside.
 func (b *binder) nested(t *syntax.Nested, s *scope) *source {
-	inner := b.frames.New(frame{scope: s, hiddenSources: s.frame.hiddenSources})
+	inner := b.frames.New(frame{node: s.frame.node, scope: s, hiddenSources: s.frame.hiddenSources})
 	b.from(inner, t.From)
-	row := b.rowOf(b.clauseScope(inner, inWhere, 0))
+	row := b.rowOf(b.clauseScope(inner, dialect.InWhere, 0))
 	if t.Alias.Name.Name != "" {
 		return b.aliased(source{relation: row}, t.Alias)
 	}

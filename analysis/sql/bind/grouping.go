@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
@@ -16,7 +17,7 @@ type read struct {
 	column *column
 	source *source
 	span   text.RenderedSpan
-	clause clause
+	clause dialect.Clause
 	// item is the position of its select item, if it is in one.
 	item int
 	// excused says that it is inside what may be an aggregate, or that it may be something other than a column.
@@ -48,7 +49,7 @@ func (b *binder) mayBeOther(f found, s *scope) bool {
 // noteAggregate marks a select as one of groups, unless the aggregate belongs to an outer query.
 func (b *binder) noteAggregate(s *scope, reads []read) {
 	s = b.enclosingSelect(s)
-	if s.clause == inSelect && b.quiet == 0 && !slices.ContainsFunc(reads, func(r read) bool { return r.outer }) {
+	if s.clause == dialect.InSelect && b.quiet == 0 && !slices.ContainsFunc(reads, func(r read) bool { return r.outer }) {
 		s.frame.aggregates = true
 	}
 }
@@ -66,10 +67,10 @@ func (b *binder) checkGrouping(f *frame, sel *syntax.Select, reads []read) {
 	if b.rules.ungrouped == 0 || !sel.Grouped && !f.aggregates || sel.GroupByAll || f.hiddenSources != nil || f.hiddenAliases != nil {
 		return
 	}
-	checked := inSelect | inHaving | inQualify
+	checked := dialect.InSelect | dialect.InHaving | dialect.InQualify
 	if sel.Grouped {
 		// Snowflake ignores the order of a single row.
-		checked |= inOrderBy
+		checked |= dialect.InOrderBy
 	}
 	keys := groupKeys{map[uint32][]read{}, map[uint32]bool{}}
 	if !b.markKeys(f, sel.GroupBy, keys) {
@@ -83,7 +84,7 @@ func (b *binder) checkGrouping(f *frame, sel *syntax.Select, reads []read) {
 		}
 	}
 	for _, r := range reads {
-		if r.clause == inGroupBy || r.clause == inSelect && r.item < len(f.aliases) && f.aliases[r.item].isKey {
+		if r.clause == dialect.InGroupBy || r.clause == dialect.InSelect && r.item < len(f.aliases) && f.aliases[r.item].isKey {
 			keys.reads[r.column.hash] = append(keys.reads[r.column.hash], r)
 		}
 	}
@@ -117,11 +118,11 @@ func (b *binder) markKeys(f *frame, exprs []syntax.Expr, keys groupKeys) bool {
 		case *syntax.Name:
 			keys.addWhole(key)
 			n := nameOf(key.Parts[0])
-			if src, _ := b.findSource(b.clauseScope(f, inGroupBy, 0), n, false); src != nil && len(key.Parts) == 1 && b.has(wholeRows) {
+			if src, _ := b.findSource(b.clauseScope(f, dialect.InGroupBy, 0), n, false); src != nil && len(key.Parts) == 1 && b.has(wholeRows) {
 				return false
 			}
 			for i := f.aliasIndex.next(n.hash, -1); i >= 0 && len(key.Parts) == 1; i = f.aliasIndex.next(n.hash, i) {
-				f.aliases[i].isKey = f.aliases[i].isKey || b.rules.aliasesIn&inGroupBy != 0
+				f.aliases[i].isKey = f.aliases[i].isKey || b.rules.aliasesIn&dialect.InGroupBy != 0
 			}
 		case *syntax.Op:
 			isList := key.Op == syntax.OpRow || key.Op == syntax.OpRollup || key.Op == syntax.OpCube || key.Op == syntax.OpGroupingSets
@@ -141,7 +142,7 @@ func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
 	}
 	n := r.column.name
 	alone := false
-	if r.clause == inSelect && r.item < len(f.aliases) {
+	if r.clause == dialect.InSelect && r.item < len(f.aliases) {
 		a := &f.aliases[r.item]
 		if a.isKey {
 			return true
@@ -150,7 +151,7 @@ func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
 	}
 	// Where a column and an alias share a name, some engines take whichever is valid.
 	for i := f.aliasIndex.next(n.hash, -1); i >= 0; i = f.aliasIndex.next(n.hash, i) {
-		if r.clause != inSelect || i != r.item && f.aliases[i].explicit && b.rules.aliasesIn&inSelect != 0 {
+		if r.clause != dialect.InSelect || i != r.item && f.aliases[i].explicit && b.rules.aliasesIn&dialect.InSelect != 0 {
 			return true
 		}
 	}

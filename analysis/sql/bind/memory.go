@@ -2,8 +2,10 @@ package bind
 
 import "runnel/analysis/sql/slab"
 
-// memory is all that one Bind passes on to the next. Nothing in a Result points into it.
+// memory is all that one Bind passes on to the next. Of a Result, only Info and Detail point into it.
 type memory struct {
+	info Info
+
 	columns   slab.Slab[column]
 	slots     slab.Slab[slot]
 	hashes    slab.Slab[uint32]
@@ -34,5 +36,6 @@ func (m *memory) reset() {
 	} {
 		a.Reset()
 	}
+	m.info.reset()
 	m.stack, m.arguments, m.reads, m.touched = m.stack[:0], m.arguments[:0], m.reads[:0], m.touched[:0]
 }

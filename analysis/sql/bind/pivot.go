@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialect/bigquery"
 	"runnel/analysis/sql/dialect/databricks"
 	"runnel/analysis/sql/dialect/snowflake"
@@ -16,13 +17,13 @@ import (
 // over binds the table under a PIVOT or the like, and returns a scope that has only it.
 func (b *binder) over(table syntax.Table, s *scope) (*source, *scope) {
 	inner := b.frames.New(frame{scope: s})
-	src := b.table(table, b.clauseScope(inner, inFrom, 0))
+	src := b.table(table, b.clauseScope(inner, dialect.InFrom, 0))
 	if inner.hiddenSources != nil {
 		src.relation = b.copyOf(src.relation, 0)
 		b.open(src.relation, inner.hiddenSources)
 	}
-	inner.sources = append(inner.sources, src)
-	return src, b.clauseScope(inner, inWhere, 0)
+	inner.sources = append(inner.sources, b.noteSource(table, src))
+	return src, b.clauseScope(inner, dialect.InWhere, 0)
 }
 
 func (b *binder) pivot(p *syntax.Pivot, s *scope) *source {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -147,7 +148,7 @@ func (b *binder) reportTakenKey(id syntax.Ident) {
 
 func (b *binder) reportAmbiguous(id syntax.Ident, s *scope, first, second found) {
 	// A comma may keep the tables before it out of a join's condition.
-	if first.unsure || second.unsure || s.clause == inOn && s.frame.commas || s.frame.hiddenSources != nil {
+	if first.unsure || second.unsure || s.clause == dialect.InOn && s.frame.commas || s.frame.hiddenSources != nil {
 		return
 	}
 	if first.source == second.source && b.has(repeatsAreOneColumn) && slices.Equal(first.flow, second.flow) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -16,7 +17,7 @@ func (b *binder) findSource(s *scope, n name, afterSchema bool) (*source, *scope
 			continue
 		}
 		sources := s.inSight()
-		if s.clause == inOn && b.has(onSeesLaterTables) {
+		if s.clause == dialect.InOn && b.has(onSeesLaterTables) {
 			sources = s.frame.sources
 		}
 		var second *source
@@ -102,7 +103,7 @@ func mayHaveFields(t types.Type) bool {
 func (b *binder) qualified(s *scope, src *source, parts []syntax.Ident) found {
 	n := nameOf(parts[0])
 	result := found{source: src, frame: s.frame, fields: parts[1:]}
-	if s.clause&(inFrom|inOn) == 0 && slices.ContainsFunc(src.taken, func(keys *relation) bool { return keys.alike(n) != nil }) {
+	if s.clause&(dialect.InFrom|dialect.InOn) == 0 && slices.ContainsFunc(src.taken, func(keys *relation) bool { return keys.alike(n) != nil }) {
 		b.reportTakenKey(parts[0])
 	}
 	if i := b.find(src.relation, n, -1); i >= 0 {

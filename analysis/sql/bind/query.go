@@ -67,7 +67,7 @@ func (b *binder) query(q *syntax.Query, outer *scope, owner *cte) *relation {
 	if s != outer {
 		b.finishWith(s.with)
 	}
-	return output
+	return b.noteRow(q, output)
 }
 
 func (b *binder) body(body syntax.Body, s *scope, owner *cte) *relation {
@@ -77,9 +77,9 @@ func (b *binder) body(body syntax.Body, s *scope, owner *cte) *relation {
 	case *syntax.Query:
 		return b.query(body, s, owner)
 	case *syntax.SetOp:
-		return b.setOperation(body, s, owner)
+		return b.noteRow(body, b.setOperation(body, s, owner))
 	case *syntax.Values:
-		return b.values(body, s)
+		return b.noteRow(body, b.values(body, s))
 	case *syntax.Hole:
 		return b.openRelation(b.holeIn(body))
 	}
@@ -118,7 +118,7 @@ func (b *binder) bindCTE(c *cte) {
 	c.binding = true
 	s := b.scopes.New(scope{outer: c.with.scope.outer, with: c.with, position: c.position})
 	b.recordScope(c.Span, s)
-	c.relation, c.binding = b.shapeCTE(c, b.query(c.Query, s, c)), false
+	c.relation, c.binding = b.noteRow(c.CTE, b.shapeCTE(c, b.query(c.Query, s, c))), false
 }
 
 func (b *binder) shapeCTE(c *cte, r *relation) *relation {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -233,7 +234,7 @@ func (b *binder) visible(s *scope) Scope {
 			}
 		}
 		for i, a := range s.frame.aliases {
-			if a.explicit && a.column != nil && b.seesAliases(s) && b.seesAliasAt(s, i) && (s.clause != inSelect || i != s.position) {
+			if a.explicit && a.column != nil && b.seesAliases(s) && b.seesAliasAt(s, i) && (s.clause != dialect.InSelect || i != s.position) {
 				visible.Values = append(visible.Values, b.symbol(a.column))
 			}
 		}

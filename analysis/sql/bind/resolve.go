@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
@@ -50,6 +51,7 @@ func (b *binder) resolve(parts []syntax.Ident, s *scope, how need) found {
 	if result.column != nil {
 		id := parts[len(parts)-1-len(result.fields)]
 		b.noteRead(result, id, s)
+		b.noteUse(parts, result, s)
 		b.recordUse(id, result)
 	}
 	return result
@@ -121,7 +123,7 @@ func (b *binder) lookup(id syntax.Ident, s *scope, how need) found {
 
 func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
 	f := s.frame
-	if s.clause == inOrderBy && !b.shielded && f.output != nil {
+	if s.clause == dialect.InOrderBy && !b.shielded && f.output != nil {
 		if c := b.listed(f.output, n); c != nil {
 			return found{column: c}
 		}
@@ -153,7 +155,7 @@ func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
 // lookupUnlisted finds a name that is neither a listed column of the scope's tables nor an alias.
 func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) found {
 	f := s.frame
-	if f.output != nil && s.clause != inSelect && b.seesAliases(s) {
+	if f.output != nil && s.clause != dialect.InSelect && b.seesAliases(s) {
 		if c := b.listed(f.output, n); c != nil && !c.unsure {
 			return found{column: c}
 		}
@@ -167,16 +169,16 @@ func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) fou
 			return found{column: c, frame: f}
 		}
 	}
-	if s.clause == inOn && b.has(onSeesLaterTables) && s.position < len(f.sources) {
-		return b.lookupIn(b.clauseScope(f, inOn, len(f.sources)), id, n, how)
+	if s.clause == dialect.InOn && b.has(onSeesLaterTables) && s.position < len(f.sources) {
+		return b.lookupIn(b.clauseScope(f, dialect.InOn, len(f.sources)), id, n, how)
 	}
 	return row
 }
 
 func (b *binder) useAlias(s *scope, a *alias) found {
-	if s.clause == inGroupBy {
+	if s.clause == dialect.InGroupBy {
 		a.isKey = true
-	} else if s.clause == inSelect && s.position < len(s.frame.aliases) {
+	} else if s.clause == dialect.InSelect && s.position < len(s.frame.aliases) {
 		s.frame.aliases[s.position].usesAlias = true
 	}
 	return found{column: b.aliasColumn(s.frame, a)}
@@ -259,7 +261,7 @@ func (b *binder) learnFromQualifiers(f *frame) {
 	if f.unlearnt == nil || f.joining {
 		return
 	}
-	s := b.clauseScope(f, inWhere, 0)
+	s := b.clauseScope(f, dialect.InWhere, 0)
 	syntax.Walk(f.unlearnt, func(node syntax.Node) bool {
 		if written, isName := node.(*syntax.Name); isName && len(written.Parts) == 2 && !written.Parts[1].Hole {
 			if src, in := b.findSource(s, nameOf(written.Parts[0]), false); src != nil && in == s {
@@ -319,7 +321,7 @@ func (b *binder) offered(s *scope) []*source {
 			continue
 		}
 		for _, src := range s.inSight() {
-			if (!src.isJoin || src.name.text != "") && (!src.filterOnly || s.clause == inOn) {
+			if (!src.isJoin || src.name.text != "") && (!src.filterOnly || s.clause == dialect.InOn) {
 				sources = append(sources, src)
 			}
 		}

@@ -20,7 +20,7 @@ import (
 type rules struct {
 	traits trait
 	// aliasesIn are the clauses, besides ORDER BY, that see the names of the select list.
-	aliasesIn clause
+	aliasesIn dialect.Clause
 	// ambiguous, duplicate and ungrouped are the severities of those findings, or 0 where the engine has no such rule.
 	ambiguous, duplicate, ungrouped diag.Severity
 	// wrongCase is the severity of a name that matches a column in all but letter case.
@@ -34,23 +34,6 @@ type rules struct {
 	pseudo         wordSet[struct{}]
 	pseudoPrefixes []string
 }
-
-// clause is a set of parts of a select.
-type clause uint16
-
-const (
-	inSelect clause = 1 << iota
-	inFrom
-	inOn
-	inWhere
-	inGroupBy
-	inHaving
-	inQualify
-	inOrderBy
-
-	afterGrouping = inGroupBy | inHaving | inQualify
-	everywhere    = inSelect | inFrom | inOn | inWhere | afterGrouping
-)
 
 type trait uint32
 
@@ -138,26 +121,26 @@ var rulesOf = map[*dialect.Dialect]*rules{
 	duckdb.Dialect: {
 		traits: dottedFields | wholeRows | implicitLateral | usingInPlace | partialColumnLists | keepsDeclaredCase |
 			columnsExpressions | commaBindsLoosely | usingKeysWin | aliasQualifier,
-		aliasesIn: inSelect | inWhere | afterGrouping,
+		aliasesIn: dialect.InSelect | dialect.InWhere | dialect.AfterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Warning, ungrouped: diag.Error, repeatSeparator: "_", unnamed: likeDuckDB,
 		niladic: niladic(types.TimestampTZ, sessionWords, "localtimestamp"), pseudo: words("rowid filename file_row_number file_index"),
 		pseudoPrefixes: []string{"unnamed_subquery"},
 	},
 	sqlite.Dialect: {
 		traits:    onSeesLaterTables | usingInPlace | implicitRecursion | forwardCTEs | keepsDeclaredCase,
-		aliasesIn: inOn | inWhere | afterGrouping,
+		aliasesIn: dialect.InOn | dialect.InWhere | dialect.AfterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Warning, repeatSeparator: ":", unnamed: asWritten,
 		niladic: wordSet[types.Kind]{}.add("current_date current_time current_timestamp", types.Text), pseudo: words(sqlitePseudo),
 	},
 	postgres.Dialect: {
 		traits:    wholeRows | aliasNamesColumn | partialColumnLists | keysDetermineColumns | commaBindsLoosely,
-		aliasesIn: inGroupBy,
+		aliasesIn: dialect.InGroupBy,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, wrongCase: diag.Error, unnamed: likePostgres,
 		niladic: niladic(types.TimestampTZ, sessionWords+" system_user", "localtimestamp"), pseudo: words(postgresPseudo),
 	},
 	redshift.Dialect: {
 		traits:    dottedFields | bareDateParts | arrayPaths | aliasNamesColumn | partialColumnLists,
-		aliasesIn: inSelect | inOn | inWhere | afterGrouping,
+		aliasesIn: dialect.InSelect | dialect.InOn | dialect.InWhere | dialect.AfterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likePostgres,
 		niladic: niladic(types.TimestampTZ, sessionWords, "localtimestamp sysdate").
 			add("current_user_id current_aws_account current_namespace", types.Unknown),
@@ -166,7 +149,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 	snowflake.Dialect: {
 		traits: onSeesLaterTables | implicitRecursion | forwardCTEs | bareDateParts | sequences | partialColumnLists | implicitLateral |
 			usingPrefersLeft | usingKeysWin,
-		aliasesIn: everywhere,
+		aliasesIn: dialect.Everywhere,
 		// QUOTED_IDENTIFIERS_IGNORE_CASE, which an account may set, makes letter case not matter.
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, wrongCase: diag.Warning, unnamed: inUpperCase,
 		niladic: niladic(types.Unknown, "current_user", "").add("localtimestamp", types.Unknown),
@@ -174,7 +157,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 	},
 	bigquery.Dialect: {
 		traits:    dottedFields | wholeRows | rowsFirst | bareDateParts | arrayPaths | valueTables | scriptVariables,
-		aliasesIn: afterGrouping,
+		aliasesIn: dialect.AfterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeBigQuery,
 		niladic: niladic(types.TimestampTZ, "", "current_datetime"), pseudo: words(bigQueryPseudo),
 	},
@@ -186,14 +169,14 @@ var rulesOf = map[*dialect.Dialect]*rules{
 	},
 	databricks.Dialect: {
 		traits:    dottedFields | bareDateParts | scriptVariables | repeatsAreOneColumn,
-		aliasesIn: inSelect | afterGrouping,
+		aliasesIn: dialect.InSelect | dialect.AfterGrouping,
 		ambiguous: diag.Error, duplicate: diag.Error, ungrouped: diag.Error, unnamed: likeSpark,
 		niladic: niladic(types.TimestampTZ, "current_user session_user user", ""), pseudo: words(databricksPseudo),
 	},
 	clickhouse.Dialect: {
 		traits: dottedFields | forwardAliases | aliasesFirst | onSeesLaterTables | forwardCTEs | bareDateParts |
 			tableNameSurvivesAlias | dottedColumns | exceptIgnoresMissing | semiJoinsShowBothSides | columnsExpressions,
-		aliasesIn: everywhere,
+		aliasesIn: dialect.Everywhere,
 		duplicate: diag.Warning, ungrouped: diag.Error, wrongCase: diag.Error, unnamed: asWritten,
 		niladic: niladic(types.Timestamp, "current_user", ""), pseudo: words(clickHousePseudo),
 	},
@@ -202,7 +185,7 @@ var rulesOf = map[*dialect.Dialect]*rules{
 		traits: dottedFields | wholeRows | forwardAliases | implicitLateral | onSeesLaterTables | usingInPlace | implicitRecursion |
 			forwardCTEs | bareDateParts | arrayPaths | valueTables | aliasNamesColumn | partialColumnLists | tableNameSurvivesAlias |
 			dottedColumns | sequences | columnsExpressions | scriptVariables | aliasQualifier,
-		aliasesIn: everywhere,
+		aliasesIn: dialect.Everywhere,
 		ambiguous: diag.Warning, duplicate: diag.Warning, ungrouped: diag.Warning, repeatSeparator: "_", unnamed: likeAny,
 		niladic: niladic(types.Unknown, sessionWords+" system_user current_path", "localtimestamp sysdate current_datetime").
 			add("current_user_id current_aws_account current_namespace", types.Unknown),

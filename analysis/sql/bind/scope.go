@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -13,13 +14,15 @@ type scope struct {
 	with       *with
 	frame      *frame
 	parameters []*column
-	clause     clause
+	clause     dialect.Clause
 	// position is that of the CTE or the select item being bound. In ON and FROM it is the number of sources in sight.
 	position int
 }
 
 // frame is the tables and the select list of one select.
 type frame struct {
+	// node is nil for the tables under a PIVOT and the like.
+	node    *syntax.Select
 	sources []*source
 	// aliases has an entry for each select item, and then for each name given elsewhere.
 	aliases    []alias
@@ -46,6 +49,9 @@ type frame struct {
 // source is a table of a FROM clause.
 type source struct {
 	*relation
+	node syntax.Table
+	// table is set for a node of the project.
+	table *Table
 	// name qualifies its columns, and so does otherName.
 	name, otherName name
 	// title is what messages call it.
@@ -97,16 +103,16 @@ func (r *relation) asRest(except []name) rest {
 // scopeOver is a scope with nothing but some tables.
 func (b *binder) scopeOver(outer *scope, sources ...*source) *scope {
 	f := b.frames.New(frame{sources: append(b.lists.Room(len(sources)), sources...), scope: outer})
-	return b.clauseScope(f, inWhere, 0)
+	return b.clauseScope(f, dialect.InWhere, 0)
 }
 
-func (b *binder) clauseScope(f *frame, c clause, position int) *scope {
+func (b *binder) clauseScope(f *frame, c dialect.Clause, position int) *scope {
 	return b.scopes.New(scope{outer: f.scope, frame: f, clause: c, position: position})
 }
 
 // inSight are the sources that may qualify a name.
 func (s *scope) inSight() []*source {
-	if s.clause&(inFrom|inOn) != 0 {
+	if s.clause&(dialect.InFrom|dialect.InOn) != 0 {
 		return s.frame.sources[:s.position]
 	}
 	return s.frame.sources
@@ -117,7 +123,7 @@ func (s *scope) offers(position int) bool {
 	sources := s.inSight()
 	src := sources[position]
 	if src.filterOnly {
-		return s.clause == inOn && position == len(sources)-1
+		return s.clause == dialect.InOn && position == len(sources)-1
 	}
 	return src.absorbedBy == 0 || src.absorbedBy >= len(sources)
 }
@@ -143,8 +149,10 @@ func (b *binder) findAlias(s *scope, n name, explicitOnly bool) *alias {
 	return found
 }
 
-func (b *binder) seesAliases(s *scope) bool { return s.clause&(b.rules.aliasesIn|inOrderBy) != 0 }
+func (b *binder) seesAliases(s *scope) bool {
+	return s.clause&(b.rules.aliasesIn|dialect.InOrderBy) != 0
+}
 
 func (b *binder) seesAliasAt(s *scope, position int) bool {
-	return s.clause != inSelect || position < s.position || b.has(forwardAliases)
+	return s.clause != dialect.InSelect || position < s.position || b.has(forwardAliases)
 }

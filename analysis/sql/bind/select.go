@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
@@ -13,7 +14,7 @@ import (
 // selectBody binds a select, and the ORDER BY of the query q if it is that query's body.
 func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *relation {
 	b.spend(selectCost)
-	f := b.frames.New(frame{scope: outer, unlearnt: sel, sources: b.lists.Room(len(sel.From))})
+	f := b.frames.New(frame{node: sel, scope: outer, unlearnt: sel, sources: b.lists.Room(len(sel.From))})
 	outerFrame, shielded, firstRead := b.frame, b.shielded, len(b.reads)
 	b.frame, b.shielded = f, false
 	if sel.OpenScope {
@@ -23,32 +24,33 @@ func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *
 	b.from(f, sel.From)
 	f.output = b.selectList(f, sel)
 	if b.Detail {
-		b.recordScope(sel.Span, b.clauseScope(f, inSelect, 0))
+		b.recordScope(sel.Span, b.clauseScope(f, dialect.InSelect, 0))
 	}
 
-	b.clause(f, inWhere, Filtered, sel.Where)
-	b.clause(f, inWhere, Joined, sel.ConnectBy...)
-	b.clause(f, inGroupBy, Derived, sel.GroupBy...)
-	b.clause(f, inHaving, Filtered, sel.Having)
-	b.clause(f, inQualify, Filtered, sel.Qualify)
-	b.clause(f, inOrderBy, Derived, sel.DistinctOn...)
+	b.clause(f, dialect.InWhere, Filtered, sel.Where)
+	b.clause(f, dialect.InWhere, Joined, sel.ConnectBy...)
+	b.clause(f, dialect.InGroupBy, Derived, sel.GroupBy...)
+	b.clause(f, dialect.InHaving, Filtered, sel.Having)
+	b.clause(f, dialect.InQualify, Filtered, sel.Qualify)
+	b.clause(f, dialect.InOrderBy, Derived, sel.DistinctOn...)
 	if q != nil {
-		b.clause(f, inOrderBy, Derived, q.OrderBy...)
+		b.clause(f, dialect.InOrderBy, Derived, q.OrderBy...)
 	}
 	for _, window := range sel.Windows {
 		mark := len(b.stack)
-		b.windowKeys(window, b.clauseScope(f, inQualify, 0))
+		b.windowKeys(window, b.clauseScope(f, dialect.InQualify, 0))
 		b.consume(mark, Derived)
 	}
 	b.checkGrouping(f, sel, b.reads[firstRead:])
 	b.frame, b.shielded, b.reads = outerFrame, shielded, b.reads[:firstRead]
+	b.info.Selects = append(b.info.Selects, Select{sel, q, b.quiet > 0, f})
 	if sel.AsValue && len(f.output.slots) == 1 {
-		return b.fieldsOf(f.output.slots[0].column, sel)
+		return b.noteRow(sel, b.fieldsOf(f.output.slots[0].column, sel))
 	}
-	return f.output
+	return b.noteRow(sel, f.output)
 }
 
-func (b *binder) clause(f *frame, c clause, kind Kind, exprs ...syntax.Expr) {
+func (b *binder) clause(f *frame, c dialect.Clause, kind Kind, exprs ...syntax.Expr) {
 	if len(exprs) == 0 || exprs[0] == nil {
 		return
 	}
@@ -147,7 +149,7 @@ func (b *binder) aliasColumn(f *frame, a *alias) *column {
 	outerFrame, shielded := b.frame, b.shielded
 	b.frame, b.shielded = f, a.bound != nil
 	a.setBinding(true)
-	s := b.clauseScope(f, inSelect, a.position)
+	s := b.clauseScope(f, dialect.InSelect, a.position)
 	b.recordScope(a.span, s)
 	a.column = b.item(a, s)
 	a.setBinding(false)
@@ -187,11 +189,13 @@ func (b *binder) item(a *alias, s *scope) *column {
 	}
 	if len(found.fields) > 0 {
 		c.value = b.valueOf(found)
+		b.noteExpr(written, c.value, s)
 		c.flow = b.collect(mark)
 		return c
 	}
 	b.markRead(found.column)
 	c.value, c.flow = found.value, found.flow
+	b.noteExpr(written, c.value, s)
 	switch {
 	case a.explicit && !a.alike(found.name):
 		c.flow = b.raised(c.flow, Renamed)
@@ -214,7 +218,7 @@ func (b *binder) selectList(f *frame, sel *syntax.Select) *relation {
 		item, a := &sel.Items[i], &f.aliases[i]
 		if star, isStar := item.Expr.(*syntax.Star); isStar {
 			f.stars = true
-			b.star(output, star, item.Alias, b.clauseScope(f, inSelect, i))
+			b.star(output, star, item.Alias, b.clauseScope(f, dialect.InSelect, i))
 			continue
 		}
 		if b.generated(output, item, a, f) {
@@ -248,12 +252,12 @@ func (b *binder) generated(output *relation, item *syntax.Item, a *alias, f *fra
 		return true
 	}
 	call, isCall := item.Expr.(*syntax.Call)
-	if len(item.Aliases) == 0 && (!isCall || !b.makesColumns(call, a.explicit, b.clauseScope(f, inSelect, a.position))) {
+	if len(item.Aliases) == 0 && (!isCall || !b.makesColumns(call, a.explicit, b.clauseScope(f, dialect.InSelect, a.position))) {
 		return false
 	}
 	f.stars = true
 	made := b.tableFunction(&syntax.TableFunc{At: item.At, Expr: item.Expr, Alias: syntax.Alias{Columns: item.Aliases}},
-		b.clauseScope(f, inSelect, a.position))
+		b.clauseScope(f, dialect.InSelect, a.position))
 	if a.explicit {
 		// Whether the alias counts depends on a type that may not be known.
 		output.tolerated = append(output.tolerated, a.name)

@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialect/databricks"
 	"runnel/analysis/sql/syntax"
 )
@@ -81,7 +82,7 @@ func (b *binder) usingSide(f *frame, side *relation, n name) *column {
 	if c := cmp.Or(b.member(side, n), side.alike(n)); c != nil || !b.has(forwardAliases) {
 		return c
 	}
-	if a := b.findAlias(b.clauseScope(f, inOn, len(f.sources)), n, true); a != nil {
+	if a := b.findAlias(b.clauseScope(f, dialect.InOn, len(f.sources)), n, true); a != nil {
 		return b.aliasColumn(f, a)
 	}
 	return nil

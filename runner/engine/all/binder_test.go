@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/lint"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/bind/bindtest"
 	"runnel/analysis/sql/dialect"
@@ -29,7 +30,7 @@ func TestBinderAgreesWithEngines(t *testing.T) {
 			if c.Dialect != s.Dialect || notForEngines.MatchString(c.SQL) {
 				continue
 			}
-			result := bind.Bind(bindtest.Input(c.SQL, c.Dialect))
+			result := lint.Query(bindtest.Input(c.SQL, c.Dialect))
 			certain := slices.ContainsFunc(result.Problems, func(p bind.Problem) bool { return p.Severity == diag.Error })
 			doubtful := slices.ContainsFunc(result.Problems, func(p bind.Problem) bool { return p.Severity == diag.Warning })
 			_, err := s.CreateTableAs(t.Context(), named("made"), withTables(c.Dialect)+" select * from ("+c.SQL+") as q")

@@ -152,6 +152,23 @@ type Problem struct {
 	// Name is the unknown name at Span, and Candidates are the names that could stand there, spelled for the dialect.
 	Name       string
 	Candidates []string
+	// Fix, if it has a title, mends the problem. It is offered only where the template has that text as it stands.
+	Fix Fix
+	// Related are other places that explain the problem.
+	Related []Note
+}
+
+// Fix replaces a span of rendered SQL.
+type Fix struct {
+	Title   string
+	Span    text.RenderedSpan
+	NewText string
+}
+
+// Note points at a place in rendered SQL.
+type Note struct {
+	Span    text.RenderedSpan
+	Message string
 }
 
 // Result is what binding a query gives.
@@ -163,6 +180,8 @@ type Result struct {
 	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
 	Unresolved string
 	Problems   []Problem
+	// Info is nil when there is no query, or it is past a limit.
+	Info *Info
 	// Detail is nil unless Input.Detail asked for it.
 	Detail *Detail
 }

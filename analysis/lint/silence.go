@@ -1,4 +1,4 @@
-package snapshot
+package lint
 
 import (
 	"regexp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
 
@@ -13,7 +14,7 @@ import (
 var silencer = regexp.MustCompile(`(?:--|/\*|\{#-?|#|//)\s*runnel:\s*ignore\s+([\w-]+(?:\s*,\s*[\w-]+)*)`)
 
 // isSilenced reports whether a comment names the finding's code, on its line or alone on the line above.
-func isSilenced(file *File, d diag.Diagnostic) bool {
+func isSilenced(file *snapshot.File, d diag.Diagnostic) bool {
 	if file == nil || file.Content == "" {
 		return false
 	}

@@ -1,4 +1,4 @@
-package snapshot
+package lint
 
 import (
 	"runtime"
@@ -7,49 +7,53 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 )
 
 // What follows from the snapshot at little cost (a name that is missing, a column that YAML lists in vain) is worked
 // out when it is asked for rather than stored, so it can't go stale and an edit to YAML analyses no SQL again.
 
-// Diagnostics lists a file's findings in order, with the project's severities and its silencing comments applied.
-func (s *Snapshot) Diagnostics(path string) []diag.Diagnostic {
+// File lists a file's findings in order, with the project's severities and its silencing comments applied.
+func File(s *snapshot.Snapshot, path string) []diag.Diagnostic {
 	file := s.File(path)
 	if file == nil {
 		return nil
 	}
-	found := slices.Concat(file.syntaxDiagnostics(), s.checkDocBlocks(file))
+	found := slices.Clone(syntaxDiagnostics(file))
+	for _, rule := range rules {
+		if rule.File != nil {
+			found = append(found, rule.File(s, file)...)
+		}
+	}
 	if file.Macros != nil {
 		found = append(found, s.Macros.Duplicates(path)...)
 	}
 	if file.Unreadable {
-		return s.present(file, found)
+		return present(s, file, found)
 	}
 	for _, node := range s.Lookup(file.Nodes) {
-		found = append(found, s.checkNode(node)...)
+		found = append(found, checkNode(s, node)...)
 		if node.Properties.Location.File == path {
-			found = append(found, s.checkProperties(node)...)
+			found = append(found, checkProperties(s, node)...)
 		}
 	}
 	for _, patch := range file.Declared.Patches {
-		if node := s.Patched(patch); node == nil {
-			found = append(found, s.checkStrayPatch(patch)...)
-		} else if node.Properties.Location.File == path {
-			found = append(found, s.checkProperties(node)...)
+		if node := s.Patched(patch); node != nil && node.Properties.Location.File == path {
+			found = append(found, checkProperties(s, node)...)
 		}
 	}
-	return s.present(file, found)
+	return present(s, file, found)
 }
 
-// AllDiagnostics lists every file's findings in order.
-func (s *Snapshot) AllDiagnostics() []diag.Diagnostic {
+// All lists every file's findings in order.
+func All(s *snapshot.Snapshot) []diag.Diagnostic {
 	files := slices.Collect(s.AllFiles())
 	parts := make([][]diag.Diagnostic, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for part := range parts {
 		workers.Go(func() {
 			for i := part; i < len(files); i += len(parts) {
-				parts[part] = append(parts[part], s.Diagnostics(files[i].Path)...)
+				parts[part] = append(parts[part], File(s, files[i].Path)...)
 			}
 		})
 	}
@@ -57,27 +61,29 @@ func (s *Snapshot) AllDiagnostics() []diag.Diagnostic {
 	return diag.Normalize(slices.Concat(parts...))
 }
 
-// NodeDiagnostics lists the findings about one node, in its own file and in the one that describes it.
-func (s *Snapshot) NodeDiagnostics(node *Node) []diag.Diagnostic {
+// Node lists the findings about one node, in its own file and in the one that describes it.
+func Node(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
 	own, described := s.File(node.File()), s.File(node.Properties.Location.File)
-	found := s.checkNode(node)
+	found := checkNode(s, node)
 	if own != nil && len(own.Nodes) == 1 {
-		found = append(found, own.syntaxDiagnostics()...)
+		found = append(found, syntaxDiagnostics(own)...)
 	}
-	return slices.Concat(s.present(own, found), s.present(described, s.checkProperties(node)))
+	return slices.Concat(present(s, own, found), present(s, described, checkProperties(s, node)))
 }
 
 // checkNode gives what belongs in the node's own file.
-func (s *Snapshot) checkNode(node *Node) []diag.Diagnostic {
+func checkNode(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
 	found := slices.Clone(node.Discovery.Diagnostics)
 	if node.Enabled {
-		found = slices.Concat(found, node.AnalysisDiagnostics, s.checkCycles(node), s.checkNameTaken(node), checkCursorInputs(node), s.checkTestColumns(node))
+		found = append(found, node.AnalysisDiagnostics...)
 	} else {
 		// dbt still parses a disabled template, but never runs it.
 		found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Code != diag.JinjaSyntax })
 	}
-	if node.Config().Enabled() {
-		found = append(found, s.checkReferences(node)...)
+	for _, rule := range rules {
+		if rule.Node != nil && (node.Enabled || rule.EvenIfSwitchedOff && node.Config().Enabled()) {
+			found = append(found, rule.Node(s, node)...)
+		}
 	}
 	for i, d := range found {
 		if d.File != node.File() {
@@ -87,8 +93,26 @@ func (s *Snapshot) checkNode(node *Node) []diag.Diagnostic {
 	return found
 }
 
+// checkProperties gives what belongs in the file that describes the node.
+func checkProperties(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+	var found []diag.Diagnostic
+	for _, rule := range rules {
+		if rule.Properties != nil && node.Enabled {
+			found = append(found, rule.Properties(s, node)...)
+		}
+	}
+	return slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.File != node.Properties.Location.File })
+}
+
+func syntaxDiagnostics(file *snapshot.File) []diag.Diagnostic {
+	if file.Macros != nil {
+		return slices.Concat(file.Declared.Diagnostics, file.Macros.Diagnostics)
+	}
+	return file.Declared.Diagnostics
+}
+
 // movedTo shows at a node a finding whose cause lies in a file that many nodes may share.
-func movedTo(node *Node, d diag.Diagnostic) diag.Diagnostic {
+func movedTo(node *snapshot.Node, d diag.Diagnostic) diag.Diagnostic {
 	if d.File != "" {
 		d.Related = append(slices.Clip(d.Related), diag.Note{Location: d.Location, Message: "written here"})
 	}
@@ -96,7 +120,7 @@ func movedTo(node *Node, d diag.Diagnostic) diag.Diagnostic {
 	return d
 }
 
-func (s *Snapshot) present(file *File, found []diag.Diagnostic) []diag.Diagnostic {
+func present(s *snapshot.Snapshot, file *snapshot.File, found []diag.Diagnostic) []diag.Diagnostic {
 	var shown []diag.Diagnostic
 	pastLimit := false
 	for _, d := range found {
@@ -116,7 +140,7 @@ func (s *Snapshot) present(file *File, found []diag.Diagnostic) []diag.Diagnosti
 	return diag.Normalize(shown)
 }
 
-func isDownloaded(file *File) bool {
+func isDownloaded(file *snapshot.File) bool {
 	return file != nil && file.Package != nil && file.Package.Downloaded
 }
 

@@ -1,4 +1,4 @@
-package snapshot_test
+package lint_test
 
 import (
 	"flag"
@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
@@ -73,7 +74,7 @@ func report(s *snapshot.Snapshot) string {
 		}
 		fmt.Fprintf(&lines, "%s(%s)\n", s.PublicID(node), strings.Join(columns, ", "))
 	}
-	for _, d := range s.AllDiagnostics() {
+	for _, d := range lint.All(s) {
 		fmt.Fprintf(&lines, "%s «%s» %s[%s] %s\n", d.File, d.Span.In(s.File(d.File).Lines().Content()), d.Severity, d.Code, d.Message)
 	}
 	return lines.String()

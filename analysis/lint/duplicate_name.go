@@ -1,0 +1,39 @@
+package lint
+
+import (
+	"slices"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+func init() { register(rule{Node: checkNameTaken, File: checkDocBlocks}) }
+
+// checkNameTaken reports a name that two enabled resources of one package have.
+func checkNameTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+	if node.Test != nil || node.Kind == project.Operation {
+		return nil
+	}
+	for _, other := range s.Named(node.Kind, node.LookupName()) {
+		if other.ID != node.ID && other.Enabled && other.Test == nil && other.Kind.Namespace() == node.Kind.Namespace() && other.Package == node.Package && other.Version == node.Version &&
+			(node.Kind != project.UnitTest || slices.Equal(node.FQN, other.FQN)) {
+			d := diag.Errorf(diag.DuplicateName, node.Location, "The name '%s' is also that of the %s in %s", node.DisplayName(), kindWord(other.Kind), other.File())
+			d.Related = []diag.Note{{Location: other.Location, Message: "also declared here"}}
+			return []diag.Diagnostic{d.WithHelp("Rename or disable one of the two.")}
+		}
+	}
+	return nil
+}
+
+func checkDocBlocks(s *snapshot.Snapshot, file *snapshot.File) []diag.Diagnostic {
+	var found []diag.Diagnostic
+	for _, doc := range file.Declared.Docs {
+		if first := s.Doc(doc.Package, doc.Package.Name, doc.Name); first != doc {
+			d := diag.Errorf(diag.DuplicateName, doc.Location, "The docs block '%s' is also defined in %s", doc.Name, first.Location.File)
+			d.Related = []diag.Note{{Location: first.Location, Message: "also defined here"}}
+			found = append(found, d)
+		}
+	}
+	return found
+}

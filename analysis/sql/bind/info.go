@@ -1,0 +1,193 @@
+package bind
+
+import (
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
+)
+
+// Info is what the binder found out about the nodes of a tree. Later passes read it, and never bind again.
+//
+// The lists are filled as the binder goes, in memory that is used again, so they cost next to nothing. The tables
+// behind ExprOf, UseOf, RowOf and SourceOf are built on the first question. An Info is for one goroutine.
+type Info struct {
+	*Input
+	// Exprs has each expression that has a value, operands before their operator. A word that is only a keyword
+	// (the day of dateadd(day, 1, x)) and the * of a select list have no entry.
+	Exprs []Expr
+	// Calls has each call, outside FROM, inner ones first.
+	Calls []Call
+	// Uses has each name that stands for a value, and what it means.
+	Uses []Use
+	// Selects has each select, inner ones first.
+	Selects []Select
+	// Rows has the columns of each *Query, *Select, *SetOp, *Values and *CTE, inner ones first.
+	Rows []NodeRow
+	// Sources has each table of a FROM clause.
+	Sources []Source
+	// Output is the row of the whole query, before the engine numbers any repeated name.
+	Output Row
+
+	binder *binder
+	result *Result
+	// The positions in the lists, by node.
+	exprAt          positions[syntax.Expr]
+	useAt           positions[*syntax.Ident]
+	rowAt, sourceAt positions[syntax.Node]
+}
+
+// Place is where an expression stands.
+type Place struct {
+	// Select is nil outside any select, as in VALUES or in the ORDER BY of a set operation.
+	Select *syntax.Select
+	Clause dialect.Clause
+	// Tentative says that the names in sight were not certain, so that nothing should be reported from this entry.
+	// Some text is bound twice; it then has a second entry, and at most one of the two is not tentative.
+	Tentative bool
+}
+
+// Expr is an expression and its value.
+type Expr struct {
+	Node syntax.Expr
+	Place
+	value
+}
+
+// Type is the expression's type, which may be unknown.
+func (e *Expr) Type() types.Type { return e.typ }
+
+// Call is a call and the function that it means.
+type Call struct {
+	Node *syntax.Call
+	Place
+	// Function is nil for one that the dialect does not list.
+	Function *functions.Function
+	// Aggregates says that it folds rows: those of a group or, with OVER, those of a window.
+	Aggregates bool
+}
+
+// Use is a name in an expression, and what it means.
+type Use struct {
+	// Parts are those of the *syntax.Name. The last Fields of them take fields from the column.
+	Parts  []syntax.Ident
+	Fields int
+	Place
+	Column Value
+	// Owner is the select whose FROM clause has the column: Place.Select, or one around it. It is nil for a select
+	// item read by its alias, a lambda's parameter, a word of the engine and a name that is unknown.
+	Owner *syntax.Select
+	// Table is the table that has the column. It is nil too for a key of USING, and where several open tables could.
+	Table syntax.Table
+}
+
+// Ident is the part of the name that names the column.
+func (u *Use) Ident() syntax.Ident { return u.Parts[len(u.Parts)-1-u.Fields] }
+
+// Select is a select and what it gives.
+type Select struct {
+	Node *syntax.Select
+	// Query is the query whose body it is, and whose ORDER BY sees its tables. It is nil for an arm of a set operation.
+	Query *syntax.Query
+	// Tentative is as in Place.
+	Tentative bool
+	frame     *frame
+}
+
+// Output is the row of the select list.
+func (s *Select) Output() Row { return Row{s.frame.output} }
+
+// Item is the column that a select item makes. It is the zero Value for one that makes several.
+func (s *Select) Item(position int) Value { return Value{s.frame.aliases[position].column} }
+
+// NodeRow is the row that a query, or a part of one, gives.
+type NodeRow struct {
+	Node syntax.Node
+	Row
+}
+
+// Source is a table of a FROM clause.
+type Source struct {
+	Node syntax.Table
+	// Row has its columns, after an alias has renamed them.
+	Row
+	// CTE is set for the name of a CTE, and Table for that of a node or of the query's own relation.
+	CTE   *syntax.CTE
+	Table *Table
+}
+
+// ExprOf finds an expression's entry, or returns nil.
+func (info *Info) ExprOf(e syntax.Expr) *Expr {
+	return entry(info.Exprs, &info.exprAt, e, func(x *Expr) (syntax.Expr, bool) { return x.Node, x.Tentative })
+}
+
+// TypeOf is an expression's type, which may be unknown.
+func (info *Info) TypeOf(e syntax.Expr) types.Type {
+	if found := info.ExprOf(e); found != nil {
+		return found.typ
+	}
+	return types.Type{}
+}
+
+// UseOf finds what a name means, or returns nil.
+func (info *Info) UseOf(n *syntax.Name) *Use {
+	return entry(info.Uses, &info.useAt, &n.Parts[0], func(u *Use) (*syntax.Ident, bool) { return &u.Parts[0], u.Tentative })
+}
+
+// RowOf finds the row of one of the nodes in Rows.
+func (info *Info) RowOf(node syntax.Node) (Row, bool) {
+	found := entry(info.Rows, &info.rowAt, node, func(r *NodeRow) (syntax.Node, bool) { return r.Node, false })
+	if found == nil {
+		return Row{}, false
+	}
+	return found.Row, true
+}
+
+// SourceOf finds a table's entry, or returns nil.
+func (info *Info) SourceOf(table syntax.Table) *Source {
+	return entry(info.Sources, &info.sourceAt, syntax.Node(table), func(s *Source) (syntax.Node, bool) { return s.Node, false })
+}
+
+// Report adds a finding to the result, unless it has one of that code at that place, or MaxProblems of that severity.
+func (info *Info) Report(p Problem) {
+	info.binder.report(p)
+	info.result.Problems = info.binder.problems
+}
+
+// positions finds the entries of a list by their node.
+type positions[K comparable] map[K]int32
+
+// entry finds the last entry for a node, or the last that is not tentative if there is one.
+func entry[K comparable, E any](list []E, index *positions[K], node K, keyOf func(*E) (key K, tentative bool)) *E {
+	if len(*index) == 0 {
+		if *index == nil {
+			*index = make(positions[K], len(list))
+		}
+		for i := range list {
+			key, tentative := keyOf(&list[i])
+			if _, listed := (*index)[key]; !tentative || !listed {
+				(*index)[key] = int32(i)
+			}
+		}
+	}
+	if i, listed := (*index)[node]; listed {
+		return &list[i]
+	}
+	return nil
+}
+
+// reset empties the lists and keeps their memory.
+func (info *Info) reset() {
+	clear(info.exprAt)
+	clear(info.useAt)
+	clear(info.rowAt)
+	clear(info.sourceAt)
+	info.Exprs, info.Calls, info.Uses = emptied(info.Exprs), emptied(info.Calls), emptied(info.Uses)
+	info.Selects, info.Rows, info.Sources = emptied(info.Selects), emptied(info.Rows), emptied(info.Sources)
+	info.Input, info.Output, info.binder, info.result = nil, Row{}, nil, nil
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
