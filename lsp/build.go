@@ -14,6 +14,8 @@ import (
 	"runnel/analysis/selection"
 	"runnel/analysis/snapshot"
 	"runnel/runner"
+	"runnel/runner/outcome"
+	"runnel/runner/preview"
 )
 
 const buildWithUpstream = "Build with upstream"
@@ -27,35 +29,35 @@ func (c *nodeCall) build() (any, error) {
 func (c *nodeCall) test() (any, error) { return c.runNodes("Testing ", runner.Test, selection.Eager) }
 
 func (c *nodeCall) runNodes(
-	verb string, start func(context.Context, *snapshot.Snapshot, runner.Options) (*runner.Report, error), tests selection.Indirect,
+	verb string, start func(context.Context, *snapshot.Snapshot, runner.Options) (*outcome.Report, error), tests selection.Indirect,
 ) (any, error) {
-	var outcome *runner.Report
+	var built *outcome.Report
 	err := c.withDatabase(verb+c.node.DisplayName(), func(ctx context.Context, progress func(runner.Event)) (err error) {
 		nodes := selection.Around(c.snapshot, c.node, c.Upstream, c.Downstream, tests)
-		outcome, err = start(ctx, c.snapshot, runner.Options{Open: c.Open, Nodes: nodes, FullRefresh: c.FullRefresh, Progress: progress})
+		built, err = start(ctx, c.snapshot, runner.Options{Open: c.Open, Nodes: nodes, FullRefresh: c.FullRefresh, Progress: progress})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.showResults(c.snapshot, outcome.Results)
-	c.announce(outcome)
-	return outcome, nil
+	c.showResults(c.snapshot, built.Results)
+	c.announce(built)
+	return built, nil
 }
 
-func (c *nodeCall) announce(outcome *runner.Report) {
-	failed := slices.IndexFunc(outcome.Results, func(result *runner.Result) bool { return result.Status == runner.Error })
+func (c *nodeCall) announce(built *outcome.Report) {
+	failed := slices.IndexFunc(built.Results, func(result *outcome.Result) bool { return result.Status == outcome.Error })
 	switch {
-	case len(outcome.Results) == 0:
+	case len(built.Results) == 0:
 		c.tell(protocol.MessageTypeInfo, "%s has nothing to run.", c.node.DisplayName())
-	case failed < 0 && outcome.Failed():
-		c.tell(protocol.MessageTypeWarning, "%s was cancelled: %s", c.node.DisplayName(), outcome.Summary)
+	case failed < 0 && built.Failed():
+		c.tell(protocol.MessageTypeWarning, "%s was cancelled: %s", c.node.DisplayName(), built.Summary)
 	case failed < 0:
-		c.tell(protocol.MessageTypeInfo, "%s: %s", c.node.DisplayName(), outcome.Summary)
-	case len(outcome.Results[failed].MissingUpstream) > 0 && !c.Upstream:
-		c.offerUpstream(outcome.Results[failed].Message)
+		c.tell(protocol.MessageTypeInfo, "%s: %s", c.node.DisplayName(), built.Summary)
+	case len(built.Results[failed].MissingUpstream) > 0 && !c.Upstream:
+		c.offerUpstream(built.Results[failed].Message)
 	default:
-		c.tell(protocol.MessageTypeError, "%s: %s (%s)", outcome.Results[failed].Name, outcome.Results[failed].Message, outcome.Summary)
+		c.tell(protocol.MessageTypeError, "%s: %s (%s)", built.Results[failed].Name, built.Results[failed].Message, built.Summary)
 	}
 }
 
@@ -104,7 +106,7 @@ func exactCell(cell any) any {
 	return string(encode(cell))
 }
 
-func (c *nodeCall) rows() (table *runner.Table, err error) {
+func (c *nodeCall) rows() (table *preview.Table, err error) {
 	c.mu.Lock()
 	limit := c.settings.PreviewLimit
 	c.mu.Unlock()
@@ -114,13 +116,13 @@ func (c *nodeCall) rows() (table *runner.Table, err error) {
 	}
 	err = c.withDatabase("Previewing "+cmp.Or(c.CTE, c.node.DisplayName()), func(ctx context.Context, _ func(runner.Event)) error {
 		if query != "" {
-			table, err = runner.Query(ctx, c.snapshot, c.Open, query, limit)
+			table, err = preview.Query(ctx, c.snapshot, c.Open, query, limit)
 		} else {
-			table, err = runner.Show(ctx, c.snapshot, c.Open, runner.Preview{Node: c.node, CTE: c.CTE, Limit: limit})
+			table, err = preview.Show(ctx, c.snapshot, c.Open, preview.Request{Node: c.node, CTE: c.CTE, Limit: limit})
 		}
 		return err
 	})
-	if failure, isFailure := errors.AsType[*runner.Failure](err); isFailure && len(failure.MissingUpstream) > 0 {
+	if failure, isFailure := errors.AsType[*outcome.Failure](err); isFailure && len(failure.MissingUpstream) > 0 {
 		c.offerUpstream(failure.Message)
 	}
 	if err == nil && table.Notice != "" {

@@ -15,7 +15,7 @@ import (
 	"runnel/analysis/lint"
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
-	"runnel/runner"
+	"runnel/runner/outcome"
 )
 
 // quietTime is how long after the last change the editor is told to refresh what other files' edits may have changed.
@@ -93,12 +93,12 @@ func (p *served) currentFindings() map[string][]diag.Diagnostic {
 }
 
 // showResults replaces what earlier runs of the same nodes found.
-func (p *served) showResults(ran *snapshot.Snapshot, results []*runner.Result) {
+func (p *served) showResults(ran *snapshot.Snapshot, results []*outcome.Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	paths := map[string]bool{}
 	for _, result := range results {
-		if result.Node == nil || result.Status == runner.Cancelled {
+		if result.Node == nil || result.Status == outcome.Cancelled {
 			continue
 		}
 		for _, old := range p.fromRuns[result.Node.ID] {

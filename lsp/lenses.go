@@ -7,6 +7,7 @@ import (
 
 	"runnel/analysis/ide"
 	"runnel/runner"
+	"runnel/runner/outcome"
 )
 
 func (c *call) codeLenses(*protocol.CodeLensParams) (any, error) {
@@ -46,7 +47,7 @@ func historyTitle(history runner.NodeHistory, now time.Time) string {
 		}
 		return started.Local().Format("on 2 Jan 2006 at 15:04")
 	}
-	failed := history.Attempt != nil && history.Attempt.Status == string(runner.Error)
+	failed := history.Attempt != nil && history.Attempt.Status == string(outcome.Error)
 	if history.Built == nil {
 		if failed {
 			return "Failed " + when(history.Attempt.Started)

@@ -12,24 +12,26 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/runner/duration"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 	"runnel/runner/schedule"
+	"runnel/runner/verify"
 )
 
 // Build materializes and tests the selection in graph order. With an error nothing ran, and there is no report.
-func Build(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, error) {
+func Build(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
 	return newRun(s, options, "build").execute(ctx)
 }
 
 // Test runs the tests of the selection alone, and checks freshness if asked to.
-func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, error) {
+func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
 	r := newRun(s, options, "test")
 	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
-		return !isTest(node.Kind) && (!options.Freshness || !hasFreshness(node))
+		return !node.Kind.IsTest() && (!options.Freshness || !verify.HasFreshness(node))
 	})
 	return r.execute(ctx)
 }
 
-func (r *Run) execute(ctx context.Context) (*Report, error) {
+func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
 	if err := checkProject(r.Snapshot); err != nil {
 		return nil, err
 	}
@@ -55,7 +57,7 @@ func (r *Run) execute(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 	if err = errors.Join(err, r.record(context.WithoutCancel(ctx))); err != nil {
-		r.notice("The run could not be wrapped up: " + err.Error())
+		r.Notice("The run could not be wrapped up: " + err.Error())
 	}
 	return &r.report, nil
 }
@@ -82,9 +84,7 @@ func (r *Run) withinRunLimit(ctx context.Context) (context.Context, context.Canc
 
 func (r *Run) skipAll(nodes []*snapshot.Node, because string) {
 	for _, node := range nodes {
-		result := newResult(node)
-		result.Status, result.Message = Skipped, because
-		r.end(result)
+		r.end(outcome.Skip(node, because))
 	}
 }
 
@@ -98,52 +98,54 @@ func (r *Run) Threads() int {
 
 func (r *Run) schedule(ctx context.Context) {
 	nodes, tasks := order(r.Snapshot, r.nodes)
-	results, idle := make([]*Result, len(r.nodes)), r.DB.Idle(min(r.Threads(), len(r.nodes)))
+	results, idle := make([]*outcome.Result, len(r.nodes)), r.DB.Idle(min(r.Threads(), len(r.nodes)))
 	defer idle.Close()
 	for i, node := range r.nodes {
 		tasks[i].Limits = r.options.limitsOf(node.Kind)
 		tasks[i].Run = func(ctx context.Context, _ int) error {
-			if results[i] = r.gatedResult(node); results[i] != nil {
-				return results[i].err
+			if results[i] = r.gates.Result(node); results[i] != nil {
+				return results[i].Err
 			}
 			session, err := idle.Take(ctx)
 			if err != nil {
 				return err
 			}
-			w := r.newWork(session, node)
-			defer func() { idle.GiveBack(session, results[i] != nil && results[i].Status == Success && !w.ranStatements) }()
-			results[i] = w.settle(ctx, w.do)
-			return results[i].err
+			a := r.Attempt(session, node)
+			defer func() {
+				idle.GiveBack(session, results[i] != nil && results[i].Status == outcome.Success && !a.RanStatements)
+			}()
+			results[i] = r.try(ctx, a, false)
+			return results[i].Err
 		}
 	}
 	schedule.Run(ctx, tasks, schedule.Options{
 		Threads: r.Threads(), FailFast: r.options.FailFast,
 		OnStart: func(task, _ int) { r.tell(Event{Kind: Started, Name: nodes[task].DisplayName()}) },
 		OnRetry: func(task int, err error, wait time.Duration) {
-			r.notice(fmt.Sprintf("%s failed, and is tried again in %s: %v", nodes[task].DisplayName(), duration.Period{Fixed: wait}, err))
+			r.Notice(fmt.Sprintf("%s failed, and is tried again in %s: %v", nodes[task].DisplayName(), duration.Period{Fixed: wait}, err))
 		},
-		OnEnd: func(task int, outcome schedule.Outcome) {
-			r.end(r.conclude(nodes[task], results[task], outcome, nodes[outcome.Blocker]))
+		OnEnd: func(task int, scheduled schedule.Outcome) {
+			r.end(r.conclude(nodes[task], results[task], scheduled, nodes[scheduled.Blocker]))
 		},
 	})
 }
 
 // conclude joins the result of a node's last try, if it had any, with what the scheduler knows.
-func (r *Run) conclude(node *snapshot.Node, result *Result, outcome schedule.Outcome, blocker *snapshot.Node) *Result {
-	if gated := r.gatedResult(node); gated != nil {
+func (r *Run) conclude(node *snapshot.Node, result *outcome.Result, scheduled schedule.Outcome, blocker *snapshot.Node) *outcome.Result {
+	if gated := r.gates.Result(node); gated != nil {
 		return gated
 	}
 	if result == nil {
-		result = newResult(node)
+		result = outcome.NewResult(node)
 	}
-	result.Attempts, result.Started, result.Seconds = outcome.Attempts, outcome.Started, outcome.Duration.Seconds()
+	result.Attempts, result.Started, result.Seconds = scheduled.Attempts, scheduled.Started, scheduled.Duration.Seconds()
 	switch {
-	case outcome.Status == schedule.Skipped:
-		result.Status, result.Message = Skipped, blocker.DisplayName()+" failed"
-	case outcome.Status == schedule.Cancelled:
-		result.cancel(outcome.Err)
-	case outcome.Status == schedule.Failed && (result.Status != Error || !errors.Is(outcome.Err, result.err)):
-		result.fail(failAt(node, diag.BuildError, "%v", outcome.Err))
+	case scheduled.Status == schedule.Skipped:
+		result.Status, result.Message = outcome.Skipped, blocker.DisplayName()+" failed"
+	case scheduled.Status == schedule.Cancelled:
+		result.Cancel(scheduled.Err)
+	case scheduled.Status == schedule.Failed && (result.Status != outcome.Error || !errors.Is(scheduled.Err, result.Err)):
+		result.Fail(outcome.FailAt(node, diag.BuildError, "%v", scheduled.Err))
 	}
 	return result
 }

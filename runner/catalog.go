@@ -26,7 +26,7 @@ type CatalogEntry struct {
 // It keeps the file's entries for other sources, and for those that this target lacks. It can only read the warehouse.
 func SaveCatalog(ctx context.Context, s *snapshot.Snapshot, options Options) ([]CatalogEntry, error) {
 	r := newRun(s, options, "catalog")
-	if err := r.connect(ctx, true); errors.Is(err, engine.ErrNoDriver) {
+	if err := r.Connect(ctx, options.Open, true); errors.Is(err, engine.ErrNoDriver) {
 		return nil, fmt.Errorf("%w; run `dbt docs generate`, whose catalog.json Runnel reads too", err)
 	} else if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func readCatalog(s *snapshot.Snapshot) (catalog.Columns, error) {
 }
 
 func (r *Run) sourceColumns(ctx context.Context, source *snapshot.Node) (declared []project.Column, err error) {
-	err = r.withSession(ctx, func(session *engine.Session) error {
+	err = r.WithSession(ctx, func(session *engine.Session) error {
 		columns, err := session.Columns(ctx, source.Relation())
 		if expression := source.Source.Expression; expression != "" {
 			columns, err = session.Describe(ctx, "select * from "+expression+" runnel_input")

@@ -9,48 +9,15 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/template/render"
+	"runnel/runner/attempt"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 )
 
 const (
-	preHook    = "pre_hook"
-	postHook   = "post_hook"
 	onRunStart = "on-run-start"
 	onRunEnd   = "on-run-end"
 )
-
-// hooks gives the step that runs the node's hooks under a key: those in its transaction, or the others.
-func (w *work) hooks(ctx context.Context, key string, inTransaction bool) func() error {
-	return func() error {
-		for _, hook := range render.Hooks(w.node.Config(), key) {
-			if hook.InTransaction == inTransaction {
-				if err := w.exec(ctx, rendering{template: setting(w.node, key, hook.SQL)}); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-}
-
-// header gives the step that runs sql_header.
-func (w *work) header(ctx context.Context) func() error {
-	header := w.node.Config().String("sql_header")
-	return when(header != "", func() error { return w.exec(ctx, rendering{template: setting(w.node, "sql_header", header)}) })
-}
-
-func (w *work) exec(ctx context.Context, how rendering) error {
-	statements, err := w.render(ctx, how)
-	if err == nil {
-		statements, err = withoutTransactions(statements, w.session)
-	}
-	if err != nil || statements == "" {
-		return err
-	}
-	w.ranStatements = true
-	return w.session.ExecAll(ctx, statements)
-}
 
 // runHooks lists the operations with a tag in dbt's order: those of packages by name, and then the project's.
 func runHooks(s *snapshot.Snapshot, tag string) (hooks []*snapshot.Node) {
@@ -69,12 +36,12 @@ func runHooks(s *snapshot.Snapshot, tag string) (hooks []*snapshot.Node) {
 }
 
 // RunStartHooks runs the on-run-start hooks, and gives their results.
-func (r *Run) RunStartHooks(ctx context.Context) []*Result {
+func (r *Run) RunStartHooks(ctx context.Context) []*outcome.Result {
 	return r.runOperations(ctx, runHooks(r.Snapshot, onRunStart), nil)
 }
 
 // RunEndHooks runs the on-run-end hooks, which are told of the results so far, and gives their own.
-func (r *Run) RunEndHooks(ctx context.Context, soFar []*Result) []*Result {
+func (r *Run) RunEndHooks(ctx context.Context, soFar []*outcome.Result) []*outcome.Result {
 	hooks := runHooks(r.Snapshot, onRunEnd)
 	if len(hooks) == 0 {
 		return nil
@@ -83,22 +50,22 @@ func (r *Run) RunEndHooks(ctx context.Context, soFar []*Result) []*Result {
 }
 
 // runOperations runs hooks in order up to the first that fails.
-func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variables map[string]any) (results []*Result) {
+func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variables map[string]any) (results []*outcome.Result) {
 	for i, hook := range hooks {
 		r.tell(Event{Kind: Started, Name: hook.DisplayName()})
-		w := r.newWork(nil, hook)
-		err := r.withSession(ctx, func(session *engine.Session) error {
-			w.session = session
-			w.settle(ctx, func(ctx context.Context) error { return w.exec(ctx, rendering{variables: variables}) })
+		a := r.Attempt(nil, hook)
+		err := r.WithSession(ctx, func(session *engine.Session) error {
+			a.Session = session
+			a.Settle(ctx, func(ctx context.Context) error { return a.Exec(ctx, attempt.Rendering{Variables: variables}) })
 			return nil
 		})
 		if err != nil && ctx.Err() != nil {
-			w.result.cancel(context.Cause(ctx))
+			a.Result.Cancel(context.Cause(ctx))
 		} else if err != nil {
-			w.result.fail(failAt(hook, diag.BuildError, "%v", err))
+			a.Result.Fail(outcome.FailAt(hook, diag.BuildError, "%v", err))
 		}
-		results = append(results, w.result)
-		if r.end(w.result); w.result.Status != Success {
+		results = append(results, a.Result)
+		if r.end(a.Result); a.Result.Status != outcome.Success {
 			r.skipAll(hooks[i+1:], "an earlier hook failed")
 			break
 		}
@@ -107,7 +74,7 @@ func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variabl
 }
 
 // endVariables are what dbt gives on-run-end hooks.
-func (r *Run) endVariables(soFar []*Result) map[string]any {
+func (r *Run) endVariables(soFar []*outcome.Result) map[string]any {
 	results, schemas, databaseSchemas := []any{}, []any{}, []any{}
 	seen := map[project.Relation]bool{}
 	for _, result := range soFar {
@@ -116,7 +83,7 @@ func (r *Run) endVariables(soFar []*Result) map[string]any {
 			continue
 		}
 		results = append(results, data.Map{
-			{Key: "status", Value: dbtStatus(result)}, {Key: "message", Value: result.Message},
+			{Key: "status", Value: result.DbtStatus()}, {Key: "message", Value: result.Message},
 			{Key: "execution_time", Value: result.Seconds}, {Key: "failures", Value: result.Failures},
 			{Key: "adapter_response", Value: data.Map{{Key: "rows_affected", Value: result.Rows}}}, {Key: "timing", Value: []any{}},
 			{Key: "node", Value: data.Map{

@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/runner/cursor"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 	"runnel/runner/schedule"
 )
 
@@ -81,6 +82,6 @@ const (
 type Event struct {
 	Kind          EventKind
 	Name, Message string
-	Result        *Result
+	Result        *outcome.Result
 	Done, Total   int
 }

@@ -30,7 +30,7 @@ func order(s *snapshot.Snapshot, selected []*snapshot.Node) ([]*snapshot.Node, [
 	for i, node := range g.nodes {
 		g.tasks[i].After = slices.Clone(g.parents[i])
 		for _, parent := range g.parents[i] {
-			if !isTest(node.Kind) {
+			if !node.Kind.IsTest() {
 				g.children[parent] = append(g.children[parent], i)
 			}
 		}

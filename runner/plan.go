@@ -9,7 +9,10 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/runner/attempt"
 	"runnel/runner/engine"
+	"runnel/runner/materialize"
+	"runnel/runner/outcome"
 	"runnel/runner/schedule"
 )
 
@@ -58,10 +61,10 @@ func Plan(ctx context.Context, s *snapshot.Snapshot, options Options) (*BuildPla
 	}
 	defer p.Close()
 	return p.walk(ctx, func(ctx context.Context, node *snapshot.Node, asset *PlannedAsset) error {
-		return p.withSession(ctx, func(session *engine.Session) error {
-			w := p.newWork(session, node)
-			if err := p.planAsset(ctx, w, asset); err != nil {
-				return w.explain(ctx, err)
+		return p.WithSession(ctx, func(session *engine.Session) error {
+			a := p.Attempt(session, node)
+			if err := p.planAsset(ctx, a, asset); err != nil {
+				return a.Explain(ctx, err)
 			}
 			return nil
 		})
@@ -82,34 +85,34 @@ func (p *planner) walk(ctx context.Context, plan func(context.Context, *snapshot
 	var fatal error
 	for i, node := range nodes {
 		tasks[i].Run = func(ctx context.Context, _ int) error {
-			if how := materialization(node); how == ephemeral || how == view || i < len(p.nodes) {
+			if how := node.Materialization(); how == project.AsEphemeral || how == project.AsView || i < len(p.nodes) {
 				p.unsettled[node.ID] = slices.ContainsFunc(node.Parents, func(id project.ID) bool { return p.unsettled[id] || p.redefined[id] })
 			}
-			if i >= len(p.nodes) || !IsWritten(node) {
-				if i < len(p.nodes) && isTest(node.Kind) {
+			if i >= len(p.nodes) || !node.IsWritten() {
+				if i < len(p.nodes) && node.Kind.IsTest() {
 					p.plan.Tests++
 				}
 				return nil
 			}
 			asset := &PlannedAsset{Name: node.DisplayName(), ResourceType: node.Kind, ResolutionStatus: "not_applicable", EmptyInputs: []string{}, Warnings: []string{}}
 			p.plan.Assets = append(p.plan.Assets, asset)
-			err := cmp.Or(checkCompiles(p.Snapshot, node), plan(ctx, node, asset))
-			if failure := (*Failure)(nil); errors.As(err, &failure) {
+			err := cmp.Or(attempt.CheckCompiles(p.Snapshot, node), plan(ctx, node, asset))
+			if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
 				asset.Action, asset.Code, asset.Reason, asset.Diagnostics = "error", failure.Code, failure.Message, failure.Diagnostics
 				p.unsettled[node.ID], err = true, nil
 			}
 			return err
 		}
 	}
-	schedule.Run(ctx, tasks, schedule.Options{FailFast: true, OnEnd: func(_ int, outcome schedule.Outcome) { fatal = cmp.Or(fatal, outcome.Err) }})
+	schedule.Run(ctx, tasks, schedule.Options{FailFast: true, OnEnd: func(_ int, ended schedule.Outcome) { fatal = cmp.Or(fatal, ended.Err) }})
 	return &p.plan, fatal
 }
 
-func (p *planner) planAsset(ctx context.Context, w *work, asset *PlannedAsset) error {
-	node, how := w.node, materialization(w.node)
-	recipe, failure := readRecipe(p.Snapshot, node)
-	if failure != nil {
-		return failure
+func (p *planner) planAsset(ctx context.Context, try *attempt.Attempt, asset *PlannedAsset) error {
+	node, how := try.Node, try.Node.Materialization()
+	a, err := p.builder.Asset(try)
+	if err != nil {
+		return err
 	}
 	if err := p.checkTableIsOwn(node); err != nil {
 		return err
@@ -124,18 +127,18 @@ func (p *planner) planAsset(ctx context.Context, w *work, asset *PlannedAsset) e
 		asset.Reason = "it exists with no record of a build, and is adopted"
 	}
 	same := recorded && stale == ""
-	if how == view {
+	if how == project.AsView {
 		p.redefined[node.ID] = !same
 	} else {
-		p.unsettled[node.ID] = !same || how != seeded && how != imported
+		p.unsettled[node.ID] = !same || how != project.AsSeed && how != project.AsImport
 	}
 	switch how {
-	case incremental:
-		return p.planIncremental(ctx, w, recipe, asset)
-	case versioned, imported:
-		amends, err := w.importsOnto(ctx)
-		if amends || how == versioned && kind == engine.Table {
-			asset.Action = incremental
+	case project.AsIncremental:
+		return p.planIncremental(ctx, a, asset)
+	case project.AsSnapshot, project.AsImport:
+		amends, err := a.ImportsOnto(ctx)
+		if amends || how == project.AsSnapshot && kind == engine.Table {
+			asset.Action = "incremental"
 		}
 		return err
 	}
@@ -143,16 +146,16 @@ func (p *planner) planAsset(ctx context.Context, w *work, asset *PlannedAsset) e
 }
 
 // rowsToCome is what follows FROM to read the rows that an input will have, or "" when only the build can tell.
-func (p *planner) rowsToCome(ctx context.Context, w *work, input *snapshot.Node) (string, error) {
+func (p *planner) rowsToCome(ctx context.Context, a *materialize.Asset, input *snapshot.Node) (string, error) {
 	switch {
 	case p.unsettled[input.ID]:
 		return "", nil
 	case !p.redefined[input.ID]:
-		return w.relationSQL(ctx, input)
+		return a.RelationSQL(ctx, input)
 	}
-	query, err := w.subqueryOf(ctx, input)
+	query, err := a.SubqueryOf(ctx, input)
 	if err == nil {
-		_, err = w.session.Describe(ctx, "select * from "+query+" runnel_input")
+		_, err = a.Session.Describe(ctx, "select * from "+query+" runnel_input")
 	}
 	if errors.Is(err, engine.ErrNoRelation) {
 		return "", nil // A hook may create what the view reads.
@@ -160,30 +163,31 @@ func (p *planner) rowsToCome(ctx context.Context, w *work, input *snapshot.Node)
 	return query, err
 }
 
-func (p *planner) planIncremental(ctx context.Context, w *work, recipe *recipe, asset *PlannedAsset) error {
-	c, err := w.chooseCourse(ctx, recipe)
+func (p *planner) planIncremental(ctx context.Context, a *materialize.Asset, asset *PlannedAsset) error {
+	recipe := a.Recipe
+	c, err := a.ChooseCourse(ctx, recipe)
 	if err != nil {
 		return err
 	}
-	if c.rebuild {
+	if c.Rebuild {
 		asset.Action = "rebuild"
-	} else if c.exists {
-		asset.Action = incremental
+	} else if c.Exists {
+		asset.Action = "incremental"
 	}
-	if asset.Reason = cmp.Or(c.because, asset.Reason); recipe.cursor == nil {
+	if asset.Reason = cmp.Or(c.Because, asset.Reason); recipe.Cursor == nil {
 		return nil
 	}
 	sources := map[*snapshot.Node]string{}
-	for _, input := range recipe.cursor.Watermarks(p.options.Cursor) {
-		node := recipe.inputs[input.Name]
-		if sources[node], err = p.rowsToCome(ctx, w, node); err != nil {
+	for _, input := range recipe.Cursor.Watermarks(p.options.Cursor) {
+		node := recipe.Inputs[input.Name]
+		if sources[node], err = p.rowsToCome(ctx, a, node); err != nil {
 			return err
 		} else if sources[node] == "" {
 			asset.ResolutionStatus, asset.Reason = "deferred", asset.Reason+"; its window is decided once "+input.Name+" is built"
 			return nil
 		}
 	}
-	err = w.decideWindow(ctx, recipe, c, func(_ context.Context, input *snapshot.Node) (string, error) { return sources[input], nil })
+	err = a.DecideWindow(ctx, recipe, c, func(_ context.Context, input *snapshot.Node) (string, error) { return sources[input], nil })
 	asset.ResolutionStatus, asset.EmptyInputs = "resolved", append(asset.EmptyInputs, c.EmptyInputs...)
 	if len(c.EmptyInputs) > 0 {
 		asset.ResolutionStatus = "no_input_rows"
@@ -191,11 +195,11 @@ func (p *planner) planIncremental(ctx context.Context, w *work, recipe *recipe, 
 	if err != nil {
 		return err
 	}
-	asset.Warnings, asset.WaitingOnEmptyInputs = append(asset.Warnings, c.warnings()...), c.Waiting
+	asset.Warnings, asset.WaitingOnEmptyInputs = append(asset.Warnings, c.AllWarnings()...), c.Waiting
 	if len(c.Batches) > 0 {
-		asset.Window = recipe.cursor.Scale.Describe(c.Window)
-	} else if asset.Reason = c.describe(recipe); c.exists {
-		asset.Action, p.unsettled[w.node.ID] = "none", false
+		asset.Window = recipe.Cursor.Scale.Describe(c.Window)
+	} else if asset.Reason = c.Describe(recipe); c.Exists {
+		asset.Action, p.unsettled[a.Node.ID] = "none", false
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
+	"runnel/runner/outcome"
 )
 
 var histories = flag.Uint64("histories", 2, "random histories for each engine in TestIncrementalEqualsFullRefresh")
@@ -84,7 +85,7 @@ func playHistory(t *testing.T, target enginetest.Target, random *rand.Rand) {
 		})
 		before := contents(t, target)
 		for _, result := range build(t, s, Options{}).Results {
-			if result.Status != Success && (!fails || result.Status == Error && result.Code != diag.TestFailed) {
+			if result.Status != outcome.Success && (!fails || result.Status == outcome.Error && result.Code != diag.TestFailed) {
 				t.Fatalf("step %d: %s: %s", step, result.Name, result.Message)
 			}
 		}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"runnel/analysis/diag"
 	"runnel/analysis/jobspec"
 	"runnel/incremental/output"
 	"runnel/runner/history"
 	"runnel/runner/metrics"
+	"runnel/runner/outcome"
 )
 
 // ResultsFile is written to the output folder after each run, in the format with ResultsVersion.
@@ -19,13 +19,13 @@ const (
 )
 
 func (r *Run) record(ctx context.Context) error {
-	logged := history.Run{Invocation: r.Invocation, Command: r.Command, Target: HistoryTarget(r.Snapshot), Started: r.Started}
+	logged := history.Run{Invocation: r.ID, Command: r.Command, Target: HistoryTarget(r.Snapshot), Started: r.Started}
 	var measured []metrics.Metric
 	for _, result := range r.report.Results {
-		if result.Status == Skipped || result.Started.IsZero() {
+		if result.Status == outcome.Skipped || result.Started.IsZero() {
 			continue
 		}
-		if logged.Entries = append(logged.Entries, result.Entry()); IsWritten(result.Node) {
+		if logged.Entries = append(logged.Entries, result.Entry()); result.Node.IsWritten() {
 			labels := metrics.LabelsOf(r.Snapshot, "target", "relation", result.Name, jobspec.Build)
 			measured = append(measured, metrics.Runtime(labels, result.Seconds), metrics.Records(labels, result.Rows))
 		}
@@ -33,17 +33,9 @@ func (r *Run) record(ctx context.Context) error {
 	logged.Metrics = metrics.ForHistory(measured)
 	err := errors.Join(history.Append(ctx, r.Snapshot.Root, logged), r.writeResults())
 	if len(measured) > 0 {
-		err = errors.Join(err, metrics.Publish(ctx, r.Snapshot, measured, r.notice))
+		err = errors.Join(err, metrics.Publish(ctx, r.Snapshot, measured, r.Notice))
 	}
 	return err
-}
-
-// Entry is the result as the local history keeps it.
-func (r *Result) Entry() history.Entry {
-	return history.Entry{
-		Node: r.UniqueID, Status: string(r.Status), Message: r.Message, Started: r.Started,
-		Duration: time.Duration(r.Seconds * float64(time.Second)), Rows: r.Rows, Fingerprint: r.Fingerprint,
-	}
 }
 
 func (r *Run) writeResults() error {
@@ -59,23 +51,6 @@ func (r *Run) writeResults() error {
 		Target     string    `json:"target"`
 		Started    time.Time `json:"started_at"`
 		Seconds    float64   `json:"seconds"`
-		*Report
-	}{ResultsVersion, r.Invocation, r.Command, r.Snapshot.Project.Target.Name, r.Started, time.Since(r.Started).Seconds(), &r.report})
-}
-
-// dbtStatus is a result's status in the words of dbt, which on-run-end hooks expect.
-func dbtStatus(result *Result) string {
-	switch {
-	case result.Status == Cancelled:
-		return string(Skipped)
-	case !isTest(result.ResourceType) || result.Status == Skipped:
-		return string(result.Status)
-	case result.Status == Success && len(result.Warnings) > 0:
-		return "warn"
-	case result.Status == Success:
-		return "pass"
-	case result.Code == diag.TestFailed:
-		return "fail"
-	}
-	return string(Error)
+		*outcome.Report
+	}{ResultsVersion, r.ID, r.Command, r.Snapshot.Project.Target.Name, r.Started, time.Since(r.Started).Seconds(), &r.report})
 }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +9,8 @@ import (
 	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/template/render"
+	"runnel/runner/materialize"
+	"runnel/runner/outcome"
 	"runnel/runner/state"
 )
 
@@ -23,7 +23,7 @@ func checkProject(s *snapshot.Snapshot) error {
 		if !slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(file.Path)) || slices.Contains([]string{"cubes", "metrics", "jobs"}, folder) {
 			continue
 		}
-		for _, d := range errorsAmong(lint.File(s, file.Path)) {
+		for _, d := range outcome.ErrorsAmong(lint.File(s, file.Path)) {
 			if slices.Contains([]diag.Code{diag.YAMLSyntax, diag.TOMLSyntax, diag.UnreadableFile, diag.LimitExceeded, diag.BadValue}, d.Code) {
 				broken = append(broken, d)
 			}
@@ -32,54 +32,25 @@ func checkProject(s *snapshot.Snapshot) error {
 	if len(broken) == 0 {
 		return nil
 	}
-	return NothingRun(broken)
-}
-
-// NothingRun is the failure of a command that errors in the project's files stopped before any work.
-func NothingRun(broken []diag.Diagnostic) error {
-	failure := failureOf(diag.Normalize(broken)...)
-	failure.Message = fmt.Sprintf("nothing was run, because %s has an error: %s", failure.Diagnostics[0].File, failure.Message)
-	return failure
-}
-
-// compileErrors stop a node before it is rendered. Whether its SQL is right is left to the engine.
-var compileErrors = []diag.Code{
-	diag.JinjaSyntax, diag.HeaderSyntax, diag.UnknownRef, diag.UnknownSource, diag.Cycle, diag.DuplicateName,
-	diag.CursorWithoutInputs, diag.UnreadableFile, diag.BadValue,
-}
-
-func checkCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
-	found := slices.DeleteFunc(errorsAmong(lint.Node(s, node)), func(d diag.Diagnostic) bool { return !slices.Contains(compileErrors, d.Code) })
-	// An error in the first pass may have cut the config short.
-	if found = diag.Normalize(append(found, errorsAmong(node.Discovery.Diagnostics)...)); len(found) > 0 {
-		return failureOf(found...)
-	}
-	relation := node.Relation()
-	switch {
-	case len(node.Cycle) > 0:
-		return failAt(node, diag.Cycle, "'%s' depends on itself", node.DisplayName())
-	case IsWritten(node) && strings.Contains(relation.Database+relation.Schema+relation.Identifier, render.UnknownName):
-		return failAt(node, diag.BuildError, "The name of the table of '%s' rests on a value that is not known, such as an unset environment variable", node.DisplayName())
-	}
-	return nil
+	return outcome.NothingRun(broken)
 }
 
 // checkTableIsOwn refuses a node whose table another one writes too, selected or not: each would destroy the other's rows.
 func (r *Run) checkTableIsOwn(node *snapshot.Node) error {
-	if !IsWritten(node) {
+	if !node.IsWritten() {
 		return nil
 	}
 	key := state.Key(r.DB, node.Relation())
 	if key == state.Key(r.DB, project.Relation{Identifier: state.Table}) {
-		return failAt(node, diag.DuplicateName, "'%s' would replace Runnel's own table %s; give it an alias", node.DisplayName(), state.Table)
+		return outcome.FailAt(node, diag.DuplicateName, "'%s' would replace Runnel's own table %s; give it an alias", node.DisplayName(), state.Table)
 	}
 	for _, other := range r.writers[key] {
 		if other.ID != node.ID {
-			return failAtKey(node, "alias", diag.DuplicateName, "'%s' and '%s' would both be built as %s; give one another alias or schema",
+			return outcome.FailAtKey(node, "alias", diag.DuplicateName, "'%s' and '%s' would both be built as %s; give one another alias or schema",
 				node.DisplayName(), other.DisplayName(), r.DB.Name(node.Relation()))
 		}
 	}
-	if how := materialization(node); how == view || how == table {
+	if how := node.Materialization(); how == project.AsView || how == project.AsTable {
 		return r.checkSparesSources(node, key)
 	}
 	return nil
@@ -93,7 +64,7 @@ func (r *Run) checkSparesSources(model *snapshot.Node, key string) error {
 	}
 	for _, source := range r.sources[key] {
 		if source.Source.Expression == "" && isMadeFrom(r.Snapshot, model, source) {
-			return failAtKey(model, "alias", diag.DuplicateName, "'%s' would replace %s, the table of its own source '%s'; give it another alias or schema",
+			return outcome.FailAtKey(model, "alias", diag.DuplicateName, "'%s' would replace %s, the table of its own source '%s'; give it another alias or schema",
 				model.DisplayName(), r.DB.Name(model.Relation()), source.DisplayName())
 		}
 	}
@@ -113,10 +84,10 @@ func isMadeFrom(s *snapshot.Snapshot, node, ancestor *snapshot.Node) bool {
 }
 
 // refusals are the selected assets that need something we don't support.
-func (r *Run) refusals() map[project.ID]*Failure {
-	refused := map[project.ID]*Failure{}
+func (r *Run) refusals() map[project.ID]*outcome.Failure {
+	refused := map[project.ID]*outcome.Failure{}
 	for _, node := range r.nodes {
-		if _, failure := readRecipe(r.Snapshot, node); failure != nil && failure.Code == diag.Unsupported {
+		if _, failure := materialize.ReadRecipe(r.Snapshot, node); failure != nil && failure.Code == diag.Unsupported {
 			refused[node.ID] = failure
 		}
 	}
@@ -124,14 +95,14 @@ func (r *Run) refusals() map[project.ID]*Failure {
 }
 
 // refuse ends the run before any work.
-func (r *Run) refuse(refused map[project.ID]*Failure) {
+func (r *Run) refuse(refused map[project.ID]*outcome.Failure) {
 	r.total = len(r.nodes)
 	var others []*snapshot.Node
 	for _, node := range r.nodes {
 		if failure := refused[node.ID]; failure != nil {
-			result := newResult(node)
+			result := outcome.NewResult(node)
 			failure.Diagnostics[0].Help = "Nothing was built. To build the rest, add --exclude " + node.Name + "+."
-			result.fail(failure)
+			result.Fail(failure)
 			r.end(result)
 		} else {
 			others = append(others, node)

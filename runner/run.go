@@ -6,36 +6,29 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
-
-	"github.com/google/uuid"
 
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/text"
+	"runnel/runner/attempt"
 	"runnel/runner/engine"
 	"runnel/runner/fingerprint"
+	"runnel/runner/materialize"
+	"runnel/runner/outcome"
 	"runnel/runner/state"
+	"runnel/runner/verify"
 	"runnel/runner/write"
 )
 
 // Run is one command's hold on the target. Its methods are safe from any goroutine.
 type Run struct {
-	Snapshot *snapshot.Snapshot
-	DB       *engine.Database
-	State    *state.Store
-	// Command is what templates are told is running.
-	Command    string
-	Invocation string
-	Started    time.Time
+	*attempt.Invocation
+	State *state.Store
 
 	options Options
 	// nodes are the assets and tests to work on, in the order in which they are shown.
-	nodes []*snapshot.Node
-	// selected is what templates see as selected_resources.
-	selected []any
-	// gates are, for each table, the selected tests that read nothing else, and so can run before it is published.
-	gates map[project.ID][]*snapshot.Node
+	nodes   []*snapshot.Node
+	builder *materialize.Builder
+	gates   *verify.Gates
 	// writers are the nodes that a build writes, and sources all sources, by the key of their table.
 	writers, sources map[string][]*snapshot.Node
 	// found is what each schema held when it was first looked at.
@@ -43,26 +36,25 @@ type Run struct {
 	sums  fingerprint.Cache
 	stale *staleness
 
-	mu sync.Mutex // Guards the fields below, and calls of Progress.
-	// gated are the results of the tests that ran as gates.
-	gated  map[project.ID]*Result
-	report Report
+	mu     sync.Mutex // Guards the fields below, and calls of Progress.
+	report outcome.Report
 	total  int
 }
 
 func newRun(s *snapshot.Snapshot, options Options, command string) *Run {
 	r := &Run{
-		Snapshot: s, Command: command, Invocation: uuid.NewString(), Started: time.Now().UTC(), options: options,
-		found: map[project.Relation]map[string]engine.Kind{}, gated: map[project.ID]*Result{}, report: Report{Results: []*Result{}},
+		Invocation: attempt.NewInvocation(s, command), options: options,
+		found: map[project.Relation]map[string]engine.Kind{}, report: outcome.Report{Results: []*outcome.Result{}},
 	}
+	r.FullRefresh, r.Notice = options.FullRefresh, func(message string) { r.tell(Event{Kind: Notice, Message: message}) }
 	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool {
-		return !isTest(node.Kind) && !IsWritten(node) && (!options.Freshness || !hasFreshness(node))
+		return !node.Kind.IsTest() && !node.IsWritten() && (!options.Freshness || !verify.HasFreshness(node))
 	})
 	slices.SortFunc(r.nodes, snapshot.Compare)
 	r.nodes = slices.Compact(r.nodes)
-	r.selected = make([]any, len(options.Nodes))
+	r.Selected = make([]any, len(options.Nodes))
 	for i, node := range options.Nodes {
-		r.selected[i] = node.UniqueID()
+		r.Selected[i] = node.UniqueID()
 	}
 	return r
 }
@@ -76,24 +68,15 @@ func Open(ctx context.Context, s *snapshot.Snapshot, options Options, readOnly b
 	return r, r.open(ctx, readOnly)
 }
 
-func (r *Run) connect(ctx context.Context, readOnly bool) (err error) {
-	target := r.Snapshot.Project.Target
-	if target.Problem != "" {
-		return errors.New(target.Problem)
-	}
-	r.DB, err = r.options.Open(ctx, target, engine.Options{Root: r.Snapshot.Root, ReadOnly: readOnly, Waiting: r.notice, Warn: r.notice})
-	return err
-}
-
 func (r *Run) open(ctx context.Context, readOnly bool) (err error) {
-	if err = r.connect(ctx, readOnly); err != nil {
+	if err = r.Connect(ctx, r.options.Open, readOnly); err != nil {
 		return err
 	}
 	if !readOnly {
 		err = r.DB.Lock(ctx)
 	}
 	if err == nil {
-		err = r.withSession(ctx, func(session *engine.Session) error { return r.prepare(ctx, session) })
+		err = r.WithSession(ctx, func(session *engine.Session) error { return r.prepare(ctx, session) })
 	}
 	if err != nil {
 		return errors.Join(err, r.Close())
@@ -104,15 +87,6 @@ func (r *Run) open(ctx context.Context, readOnly bool) (err error) {
 // Close lets go of the database.
 func (r *Run) Close() error { return r.DB.Close() }
 
-func (r *Run) withSession(ctx context.Context, use func(*engine.Session) error) error {
-	session, err := r.DB.Session(ctx)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-	return use(session)
-}
-
 // prepare reads the state, narrows the selection by it, and makes the selection's schemas ready.
 func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) {
 	if r.State, err = state.Load(ctx, session); err != nil {
@@ -121,7 +95,7 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 	r.stale = &staleness{snapshot: r.Snapshot, sums: &r.sums, built: r.lastBuilt}
 	r.indexTables()
 	for _, node := range r.nodes {
-		if IsWritten(node) || storesFailures(node) {
+		if node.IsWritten() || verify.StoresFailures(node) {
 			if err := r.prepareSchema(ctx, session, node.Relation()); err != nil {
 				return fmt.Errorf("preparing the schema of %s: %w", node.DisplayName(), err)
 			}
@@ -130,11 +104,9 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 	if r.options.OnlyStale || r.options.NoStale {
 		r.filterByStaleness(ctx)
 	}
-	r.gates = map[project.ID][]*snapshot.Node{}
-	for _, node := range r.nodes {
-		if node.Kind == project.Test && len(node.Parents) == 1 {
-			r.gates[node.Parents[0]] = append(r.gates[node.Parents[0]], node)
-		}
+	r.gates = verify.NewGates(r.nodes)
+	r.builder = &materialize.Builder{
+		State: r.State, Sums: &r.sums, Gates: r.gates, Cursor: r.options.Cursor, KindAtStart: r.kindAtStart, OnBuilt: r.stale.forget,
 	}
 	return nil
 }
@@ -146,7 +118,7 @@ func (r *Run) indexTables() {
 		index[key] = append(index[key], node)
 	}
 	for node := range r.Snapshot.All() {
-		if node.Enabled && IsWritten(node) {
+		if node.Enabled && node.IsWritten() {
 			add(r.writers, node)
 		}
 		if node.Kind == project.Source {
@@ -180,57 +152,17 @@ func (r *Run) kindAtStart(node *snapshot.Node) (kind engine.Kind, known bool) {
 	return names[r.DB.Dialect.Key(r.DB.Stored(node.Relation()).Identifier, true)], known
 }
 
-// hasTable reports whether the node has a table now. DuckDB takes long to tell a relation's kind, but not its columns.
-func (w *work) hasTable(ctx context.Context) (bool, error) {
-	if w.anew {
-		return false, nil
-	}
-	if kind, known := w.kindAtStart(w.node); known && (kind == engine.Table || kind == engine.Missing) {
-		columns, err := w.session.Columns(ctx, w.node.Relation())
-		return len(columns) > 0, err
-	}
-	kind, err := w.session.Kind(ctx, w.node.Relation())
-	return kind == engine.Table, err
-}
-
-// BuildNode builds one asset as Build does, and then runs those of the selected tests that read nothing else.
-// The asset's result comes first. With anew, a table that is there counts for nothing, and is replaced.
-func (r *Run) BuildNode(ctx context.Context, session *engine.Session, node *snapshot.Node, anew bool) []*Result {
-	w := r.newWork(session, node)
-	w.anew = anew
-	results := []*Result{w.settle(ctx, w.do)}
-	for _, test := range r.gates[node.ID] {
-		result := r.gatedResult(test)
-		switch {
-		case result != nil:
-		case results[0].Status != Success:
-			result = newResult(test)
-			result.Status = Skipped
-		default:
-			result = r.attempt(ctx, session, test)
-		}
-		results = append(results, result)
-	}
-	return results
-}
-
-// SQL renders a node, or a template in its context, for running. Errors are a *Failure.
-func (r *Run) SQL(ctx context.Context, session *engine.Session, node *snapshot.Node, template *text.Excerpt, variables map[string]any) (string, error) {
-	return r.newWork(session, node).render(ctx, rendering{template: template, variables: variables})
-}
-
-// notice tells the user something.
-func (r *Run) notice(message string) { r.tell(Event{Kind: Notice, Message: message}) }
-
 func (r *Run) tell(event Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if event.Kind == Ended {
-		r.report.add(event.Result)
+		r.report.Add(event.Result)
 	}
 	if event.Done, event.Total = len(r.report.Results), r.total; r.options.Progress != nil {
 		r.options.Progress(event)
 	}
 }
 
-func (r *Run) end(result *Result) { r.tell(Event{Kind: Ended, Name: result.Name, Result: result}) }
+func (r *Run) end(result *outcome.Result) {
+	r.tell(Event{Kind: Ended, Name: result.Name, Result: result})
+}

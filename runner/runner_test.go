@@ -19,6 +19,7 @@ import (
 	"runnel/runner/engine/all"
 	"runnel/runner/engine/enginetest"
 	"runnel/runner/history"
+	"runnel/runner/outcome"
 	"runnel/runner/schedule"
 )
 
@@ -44,7 +45,7 @@ func must(t *testing.T, err error) {
 }
 
 // build runs the whole project, unless the options have nodes.
-func build(t *testing.T, s *snapshot.Snapshot, options Options) *Report {
+func build(t *testing.T, s *snapshot.Snapshot, options Options) *outcome.Report {
 	t.Helper()
 	if options.Open = all.Open; options.Nodes == nil {
 		options.Nodes = s.Nodes()
@@ -54,7 +55,7 @@ func build(t *testing.T, s *snapshot.Snapshot, options Options) *Report {
 	return report
 }
 
-func statuses(report *Report) string {
+func statuses(report *outcome.Report) string {
 	var words []string
 	for _, result := range report.Results {
 		words = append(words, result.Name+":"+string(result.Status)+strings.Repeat("+", max(result.Attempts-1, 0)))
@@ -114,7 +115,7 @@ func TestFailFastCancelsRunningQueries(t *testing.T) {
 func TestAnAssetPastItsTimeLimitFails(t *testing.T) {
 	s := load(t, enginetest.New(t, "duckdb"), map[string]string{"models/endless.sql": endless})
 	result := build(t, s, Options{Limits: map[project.Kind]schedule.Limits{project.Model: {MaxRuntime: time.Millisecond}}}).Results[0]
-	if result.Status != Error || result.Message != "passed its time limit of 1ms" {
+	if result.Status != outcome.Error || result.Message != "passed its time limit of 1ms" {
 		t.Errorf("got %s: %s", result.Status, result.Message)
 	}
 }
@@ -171,14 +172,6 @@ func TestACursorModelDoesNotRoundNewRows(t *testing.T) {
 	}
 }
 
-func TestTemplatesGetNumbersUnrounded(t *testing.T) {
-	for digits, want := range map[engine.Number]any{"12": int64(12), "1.50": 1.5, "0.100000000000000000001": "0.100000000000000000001"} {
-		if got := templateValue(digits); got != want {
-			t.Errorf("%s: got %#v", digits, got)
-		}
-	}
-}
-
 func TestWhatATemplateRollsBackNeverRuns(t *testing.T) {
 	target := enginetest.New(t, "sqlite")
 	target.With(t, func(s *engine.Session) { must(t, s.ExecAll(t.Context(), "create table a as select 1 as n")) })
@@ -197,7 +190,7 @@ func TestWhatATemplateRollsBackNeverRuns(t *testing.T) {
 func TestHistory(t *testing.T) {
 	target := enginetest.New(t, "sqlite")
 	files := map[string]string{"models/a.sql": "select 1 as n", "models/b.sql": "select * from {{ ref('a') }}"}
-	expect := func(s *snapshot.Snapshot, name string, status Status, stale string) {
+	expect := func(s *snapshot.Snapshot, name string, status outcome.Status, stale string) {
 		t.Helper()
 		log, err := ReadHistory(t.Context(), s)
 		must(t, err)
@@ -212,14 +205,14 @@ func TestHistory(t *testing.T) {
 		t.Errorf("reading the history created %s", engine.StateDir)
 	}
 	build(t, s, Options{})
-	expect(s, "b", Success, "")
+	expect(s, "b", outcome.Success, "")
 	build(t, s, Options{Nodes: []*snapshot.Node{model(s, "a")}})
-	expect(s, "b", Success, "a was rebuilt")
+	expect(s, "b", outcome.Success, "a was rebuilt")
 	files["models/a.sql"] = "select missing as n"
 	s = load(t, target, files)
 	build(t, s, Options{})
-	expect(s, "a", Error, "it changed since it was built")
-	expect(s, "b", Success, "a is stale")
+	expect(s, "a", outcome.Error, "it changed since it was built")
+	expect(s, "b", outcome.Success, "a is stale")
 }
 
 func TestNewerStateIsRefused(t *testing.T) {

@@ -65,7 +65,7 @@ func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standi
 			}
 		}
 	}
-	if record, isBuilt := s.built(node); isBuilt && IsWritten(node) {
+	if record, isBuilt := s.built(node); isBuilt && node.IsWritten() {
 		switch {
 		case record.Fingerprint != s.sums.Of(ctx, s.snapshot, node).All:
 			own.reason = "it changed since it was built"
@@ -103,12 +103,12 @@ func (r *Run) lastBuilt(node *snapshot.Node) (state.Record, bool) {
 func (r *Run) filterByStaleness(ctx context.Context) {
 	kept := map[project.ID]bool{}
 	for _, node := range r.nodes {
-		if !isTest(node.Kind) {
+		if !node.Kind.IsTest() {
 			kept[node.ID] = (r.Stale(ctx, node) != "") == r.options.OnlyStale
 		}
 	}
 	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
-		if !isTest(node.Kind) {
+		if !node.Kind.IsTest() {
 			return !kept[node.ID]
 		}
 		readsKept, readsDropped, readsUnbuilt := false, false, false

@@ -18,7 +18,6 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/cmd/bench/generate"
 	"runnel/incremental"
-	"runnel/runner"
 	"runnel/runner/engine"
 	"runnel/runner/engine/all"
 	"runnel/runner/schedule"
@@ -132,7 +131,7 @@ func directSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, s
 		return fmt.Sprintf("create table %s as from read_csv(%s)", node.Relation().SQL(d), d.QuoteString(filepath.Join(s.Root, node.File())))
 	case node.Kind == project.Test:
 		return "select count(*) from " + engine.Subquery(d, compile.SQL(ctx, s, node, compile.Request{}).SQL)
-	case !runner.IsWritten(node):
+	case !node.IsWritten():
 		return ""
 	}
 	format := "create table %s as %s"

@@ -103,7 +103,7 @@ func newTestCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.Options) (*runner.Report, error)) error {
+func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.Options) (*outcome.Report, error)) error {
 	s, options, err := f.prepare()
 	if err != nil {
 		return err
@@ -130,7 +130,7 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 
 // explainFailure shows the lines of the project that an error points at.
 func explainFailure(cmd *cobra.Command, s *snapshot.Snapshot, err error) error {
-	if failure, located := errors.AsType[*runner.Failure](err); located {
+	if failure, located := errors.AsType[*outcome.Failure](err); located {
 		shown := diagnosticsText(s, styleFor(cmd.ErrOrStderr()), failure.Diagnostics)
 		if fmt.Fprint(cmd.ErrOrStderr(), shown); strings.Contains(shown, failure.Message) {
 			return errReported
@@ -139,7 +139,7 @@ func explainFailure(cmd *cobra.Command, s *snapshot.Snapshot, err error) error {
 	return err
 }
 
-func closingText(s *snapshot.Snapshot, style report.Style, outcome *runner.Report) string {
+func closingText(s *snapshot.Snapshot, style report.Style, outcome *outcome.Report) string {
 	if len(outcome.Results) == 0 {
 		return "Nothing to do.\n" + outcome.Summary.String() + "\n"
 	}

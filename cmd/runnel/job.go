@@ -13,7 +13,6 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
-	"runnel/runner"
 	"runnel/runner/engine/all"
 	"runnel/runner/job"
 )
@@ -65,7 +64,7 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	options.Ended = func(result *job.Result) { printJobResult(out, s, result, options.DryRun) }
 	setGarbageRoom(roomForStreaming)
 	outcome, err := job.Run(cmd.Context(), s, options)
-	if failure := (*runner.Failure)(nil); errors.As(err, &failure) {
+	if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
 		fmt.Fprint(stderr, report.Diagnostics(s, styleFor(stderr), failure.Diagnostics))
 	}
 	if errors.As(err, &job.UsageError{}) {

@@ -10,6 +10,7 @@ import (
 
 	"runnel/analysis/report"
 	"runnel/runner"
+	"runnel/runner/outcome"
 )
 
 // shownRunning is how many of the running nodes the bar names.
@@ -63,11 +64,11 @@ func (p *progress) line(event runner.Event) string {
 	result := event.Result
 	word := p.style.Green("ok    ")
 	switch {
-	case result.Status == runner.Error:
+	case result.Status == outcome.Error:
 		word = p.style.Red("ERROR ")
-	case result.Status == runner.Skipped:
+	case result.Status == outcome.Skipped:
 		word = p.style.Yellow("skip  ")
-	case result.Status == runner.Cancelled:
+	case result.Status == outcome.Cancelled:
 		word = p.style.Yellow("cancel")
 	case len(result.Warnings) > 0:
 		word = p.style.Yellow("WARN  ")
@@ -86,12 +87,12 @@ func (p *progress) line(event runner.Event) string {
 	return line
 }
 
-func details(result *runner.Result) string {
+func details(result *outcome.Result) string {
 	if result.Attempts == 0 {
 		return ""
 	}
 	var parts []string
-	if result.Status == runner.Error {
+	if result.Status == outcome.Error {
 		parts = append(parts, string(result.Code))
 	}
 	if result.Rows > 0 {

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"runnel/analysis/cube/query"
-	"runnel/runner"
 	"runnel/runner/engine"
 	"runnel/runner/engine/all"
+	"runnel/runner/preview"
 )
 
 func init() { register(newQueryCommand) }
@@ -63,7 +63,7 @@ func (c *queryCommand) run() error {
 	case c.onlySQL:
 		return printText(c.cmd, compiled.SQL+"\n")
 	}
-	table, err := runner.Query(c.cmd.Context(), s, all.Open, compiled.SQL, -1)
+	table, err := preview.Query(c.cmd.Context(), s, all.Open, compiled.SQL, -1)
 	if errors.Is(err, engine.ErrNoRelation) {
 		return fmt.Errorf("a table that the query reads does not exist; run `runnel build` first\n%w", err)
 	} else if err != nil {

@@ -10,8 +10,8 @@ import (
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/runner"
 	"runnel/runner/engine/all"
+	"runnel/runner/preview"
 )
 
 func init() { register(newShowCommand) }
@@ -20,7 +20,7 @@ type showCommand struct {
 	*projectFlags
 	selected *selectionFlags
 	format   *choice
-	preview  runner.Preview
+	preview  preview.Request
 }
 
 func newShowCommand() *cobra.Command {
@@ -37,7 +37,7 @@ func newShowCommand() *cobra.Command {
 	c.selected = addSelectionFlags(c.projectFlags)
 	cmd.Flags().StringVar(&c.preview.Inline, "inline", "", "`SQL` to run instead of a model, which may use refs")
 	cmd.Flags().StringVar(&c.preview.CTE, "cte", "", "show only the CTE with this `name`")
-	cmd.Flags().IntVar(&c.preview.Limit, "limit", runner.DefaultPreviewRows, "the most `rows` to show, or -1 for all")
+	cmd.Flags().IntVar(&c.preview.Limit, "limit", preview.DefaultRows, "the most `rows` to show, or -1 for all")
 	cmd.ValidArgsFunction = c.completeNames
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(args) }
 	return cmd
@@ -56,7 +56,7 @@ func (c *showCommand) run(args []string) error {
 	}
 	limit := c.preview.Limit
 	c.preview.Limit = cmp.Or(limit, 1) // To the runner, 0 means the default.
-	table, err := runner.Show(c.cmd.Context(), s, all.Open, c.preview)
+	table, err := preview.Show(c.cmd.Context(), s, all.Open, c.preview)
 	if err != nil {
 		return explainFailure(c.cmd, s, err)
 	}

@@ -50,6 +50,8 @@ type Traits struct {
 	Dialect *dialect.Dialect
 	// Transactions says that Session.Transaction is atomic, DDL included. Without them only a single statement is.
 	Transactions bool
+	// SwapBlocksReaders says that readers of a table wait from when a transaction replaces it until that commits.
+	SwapBlocksReaders bool
 	// Merge says that the engine has MERGE.
 	Merge bool
 	// OneWriter says that sessions which write wait for each other, so more threads gain nothing.

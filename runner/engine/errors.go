@@ -97,3 +97,8 @@ func redact(message string, secrets []string) string {
 	}
 	return text.Mask(message, spellings)
 }
+
+// Refusal is work that its settings or its rows rule out, so that trying again is no use.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }

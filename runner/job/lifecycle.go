@@ -14,9 +14,9 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/lint"
 	"runnel/analysis/project"
-	"runnel/runner"
 	"runnel/runner/history"
 	"runnel/runner/metrics"
+	"runnel/runner/outcome"
 	"runnel/runner/schedule"
 )
 
@@ -81,7 +81,7 @@ func (l *lifecycle) check() error {
 		})...)
 	}
 	if len(found) > 0 {
-		return runner.NothingRun(found)
+		return outcome.NothingRun(found)
 	}
 	for _, cycle := range spec.Cycles(l.steps) {
 		return fmt.Errorf("nothing was run, because '%s' is on a cycle of targets that wait for each other", l.steps[cycle[0]].Name)

@@ -23,6 +23,7 @@ import (
 	"runnel/runner/engine"
 	"runnel/runner/history"
 	"runnel/runner/metrics"
+	"runnel/runner/outcome"
 )
 
 // Options say what to run and how.
@@ -216,7 +217,7 @@ func (e *execution) findJob() error {
 	}
 	for file := range s.AllFiles() {
 		if broken := errorsWhere(lint.File(s, file.Path), isSyntax); strings.HasPrefix(file.Path, "jobs/") && broken != nil {
-			return runner.NothingRun(broken)
+			return outcome.NothingRun(broken)
 		}
 	}
 	jobs := slices.Sorted(s.Names(project.Job))

@@ -11,8 +11,8 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/trino"
 	y "runnel/analysis/yamldoc"
-	"runnel/runner"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 	"runnel/runner/state"
 	"runnel/runner/write"
 )
@@ -272,11 +272,11 @@ func (b *table) runModel() error {
 	hasRows, err := b.has("1 = 1")
 	results, err := b.warehouse.build(b.ctx, b.db, b.Model, err == nil && !hasRows)
 	for _, result := range results {
-		if result.Status == runner.Skipped {
+		if result.Status == outcome.Skipped {
 			continue
 		}
 		b.result.entries, b.result.Warnings = append(b.result.entries, result.Entry()), append(b.result.Warnings, result.Warnings...)
-		if result.Node == b.Model && result.Status == runner.Success && !b.isView() {
+		if result.Node == b.Model && result.Status == outcome.Success && !b.isView() {
 			b.wroteRows(result.Rows)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/snapshot"
 	y "runnel/analysis/yamldoc"
-	"runnel/runner"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 )
 
 // kind is how the targets of one kind work.
@@ -158,7 +158,7 @@ func (l *lifecycle) work(ctx context.Context, index int, result *Result) error {
 		t.cleanups = append(t.cleanups, func() { t.warehouse.idle.GiveBack(session, result.Status == Skipped) })
 	}
 	err := t.do()
-	if failure := (*runner.Failure)(nil); errors.As(err, &failure) {
+	if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
 		result.Diagnostics = failure.Diagnostics
 	}
 	l.wrote[index].Store(err == nil && result.Status == Success && t.phase == spec.Build)

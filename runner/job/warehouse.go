@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/runner"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 	"runnel/runner/state"
 )
 
@@ -24,7 +25,7 @@ type warehouse struct {
 		sync.Mutex
 		started bool
 		err     error
-		built   []*runner.Result
+		built   []*outcome.Result
 	}
 }
 
@@ -83,7 +84,7 @@ func (w *warehouse) hold(table project.Relation) (release func()) {
 }
 
 // build builds a model. The project's on-run-start hooks run before the first, so a clean job runs none.
-func (w *warehouse) build(ctx context.Context, session *engine.Session, model *snapshot.Node, afresh bool) ([]*runner.Result, error) {
+func (w *warehouse) build(ctx context.Context, session *engine.Session, model *snapshot.Node, afresh bool) ([]*outcome.Result, error) {
 	w.hooks.Lock()
 	if !w.hooks.started {
 		w.hooks.started, w.hooks.err = true, failureAmong(w.RunStartHooks(ctx))
@@ -113,14 +114,14 @@ func (l *lifecycle) endHooks(ctx context.Context) {
 }
 
 // failureAmong gives the first failure of a model, its tests or some hooks.
-func failureAmong(results []*runner.Result) error {
+func failureAmong(results []*outcome.Result) error {
 	for _, result := range results {
-		if result.Status == runner.Error || result.Status == runner.Cancelled {
+		if result.Status == outcome.Error || result.Status == outcome.Cancelled {
 			message := result.Message
 			if !result.ResourceType.IsRelation() {
 				message = result.Name + ": " + message
 			}
-			return &runner.Failure{Code: result.Code, Message: message, Diagnostics: result.Diagnostics}
+			return &outcome.Failure{Code: result.Code, Message: message, Diagnostics: result.Diagnostics}
 		}
 	}
 	return nil

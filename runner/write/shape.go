@@ -20,12 +20,7 @@ const (
 	SyncAllColumns   = "sync_all_columns"
 )
 
-// Refusal is a write that its settings or its rows rule out, so that trying again is no use.
-type Refusal string
-
-func (r Refusal) Error() string { return string(r) }
-
-func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+func refuse(format string, args ...any) error { return engine.Refusal(fmt.Sprintf(format, args...)) }
 
 // shape is what a change does to the destination's columns.
 type shape struct {

@@ -30,7 +30,7 @@ const cancelGrace = 5 * time.Second
 var quote = postgres.Dialect.QuoteString
 
 var traits = engine.Traits{
-	Dialect: postgres.Dialect, Transactions: true, Begin: "begin", MaxNameLength: 63, BinaryLiteral: "decode('%s', 'hex')",
+	Dialect: postgres.Dialect, Transactions: true, SwapBlocksReaders: true, Begin: "begin", MaxNameLength: 63, BinaryLiteral: "decode('%s', 'hex')",
 	Types: map[engine.Class]string{
 		engine.Text: "text", engine.Boolean: "boolean", engine.Integer: "bigint", engine.Float: "double precision",
 		engine.Decimal: "numeric", engine.Date: "date", engine.Time: "time without time zone",

@@ -1,4 +1,5 @@
-package runner
+// Package preview shows the rows of a query. It can only read.
+package preview
 
 import (
 	"cmp"
@@ -16,21 +17,24 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
+	"runnel/runner/attempt"
+	"runnel/runner/cursor"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 )
 
-// DefaultPreviewRows is how many rows a preview has unless it is told.
-const DefaultPreviewRows = 100
+// DefaultRows is how many rows a preview has unless it is told.
+const DefaultRows = 100
 
-// Preview says which rows to show.
-type Preview struct {
+// Request says which rows to show.
+type Request struct {
 	// Node is a model, test or analysis whose query is run, or a seed or source whose table is read.
 	Node *snapshot.Node
 	// Inline is a query that may use refs, for when Node is nil.
 	Inline string
 	// CTE, if set, is the one part of the query to show.
 	CTE string
-	// Limit is DefaultPreviewRows when zero, and no limit when negative.
+	// Limit is DefaultRows when zero, and no limit when negative.
 	Limit int
 }
 
@@ -46,51 +50,51 @@ type Table struct {
 }
 
 // Show runs a query of the project. It can only read, and that goes for the template's own queries too.
-func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, preview Preview) (*Table, error) {
-	node := preview.Node
-	if preview.Limit = cmp.Or(preview.Limit, DefaultPreviewRows); node == nil {
-		node = compile.Inline(s, preview.Inline)
+func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request Request) (*Table, error) {
+	node := request.Node
+	if request.Limit = cmp.Or(request.Limit, DefaultRows); node == nil {
+		node = compile.Inline(s, request.Inline)
 	}
-	if err := checkCompiles(s, node); err != nil {
+	if err := attempt.CheckCompiles(s, node); err != nil {
 		return nil, err
 	}
-	r := newRun(s, Options{Open: open}, "show")
-	table, err := r.read(ctx, func(session *engine.Session) (*Table, error) {
-		w := r.newWork(session, node)
-		query, err := w.previewSQL(ctx, preview.CTE)
+	invocation := attempt.NewInvocation(s, "show")
+	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) {
+		a := invocation.Attempt(session, node)
+		query, err := previewSQL(ctx, a, request.CTE)
 		var table *Table
 		if err == nil {
-			table, err = fetch(ctx, session, query, preview.Limit)
+			table, err = fetch(ctx, session, query, request.Limit)
 		}
 		if errors.Is(err, engine.ErrNoRelation) && !hasQuery(node) {
-			return nil, missingFailure(node, []*snapshot.Node{node})
+			return nil, outcome.MissingFailure(node, []*snapshot.Node{node})
 		} else if err != nil && ctx.Err() == nil {
-			return nil, w.explain(ctx, err)
+			return nil, a.Explain(ctx, err)
 		}
 		return table, err
 	})
 	if errors.Is(err, engine.ErrNoDriver) {
-		return r.showWithDbt(ctx, node, preview)
+		return showWithDbt(ctx, s, node, request)
 	}
 	return table, err
 }
 
-// Query runs plain SQL, which can only read. The limit is as in Preview.
+// Query runs plain SQL, which can only read. The limit is as in Request.
 func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query string, limit int) (*Table, error) {
-	r, limit := newRun(s, Options{Open: open}, "show"), cmp.Or(limit, DefaultPreviewRows)
-	table, err := r.read(ctx, func(session *engine.Session) (*Table, error) { return fetch(ctx, session, query, limit) })
+	invocation, limit := attempt.NewInvocation(s, "show"), cmp.Or(limit, DefaultRows)
+	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) { return fetch(ctx, session, query, limit) })
 	if errors.Is(err, engine.ErrNoDriver) {
-		return r.showWithDbt(ctx, nil, Preview{Inline: verbatim(query), Limit: limit})
+		return showWithDbt(ctx, s, nil, Request{Inline: verbatim(query), Limit: limit})
 	}
 	return table, err
 }
 
-func (r *Run) read(ctx context.Context, use func(*engine.Session) (*Table, error)) (table *Table, err error) {
-	if err := r.connect(ctx, true); err != nil {
+func read(ctx context.Context, invocation *attempt.Invocation, open engine.Opener, use func(*engine.Session) (*Table, error)) (table *Table, err error) {
+	if err := invocation.Connect(ctx, open, true); err != nil {
 		return nil, err
 	}
-	defer r.Close()
-	err = r.withSession(ctx, func(session *engine.Session) (err error) {
+	defer invocation.DB.Close()
+	err = invocation.WithSession(ctx, func(session *engine.Session) (err error) {
 		table, err = use(session)
 		return err
 	})
@@ -101,21 +105,18 @@ func hasQuery(node *snapshot.Node) bool {
 	return node.Kind != project.Seed && node.Kind != project.Source && !node.Python
 }
 
-func (w *work) previewSQL(ctx context.Context, cte string) (string, error) {
-	if !hasQuery(w.node) {
-		from, err := w.relationSQL(ctx, w.node)
+func previewSQL(ctx context.Context, a *attempt.Attempt, cte string) (string, error) {
+	if !hasQuery(a.Node) {
+		from, err := a.RelationSQL(ctx, a.Node)
 		return "select * from " + from + " previewed", err
 	}
-	query, err := w.query(ctx, rendering{variables: w.unbounded(w.node)})
+	query, err := a.Query(ctx, attempt.Rendering{Variables: cursor.Unbounded(a.DB, a.Node.Config())})
 	if err != nil || cte == "" {
 		return query, err
 	}
-	part, err := selectCTE(w.node, query, cte, w.DB.Dialect)
+	part, err := selectCTE(a.Node, query, cte, a.DB.Dialect)
 	if err == nil {
-		// The part starts as the query does, so the same source map serves.
-		output := *w.rendered[len(w.rendered)-1]
-		output.SQL = part[:strings.LastIndex(part, "\nselect * from ")]
-		w.rendered = append(w.rendered, &output)
+		a.SentInPart(part[:strings.LastIndex(part, "\nselect * from ")])
 	}
 	return part, err
 }
@@ -131,7 +132,7 @@ func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (str
 			names = append(names, cte.Name.Name)
 		}
 	}
-	return "", failAt(node, diag.UnknownTable, "'%s' has no CTE called '%s' in its outermost WITH, which has: %s",
+	return "", outcome.FailAt(node, diag.UnknownTable, "'%s' has no CTE called '%s' in its outermost WITH, which has: %s",
 		node.DisplayName(), name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 

@@ -1,4 +1,4 @@
-package runner
+package preview
 
 import (
 	"bytes"
@@ -17,33 +17,34 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
+	"runnel/runner/handoff"
 )
 
 // verbatim is a template that renders as a text.
 func verbatim(plain string) string { return strings.ReplaceAll(plain, "{", "{{ '{' }}") }
 
-func (r *Run) showWithDbt(ctx context.Context, node *snapshot.Node, preview Preview) (table *Table, err error) {
-	selection := []string{"--inline", preview.Inline}
+func showWithDbt(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, request Request) (table *Table, err error) {
+	selection := []string{"--inline", request.Inline}
 	switch {
-	case preview.CTE != "":
-		part, err := selectCTE(node, compile.SQL(ctx, r.Snapshot, node, compile.Request{}).SQL, preview.CTE, r.Snapshot.Project.Dialect)
+	case request.CTE != "":
+		part, err := selectCTE(node, compile.SQL(ctx, s, node, compile.Request{}).SQL, request.CTE, s.Project.Dialect)
 		if _, hasHole := text.FindHole(part); err != nil || hasHole {
 			return nil, cmp.Or(err, errors.New("this CTE needs answers from the warehouse, so only the whole model can be previewed through dbt"))
 		}
 		selection[1] = verbatim(part)
-	case preview.Node != nil && node.Kind == project.Source:
+	case request.Node != nil && node.Kind == project.Source:
 		selection[1] = "select * from {{ source(" + strconv.Quote(node.Group) + ", " + strconv.Quote(node.Name) + ") }}"
-	case preview.Node != nil:
-		selection = []string{"--select", dbtSelector(node), "--indirect-selection", "empty"}
+	case request.Node != nil:
+		selection = []string{"--select", handoff.Selector(node), "--indirect-selection", "empty"}
 	}
-	arguments := append([]string{"show", "--quiet", "--output", "json", "--limit", strconv.Itoa(max(preview.Limit, -1))}, selection...)
-	err = r.withDbt(ctx, arguments, func(cmd *exec.Cmd, _ string) error {
+	arguments := append([]string{"show", "--quiet", "--output", "json", "--limit", strconv.Itoa(max(request.Limit, -1))}, selection...)
+	err = handoff.WithDbt(ctx, s, arguments, func(cmd *exec.Cmd, _ string) error {
 		printed, err := cmd.CombinedOutput()
 		if err != nil {
 			return fmt.Errorf("dbt show: %w\n%s", err, bytes.TrimSpace(printed))
 		}
 		if table, err = parseDbtRows(string(printed)); err == nil {
-			table.Notice = fmt.Sprintf("Runnel has no driver for %s, so these rows are from %s, which runs macros unchecked", r.Snapshot.Project.Target.Adapter, cmd.Path)
+			table.Notice = fmt.Sprintf("Runnel has no driver for %s, so these rows are from %s, which runs macros unchecked", s.Project.Target.Adapter, cmd.Path)
 		}
 		return err
 	})

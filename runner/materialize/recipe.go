@@ -1,4 +1,4 @@
-package runner
+package materialize
 
 import (
 	"cmp"
@@ -13,47 +13,16 @@ import (
 	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/cursor"
 	"runnel/runner/duration"
+	"runnel/runner/outcome"
 	"runnel/runner/write"
 )
 
-// The ways to build a node: dbt's materializations, and ours for sources.
-const (
-	view        = "view"
-	table       = "table"
-	incremental = "incremental"
-	ephemeral   = "ephemeral"
-	versioned   = "snapshot"
-	seeded      = "seed"
-	imported    = "import"
-)
-
-// materialization is how a node is built, or "" for one that has no relation of ours.
-func materialization(node *snapshot.Node) string {
-	switch {
-	case node.Kind == project.Model:
-		return node.Config().Materialized()
-	case node.Kind == project.Seed:
-		return seeded
-	case node.Kind == project.Snapshot:
-		return versioned
-	case node.Kind == project.Source && node.Config().Own("import") != nil:
-		return imported
-	}
-	return ""
-}
-
-// IsWritten reports whether a build gives the node a table or a view.
-func IsWritten(node *snapshot.Node) bool {
-	how := materialization(node)
-	return how != "" && how != ephemeral
-}
-
 // recipe is the settings of an incremental model or a snapshot, checked.
-type recipe struct {
+type Recipe struct {
 	change write.Change
-	// cursor is nil without one. inputs are the nodes of its inputs, by name.
-	cursor *cursor.Spec
-	inputs map[string]*snapshot.Node
+	// Cursor is nil without one. Inputs are the nodes of its inputs, by name.
+	Cursor *cursor.Spec
+	Inputs map[string]*snapshot.Node
 	// After a change to the query, replayAll rebuilds the table, and replay runs that much of it again.
 	replayAll bool
 	replay    duration.Period
@@ -64,45 +33,46 @@ type recipe struct {
 // unsupportedKeys change what is built, in ways that we have not got.
 var unsupportedKeys = []string{"historical_input", "observed_at", "migrate_from", "dynamic_columns"}
 
-func readRecipe(s *snapshot.Snapshot, node *snapshot.Node) (*recipe, *Failure) {
-	if !IsWritten(node) {
+// ReadRecipe checks the settings of a node. It gives nothing for one that is not written.
+func ReadRecipe(s *snapshot.Snapshot, node *snapshot.Node) (*Recipe, *outcome.Failure) {
+	if !node.IsWritten() {
 		return nil, nil
 	}
 	if failure := checkSupport(s, node); failure != nil {
 		return nil, failure
 	}
-	r := &recipe{}
+	r := &Recipe{}
 	var err error
-	switch materialization(node) {
-	case incremental:
+	switch node.Materialization() {
+	case project.AsIncremental:
 		err = r.readIncremental(s, node)
-	case versioned:
+	case project.AsSnapshot:
 		r.versions, err = readVersions(node)
 	}
-	var failure *Failure
+	var failure *outcome.Failure
 	if bad := (*cursor.SettingError)(nil); errors.As(err, &bad) {
-		return nil, failAtKey(node, bad.Key, diag.BadValue, "%v", bad)
+		return nil, outcome.FailAtKey(node, bad.Key, diag.BadValue, "%v", bad)
 	} else if errors.As(err, &failure) {
 		return nil, failure
 	}
 	return r, nil
 }
 
-func unsupported(node *snapshot.Node, key, what string) *Failure {
-	return failAtKey(node, key, diag.Unsupported, "Runnel can't build '%s': it does not support %s", node.DisplayName(), what)
+func unsupported(node *snapshot.Node, key, what string) *outcome.Failure {
+	return outcome.FailAtKey(node, key, diag.Unsupported, "Runnel can't build '%s': it does not support %s", node.DisplayName(), what)
 }
 
-func checkSupport(s *snapshot.Snapshot, node *snapshot.Node) *Failure {
-	how, config := materialization(node), node.Config()
+func checkSupport(s *snapshot.Snapshot, node *snapshot.Node) *outcome.Failure {
+	how, config := node.Materialization(), node.Config()
 	switch {
 	case node.Python:
 		return unsupported(node, "", "Python models")
 	case len(config.Unsupported()) > 0:
 		return unsupported(node, "", strings.Join(config.Unsupported(), ", "))
-	case node.Kind == project.Model && !slices.Contains([]string{view, table, incremental, versioned}, how):
-		return unsupported(node, "materialized", "the materialization '"+how+"'")
+	case node.Kind == project.Model && !slices.Contains([]project.Materialization{project.AsView, project.AsTable, project.AsIncremental, project.AsSnapshot}, how):
+		return unsupported(node, "materialized", "the materialization '"+string(how)+"'")
 	case overridesMaterialization(s, how):
-		return unsupported(node, "materialized", "the project's own version of the materialization '"+how+"'")
+		return unsupported(node, "materialized", "the project's own version of the materialization '"+string(how)+"'")
 	case s.Project.Dialect == trino.Dialect && len(config.Map.Map("properties")) > 0:
 		return unsupported(node, "properties", "table properties")
 	}
@@ -114,16 +84,16 @@ func checkSupport(s *snapshot.Snapshot, node *snapshot.Node) *Failure {
 	return nil
 }
 
-func overridesMaterialization(s *snapshot.Snapshot, how string) bool {
+func overridesMaterialization(s *snapshot.Snapshot, how project.Materialization) bool {
 	root := s.Project.Root()
 	return slices.ContainsFunc([]string{"default", s.Project.Target.Adapter}, func(adapter string) bool {
-		return s.Macros.Find(root, root.Name, "materialization_"+how+"_"+adapter) != nil
+		return s.Macros.Find(root, root.Name, "materialization_"+string(how)+"_"+adapter) != nil
 	})
 }
 
-func (r *recipe) readIncremental(s *snapshot.Snapshot, node *snapshot.Node) (err error) {
+func (r *Recipe) readIncremental(s *snapshot.Snapshot, node *snapshot.Node) (err error) {
 	config := node.Config()
-	if r.cursor, err = cursor.Read(config); err != nil {
+	if r.Cursor, err = cursor.Read(config); err != nil {
 		return err
 	}
 	r.change = write.Change{
@@ -143,17 +113,17 @@ func (r *recipe) readIncremental(s *snapshot.Snapshot, node *snapshot.Node) (err
 	if !slices.Contains(modes, r.change.OnSchemaChange) {
 		return &cursor.SettingError{Key: "on_schema_change", Problem: "use one of " + strings.Join(modes, ", ")}
 	}
-	if err := cmp.Or(r.readStrategy(s, node), r.readReplay(config)); err != nil || r.cursor == nil {
+	if err := cmp.Or(r.readStrategy(s, node), r.readReplay(config)); err != nil || r.Cursor == nil {
 		return err
 	}
 	return r.readInputs(s, node)
 }
 
-func (r *recipe) readStrategy(s *snapshot.Snapshot, node *snapshot.Node) error {
+func (r *Recipe) readStrategy(s *snapshot.Snapshot, node *snapshot.Node) error {
 	config := node.Config()
 	switch strategy := cmp.Or(data.String(config.Own("incremental_strategy")), "default"); strategy {
 	case "default":
-		if r.change.Strategy = write.DeleteInsert; s.Project.Dialect == trino.Dialect && r.cursor == nil {
+		if r.change.Strategy = write.DeleteInsert; s.Project.Dialect == trino.Dialect && r.Cursor == nil {
 			r.change.Strategy = write.Append // As dbt-trino does.
 		}
 	case "append":
@@ -161,7 +131,7 @@ func (r *recipe) readStrategy(s *snapshot.Snapshot, node *snapshot.Node) error {
 	case "delete_insert", "delete+insert", "microbatch":
 		r.change.Strategy = write.DeleteInsert
 	case "merge":
-		if r.change.Strategy = write.Merge; r.cursor != nil && len(r.change.Keys) == 0 {
+		if r.change.Strategy = write.Merge; r.Cursor != nil && len(r.change.Keys) == 0 {
 			return &cursor.SettingError{Key: "incremental_strategy", Problem: "merge needs a unique_key"}
 		}
 		for _, key := range []string{"merge_clauses", "merge_update_condition", "merge_insert_condition", "merge_update_set_expressions"} {
@@ -172,13 +142,13 @@ func (r *recipe) readStrategy(s *snapshot.Snapshot, node *snapshot.Node) error {
 	default:
 		return unsupported(node, "incremental_strategy", "the incremental strategy '"+strategy+"'")
 	}
-	if r.change.Strategy == write.Append && r.cursor == nil {
+	if r.change.Strategy == write.Append && r.Cursor == nil {
 		r.change.Keys = nil
 	}
 	return nil
 }
 
-func (r *recipe) readReplay(config project.Config) (err error) {
+func (r *Recipe) readReplay(config project.Config) (err error) {
 	written := data.String(config.Own("replay_on_change"))
 	length, bounded := strings.CutPrefix(written, "bounded-")
 	switch {
@@ -186,10 +156,10 @@ func (r *recipe) readReplay(config project.Config) (err error) {
 		r.replayAll = written == "full"
 	case !bounded:
 		err = errors.New("use forward, full, or a length like bounded-14d")
-	case r.cursor == nil:
+	case r.Cursor == nil:
 		err = errors.New("a bounded replay needs a cursor")
 	default:
-		r.replay, err = r.cursor.Scale.ParsePeriod(length)
+		r.replay, err = r.Cursor.Scale.ParsePeriod(length)
 	}
 	if err != nil {
 		return &cursor.SettingError{Key: "replay_on_change", Problem: err.Error()}
@@ -198,8 +168,8 @@ func (r *recipe) readReplay(config project.Config) (err error) {
 }
 
 // readInputs finds the nodes of the cursor's inputs, and the inputs themselves where they go without saying.
-func (r *recipe) readInputs(s *snapshot.Snapshot, node *snapshot.Node) error {
-	parents, spec := s.Lookup(node.Parents), r.cursor
+func (r *Recipe) readInputs(s *snapshot.Snapshot, node *snapshot.Node) error {
+	parents, spec := s.Lookup(node.Parents), r.Cursor
 	switch {
 	case node.Config().Own("cursor") == nil:
 		for _, parent := range parents {
@@ -212,7 +182,7 @@ func (r *recipe) readInputs(s *snapshot.Snapshot, node *snapshot.Node) error {
 	case len(spec.Inputs) == 0 && !spec.Clock:
 		return &cursor.SettingError{Key: "cursor", Problem: "unless the model reads exactly one input, cursor_inputs must name the inputs and their columns"}
 	}
-	r.inputs = map[string]*snapshot.Node{}
+	r.Inputs = map[string]*snapshot.Node{}
 	for _, input := range spec.Inputs {
 		named := func(name func(*snapshot.Node) string) []*snapshot.Node {
 			return slices.DeleteFunc(slices.Clone(parents), func(parent *snapshot.Node) bool { return name(parent) != input.Name })
@@ -226,38 +196,7 @@ func (r *recipe) readInputs(s *snapshot.Snapshot, node *snapshot.Node) error {
 		} else if len(found) > 1 {
 			return &cursor.SettingError{Key: "cursor_inputs", Problem: "'" + input.Name + "' names several inputs; write it like '" + found[0].DisplayName() + "'"}
 		}
-		r.inputs[input.Name] = found[0]
+		r.Inputs[input.Name] = found[0]
 	}
 	return nil
-}
-
-func readVersions(node *snapshot.Node) (write.Versions, error) {
-	config := node.Config()
-	column := func(usual string) string {
-		return cmp.Or(config.Map.Map("snapshot_meta_column_names").String(usual), usual)
-	}
-	v := write.Versions{
-		Keys: config.Strings("unique_key"), UpdatedAt: config.String("updated_at"), ValidToCurrent: config.String("dbt_valid_to_current"),
-		HardDeletes: cmp.Or(config.String("hard_deletes"), write.Ignore),
-		ID:          column("dbt_scd_id"), Updated: column("dbt_updated_at"), Deleted: column("dbt_is_deleted"),
-		ValidFrom: column("dbt_valid_from"), ValidTo: column("dbt_valid_to"),
-	}
-	if config.Bool("invalidate_hard_deletes", false) {
-		v.HardDeletes = write.Invalidate
-	}
-	strategy := config.String("strategy")
-	if strategy == "check" {
-		v.Compare = config.Strings("check_cols")
-	}
-	switch {
-	case strategy != "" && strategy != "check" && strategy != "timestamp":
-		return v, unsupported(node, "strategy", "the snapshot strategy '"+strategy+"'")
-	case len(v.Keys) == 0:
-		return v, &cursor.SettingError{Key: "unique_key", Problem: "a snapshot needs the key of its rows"}
-	case len(v.Compare) == 0 && (strategy != "timestamp" || v.UpdatedAt == ""):
-		return v, &cursor.SettingError{Key: "strategy", Problem: "use timestamp with updated_at, or check with check_cols"}
-	case !slices.Contains([]string{write.Ignore, write.Invalidate, write.NewRecord}, v.HardDeletes):
-		return v, &cursor.SettingError{Key: "hard_deletes", Problem: "use one of ignore, invalidate, new_record"}
-	}
-	return v, nil
 }

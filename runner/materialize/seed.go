@@ -1,4 +1,4 @@
-package runner
+package materialize
 
 import (
 	"context"
@@ -8,63 +8,64 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/seed"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 	"runnel/runner/write"
 )
 
 // seed reads the file twice, so that every row has a say in the types and none is held in memory.
-func (w *work) seed(ctx context.Context) error {
-	scanned, err := w.scanSeed(ctx)
+func (a *Asset) seed(ctx context.Context) error {
+	scanned, err := a.scanSeed(ctx)
 	if err != nil {
 		return err
 	}
 	columns := make([]engine.Column, len(scanned.Columns))
 	for i, column := range scanned.Columns {
-		columns[i] = engine.Column{Name: w.DB.Dialect.Stored(column.Name, w.node.Config().Bool("quote_columns", true)), Type: column.Type}
+		columns[i] = engine.Column{Name: a.DB.Dialect.Stored(column.Name, a.Node.Config().Bool("quote_columns", true)), Type: column.Type}
 	}
-	if err := w.checkUnquoted(ctx, columns); err != nil {
+	if err := a.checkUnquoted(ctx, columns); err != nil {
 		return err
 	}
-	w.result.Message = "seed"
-	return w.commit(ctx, step{}, func(destination *write.Table) error {
+	a.Result.Message = "seed"
+	return a.commit(ctx, step{}, func(destination *write.Table) error {
 		return destination.Replace(ctx, func(staged project.Relation) (int64, error) {
-			if err := w.session.CreateTable(ctx, staged, columns); err != nil {
+			if err := a.Session.CreateTable(ctx, staged, columns); err != nil {
 				return 0, err
 			}
-			return w.session.Load(ctx, staged, columns, w.seedRows(scanned))
+			return a.Session.Load(ctx, staged, columns, a.seedRows(scanned))
 		})
 	})
 }
 
 // checkUnquoted fails, as dbt does, when quote_columns is off and the engine takes a column's name only in quotes.
-func (w *work) checkUnquoted(ctx context.Context, columns []engine.Column) error {
+func (a *Asset) checkUnquoted(ctx context.Context, columns []engine.Column) error {
 	for _, column := range columns {
-		if w.node.Config().Bool("quote_columns", true) || !w.DB.Dialect.Reserved(column.Name) {
+		if a.Node.Config().Bool("quote_columns", true) || !a.DB.Dialect.Reserved(column.Name) {
 			continue
 		}
-		if _, err := w.session.Describe(ctx, "with named ("+column.Name+") as (select 1) select * from named"); err != nil {
-			return failAt(w.node, diag.SeedFormat, "The column '%s' is a reserved word of %s, and quote_columns is false; set it to true", column.Name, w.DB.Dialect.Title)
+		if _, err := a.Session.Describe(ctx, "with named ("+column.Name+") as (select 1) select * from named"); err != nil {
+			return outcome.FailAt(a.Node, diag.SeedFormat, "The column '%s' is a reserved word of %s, and quote_columns is false; set it to true", column.Name, a.DB.Dialect.Title)
 		}
 	}
 	return nil
 }
 
-func (w *work) scanSeed(ctx context.Context) (*seed.Table, error) {
-	file, err := w.Snapshot.Files.Open(w.node.File())
+func (a *Asset) scanSeed(ctx context.Context) (*seed.Table, error) {
+	file, err := a.Snapshot.Files.Open(a.Node.File())
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // Closing the file is what stops a long scan.
-	scanned, found := seed.Scan(file, w.node.Resource, w.node.Config(), w.DB.Dialect)
-	if problems := errorsAmong(found); len(problems) > 0 {
-		return nil, failureOf(problems...)
+	scanned, found := seed.Scan(file, a.Node.Resource, a.Node.Config(), a.DB.Dialect)
+	if problems := outcome.ErrorsAmong(found); len(problems) > 0 {
+		return nil, outcome.FailureOf(problems...)
 	}
 	if len(scanned.Columns) == 0 {
-		return nil, failAt(w.node, diag.EmptySeed, "The seed '%s' has no header, so its table was left as it is", w.node.Name)
+		return nil, outcome.FailAt(a.Node, diag.EmptySeed, "The seed '%s' has no header, so its table was left as it is", a.Node.Name)
 	}
 	for _, d := range found {
 		if d.Severity == diag.Warning {
-			w.warn(d.Message)
+			a.Warn(d.Message)
 		}
 	}
 	return scanned, nil
@@ -72,9 +73,9 @@ func (w *work) scanSeed(ctx context.Context) (*seed.Table, error) {
 
 var errEnoughRows = errors.New("no more rows are wanted")
 
-func (w *work) seedRows(scanned *seed.Table) engine.RowSource {
+func (a *Asset) seedRows(scanned *seed.Table) engine.RowSource {
 	return func(yield func([]any, error) bool) {
-		file, err := w.Snapshot.Files.Open(w.node.File())
+		file, err := a.Snapshot.Files.Open(a.Node.File())
 		if err != nil {
 			yield(nil, err)
 			return

@@ -1,4 +1,4 @@
-package runner
+package attempt
 
 import (
 	"context"
@@ -12,7 +12,6 @@ import (
 	"runnel/analysis/template/render"
 	"runnel/runner/engine"
 	"runnel/runner/standin"
-	"runnel/runner/write"
 )
 
 // warehouse answers a template's questions from a session.
@@ -111,7 +110,7 @@ func withoutTransactions(statements string, session *engine.Session) (string, er
 	for _, span := range syntax.Split(statements, session.Dialect.Grammar) {
 		words := strings.Fields(strings.ToLower(span.In(statements)))
 		if (words[0] == "rollback" || words[0] == "abort") && !slices.Contains(words, "to") {
-			return "", write.Refusal("a hook or a template can't run ROLLBACK, because Runnel begins and ends the transactions")
+			return "", engine.Refusal("a hook or a template can't run ROLLBACK, because Runnel begins and ends the transactions")
 		}
 		if len(words) > 2 || !slices.Contains([]string{"begin", "commit", "end", "start"}, words[0]) {
 			others = true

@@ -1,4 +1,5 @@
-package runner
+// Package outcome is how the work on a node ended: its result, or the failure and its places in the project.
+package outcome
 
 import (
 	"context"
@@ -9,6 +10,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/runner/history"
 	"runnel/runner/schedule"
 )
 
@@ -50,7 +52,8 @@ type Result struct {
 	// Fingerprint is set when the node's table or view was written.
 	Fingerprint string `json:"-"`
 
-	err error
+	// Err is the cause of an error or a cancellation, as the scheduler wants it.
+	Err error `json:"-"`
 }
 
 // Report is the outcome of a build or a test run.
@@ -75,7 +78,8 @@ func (s Summary) String() string {
 // Failed reports whether anything failed or was cancelled.
 func (r *Report) Failed() bool { return r.Summary.Error+r.Summary.Skip > 0 }
 
-func (r *Report) add(result *Result) {
+// Add counts a result.
+func (r *Report) Add(result *Result) {
 	r.Results = append(r.Results, result)
 	switch {
 	case result.Status == Error:
@@ -89,27 +93,60 @@ func (r *Report) add(result *Result) {
 	}
 }
 
-func isTest(kind project.Kind) bool { return kind == project.Test || kind == project.UnitTest }
-
-func newResult(node *snapshot.Node) *Result {
+// NewResult is a success until it is told otherwise.
+func NewResult(node *snapshot.Node) *Result {
 	return &Result{
 		Name: node.DisplayName(), ResourceType: node.Kind, UniqueID: node.UniqueID(), Node: node,
 		Status: Success, Warnings: []string{}, EmptyCursorInputs: []string{},
 	}
 }
 
-func (r *Result) fail(failure *Failure) {
-	r.Status, r.Code, r.Message, r.err = Error, failure.Code, failure.Message, failure
+// Skip is the result of a node that was not tried.
+func Skip(node *snapshot.Node, because string) *Result {
+	result := NewResult(node)
+	result.Status, result.Message = Skipped, because
+	return result
+}
+
+// Fail makes the result an error.
+func (r *Result) Fail(failure *Failure) {
+	r.Status, r.Code, r.Message, r.Err = Error, failure.Code, failure.Message, failure
 	r.Diagnostics, r.MissingUpstream, r.Rows = failure.Diagnostics, failure.MissingUpstream, 0
-	if failure.final {
-		r.err = schedule.Permanent(failure)
+	if failure.Final {
+		r.Err = schedule.Permanent(failure)
 	}
 }
 
-func (r *Result) cancel(cause error) {
-	r.Status, r.Code, r.Message, r.err = Cancelled, "", cause.Error(), cause
+// Cancel makes the result that of interrupted work.
+func (r *Result) Cancel(cause error) {
+	r.Status, r.Code, r.Message, r.Err = Cancelled, "", cause.Error(), cause
 	r.Diagnostics, r.MissingUpstream, r.Rows = nil, nil, 0
 	if errors.Is(cause, context.Canceled) {
 		r.Message = "interrupted"
+	}
+}
+
+// DbtStatus is the result's status in the words of dbt, which on-run-end hooks expect.
+func (r *Result) DbtStatus() string {
+	switch {
+	case r.Status == Cancelled:
+		return string(Skipped)
+	case !r.ResourceType.IsTest() || r.Status == Skipped:
+		return string(r.Status)
+	case r.Status == Success && len(r.Warnings) > 0:
+		return "warn"
+	case r.Status == Success:
+		return "pass"
+	case r.Code == diag.TestFailed:
+		return "fail"
+	}
+	return string(Error)
+}
+
+// Entry is the result as the local history keeps it.
+func (r *Result) Entry() history.Entry {
+	return history.Entry{
+		Node: r.UniqueID, Status: string(r.Status), Message: r.Message, Started: r.Started,
+		Duration: time.Duration(r.Seconds * float64(time.Second)), Rows: r.Rows, Fingerprint: r.Fingerprint,
 	}
 }

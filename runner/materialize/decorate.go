@@ -1,4 +1,4 @@
-package runner
+package materialize
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/postgres"
 	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/dialect/trino"
@@ -14,27 +15,27 @@ import (
 )
 
 // decorate gives a new table or view its grants, indexes and comments, where the engine has such things.
-func (w *work) decorate(ctx context.Context) error {
-	kind, name := engine.Table, w.DB.Name(w.node.Relation())
-	if materialization(w.node) == view {
+func (a *Asset) decorate(ctx context.Context) error {
+	kind, name := engine.Table, a.DB.Name(a.Node.Relation())
+	if a.Node.Materialization() == project.AsView {
 		kind = engine.View
 	}
-	statements := w.grants(name)
-	if kind == engine.Table && w.DB.Dialect == postgres.Dialect {
-		statements = append(statements, w.indexes(name)...)
+	statements := a.grants(name)
+	if kind == engine.Table && a.DB.Dialect == postgres.Dialect {
+		statements = append(statements, a.indexes(name)...)
 	}
-	comments, err := w.comments(ctx, kind, name)
+	comments, err := a.comments(ctx, kind, name)
 	if err != nil {
 		return err
 	}
-	return w.session.ExecAll(ctx, append(statements, comments...)...)
+	return a.Session.ExecAll(ctx, append(statements, comments...)...)
 }
 
-func (w *work) grants(name string) (statements []string) {
-	if w.DB.Dialect != postgres.Dialect && w.DB.Dialect != trino.Dialect {
+func (a *Asset) grants(name string) (statements []string) {
+	if a.DB.Dialect != postgres.Dialect && a.DB.Dialect != trino.Dialect {
 		return nil // An embedded engine has no users.
 	}
-	for _, grant := range w.node.Config().Map.Map("grants") {
+	for _, grant := range a.Node.Config().Map.Map("grants") {
 		for _, grantee := range data.Strings(grant.Value) {
 			statements = append(statements, fmt.Sprintf("grant %s on %s to %s", strings.TrimPrefix(grant.Key, "+"), name, grantee))
 		}
@@ -42,8 +43,8 @@ func (w *work) grants(name string) (statements []string) {
 	return statements
 }
 
-func (w *work) indexes(name string) (statements []string) {
-	for _, written := range data.List(w.node.Config().Get("indexes")) {
+func (a *Asset) indexes(name string) (statements []string) {
+	for _, written := range data.List(a.Node.Config().Get("indexes")) {
 		index, _ := written.(data.Map)
 		unique, method := "", ""
 		if index.Bool("unique", false) {
@@ -57,20 +58,20 @@ func (w *work) indexes(name string) (statements []string) {
 	return statements
 }
 
-func (w *work) comments(ctx context.Context, kind engine.Kind, name string) (statements []string, err error) {
-	persist, d := w.node.Config().Map.Map("persist_docs"), w.DB.Dialect
+func (a *Asset) comments(ctx context.Context, kind engine.Kind, name string) (statements []string, err error) {
+	persist, d := a.Node.Config().Map.Map("persist_docs"), a.DB.Dialect
 	if d == sqlite.Dialect {
 		return nil, nil
 	}
-	if description := w.Snapshot.Describe(w.node.Package, w.node.Properties.Description); description != "" && persist.Bool("relation", false) {
+	if description := a.Snapshot.Describe(a.Node.Package, a.Node.Properties.Description); description != "" && persist.Bool("relation", false) {
 		statements = append(statements, fmt.Sprintf("comment on %s %s is %s", kind, name, d.QuoteString(description)))
 	}
 	if !persist.Bool("columns", false) {
 		return statements, nil
 	}
-	columns, err := w.session.Columns(ctx, w.node.Relation())
-	for _, declared := range w.node.Properties.Columns {
-		description := w.Snapshot.Describe(w.node.Package, declared.Description)
+	columns, err := a.Session.Columns(ctx, a.Node.Relation())
+	for _, declared := range a.Node.Properties.Columns {
+		description := a.Snapshot.Describe(a.Node.Package, declared.Description)
 		if column, exists := write.Find(columns, declared.Name); exists && description != "" {
 			statements = append(statements, fmt.Sprintf("comment on column %s.%s is %s", name, d.QuoteIdent(column.Name), d.QuoteString(description)))
 		}

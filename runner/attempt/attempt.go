@@ -1,0 +1,96 @@
+// Package attempt is what every kind of work on a node needs: rendering it against a live session, running its hooks,
+// and leading an engine's error back to the template.
+package attempt
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
+	"runnel/runner/engine"
+	"runnel/runner/outcome"
+)
+
+// Invocation is what all the attempts of one command share. It does not change once they start.
+type Invocation struct {
+	Snapshot *snapshot.Snapshot
+	DB       *engine.Database
+	// Command is what templates are told is running, and ID tells this run from all others.
+	Command, ID string
+	Started     time.Time
+	FullRefresh bool
+	// Selected is what templates see as selected_resources.
+	Selected []any
+	// Notice tells the user something. It is safe from any goroutine.
+	Notice func(message string)
+}
+
+// NewInvocation starts a command now. It is not connected yet.
+func NewInvocation(s *snapshot.Snapshot, command string) *Invocation {
+	return &Invocation{Snapshot: s, Command: command, ID: uuid.NewString(), Started: time.Now().UTC(), Notice: func(string) {}}
+}
+
+// Connect opens the target. The caller must close DB.
+func (i *Invocation) Connect(ctx context.Context, open engine.Opener, readOnly bool) (err error) {
+	target := i.Snapshot.Project.Target
+	if target.Problem != "" {
+		return errors.New(target.Problem)
+	}
+	i.DB, err = open(ctx, target, engine.Options{Root: i.Snapshot.Root, ReadOnly: readOnly, Waiting: i.Notice, Warn: i.Notice})
+	return err
+}
+
+// WithSession lends a session of its own to one piece of work.
+func (i *Invocation) WithSession(ctx context.Context, use func(*engine.Session) error) error {
+	session, err := i.DB.Session(ctx)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return use(session)
+}
+
+// Attempt is one try at one node.
+type Attempt struct {
+	*Invocation
+	Session *engine.Session
+	Node    *snapshot.Node
+	Result  *outcome.Result
+	// IsIncremental is the answer that templates get.
+	IsIncremental bool
+	// RanStatements says that a hook or a template has used the session, and may have changed its settings.
+	RanStatements bool
+	// rendered is all the SQL that was sent, to find the places of errors.
+	rendered []*render.Output
+}
+
+// Attempt begins a try at a node.
+func (i *Invocation) Attempt(session *engine.Session, node *snapshot.Node) *Attempt {
+	return &Attempt{Invocation: i, Session: session, Node: node, Result: outcome.NewResult(node)}
+}
+
+// Settle runs a step and makes the result of its end.
+func (a *Attempt) Settle(ctx context.Context, step func(context.Context) error) *outcome.Result {
+	a.Result.Started, a.Result.Attempts = time.Now(), 1
+	if err := step(ctx); err != nil && ctx.Err() != nil {
+		a.Result.Cancel(context.Cause(ctx))
+	} else if err != nil {
+		a.Result.Fail(a.Explain(ctx, err))
+	}
+	a.Result.Seconds = time.Since(a.Result.Started).Seconds()
+	return a.Result
+}
+
+// Warn adds to the warnings of the result, each once.
+func (a *Attempt) Warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(a.Result.Warnings, warning) {
+			a.Result.Warnings = append(a.Result.Warnings, warning)
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package materialize
+
+import (
+	"context"
+	"slices"
+
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
+	"runnel/runner/attempt"
+	"runnel/runner/state"
+	"runnel/runner/verify"
+	"runnel/runner/write"
+)
+
+// step is one change that readers get to see. A microbatch model takes several, and every other node one.
+type step struct {
+	// amends says that the change is to the rows of the table in place.
+	amends bool
+	// The pre-hooks run in the first step. The post-hooks run in the last, which records the build.
+	notFirst, notLast bool
+}
+
+// change prepares a table's new contents, and publishes them through the table's Commit.
+type change func(*write.Table) error
+
+// commit makes a change, together with the node's hooks, its gating tests and its record.
+func (a *Asset) commit(ctx context.Context, s step, apply change) error {
+	if !s.notFirst {
+		if err := a.RunHooks(ctx, attempt.PreHook, false); err != nil {
+			return err
+		}
+	}
+	strategy := a.commitInOneTransaction
+	// Stored failures must outlive the rollback that they cause, so their tests can't run in the transaction.
+	if !a.DB.Transactions || slices.ContainsFunc(a.gates(), verify.StoresFailures) {
+		strategy = a.commitAfterStaging
+	}
+	destination := &write.Table{Session: a.Session, Destination: a.Node.Relation()}
+	if err := strategy(ctx, s, destination, apply); err != nil {
+		return err
+	}
+	a.Result.Rows += destination.Rows
+	a.Warn(destination.Warnings...)
+	if s.notLast {
+		return nil
+	}
+	a.Result.Fingerprint = a.Sums.Of(ctx, a.Snapshot, a.Node).All
+	a.OnBuilt()
+	return a.RunHooks(ctx, attempt.PostHook, false)
+}
+
+// commitInOneTransaction commits the hooks, the change, the tests and the record, or none of them.
+func (a *Asset) commitInOneTransaction(ctx context.Context, s step, destination *write.Table, apply change) error {
+	// In place, tests see just what readers will. But where a swap locks readers out, they would wait all that time.
+	hasPostHooks := len(render.Hooks(a.Node.Config(), attempt.PostHook)) > 0
+	testsInPlace := s.amends || !a.DB.SwapBlocksReaders || hasPostHooks
+	if !testsInPlace {
+		a.testBeforePublishing(ctx, destination)
+	}
+	destination.Commit = func(publish func() error) error {
+		if err := a.publish(ctx, s, destination, publish); err != nil || !testsInPlace {
+			return err
+		}
+		return a.Gates.Check(ctx, a.Attempt, a.gates(), nil)
+	}
+	return a.transact(ctx, s, func() error { return a.prepare(ctx, s, destination, apply) })
+}
+
+// commitAfterStaging lets the tests see a copy. Only publishing it, and what follows, is in a transaction.
+func (a *Asset) commitAfterStaging(ctx context.Context, s step, destination *write.Table, apply change) error {
+	a.testBeforePublishing(ctx, destination)
+	destination.Commit = func(publish func() error) error {
+		return a.transact(ctx, s, func() error { return a.publish(ctx, s, destination, publish) })
+	}
+	return a.prepare(ctx, s, destination, apply)
+}
+
+// gates are the tests that must pass before the node's table is published. A view is tested afterwards.
+func (a *Asset) gates() []*snapshot.Node {
+	if a.Node.Materialization() == project.AsView {
+		return nil
+	}
+	return a.Gates.Of(a.Node)
+}
+
+func (a *Asset) testBeforePublishing(ctx context.Context, destination *write.Table) {
+	if gates := a.gates(); len(gates) > 0 {
+		destination.Check = func(staged project.Relation) error { return a.Gates.Check(ctx, a.Attempt, gates, &staged) }
+	}
+}
+
+// prepare runs what comes before a change, and then the change.
+func (a *Asset) prepare(ctx context.Context, s step, destination *write.Table, apply change) error {
+	if !s.notFirst {
+		if err := a.RunHooks(ctx, attempt.PreHook, true); err != nil {
+			return err
+		}
+	}
+	if err := a.RunHeader(ctx); err != nil {
+		return err
+	}
+	return apply(destination)
+}
+
+// publish runs the statements that readers will see, and what comes after them.
+func (a *Asset) publish(ctx context.Context, s step, destination *write.Table, statements func() error) error {
+	if err := statements(); err != nil {
+		return err
+	}
+	if destination.Replaced || a.Node.Materialization() == project.AsView {
+		if err := a.decorate(ctx); err != nil {
+			return err
+		}
+	}
+	if s.notLast {
+		return nil
+	}
+	return a.RunHooks(ctx, attempt.PostHook, true)
+}
+
+// transact runs part of a step in a transaction, which in the last step also records the build.
+func (a *Asset) transact(ctx context.Context, s step, part func() error) error {
+	// A transaction writes to one database, so the record of a table in another follows it.
+	if s.notLast || a.DB.Stored(a.Node.Relation()).Database != a.DB.Home.Database {
+		if err := a.Session.Transaction(ctx, part); err != nil || s.notLast {
+			return err
+		}
+		part = func() error { return nil }
+	}
+	sum := a.Sums.Of(ctx, a.Snapshot, a.Node)
+	return a.State.Write(ctx, a.Session, state.Key(a.DB, a.Node.Relation()), state.Record{Fingerprint: sum.All, Query: sum.Query}, part)
+}

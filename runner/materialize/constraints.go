@@ -1,0 +1,60 @@
+package materialize
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect/trino"
+	"runnel/runner/engine"
+	"runnel/runner/verify"
+)
+
+func (a *Asset) createByContract(ctx context.Context, table project.Relation, query string) (int64, error) {
+	var names, definitions []string
+	for _, column := range a.Node.Properties.Columns {
+		definition := verify.ColumnName(a.DB, column) + " " + verify.DeclaredType(a.DB, column)
+		for _, constraint := range data.List(column.Extra.Get("constraints")) {
+			definition += " " + a.constraint(constraint)
+		}
+		names, definitions = append(names, verify.ColumnName(a.DB, column)), append(definitions, definition)
+	}
+	for _, constraint := range data.List(a.Node.Config().Get("constraints")) {
+		if clause := a.constraint(constraint); clause != "" {
+			definitions = append(definitions, clause)
+		}
+	}
+	if err := a.Session.ExecAll(ctx, fmt.Sprintf("create table %s (%s)", a.DB.Name(table), strings.Join(definitions, ", "))); err != nil {
+		return 0, err
+	}
+	list := strings.Join(names, ", ")
+	return a.Session.Exec(ctx, fmt.Sprintf("insert into %s (%s) select %[2]s from %s contracted", a.DB.Name(table), list, engine.Subquery(a.DB.Dialect, query)))
+}
+
+// constraint writes one constraint, or warns that it is not enforced and writes nothing.
+// A foreign key never is: it would stop its parent from being rebuilt.
+func (a *Asset) constraint(written any) string {
+	settings, _ := written.(data.Map)
+	kind, expression, columns := settings.String("type"), settings.String("expression"), ""
+	if listed := settings.Strings("columns"); len(listed) > 0 {
+		columns = " (" + strings.Join(listed, ", ") + ")"
+	}
+	switch {
+	case kind == "not_null" && columns == "":
+		return "not null"
+	case a.DB.Dialect == trino.Dialect:
+	case kind == "primary_key" || kind == "unique":
+		return strings.ReplaceAll(kind, "_", " ") + columns
+	case kind == "check":
+		return "check (" + expression + ")"
+	case kind == "custom":
+		return expression
+	}
+	if settings.Bool("warn_unenforced", true) && settings.Bool("warn_unsupported", true) {
+		a.Warn(fmt.Sprintf("the %s constraint is not enforced on %s", cmp.Or(kind, "untyped"), a.DB.Dialect.Title))
+	}
+	return ""
+}

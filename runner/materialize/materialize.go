@@ -1,0 +1,80 @@
+// Package materialize gives a node its table or view, with a file for each way of doing so.
+package materialize
+
+import (
+	"context"
+
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/runner/attempt"
+	"runnel/runner/cursor"
+	"runnel/runner/engine"
+	"runnel/runner/fingerprint"
+	"runnel/runner/state"
+	"runnel/runner/verify"
+)
+
+// Builder is what the assets of one run share.
+type Builder struct {
+	State *state.Store
+	Sums  *fingerprint.Cache
+	Gates *verify.Gates
+	// Cursor is the window that the user asked for.
+	Cursor cursor.Flags
+	// KindAtStart is what a node's relation was before the run, where that is known.
+	KindAtStart func(*snapshot.Node) (kind engine.Kind, known bool)
+	// OnBuilt is called when a build has been recorded.
+	OnBuilt func()
+}
+
+// Asset is one attempt at building a node.
+type Asset struct {
+	*Builder
+	*attempt.Attempt
+	Recipe *Recipe
+	// FromNothing ignores the existing table and builds from nothing.
+	FromNothing bool
+	// needed are the columns that later runs will need the table to have.
+	needed []string
+}
+
+// Asset checks the settings of an attempt's node, which must be one that is written.
+func (b *Builder) Asset(a *attempt.Attempt) (*Asset, error) {
+	recipe, failure := ReadRecipe(a.Snapshot, a.Node)
+	if failure != nil {
+		return nil, failure
+	}
+	return &Asset{Builder: b, Attempt: a, Recipe: recipe}, nil
+}
+
+// Build gives the node its table or view.
+func (a *Asset) Build(ctx context.Context) error {
+	switch a.Node.Materialization() {
+	case project.AsView:
+		return a.view(ctx)
+	case project.AsTable:
+		return a.table(ctx)
+	case project.AsIncremental:
+		return a.incremental(ctx, a.Recipe)
+	case project.AsSnapshot:
+		return a.snapshot(ctx, a.Recipe.versions)
+	case project.AsSeed:
+		return a.seed(ctx)
+	case project.AsImport:
+		return a.importFile(ctx)
+	}
+	return nil
+}
+
+// hasTable reports whether the node has a table now. DuckDB takes long to tell a relation's kind, but not its columns.
+func (a *Asset) hasTable(ctx context.Context) (bool, error) {
+	if a.FromNothing {
+		return false, nil
+	}
+	if kind, known := a.KindAtStart(a.Node); known && (kind == engine.Table || kind == engine.Missing) {
+		columns, err := a.Session.Columns(ctx, a.Node.Relation())
+		return len(columns) > 0, err
+	}
+	kind, err := a.Session.Kind(ctx, a.Node.Relation())
+	return kind == engine.Table, err
+}

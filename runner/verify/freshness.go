@@ -1,0 +1,66 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/snapshot"
+	"runnel/runner/attempt"
+	"runnel/runner/cursor"
+	"runnel/runner/duration"
+	"runnel/runner/outcome"
+)
+
+// HasFreshness reports whether the node is a source with a limit on its age.
+func HasFreshness(node *snapshot.Node) bool {
+	return node.Source != nil && (freshnessLimit(node, "warn_after") > 0 || freshnessLimit(node, "error_after") > 0)
+}
+
+func freshnessLimit(source *snapshot.Node, key string) time.Duration {
+	periods := map[string]time.Duration{"minute": time.Minute, "hour": time.Hour, "day": duration.Day}
+	limit := source.Source.Freshness.Map(key)
+	return time.Duration(limit.Int("count", 0)) * periods[limit.String("period")]
+}
+
+func (c checker) checkFreshness(ctx context.Context) error {
+	query, err := c.newestRowSQL(ctx)
+	if err != nil {
+		return err
+	}
+	cell, err := c.Session.Value(ctx, query)
+	if err != nil {
+		return err
+	}
+	age, finding := time.Duration(1<<63-1), "it has no rows"
+	if cell != nil {
+		newest, err := cursor.Second.PositionOf(cell)
+		if err != nil {
+			return outcome.FailAt(c.Node, diag.BadValue, "The time of the newest row of '%s' can't be read: %v", c.Node.DisplayName(), err)
+		}
+		age = max(time.Since(newest.Time()), 0)
+		finding = fmt.Sprintf("its newest row is %s old", duration.Period{Fixed: age})
+	}
+	if limit := freshnessLimit(c.Node, "error_after"); limit > 0 && age > limit {
+		return outcome.FailAt(c.Node, diag.TestFailed, "'%s' is not fresh: %s, and error_after is %s", c.Node.DisplayName(), finding, duration.Period{Fixed: limit})
+	}
+	if limit := freshnessLimit(c.Node, "warn_after"); limit > 0 && age > limit {
+		c.Warn(fmt.Sprintf("%s, and warn_after is %s", finding, duration.Period{Fixed: limit}))
+	}
+	c.Result.Message = cmp.Or(c.Result.Message, finding)
+	return nil
+}
+
+func (c checker) newestRowSQL(ctx context.Context) (string, error) {
+	if query := c.Node.Config().String("loaded_at_query"); query != "" {
+		return c.Render(ctx, attempt.Rendering{Template: attempt.Setting(c.Node, "loaded_at_query", query)})
+	}
+	source := c.Node.Source
+	if source.LoadedAtField == "" {
+		return "", outcome.FailAt(c.Node, diag.BadValue, "The freshness of '%s' needs loaded_at_field or loaded_at_query", c.Node.DisplayName())
+	}
+	from, err := c.RelationSQL(ctx, c.Node)
+	return fmt.Sprintf("select max(%s) from %s where %s", source.LoadedAtField, from, cmp.Or(source.Freshness.String("filter"), "true")), err
+}

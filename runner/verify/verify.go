@@ -1,0 +1,28 @@
+// Package verify judges data: tests, unit tests, the freshness of sources, and contracts.
+package verify
+
+import (
+	"context"
+
+	"runnel/analysis/project"
+	"runnel/runner/attempt"
+)
+
+// checker is an attempt whose purpose is to judge rows or columns.
+type checker struct{ *attempt.Attempt }
+
+// Test runs a generic or singular test. moved puts a staged table in the place of the one that the test guards.
+func Test(ctx context.Context, a *attempt.Attempt, moved map[project.Relation]project.Relation) error {
+	return checker{a}.test(ctx, moved)
+}
+
+// UnitTest runs a model's query over given rows, and compares what it gives with the expected ones in any order.
+func UnitTest(ctx context.Context, a *attempt.Attempt) error { return checker{a}.unitTest(ctx) }
+
+// Freshness checks how recent the newest row of a source is.
+func Freshness(ctx context.Context, a *attempt.Attempt) error { return checker{a}.checkFreshness(ctx) }
+
+// Contract asks the engine whether a query gives the columns of the node's enforced contract, with their types less sizes.
+func Contract(ctx context.Context, a *attempt.Attempt, query string) error {
+	return checker{a}.checkContract(ctx, query)
+}
