@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/runner"
 	"runnel/runner/engine/all"
+	"runnel/runner/outcome"
 )
 
 func init() {
@@ -114,15 +115,15 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	}
 	shown := newProgress(lines, f.cmd.ErrOrStderr())
 	options.Progress = shown.handle
-	outcome, err := run(f.cmd.Context(), s, options)
+	ended, err := run(f.cmd.Context(), s, options)
 	if shown.close(); err != nil {
 		return explainFailure(f.cmd, s, err)
 	}
-	fmt.Fprint(lines, closingText(s, styleFor(lines), outcome))
+	fmt.Fprint(lines, closingText(s, styleFor(lines), ended))
 	if f.format.isJSON() {
-		err = printJSON(f.cmd, outcome)
+		err = printJSON(f.cmd, ended)
 	}
-	if outcome.Failed() {
+	if ended.Failed() {
 		return cmp.Or(err, errReported)
 	}
 	return err
@@ -139,19 +140,19 @@ func explainFailure(cmd *cobra.Command, s *snapshot.Snapshot, err error) error {
 	return err
 }
 
-func closingText(s *snapshot.Snapshot, style report.Style, outcome *outcome.Report) string {
-	if len(outcome.Results) == 0 {
-		return "Nothing to do.\n" + outcome.Summary.String() + "\n"
+func closingText(s *snapshot.Snapshot, style report.Style, ended *outcome.Report) string {
+	if len(ended.Results) == 0 {
+		return "Nothing to do.\n" + ended.Summary.String() + "\n"
 	}
 	var found []diag.Diagnostic
-	for _, result := range outcome.Results {
+	for _, result := range ended.Results {
 		found = append(found, result.Diagnostics...)
 	}
 	paint := style.Green
-	if outcome.Failed() {
+	if ended.Failed() {
 		paint = style.Red
 	}
-	return "\n" + diagnosticsText(s, style, found) + paint(outcome.Summary.String()) + "\n"
+	return "\n" + diagnosticsText(s, style, found) + paint(ended.Summary.String()) + "\n"
 }
 
 // diagnosticsText leaves out what has no place in a file, such as an error in an inline query.

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
 )
@@ -80,7 +81,7 @@ func portable(s *engine.Session, statement string) string {
 	if s.Untyped {
 		timestamp = "'"
 	}
-	return strings.NewReplacer("$S", s.Home.Schema, "$TIME", s.TypeName(engine.Timestamp), `@"`, timestamp, `"`, "'").Replace(statement)
+	return strings.NewReplacer("$S", s.Home.Schema, "$TIME", s.TypeName(types.Timestamp), `@"`, timestamp, `"`, "'").Replace(statement)
 }
 
 func writeFiles(t *testing.T, root string, files map[string]string) {

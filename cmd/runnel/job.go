@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/runner/engine/all"
 	"runnel/runner/job"
+	"runnel/runner/outcome"
 )
 
 func init() { register(newJobCommand) }
@@ -63,21 +64,21 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	options.Notice = func(message string) { fmt.Fprintln(stderr, report.PrintableLines(message)) }
 	options.Ended = func(result *job.Result) { printJobResult(out, s, result, options.DryRun) }
 	setGarbageRoom(roomForStreaming)
-	outcome, err := job.Run(cmd.Context(), s, options)
+	ended, err := job.Run(cmd.Context(), s, options)
 	if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
 		fmt.Fprint(stderr, report.Diagnostics(s, styleFor(stderr), failure.Diagnostics))
 	}
 	if errors.As(err, &job.UsageError{}) {
 		return usageError{err}
 	}
-	if outcome == nil {
+	if ended == nil {
 		return err
 	}
-	fmt.Fprintf(out, "\n%s\n", outcome.Summary())
+	fmt.Fprintf(out, "\n%s\n", ended.Summary())
 	if asJSON {
-		err = errors.Join(err, printJSON(cmd, outcome))
+		err = errors.Join(err, printJSON(cmd, ended))
 	}
-	if err == nil && outcome.Count(job.Error) > 0 {
+	if err == nil && ended.Count(job.Error) > 0 {
 		return errReported
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -29,7 +30,7 @@ func (w Writer) Extent(ctx context.Context, session *engine.Session, from, colum
 	least, greatest := "min("+position+")", "max("+position+")"
 	if w.Scale != Integer && !w.DB.Untyped {
 		// Windows are written as timestamps with no zone, so they are read as such, whatever the session's zone is.
-		least, greatest = w.DB.Cast(least, w.DB.TypeName(engine.Timestamp)), w.DB.Cast(greatest, w.DB.TypeName(engine.Timestamp))
+		least, greatest = w.DB.Cast(least, w.DB.TypeName(types.Timestamp)), w.DB.Cast(greatest, w.DB.TypeName(types.Timestamp))
 	}
 	_, rows, err := session.Fetch(ctx, fmt.Sprintf("select %s, %s, count(%s) - count(%s) from %s runnel_input", least, greatest, column, position, from), 1)
 	switch {
@@ -50,7 +51,7 @@ func (w Writer) Extent(ctx context.Context, session *engine.Session, from, colum
 
 // PositionOf reads a position from an engine's cell.
 func (s Scale) PositionOf(cell any) (Value, error) {
-	written := engine.Format(cell, engine.Timestamp)
+	written := engine.Format(cell, types.Timestamp)
 	if _, isText := cell.(string); s == Integer && isText {
 		return 0, fmt.Errorf("%q is text, and the cursor is an integer", written)
 	}
@@ -84,7 +85,7 @@ func (w Writer) literal(v Value) string {
 		// Midnight is a bare date, which sorts before every other Columning of that day.
 		return w.DB.Literal(w.Scale.Format(v))
 	}
-	return w.DB.LiteralAs(v.Time(), engine.Timestamp)
+	return w.DB.LiteralAs(v.Time(), types.Timestamp)
 }
 
 // Within writes the condition that a column lies in a window.

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"runnel/analysis/sql/types"
 )
 
 // writeCSV streams rows to a file, quoted as DuckDB's COPY does it: null is nothing, and empty text two quotes.
@@ -23,7 +25,7 @@ func writeCSV(rows *Rows, file File) (written int64, err error) {
 		defer func() { err = cmp.Or(err, compressed.Close()) }()
 		to = compressed
 	}
-	w := newCSVWriter(to, file, ClassesOf(rows.Columns))
+	w := newCSVWriter(to, file, rows.Kinds)
 	if !file.NoHeader {
 		names := make([]any, len(rows.Columns))
 		for i, column := range rows.Columns {
@@ -45,16 +47,16 @@ func writeCSV(rows *Rows, file File) (written int64, err error) {
 
 type csvWriter struct {
 	*bufio.Writer
-	classes                             []Class
+	kinds                               []types.Kind
 	delimiter, quote, newline, specials string
 	escapes                             *strings.Replacer
 }
 
-func newCSVWriter(to io.Writer, file File, classes []Class) *csvWriter {
+func newCSVWriter(to io.Writer, file File, kinds []types.Kind) *csvWriter {
 	quote := cmp.Or(file.Quote, `"`)
 	escape, delimiter := cmp.Or(file.Escape, quote), cmp.Or(file.Delimiter, ",")
 	return &csvWriter{
-		Writer: bufio.NewWriterSize(to, 1<<16), classes: classes, delimiter: delimiter, quote: quote, newline: cmp.Or(file.Newline, "\n"),
+		Writer: bufio.NewWriterSize(to, 1<<16), kinds: kinds, delimiter: delimiter, quote: quote, newline: cmp.Or(file.Newline, "\n"),
 		specials: delimiter + quote + "\r\n", escapes: strings.NewReplacer(quote, escape+quote, escape, escape+escape),
 	}
 }
@@ -64,7 +66,7 @@ func (w *csvWriter) row(cells []any) error {
 		if i > 0 {
 			_, _ = w.WriteString(w.delimiter)
 		}
-		text := Format(cell, w.classes[i])
+		text := Format(cell, w.kinds[i])
 		if _, isFloat := cell.(float64); isFloat && strings.Trim(text, "-0123456789") == "" {
 			text += ".0"
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"runnel/analysis/sql/types"
 )
 
 // surveyDates says of each column of text whether it holds DATE or TIMESTAMP values alone. For one with a date that does
@@ -33,9 +35,9 @@ func (f File) query(ctx context.Context, duck *Session, warn func(string)) (stri
 	var texts, items []string
 	hasSpelled := false
 	for i, column := range columns {
-		item, holds := duck.Dialect.QuoteIdent(column.Name), Format(found[0][i], Text)
+		item, holds := duck.Dialect.QuoteIdent(column.Name), Format(found[0][i], types.Text)
 		example, isSpelled := strings.CutPrefix(holds, spelledMark)
-		isTime := ClassOf(holds) != Other
+		isTime := duck.KindOf(holds) != types.Other
 		if isSpelled || isTime {
 			texts = append(texts, duck.Literal(column.Name)+": 'VARCHAR'")
 		}

@@ -14,6 +14,7 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
 )
 
 // Opener connects to a target. For an adapter with no driver it returns an error that is ErrNoDriver.
@@ -68,8 +69,8 @@ type Traits struct {
 	Begin, BeginReadOnly string
 	// MaxNameLength is the most bytes of a relation's name that the engine keeps, or 0 for any number.
 	MaxNameLength int
-	// Types name the engine's type for each class.
-	Types map[Class]string
+	// Types name the engine's type for each portable kind.
+	Types map[types.Kind]string
 	// BinaryLiteral is a format that makes a literal of hexadecimal digits.
 	BinaryLiteral string
 	// WritingFunctions can write from inside a query, which the engine's own read-only mode does not stop.
@@ -87,8 +88,8 @@ type Driver interface {
 	SchemasSQL(database string) string
 	// Classify fills in what a driver's error says about a statement.
 	Classify(cause error, into *Error)
-	// Value turns a scanned cell into one of the values that Rows documents.
-	Value(cell any, column Column) any
+	// Value turns a scanned cell into one of the values that Rows documents. kind is the column's portable one.
+	Value(cell any, column Column, kind types.Kind) any
 	// CreateSchema and DropSchema are called only when there is something to do.
 	CreateSchema(ctx context.Context, s *Session, schema project.Relation) error
 	DropSchema(ctx context.Context, s *Session, schema project.Relation) error

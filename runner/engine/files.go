@@ -13,6 +13,7 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/types"
 )
 
 // File is a data file on the local disk.
@@ -138,7 +139,7 @@ func (s *Session) Import(ctx context.Context, file File, table project.Relation)
 			return err
 		}
 		for i, column := range columns {
-			columns[i] = Column{s.Dialect.Stored(column.Name, s.Dialect.Spell(column.Name) != column.Name), s.Translate(column.Type)}
+			columns[i] = Column{s.Dialect.Stored(column.Name, s.Dialect.Spell(column.Name) != column.Name), s.Translate(scratch.TypeOf(column.Type))}
 		}
 		if err := s.CreateTable(ctx, table, columns); err != nil {
 			return err
@@ -193,7 +194,7 @@ func (s *Session) Export(ctx context.Context, query string, file File) (exported
 		return writeCSV(rows, file) // It needs no types, so it need not see all the rows first.
 	}
 	err = s.withScratch(ctx, func(scratch *Session) error {
-		copied, err := scratch.receive(ctx, rows, s.Untyped)
+		copied, err := scratch.receive(ctx, rows, &s.Traits)
 		if err == nil {
 			exported, err = scratch.Export(ctx, copied, file)
 		}
@@ -203,10 +204,10 @@ func (s *Session) Export(ctx context.Context, query string, file File) (exported
 }
 
 // receive copies another engine's rows into the scratch database as text, and returns a query for them with types.
-func (s *Session) receive(ctx context.Context, rows *Rows, untyped bool) (string, error) {
+func (s *Session) receive(ctx context.Context, rows *Rows, from *Traits) (string, error) {
 	table, texts := project.Relation{Identifier: "received"}, make([]Column, len(rows.Columns))
 	for i := range texts {
-		texts[i] = Column{fmt.Sprint("c", i), s.TypeName(Text)}
+		texts[i] = Column{fmt.Sprint("c", i), s.TypeName(types.Text)}
 	}
 	if err := s.CreateTable(ctx, table, texts); err != nil {
 		return "", err
@@ -217,7 +218,7 @@ func (s *Session) receive(ctx context.Context, rows *Rows, untyped bool) (string
 	if err := limit(int64(len(texts)) * perColumn); err != nil {
 		return "", err
 	}
-	seen := observe(rows.Columns, untyped)
+	seen := observe(from, rows.Columns)
 	count, err := s.Load(ctx, table, texts, seen.asText(rows.All()))
 	if err = cmp.Or(err, limit(int64(len(texts))*perColumn+seen.bytes()/max(count, 1)*rowsInMemory)); err != nil {
 		return "", err

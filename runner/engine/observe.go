@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"runnel/analysis/sql/types"
 )
 
 // maxDecimalDigits is the precision of DuckDB's, and Parquet's usual, widest decimal.
@@ -13,18 +15,18 @@ const maxDecimalDigits = 38
 // observed is what the values of a column turned out to be. Declared types say too little: SQLite has none for an
 // expression, and PostgreSQL's numeric has no fixed scale.
 type observed struct {
-	declared, class Class
-	settled         bool
-	whole, scale    int
-	bytes           int64
+	declared, kind types.Kind
+	settled        bool
+	whole, scale   int
+	bytes          int64
 }
 
 type observations []observed
 
-func observe(columns []Column, untyped bool) observations {
+func observe(t *Traits, columns []Column) observations {
 	seen := make(observations, len(columns))
-	for i, class := range ClassesOf(columns) {
-		seen[i] = observed{declared: class, class: class, settled: !untyped && class != Other}
+	for i, kind := range t.KindsOf(columns) {
+		seen[i] = observed{declared: kind, kind: kind, settled: !t.Untyped && kind != types.Other}
 	}
 	return seen
 }
@@ -55,50 +57,50 @@ func (seen observations) bytes() (total int64) {
 }
 
 func (o *observed) note(cell any) {
-	class := Text
+	kind := types.Text
 	switch value := cell.(type) {
 	case bool:
-		class = Boolean
+		kind = types.Bool
 	case int64:
-		class = Integer
+		kind = types.BigInt
 		if math.Abs(float64(value)) > 1<<53 {
 			o.whole = maxDecimalDigits // Too large to share a column with floats.
 		}
 	case float64:
-		class = Float
+		kind = types.Double
 	case []byte:
-		class = Binary
+		kind = types.Bytes
 	case Number:
 		whole, fraction, _ := strings.Cut(strings.TrimPrefix(string(value), "-"), ".")
-		class, o.whole, o.scale = Decimal, max(o.whole, len(whole)), max(o.scale, len(fraction))
+		kind, o.whole, o.scale = types.Decimal, max(o.whole, len(whole)), max(o.scale, len(fraction))
 	case time.Time:
-		if class = o.declared; timeLayouts[class] == "" {
-			class = Timestamp
+		if kind = o.declared; timeLayouts[kind] == "" {
+			kind = types.Timestamp
 		}
 	case string:
-		if o.settled && o.class == Time {
-			class = Time
+		if o.settled && o.kind == types.Time {
+			kind = types.Time
 		}
 	}
 	switch {
-	case !o.settled || class == o.class:
-		o.class, o.settled = class, true
-	case min(class, o.class) == Integer && max(class, o.class) == Float:
-		o.class = Float
+	case !o.settled || kind == o.kind:
+		o.kind, o.settled = kind, true
+	case min(kind, o.kind) == types.BigInt && max(kind, o.kind) == types.Double:
+		o.kind = types.Double
 	default:
-		o.class = Text
+		o.kind = types.Text
 	}
 }
 
 // convert writes the expression that gives a column of text its type. What no type holds exactly stays text.
 func (o *observed) convert(t *Traits, name string) string {
 	switch {
-	case o.class == Binary:
+	case o.kind == types.Bytes:
 		return "unhex(" + name + ")"
-	case o.class == Decimal && o.whole+o.scale <= maxDecimalDigits:
+	case o.kind == types.Decimal && o.whole+o.scale <= maxDecimalDigits:
 		return t.Cast(name, fmt.Sprintf("decimal(%d,%d)", maxDecimalDigits, o.scale))
-	case o.class == Decimal, o.class == Float && o.whole > 0:
+	case o.kind == types.Decimal, o.kind == types.Double && o.whole > 0:
 		return name
 	}
-	return t.Cast(name, t.TypeName(o.class))
+	return t.Cast(name, t.TypeName(o.kind))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 )
 
 // Kind is what a relation is, in the words of DROP.
@@ -26,7 +27,7 @@ func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
 	}
 	var pairs []Column
 	for _, row := range rows {
-		pairs = append(pairs, Column{Format(row[0], Text), Format(row[len(row)-1], Text)})
+		pairs = append(pairs, Column{Format(row[0], types.Text), Format(row[len(row)-1], types.Text)})
 	}
 	return pairs, err
 }

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+
+	"runnel/analysis/sql/types"
 )
 
 // Rows are a query's result. A cell is nil, bool, int64, float64, Number, string, []byte, time.Time in UTC,
 // or a []any or data.Map of those. A time of day is a string.
 type Rows struct {
 	Columns []Column
+	// Kinds are the portable kinds of the columns.
+	Kinds   []types.Kind
 	rows    *sql.Rows
 	driver  Driver
 	explain func(error) error
@@ -32,22 +36,23 @@ func (s *Session) stream(ctx context.Context, query script, end func()) (*Rows, 
 		return nil, r.explain(err)
 	}
 	r.rows = rows
-	types, err := rows.ColumnTypes()
+	described, err := rows.ColumnTypes()
 	if err != nil {
 		r.Close()
 		return nil, r.explain(err)
 	}
-	for _, column := range types {
-		r.Columns = append(r.Columns, Column{column.Name(), typeName(column)})
+	for _, column := range described {
+		r.Columns = append(r.Columns, Column{column.Name(), s.typeName(column)})
 	}
+	r.Kinds = s.KindsOf(r.Columns)
 	return r, nil
 }
 
-func typeName(column *sql.ColumnType) string {
+func (s *Session) typeName(column *sql.ColumnType) string {
 	const maxPrecision = 1000
 	name := column.DatabaseTypeName()
 	precision, scale, sized := column.DecimalSize()
-	if sized && ClassOf(name) == Decimal && !strings.Contains(name, "(") && precision > 0 && precision <= maxPrecision {
+	if sized && s.KindOf(name) == types.Decimal && !strings.Contains(name, "(") && precision > 0 && precision <= maxPrecision {
 		return fmt.Sprintf("%s(%d,%d)", name, precision, scale)
 	}
 	return name
@@ -67,7 +72,7 @@ func (r *Rows) All() RowSource {
 				return
 			}
 			for i, cell := range row {
-				row[i] = r.driver.Value(cell, r.Columns[i])
+				row[i] = r.driver.Value(cell, r.Columns[i], r.Kinds[i])
 			}
 			if !yield(row, nil) {
 				return

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 )
 
 // Standard is the part of a Driver that plain SQL covers. Engines embed it, and replace what they do otherwise.
@@ -51,19 +52,19 @@ func (Standard) ReplaceView(ctx context.Context, s *Session, view project.Relati
 }
 
 // Value implements Driver for the cells of database/sql.
-func (Standard) Value(cell any, column Column) any {
+func (Standard) Value(cell any, column Column, kind types.Kind) any {
 	switch value := cell.(type) {
 	case string:
-		if ClassOf(column.Type) == Decimal && strings.Trim(value, "-.0123456789") == "" {
+		if kind == types.Decimal && strings.Trim(value, "-.0123456789") == "" {
 			return Number(value)
 		}
 	case []byte:
-		if ClassOf(column.Type) != Binary {
+		if kind != types.Bytes {
 			return string(value)
 		}
 	case time.Time:
-		if ClassOf(column.Type) == Time {
-			return value.Format(timeLayouts[Time])
+		if kind == types.Time {
+			return value.Format(timeLayouts[types.Time])
 		}
 		return value.UTC()
 	case float64:
@@ -78,15 +79,6 @@ func (Standard) Value(cell any, column Column) any {
 func Widen(single float32) float64 {
 	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(single), 'g', -1, 32), 64)
 	return wide
-}
-
-// ClassesOf gives the class of each column.
-func ClassesOf(columns []Column) []Class {
-	classes := make([]Class, len(columns))
-	for i, column := range columns {
-		classes[i] = ClassOf(column.Type)
-	}
-	return classes
 }
 
 // RefuseKeys fails when a profile sets one of the keys, which the engine would otherwise ignore in silence.

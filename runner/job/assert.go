@@ -9,6 +9,7 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/write"
@@ -79,7 +80,7 @@ func (t *task) none(complaint, query string) error {
 		return err
 	}
 	var shown []string
-	for _, line := range textOf(columns, rows)[1:] {
+	for _, line := range t.textOf(columns, rows)[1:] {
 		shown = append(shown, "("+strings.Join(line, ", ")+")")
 	}
 	slices.Sort(shown)
@@ -216,24 +217,24 @@ group by %[1]s having sum(weight) <> 0`,
 
 // comparable gives two columns one type. Text is read as the other's type, but no number is rounded to another's.
 func (t *task) comparable(a string, actual engine.Column, b string, expected engine.Column) (string, string) {
-	actualClass, expectedClass := engine.ClassOf(actual.Type), engine.ClassOf(expected.Type)
-	isNumber := func(class engine.Class) bool { return class >= engine.Integer && class <= engine.Decimal }
-	isTime := func(class engine.Class) bool {
-		return class == engine.Date || class == engine.Timestamp || class == engine.TimestampTZ
+	actualKind, expectedKind := t.db.KindOf(actual.Type), t.db.KindOf(expected.Type)
+	isNumber := func(kind types.Kind) bool { return types.Of(kind).Family() == types.Numeric }
+	isTime := func(kind types.Kind) bool {
+		return kind == types.Date || kind == types.Timestamp || kind == types.TimestampTZ
 	}
-	switch asText := t.db.TypeName(engine.Text); {
-	case isTime(actualClass) && isTime(expectedClass), t.db.Untyped && (isTime(actualClass) || isTime(expectedClass)):
+	switch asText := t.db.TypeName(types.Text); {
+	case isTime(actualKind) && isTime(expectedKind), t.db.Untyped && (isTime(actualKind) || isTime(expectedKind)):
 		return t.db.Instant(a), t.db.Instant(b)
-	case t.db.Untyped && (actualClass == engine.Text || expectedClass == engine.Text) && actualClass != engine.Other && expectedClass != engine.Other:
+	case t.db.Untyped && (actualKind == types.Text || expectedKind == types.Text) && actualKind != types.Other && expectedKind != types.Other:
 		return "cast(" + a + " as text)", "cast(" + b + " as text)"
-	case actualClass == engine.Other && t.db.Dialect == postgres.Dialect, actualClass == engine.Text:
+	case actualKind == types.Other && t.db.Dialect == postgres.Dialect, actualKind == types.Text:
 		return t.db.Cast(a, asText), t.db.Cast(b, asText) // Some of PostgreSQL's types have no equality.
-	case actualClass == expectedClass, isNumber(actualClass) && isNumber(expectedClass):
+	case actualKind == expectedKind, isNumber(actualKind) && isNumber(expectedKind):
 		return a, b
-	case actualClass == engine.Other:
+	case actualKind == types.Other:
 		return a, t.db.Cast(b, actual.Type)
-	case isNumber(actualClass) && actualClass != engine.Float:
-		return a, t.db.Cast(b, t.db.TypeName(engine.Decimal))
+	case isNumber(actualKind) && actualKind != types.Double:
+		return a, t.db.Cast(b, t.db.TypeName(types.Decimal))
 	}
-	return a, t.db.Cast(b, t.db.TypeName(actualClass))
+	return a, t.db.Cast(b, t.db.TypeName(actualKind))
 }

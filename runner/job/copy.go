@@ -9,7 +9,6 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
-	"runnel/runner/engine"
 	"runnel/runner/storage"
 )
 
@@ -81,12 +80,12 @@ func both(first, second action) action {
 	return joined
 }
 
-var avroTypes = map[engine.Class]any{
-	engine.Boolean: "boolean", engine.Integer: "long", engine.Float: "double", engine.Binary: "bytes",
-	engine.Date:        map[string]string{"type": "int", "logicalType": "date"},
-	engine.Time:        map[string]string{"type": "long", "logicalType": "time-micros"},
-	engine.Timestamp:   map[string]string{"type": "long", "logicalType": "local-timestamp-micros"},
-	engine.TimestampTZ: map[string]string{"type": "long", "logicalType": "timestamp-micros"},
+var avroTypes = map[types.Kind]any{
+	types.Bool: "boolean", types.BigInt: "long", types.Double: "double", types.Bytes: "bytes",
+	types.Date:        map[string]string{"type": "int", "logicalType": "date"},
+	types.Time:        map[string]string{"type": "long", "logicalType": "time-micros"},
+	types.Timestamp:   map[string]string{"type": "long", "logicalType": "local-timestamp-micros"},
+	types.TimestampTZ: map[string]string{"type": "long", "logicalType": "timestamp-micros"},
 }
 
 func (t *task) writeSchema(rows *y.Node, file storage.Place) error {
@@ -98,7 +97,7 @@ func (t *task) writeSchema(rows *y.Node, file storage.Place) error {
 			if strings.EqualFold(t.Fields.Get("schema").Get("format").String(), "json") {
 				continue
 			}
-			avro, known := avroTypes[engine.ClassOf(column.Type)]
+			avro, known := avroTypes[t.db.KindOf(column.Type)]
 			if !known {
 				avro = "string"
 			}

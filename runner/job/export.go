@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	spec "runnel/analysis/jobspec"
+	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/storage"
@@ -189,7 +190,7 @@ func (x *export) withoutFormulas(columns []engine.Column) string {
 		isText := "1 = 1"
 		if x.db.Untyped {
 			isText = "typeof(" + items[i] + ") = 'text'"
-		} else if engine.ClassOf(column.Type) != engine.Text {
+		} else if x.db.KindOf(column.Type) != types.Text {
 			continue
 		}
 		items[i] = fmt.Sprintf("case when %s and substr(%s, 1, 1) in ('=', '+', '-', '@', '\t', '\r') then '''' || %[2]s else %[2]s end as %[2]s", isText, items[i])

@@ -34,8 +34,8 @@ func (b *table) shapeOf(query string, declared []engine.Column) (shape, error) {
 	found := shape{columns: columns, query: query}
 	for i, column := range columns {
 		// Drivers leave out the precision of times.
-		if class := engine.ClassOf(column.Type); class >= engine.Time && class <= engine.TimestampTZ && !b.db.ReadsFiles {
-			columns[i].Type = b.db.TypeName(class)
+		if kind := b.db.KindOf(column.Type); (kind == types.Time || kind == types.Timestamp || kind == types.TimestampTZ) && !b.db.ReadsFiles {
+			columns[i].Type = b.db.TypeName(kind)
 		}
 		if given, _ := write.Find(declared, column.Name); given.Type != "" {
 			columns[i].Type, found.query = given.Type, ""
@@ -127,13 +127,13 @@ func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration
 		switch {
 		case !kept && !relaxed:
 			change = fmt.Sprintf("column %s is dropped", old.Name)
-		case !kept, wanted.guessed, !differ(from, to), relaxed && holds(from, to):
+		case !kept, wanted.guessed, !differ(from, to), relaxed && types.Holds(from, to):
 			m.columns = append(m.columns, old)
 			continue
 		default:
 			m.columns = append(m.columns, engine.Column{Name: old.Name, Type: column.Type})
 		}
-		if m.changes = append(m.changes, change); !kept || !holds(to, from) {
+		if m.changes = append(m.changes, change); !kept || !types.Holds(to, from) {
 			m.risked = append(m.risked, engine.Column{Name: old.Name, Type: change})
 		}
 	}
@@ -150,30 +150,6 @@ func differ(a, b types.Type) bool {
 	bDigits, bScale := b.Digits()
 	bothSized := a.Kind() == types.Decimal && b.Kind() == types.Decimal && aDigits > 0 && bDigits > 0
 	return types.Differ(a, b) || bothSized && (aDigits != bDigits || aScale != bScale)
-}
-
-// wholeDigits are those that the signed integers need.
-var wholeDigits = map[types.Kind]int{types.TinyInt: 3, types.SmallInt: 5, types.Integer: 10, types.BigInt: 19, types.HugeInt: 39}
-
-// holds reports whether one type has room for every value of another.
-func holds(wide, narrow types.Type) bool {
-	digits, scale := wide.Digits()
-	needed, neededScale := narrow.Digits()
-	if whole := wholeDigits[narrow.Kind()]; whole > 0 {
-		needed, neededScale = whole, 0
-	}
-	isExact := wholeDigits[narrow.Kind()] > 0 || narrow.Kind() == types.Decimal && needed > 0
-	switch wide.Kind() {
-	case types.Text:
-		return narrow.Kind() != types.Bytes
-	case types.Timestamp:
-		return narrow.Kind() == types.Date
-	case types.Double:
-		return narrow.Kind() == types.Real || isExact && needed <= 15
-	case types.Decimal:
-		return isExact && (digits == 0 || scale >= neededScale && digits-scale >= needed-neededScale)
-	}
-	return wholeDigits[narrow.Kind()] > 0 && wholeDigits[wide.Kind()] >= needed
 }
 
 func (b *table) create() (action, error) {

@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
@@ -57,7 +58,7 @@ func planConsole(t *task) (action, error) {
 			if err != nil {
 				return err
 			}
-			lines := textOf(columns, rows)
+			lines := t.textOf(columns, rows)
 			if !t.Fields.Get("header").Bool(true) {
 				lines = lines[1:]
 			}
@@ -78,12 +79,12 @@ func planConsole(t *task) (action, error) {
 }
 
 // textOf gives the names of the columns, and then each row as text.
-func textOf(columns []engine.Column, rows [][]any) [][]string {
+func (t *task) textOf(columns []engine.Column, rows [][]any) [][]string {
 	lines := make([][]string, len(rows)+1)
 	for i, column := range columns {
 		lines[0] = append(lines[0], column.Name)
 		for r, row := range rows {
-			lines[r+1] = append(lines[r+1], engine.Format(row[i], engine.ClassOf(column.Type)))
+			lines[r+1] = append(lines[r+1], engine.Format(row[i], t.db.KindOf(column.Type)))
 		}
 	}
 	return lines
@@ -95,7 +96,7 @@ func number(cell any) (float64, bool) {
 	case bool:
 		return map[bool]float64{true: 1}[value], true
 	case int64, float64, engine.Number:
-		parsed, err := strconv.ParseFloat(engine.Format(value, engine.Other), 64)
+		parsed, err := strconv.ParseFloat(engine.Format(value, types.Other), 64)
 		return parsed, err == nil && !math.IsNaN(parsed) && !math.IsInf(parsed, 0)
 	}
 	return 0, false
@@ -128,7 +129,7 @@ func (t *task) measure(name string, written *y.Node) error {
 			if value, isNumber := number(cell); isNumber {
 				t.result.measured = append(t.result.measured, metrics.Metric{Name: columns[i].Name, Labels: labels, Value: value})
 			} else if _, isFloat := cell.(float64); cell != nil && !isFloat {
-				labels[columns[i].Name] = engine.Format(cell, engine.ClassOf(columns[i].Type))
+				labels[columns[i].Name] = engine.Format(cell, t.db.KindOf(columns[i].Type))
 				named = append(named, " "+labels[columns[i].Name])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
@@ -32,7 +33,7 @@ func (t *task) sql(source text.Excerpt) (string, error) {
 func literalFor(db *engine.Session) func(spec.Argument) string {
 	return func(argument spec.Argument) string {
 		if argument.Type == "date" {
-			return db.LiteralAs(argument.Value, engine.Date)
+			return db.LiteralAs(argument.Value, types.Date)
 		}
 		return db.Literal(argument.Value)
 	}
@@ -41,14 +42,14 @@ func literalFor(db *engine.Session) func(spec.Argument) string {
 // literalIn writes a value of the YAML for comparing with a column.
 func (t *task) literalIn(column engine.Column, written *y.Node) (string, error) {
 	argument, err := t.Value(written)
-	class := engine.ClassOf(column.Type)
+	kind := t.db.KindOf(column.Type)
 	_, isText := argument.Value.(string)
 	switch {
 	case argument.Value == nil:
-	case class == engine.Text:
+	case kind == types.Text:
 		return t.db.Literal(argument.String()), err
-	case isText && class != engine.Other:
-		return t.db.Cast(t.db.Literal(argument.Value), t.db.Translate(column.Type)), err
+	case isText && kind != types.Other:
+		return t.db.Cast(t.db.Literal(argument.Value), t.db.Translate(t.db.TypeOf(column.Type))), err
 	}
 	return literalFor(t.db)(argument), err
 }
@@ -141,8 +142,8 @@ func (t *task) declared(list *y.Node) (columns []engine.Column) {
 
 // column spells a column as people write it the way the engine does. Flowman's own names of types are understood.
 func (t *task) column(name string, quoted bool, typeName string) engine.Column {
-	if class, isAlias := map[string]engine.Class{"string": engine.Text, "long": engine.Integer, "double": engine.Float}[strings.ToLower(typeName)]; isAlias {
-		typeName = t.db.TypeName(class)
+	if kind, isAlias := map[string]types.Kind{"string": types.Text, "long": types.BigInt, "double": types.Double}[strings.ToLower(typeName)]; isAlias {
+		typeName = t.db.TypeName(kind)
 	}
 	return engine.Column{Name: t.db.Dialect.Stored(name, quoted || t.db.Dialect.Spell(name) != name), Type: typeName}
 }

@@ -10,6 +10,7 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
@@ -85,7 +86,7 @@ func (b *table) where(columns []engine.Column) (string, error) {
 
 func (b *table) among(column engine.Column, values *y.Node) (string, error) {
 	comparable := func(expression string) string { return expression }
-	if class := engine.ClassOf(column.Type); class == engine.Date || class == engine.Timestamp {
+	if kind := b.db.KindOf(column.Type); kind == types.Date || kind == types.Timestamp {
 		comparable = b.db.Instant
 	}
 	items, name := values.Items(), comparable(b.db.Dialect.QuoteIdent(column.Name))

@@ -17,6 +17,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
 	"runnel/runner/attempt"
 	"runnel/runner/cursor"
 	"runnel/runner/engine"
@@ -157,7 +158,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 	for i, column := range columns {
 		table.Columns, table.Types = append(table.Columns, column.Name), append(table.Types, column.Type)
 		for _, row := range table.Rows {
-			row[i] = shown(row[i], engine.ClassOf(column.Type))
+			row[i] = shown(row[i], session.KindOf(column.Type))
 		}
 	}
 	return table, nil
@@ -173,21 +174,21 @@ func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
 }
 
 // shown turns into text what JSON has no value for.
-func shown(cell any, class engine.Class) any {
+func shown(cell any, kind types.Kind) any {
 	switch value := cell.(type) {
 	case float64:
 		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return engine.Format(value, class)
+			return engine.Format(value, kind)
 		}
 	case time.Time, []byte:
-		return engine.Format(value, class)
+		return engine.Format(value, kind)
 	case []any:
 		for i := range value {
-			value[i] = shown(value[i], engine.Other)
+			value[i] = shown(value[i], types.Other)
 		}
 	case data.Map:
 		for i := range value {
-			value[i].Value = shown(value[i].Value, engine.Other)
+			value[i].Value = shown(value[i].Value, types.Other)
 		}
 	}
 	return cell

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -60,7 +61,7 @@ func Load(ctx context.Context, s *engine.Session) (*Store, error) {
 		return nil, fmt.Errorf("reading the state table %s: %w", s.Name(store.table), err)
 	}
 	for _, row := range rows {
-		text := func(i int) string { return engine.Format(row[i], engine.Text) }
+		text := func(i int) string { return engine.Format(row[i], types.Text) }
 		if text(1) != strconv.Itoa(Version) {
 			return nil, fmt.Errorf("the state table %s has format %s, and this Runnel reads %d; upgrade it", s.Name(store.table), text(1), Version)
 		}
@@ -74,7 +75,7 @@ func (st *Store) create(ctx context.Context, s *engine.Session) error {
 	if err := s.CreateSchema(ctx, st.table); err != nil {
 		return err
 	}
-	text, number := s.TypeName(engine.Text), s.TypeName(engine.Integer)
+	text, number := s.TypeName(types.Text), s.TypeName(types.BigInt)
 	return s.CreateTable(ctx, st.table, []engine.Column{
 		{Name: "name", Type: text}, {Name: "version", Type: number},
 		{Name: "fingerprint", Type: text}, {Name: "query_fingerprint", Type: text}, {Name: "built_at", Type: number},

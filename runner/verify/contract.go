@@ -7,6 +7,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
@@ -23,7 +24,7 @@ func ColumnName(db *engine.Database, column project.Column) string {
 // DeclaredType turns the one name that dbt's contracts accept on every engine into the engine's own.
 func DeclaredType(db *engine.Database, column project.Column) string {
 	if strings.EqualFold(column.Type, "string") {
-		return db.TypeName(engine.Text)
+		return db.TypeName(types.Text)
 	}
 	return column.Type
 }
@@ -53,7 +54,7 @@ func (c checker) checkContract(ctx context.Context, query string) error {
 	for _, column := range promised {
 		if found, isGiven := write.Find(given, column.Name); !isGiven {
 			problems = append(problems, column.Name+" is missing")
-		} else if column.Type != "" && found.Type != "" && !sameType(column.Type, found.Type) {
+		} else if column.Type != "" && found.Type != "" && !c.sameType(column.Type, found.Type) {
 			problems = append(problems, fmt.Sprintf("%s is %s, not %s", column.Name, found.Type, column.Type))
 		}
 	}
@@ -68,8 +69,11 @@ func (c checker) checkContract(ctx context.Context, query string) error {
 	return nil
 }
 
-func sameType(a, b string) bool {
-	a, _, _ = strings.Cut(a, "(")
-	b, _, _ = strings.Cut(b, "(")
-	return strings.EqualFold(a, b) || engine.ClassOf(a) == engine.Text && engine.ClassOf(b) == engine.Text
+// sameType ignores sizes. Types that only the engine knows are compared as it spells them.
+func (c checker) sameType(a, b string) bool {
+	typeA, typeB := c.DB.TypeOf(a), c.DB.TypeOf(b)
+	if !typeA.Complete() || !typeB.Complete() || typeA.Kind() == types.Other || typeB.Kind() == types.Other {
+		return strings.EqualFold(a, b)
+	}
+	return !types.Differ(typeA, typeB)
 }

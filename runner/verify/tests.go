@@ -12,6 +12,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/types"
 	"runnel/runner/attempt"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
@@ -54,7 +55,7 @@ func (c checker) test(ctx context.Context, moved map[project.Relation]project.Re
 
 // judge reads the number of failures, and whether it meets the thresholds that are set. Any failure meets the others.
 func (c checker) judge(columns []engine.Column, verdict []any) error {
-	count, _ := strconv.ParseFloat(engine.Format(verdict[0], engine.Float), 64)
+	count, _ := strconv.ParseFloat(engine.Format(verdict[0], types.Double), 64)
 	if verdict[0] == true {
 		count = 1
 	}

@@ -14,6 +14,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
 	"runnel/runner/cursor"
@@ -51,7 +52,7 @@ func (c checker) unitTest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	differences := differingRows(compared, rows)
+	differences := c.differingRows(compared, rows)
 	if c.Result.Failures = int64(len(differences)); len(differences) == 0 {
 		return nil
 	}
@@ -172,11 +173,11 @@ func (c checker) fixture(ctx context.Context, rows project.Rows, columns []engin
 func (c checker) selectRow(columns []engine.Column, cells map[engine.Column]any) string {
 	items := make([]string, len(columns))
 	for i, column := range columns {
-		value, class := c.DB.Literal(cells[column]), engine.ClassOf(column.Type)
-		switch isNumber := class == engine.Integer || class == engine.Float || class == engine.Decimal; {
-		case c.DB.Untyped && !isNumber && class != engine.Text: // SQLite would cast a date to its year.
-		case class == engine.Text:
-			value = fmt.Sprintf("cast(%s as %s)", value, c.DB.TypeName(engine.Text)) // With no length, nothing is cut off.
+		value, kind := c.DB.Literal(cells[column]), c.DB.KindOf(column.Type)
+		switch isNumber := kind == types.BigInt || kind == types.Double || kind == types.Decimal; {
+		case c.DB.Untyped && !isNumber && kind != types.Text: // SQLite would cast a date to its year.
+		case kind == types.Text:
+			value = fmt.Sprintf("cast(%s as %s)", value, c.DB.TypeName(types.Text)) // With no length, nothing is cut off.
 		default:
 			value = fmt.Sprintf("cast(%s as %s)", value, column.Type)
 		}
@@ -201,12 +202,12 @@ func csvRows(written string) ([]data.Map, error) {
 }
 
 // differingRows takes rows that start with 1 when actual and -1 when expected, and describes those that don't cancel out.
-func differingRows(columns []engine.Column, rows [][]any) (differences []string) {
+func (c checker) differingRows(columns []engine.Column, rows [][]any) (differences []string) {
 	surplus := map[string]int64{}
 	for _, row := range rows {
 		cells := make([]string, len(columns))
 		for i, column := range columns {
-			cell := engine.Format(row[i+1], engine.ClassOf(column.Type))
+			cell := engine.Format(row[i+1], c.DB.KindOf(column.Type))
 			if _, isText := row[i+1].(string); isText {
 				cell = strconv.Quote(cell)
 			} else if row[i+1] == nil {

@@ -3,12 +3,11 @@ package write
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -70,11 +69,11 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 		case !stays:
 			note("column %s is gone", old.Name)
 			refused = refused || mode == Ignore && !lenient
-		case retyped && (mode == SyncAllColumns || isWiderText(old.Type, now.Type)):
+		case retyped && (mode == SyncAllColumns || isWiderText(t.TypeOf(old.Type), t.TypeOf(now.Type))):
 			s.rewrite, name = true, t.Cast(name, now.Type)+" as "+name
 		case retyped:
 			note("column %s went from %s to %s", old.Name, old.Type, now.Type)
-			refused = refused || mode == AppendNewColumns && lenient && !holds(old.Type, now.Type)
+			refused = refused || mode == AppendNewColumns && lenient && !types.KeepsOrRefuses(t.TypeOf(old.Type), t.TypeOf(now.Type))
 		}
 		s.kept = append(s.kept, name)
 	}
@@ -105,32 +104,7 @@ func (s shape) reshaped(t *Table) string {
 	return fmt.Sprintf("select %s from %s", strings.Join(items, ", "), t.Name(t.Destination))
 }
 
-// holds reports whether a column of one type keeps the values of another.
-func holds(column, values string) bool {
-	to, from := engine.ClassOf(column), engine.ClassOf(values)
-	if to == engine.Decimal && from == engine.Decimal {
-		return decimalPlaces(column) >= decimalPlaces(values) // Too many whole digits are an error, but these are rounded off.
-	}
-	return to == from ||
-		from == engine.Integer && (to == engine.Decimal || to == engine.Float) || from == engine.Date && to == engine.Timestamp
-}
-
-func decimalPlaces(typeName string) (places int) {
-	if strings.EqualFold(typeName, "numeric") {
-		return math.MaxInt // PostgreSQL keeps as many as a value has.
-	}
-	_, scale, _ := strings.Cut(typeName, ",")
-	places, _ = strconv.Atoi(strings.Trim(scale, " )"))
-	return places
-}
-
 // isWiderText reports whether a text column with a length must grow to take a new type's values.
-func isWiderText(old, now string) bool {
-	length := func(typeName string) (n int) {
-		_, size, _ := strings.Cut(typeName, "(")
-		_, _ = fmt.Sscan(strings.TrimSuffix(size, ")"), &n) // No length leaves 0.
-		return n
-	}
-	return engine.ClassOf(old) == engine.Text && engine.ClassOf(now) == engine.Text &&
-		length(old) > 0 && (length(now) == 0 || length(now) > length(old))
+func isWiderText(old, now types.Type) bool {
+	return old.Kind() == types.Text && now.Kind() == types.Text && !types.Holds(old, now)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -209,7 +210,7 @@ func (m *merger) identity() []string {
 		if len(m.keys) > 0 || m.late[name] || m.Cursor.Volatile[strings.ToLower(column.Name)] {
 			continue
 		}
-		if m.Dialect == postgres.Dialect && engine.ClassOf(column.Type) == engine.Other {
+		if m.Dialect == postgres.Dialect && m.KindOf(column.Type) == types.Other {
 			name = "cast(" + name + " as text)" // Some types, such as json, have no equality.
 		}
 		identity = append(identity, name)

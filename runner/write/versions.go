@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -37,7 +38,7 @@ func (t *Table) Record(ctx context.Context, query string, v Versions, exists boo
 	if err != nil {
 		return err
 	}
-	s := &versioner{Table: t, Versions: v, incoming: incoming, now: t.LiteralAs(v.Now, engine.Timestamp)}
+	s := &versioner{Table: t, Versions: v, incoming: incoming, now: t.LiteralAs(v.Now, types.Timestamp)}
 	if s.UpdatedAt == "" {
 		s.UpdatedAt = s.now
 	}
@@ -110,7 +111,7 @@ func (s *versioner) row(side, id, updated, from, to, deleted string) string {
 	}
 	items = append(items, id+" as "+s.ID, updated+" as "+s.Updated, from+" as "+s.ValidFrom, to+" as "+s.ValidTo)
 	if s.HardDeletes == NewRecord {
-		items = append(items, s.Cast(deleted, s.TypeName(engine.Text))+" as "+s.Deleted)
+		items = append(items, s.Cast(deleted, s.TypeName(types.Text))+" as "+s.Deleted)
 	}
 	return "select " + strings.Join(items, ", ")
 }

@@ -106,7 +106,7 @@ var commonNames = Names(map[Type]string{
 	Of(JSON):        "json",
 	Of(Variant):     "variant,super,dynamic",
 }, "GEOGRAPHY", "GEOMETRY", "JSONB", "INET", "BIGNUMERIC", "TIMESTAMP_LTZ", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS",
-	"UInt256", "Int256")
+	"UInt256", "Int256", "NAME")
 
 // IntegerNames are the names that an engine with a single integer type takes for it.
 const IntegerNames = "int,integer,bigint,smallint,tinyint,byteint"

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
 )
@@ -64,7 +65,7 @@ func source(rows ...[]any) engine.RowSource {
 func TestIntrospection(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s, ctx := target.Open(t), t.Context()
-		columns := []engine.Column{{Name: "id", Type: s.TypeName(engine.Integer)}, {Name: `it's "odd"`, Type: s.TypeName(engine.Timestamp)}}
+		columns := []engine.Column{{Name: "id", Type: s.TypeName(types.BigInt)}, {Name: `it's "odd"`, Type: s.TypeName(types.Timestamp)}}
 		must(t, s.CreateTable(ctx, named("order"), columns))
 		must(t, s.ReplaceView(ctx, named("v"), "select id from "+s.Name(named("order"))+"; -- done"))
 		lists(t, s, map[string]engine.Kind{"order": engine.Table, "v": engine.View})
@@ -100,17 +101,17 @@ func TestIntrospection(t *testing.T) {
 
 func TestValuesSurviveLoadAndLiterals(t *testing.T) {
 	at := time.Date(2026, 3, 4, 5, 6, 7, 123456000, time.UTC)
-	classes := []engine.Class{engine.Integer, engine.Text, engine.Boolean, engine.Float, engine.Date, engine.Timestamp, engine.TimestampTZ, engine.Time, engine.Binary}
+	kinds := []types.Kind{types.BigInt, types.Text, types.Bool, types.Double, types.Date, types.Timestamp, types.TimestampTZ, types.Time, types.Bytes}
 	typed := []any{int64(-1 << 62), "a'b\\n\t\r\n;é?😀", true, 0.1, at.Truncate(24 * time.Hour), at, at, "05:06:07", []byte{0, 255}}
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s, ctx := target.Open(t), t.Context()
 		var columns []engine.Column
 		var literals []string
 		texts := make([]any, len(typed))
-		for i, class := range classes {
-			columns = append(columns, engine.Column{Name: fmt.Sprint("c", i), Type: s.TypeName(class)})
-			literals = append(literals, s.LiteralAs(typed[i], class))
-			if texts[i] = engine.Format(typed[i], class); class == engine.Binary {
+		for i, kind := range kinds {
+			columns = append(columns, engine.Column{Name: fmt.Sprint("c", i), Type: s.TypeName(kind)})
+			literals = append(literals, s.LiteralAs(typed[i], kind))
+			if texts[i] = engine.Format(typed[i], kind); kind == types.Bytes {
 				texts[i] = typed[i]
 			}
 		}
@@ -185,7 +186,7 @@ func TestReshapeKeepsRows(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s, ctx := target.Open(t), t.Context()
 		create(t, s, "t", "select 1 as n, 2 as dropped")
-		columns := []engine.Column{{Name: "n", Type: s.TypeName(engine.Text)}, {Name: "a", Type: s.TypeName(engine.Date)}, {Name: "b", Type: s.TypeName(engine.Float)}}
+		columns := []engine.Column{{Name: "n", Type: s.TypeName(types.Text)}, {Name: "a", Type: s.TypeName(types.Date)}, {Name: "b", Type: s.TypeName(types.Double)}}
 		must(t, s.Reshape(ctx, named("t"), columns[:2]))
 		must(t, s.Reshape(ctx, named("t"), columns))
 		got, err := s.Columns(ctx, named("t"))

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
 )
@@ -48,7 +49,7 @@ func TestEveryEngineWritesTheSameCSV(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s := target.Open(t)
 		file := engine.File{Path: filepath.Join(target.Root, "out.csv"), Delimiter: "|", Quote: "'", Escape: `\`, Newline: "\r\n"}
-		query := fmt.Sprintf(`select '' as "a|b", nullif('', '') as b, 'it''s \' as c, 'x%sy' as d, cast(2000000 as %s) as e, 'p,q' as f`, "\n", s.TypeName(engine.Float))
+		query := fmt.Sprintf(`select '' as "a|b", nullif('', '') as b, 'it''s \' as c, 'x%sy' as d, cast(2000000 as %s) as e, 'p,q' as f`, "\n", s.TypeName(types.Double))
 		_, err := s.Export(t.Context(), query, file)
 		must(t, err)
 		written, err := os.ReadFile(file.Path)
@@ -91,7 +92,7 @@ func TestImportGuessesNoDate(t *testing.T) {
 			holds(t, s, name, "01/02/2026|01-02-26 08:00:00|2026-01-02|007")
 			columns, err := s.Columns(t.Context(), named(name))
 			must(t, err)
-			same(t, engine.ClassesOf(columns), []engine.Class{engine.Text, engine.Text, engine.Date, engine.Text})
+			same(t, s.KindsOf(columns), []types.Kind{types.Text, types.Text, types.Date, types.Text})
 		}
 		same(t, warnings, []string{
 			"dates.csv: '01/02/2026' is a date that is not written as 2024-12-31, so the column 'it's' is text",

@@ -20,16 +20,17 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
 var traits = engine.Traits{
 	Dialect: duckdb.Dialect, Transactions: true, Merge: true, ReadsFiles: true, CountsInRow: true,
 	Begin: "begin", BeginReadOnly: "begin transaction read only", BinaryLiteral: "unhex('%s')",
-	Types: map[engine.Class]string{
-		engine.Text: "VARCHAR", engine.Boolean: "BOOLEAN", engine.Integer: "BIGINT", engine.Float: "DOUBLE",
-		engine.Decimal: "DECIMAL(38,9)", engine.Date: "DATE", engine.Time: "TIME", engine.Timestamp: "TIMESTAMP",
-		engine.TimestampTZ: "TIMESTAMP WITH TIME ZONE", engine.Binary: "BLOB",
+	Types: map[types.Kind]string{
+		types.Text: "VARCHAR", types.Bool: "BOOLEAN", types.BigInt: "BIGINT", types.Double: "DOUBLE",
+		types.Decimal: "DECIMAL(38,9)", types.Date: "DATE", types.Time: "TIME", types.Timestamp: "TIMESTAMP",
+		types.TimestampTZ: "TIMESTAMP WITH TIME ZONE", types.Bytes: "BLOB",
 	},
 	WritingFunctions: strings.Fields(`checkpoint force_checkpoint enable_logging enable_profiling truncate_duckdb_logs write_log
 		query json_execute_serialized_sql postgres_execute mysql_execute sqlite_query dbgen dsdgen start_ui start_ui_server`),
@@ -98,7 +99,7 @@ func (duck) Classify(_ error, into *engine.Error) {
 
 var missingRelation = regexp.MustCompile(`^(Catalog|Binder) Error: ((Table|View|Schema) with name|Catalog) .* does not exist`)
 
-func (d duck) Value(cell any, column engine.Column) any {
+func (d duck) Value(cell any, column engine.Column, kind types.Kind) any {
 	switch value := cell.(type) {
 	case nil, bool, int64, float64, string:
 		return cell
@@ -122,32 +123,33 @@ func (d duck) Value(cell any, column engine.Column) any {
 		}
 		return value
 	case godb.Union:
-		return d.Value(value.Value, engine.Column{})
+		return d.Value(value.Value, engine.Column{}, types.Other)
 	case godb.Bit:
 		return value.String()
 	}
-	return d.nested(cell, column)
+	return d.nested(cell, column, kind)
 }
 
-func (d duck) nested(cell any, column engine.Column) any {
+func (d duck) nested(cell any, column engine.Column, kind types.Kind) any {
 	fields := data.Map{}
 	switch value := cell.(type) {
 	case []any:
+		element := engine.Column{Type: strings.TrimSuffix(column.Type, "[]")}
 		for i, item := range value {
-			value[i] = d.Value(item, engine.Column{Type: strings.TrimSuffix(column.Type, "[]")})
+			value[i] = d.Value(item, element, traits.KindOf(element.Type))
 		}
 		return value
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			fields = append(fields, data.Entry{Key: key, Value: d.Value(value[key], engine.Column{})})
+			fields = append(fields, data.Entry{Key: key, Value: d.Value(value[key], engine.Column{}, types.Other)})
 		}
 	case godb.OrderedMap:
 		values := value.Values()
 		for i, key := range value.Keys() {
-			fields = append(fields, data.Entry{Key: fmt.Sprint(key), Value: d.Value(values[i], engine.Column{})})
+			fields = append(fields, data.Entry{Key: fmt.Sprint(key), Value: d.Value(values[i], engine.Column{}, types.Other)})
 		}
 	default:
-		return d.Standard.Value(cell, column)
+		return d.Standard.Value(cell, column, kind)
 	}
 	return fields
 }
@@ -168,9 +170,9 @@ func (duck) Load(ctx context.Context, s *engine.Session, table project.Relation,
 	if err != nil {
 		return 0, err
 	}
-	classes, items := engine.ClassesOf(columns), make([]string, len(columns))
-	for i, class := range classes {
-		if items[i] = fmt.Sprint("col", i+1); class == engine.Binary {
+	kinds, items := s.KindsOf(columns), make([]string, len(columns))
+	for i, kind := range kinds {
+		if items[i] = fmt.Sprint("col", i+1); kind == types.Bytes {
 			items[i] = "unhex(" + items[i] + ")"
 		}
 	}
@@ -180,7 +182,7 @@ func (duck) Load(ctx context.Context, s *engine.Session, table project.Relation,
 		if err != nil {
 			return err
 		}
-		if loaded, err = appendAll(ctx, appender, classes, rows); err != nil {
+		if loaded, err = appendAll(ctx, appender, kinds, rows); err != nil {
 			_ = appender.Clear()
 		}
 		return cmp.Or(err, appender.Close())
@@ -188,9 +190,9 @@ func (duck) Load(ctx context.Context, s *engine.Session, table project.Relation,
 	return loaded, err
 }
 
-func appendAll(ctx context.Context, appender *godb.Appender, classes []engine.Class, rows engine.RowSource) (loaded int64, err error) {
+func appendAll(ctx context.Context, appender *godb.Appender, kinds []types.Kind, rows engine.RowSource) (loaded int64, err error) {
 	const cellOverhead = 16
-	cells, pending := make([]driver.Value, len(classes)), 0
+	cells, pending := make([]driver.Value, len(kinds)), 0
 	for row, err := range rows {
 		if err != nil {
 			return loaded, err
@@ -198,7 +200,7 @@ func appendAll(ctx context.Context, appender *godb.Appender, classes []engine.Cl
 		for i, cell := range row {
 			text, isText := cell.(string)
 			if !isText && cell != nil {
-				text = engine.Format(cell, classes[i])
+				text = engine.Format(cell, kinds[i])
 				cell = text
 			}
 			cells[i], pending = cell, pending+len(text)+cellOverhead

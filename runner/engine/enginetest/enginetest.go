@@ -129,7 +129,7 @@ func Rows(t testing.TB, s *engine.Session, query string) []string {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			if cells[i] = "null"; cell != nil {
-				cells[i] = engine.Format(cell, engine.ClassOf(columns[i].Type))
+				cells[i] = engine.Format(cell, s.KindOf(columns[i].Type))
 			}
 		}
 		lines = append(lines, strings.Join(cells, "|"))

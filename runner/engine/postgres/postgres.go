@@ -21,6 +21,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/postgres"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -31,10 +32,10 @@ var quote = postgres.Dialect.QuoteString
 
 var traits = engine.Traits{
 	Dialect: postgres.Dialect, Transactions: true, SwapBlocksReaders: true, Begin: "begin", MaxNameLength: 63, BinaryLiteral: "decode('%s', 'hex')",
-	Types: map[engine.Class]string{
-		engine.Text: "text", engine.Boolean: "boolean", engine.Integer: "bigint", engine.Float: "double precision",
-		engine.Decimal: "numeric", engine.Date: "date", engine.Time: "time without time zone",
-		engine.Timestamp: "timestamp without time zone", engine.TimestampTZ: "timestamp with time zone", engine.Binary: "bytea",
+	Types: map[types.Kind]string{
+		types.Text: "text", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "double precision",
+		types.Decimal: "numeric", types.Date: "date", types.Time: "time without time zone",
+		types.Timestamp: "timestamp without time zone", types.TimestampTZ: "timestamp with time zone", types.Bytes: "bytea",
 	},
 	WritingFunctions: strings.Fields(`set_config lo_export lo_import lo_create lo_creat lo_from_bytea lo_put lo_unlink pg_file_write
 		dblink dblink_exec dblink_send_query query_to_xml query_to_xml_and_xmlschema pg_terminate_backend pg_cancel_backend`),
@@ -147,7 +148,7 @@ func (server) Load(ctx context.Context, s *engine.Session, table project.Relatio
 	reader, writer := io.Pipe()
 	written := make(chan error, 1)
 	go func() {
-		err := writeCopyText(writer, engine.ClassesOf(columns), rows)
+		err := writeCopyText(writer, s.KindsOf(columns), rows)
 		writer.CloseWithError(err)
 		written <- err
 	}()
@@ -166,7 +167,7 @@ func (server) Load(ctx context.Context, s *engine.Session, table project.Relatio
 
 var copyEscapes = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
 
-func writeCopyText(to io.Writer, classes []engine.Class, rows engine.RowSource) error {
+func writeCopyText(to io.Writer, kinds []types.Kind, rows engine.RowSource) error {
 	out := bufio.NewWriterSize(to, 1<<16) // It keeps its first error, so one check a row will do.
 	for row, err := range rows {
 		if err != nil {
@@ -182,7 +183,7 @@ func writeCopyText(to io.Writer, classes []engine.Class, rows engine.RowSource) 
 			case []byte:
 				_, _ = out.WriteString(`\\x` + hex.EncodeToString(value))
 			default:
-				_, _ = copyEscapes.WriteString(out, engine.Format(cell, classes[i]))
+				_, _ = copyEscapes.WriteString(out, engine.Format(cell, kinds[i]))
 			}
 		}
 		if err := out.WriteByte('\n'); err != nil {

@@ -17,6 +17,7 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/sqlite"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -25,9 +26,9 @@ var quote, quoteName = sqlite.Dialect.QuoteString, sqlite.Dialect.QuoteIdent
 var traits = engine.Traits{
 	Dialect: sqlite.Dialect, Transactions: true, OneWriter: true, Untyped: true,
 	Begin: "begin immediate", BinaryLiteral: "x'%s'",
-	Types: map[engine.Class]string{
-		engine.Text: "TEXT", engine.Boolean: "BOOLEAN", engine.Integer: "INTEGER", engine.Float: "REAL", engine.Decimal: "NUMERIC",
-		engine.Date: "DATE", engine.Time: "TIME", engine.Timestamp: "TIMESTAMP", engine.TimestampTZ: "TIMESTAMP", engine.Binary: "BLOB",
+	Types: map[types.Kind]string{
+		types.Text: "TEXT", types.Bool: "BOOLEAN", types.BigInt: "INTEGER", types.Double: "REAL", types.Decimal: "NUMERIC",
+		types.Date: "DATE", types.Time: "TIME", types.Timestamp: "TIMESTAMP", types.TimestampTZ: "TIMESTAMP", types.Bytes: "BLOB",
 	},
 	WritingFunctions: []string{"load_extension"},
 }
@@ -117,19 +118,18 @@ func (lite) Classify(cause error, into *engine.Error) {
 }
 
 // Value gives times and booleans their Go types, where the column is declared so and the value is one.
-func (lite) Value(cell any, column engine.Column) any {
+func (lite) Value(cell any, _ engine.Column, kind types.Kind) any {
 	switch value := cell.(type) {
 	case int64:
-		if (value == 0 || value == 1) && engine.ClassOf(column.Type) == engine.Boolean {
+		if (value == 0 || value == 1) && kind == types.Bool {
 			return value == 1
 		}
 	case string:
-		class := engine.ClassOf(column.Type)
-		if class != engine.Date && class != engine.Timestamp {
+		if kind != types.Date && kind != types.Timestamp {
 			break
 		}
 		for _, layout := range sqlite3.SQLiteTimestampFormats {
-			if at, err := time.Parse(layout, strings.TrimSuffix(value, "Z")); err == nil && (class == engine.Timestamp || layout == time.DateOnly) {
+			if at, err := time.Parse(layout, strings.TrimSuffix(value, "Z")); err == nil && (kind == types.Timestamp || layout == time.DateOnly) {
 				return at.UTC()
 			}
 		}
@@ -139,7 +139,7 @@ func (lite) Value(cell any, column engine.Column) any {
 
 func (lite) Load(ctx context.Context, s *engine.Session, table project.Relation, columns []engine.Column, rows engine.RowSource) (loaded int64, err error) {
 	insert := fmt.Sprintf("insert into %s (%s) values (?%s)", s.Name(table), s.ColumnList(columns), strings.Repeat(", ?", len(columns)-1))
-	classes, cells := engine.ClassesOf(columns), make([]driver.NamedValue, len(columns))
+	kinds, cells := s.KindsOf(columns), make([]driver.NamedValue, len(columns))
 	load := func(raw any) error {
 		statement, err := raw.(*conn).Prepare(insert)
 		if err != nil {
@@ -151,7 +151,7 @@ func (lite) Load(ctx context.Context, s *engine.Session, table project.Relation,
 				return err
 			}
 			for i, cell := range row {
-				cells[i] = driver.NamedValue{Ordinal: i + 1, Value: storable(cell, classes[i])}
+				cells[i] = driver.NamedValue{Ordinal: i + 1, Value: storable(cell, kinds[i])}
 			}
 			if _, err := statement.(driver.StmtExecContext).ExecContext(context.Background(), cells); err != nil {
 				return err
@@ -164,19 +164,19 @@ func (lite) Load(ctx context.Context, s *engine.Session, table project.Relation,
 	return loaded, err
 }
 
-func storable(cell any, class engine.Class) any {
+func storable(cell any, kind types.Kind) any {
 	switch value := cell.(type) {
 	case nil, bool, int64, float64, []byte:
 		return cell
 	case string:
-		if class == engine.Boolean {
+		if kind == types.Bool {
 			if truth, err := strconv.ParseBool(value); err == nil {
 				return truth
 			}
 		}
 		return cell
 	}
-	return engine.Format(cell, class)
+	return engine.Format(cell, kind)
 }
 
 func (l lite) Lock(context.Context, *engine.Database, project.Relation) (func() error, error) {

@@ -22,6 +22,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -112,7 +113,7 @@ func (f *files) Connect(ctx context.Context) (driver.Conn, error) {
 func md5Text(value any) any {
 	content, isBytes := value.([]byte)
 	if !isBytes {
-		content = []byte(engine.Format(value, engine.Text))
+		content = []byte(engine.Format(value, types.Text))
 	} else if content == nil {
 		return nil // The driver passes null so.
 	}

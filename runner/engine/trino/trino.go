@@ -23,6 +23,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/trino"
+	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -37,10 +38,10 @@ var quote, quoteName = trino.Dialect.QuoteString, trino.Dialect.QuoteIdent
 
 var traits = engine.Traits{
 	Dialect: trino.Dialect, Merge: true, OneStatement: true, MaxNameLength: 128, BinaryLiteral: "x'%s'",
-	Types: map[engine.Class]string{
-		engine.Text: "varchar", engine.Boolean: "boolean", engine.Integer: "bigint", engine.Float: "double",
-		engine.Decimal: "decimal(38,9)", engine.Date: "date", engine.Time: "time(6)", engine.Timestamp: "timestamp(6)",
-		engine.TimestampTZ: "timestamp(6) with time zone", engine.Binary: "varbinary",
+	Types: map[types.Kind]string{
+		types.Text: "varchar", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "double",
+		types.Decimal: "decimal(38,9)", types.Date: "date", types.Time: "time(6)", types.Timestamp: "timestamp(6)",
+		types.TimestampTZ: "timestamp(6) with time zone", types.Bytes: "varbinary",
 	},
 	WritingFunctions: []string{"query", "raw_query", "procedure"},
 }
@@ -190,33 +191,33 @@ func (cluster) Classify(cause error, into *engine.Error) {
 	}
 }
 
-func (c cluster) Value(cell any, column engine.Column) any {
+func (c cluster) Value(cell any, column engine.Column, kind types.Kind) any {
 	fields := data.Map{}
 	switch value := cell.(type) {
 	case []any:
 		for i, item := range value {
-			value[i] = c.Value(item, engine.Column{})
+			value[i] = c.Value(item, engine.Column{}, types.Other)
 		}
 		return value
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			fields = append(fields, data.Entry{Key: key, Value: c.Value(value[key], engine.Column{})})
+			fields = append(fields, data.Entry{Key: key, Value: c.Value(value[key], engine.Column{}, types.Other)})
 		}
 	case client.Row:
 		for i := range value.Len() {
-			fields = append(fields, data.Entry{Key: value.Name(i), Value: c.Value(value.Value(i), engine.Column{})})
+			fields = append(fields, data.Entry{Key: value.Name(i), Value: c.Value(value.Value(i), engine.Column{}, types.Other)})
 		}
 	default:
-		return c.Standard.Value(cell, column)
+		return c.Standard.Value(cell, column, kind)
 	}
 	return fields
 }
 
 // Load sends batches of VALUES, as text that the statement casts: Trino's protocol has no bulk load.
 func (cluster) Load(ctx context.Context, s *engine.Session, table project.Relation, columns []engine.Column, rows engine.RowSource) (loaded int64, err error) {
-	classes, casts := engine.ClassesOf(columns), make([]string, len(columns))
+	kinds, casts := s.KindsOf(columns), make([]string, len(columns))
 	for i, column := range columns {
-		if casts[i] = s.Cast(quoteName(column.Name), column.Type); classes[i] == engine.Binary {
+		if casts[i] = s.Cast(quoteName(column.Name), column.Type); kinds[i] == types.Bytes {
 			casts[i] = "from_hex(" + quoteName(column.Name) + ")"
 		}
 	}
@@ -236,7 +237,7 @@ func (cluster) Load(ctx context.Context, s *engine.Session, table project.Relati
 		}
 		for i, cell := range row {
 			if cells[i] = "null"; cell != nil {
-				cells[i] = quote(engine.Format(cell, classes[i]))
+				cells[i] = quote(engine.Format(cell, kinds[i]))
 			}
 		}
 		values := ",(" + strings.Join(cells, ",") + ")"
