@@ -19,13 +19,14 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
+	"runnel/runner/datafile"
 	"runnel/runner/engine"
 	"runnel/runner/storage"
 )
 
 // layout is how rows are kept in a file.
 type layout struct {
-	engine.File
+	datafile.File
 	// encoding is nil for UTF-8.
 	encoding       encoding.Encoding
 	escapeFormulas bool
@@ -39,7 +40,7 @@ func (t *task) layoutOf(format string, options *y.Node) (l layout, err error) {
 		err = cmp.Or(err, failure)
 		return escapes.Replace(value)
 	}
-	l.File = engine.File{
+	l.File = datafile.File{
 		Format: strings.ToLower(format), NoHeader: !options.Get("header").Bool(true),
 		Delimiter: option("delimiter"), Quote: option("quote"), Escape: option("escape"), Newline: option("newline"),
 	}
@@ -67,7 +68,7 @@ func (t *task) exportTo(location, settings, rows *y.Node) (*export, error) {
 	if err != nil {
 		return nil, err
 	}
-	format := engine.FormatOf(place.Path)
+	format := datafile.FormatOf(place.Path)
 	l, err := t.layoutOf(cmp.Or(settings.Get("format").String(), format, "csv"), settings.Get("options"))
 	return &export{t, place, l, format == "", rows}, err
 }
@@ -163,7 +164,7 @@ func (x *export) save(to storage.Place, from listing) error {
 	}
 	// The name keeps its extension, from which the engine knows to compress.
 	x.File.Path = filepath.Join(dir, path.Base(to.Path))
-	rows, err := x.db.Export(x.ctx, query, x.File)
+	rows, err := datafile.Export(x.ctx, x.db, query, x.File)
 	if err != nil {
 		return err
 	}
@@ -280,16 +281,16 @@ func planLocal(t *task) (action, error) {
 }
 
 // fileToRead gives a dataset's file, or its folder's files, as one that the engine can open: local, and in UTF-8.
-func (t *task) fileToRead(set spec.Dataset) (engine.File, error) {
+func (t *task) fileToRead(set spec.Dataset) (datafile.File, error) {
 	place, err := t.locate(set.Path)
 	if err != nil {
-		return engine.File{}, err
+		return datafile.File{}, err
 	}
 	files, _, err := t.filesOf(place)
 	if err != nil || len(files) == 0 {
-		return engine.File{}, cmp.Or(err, fmt.Errorf("%s has no files", place.Label))
+		return datafile.File{}, cmp.Or(err, fmt.Errorf("%s has no files", place.Label))
 	}
-	l, err := t.layoutOf(cmp.Or(set.Fields.Get("format").String(), engine.FormatOf(files[0].Path), "csv"), set.Fields.Get("options"))
+	l, err := t.layoutOf(cmp.Or(set.Fields.Get("format").String(), datafile.FormatOf(files[0].Path), "csv"), set.Fields.Get("options"))
 	var paths []string
 	for i := 0; i < len(files) && err == nil; i++ {
 		if paths = append(paths, files[i].Path); !files[i].IsLocal() || l.encoding != nil {
@@ -297,7 +298,7 @@ func (t *task) fileToRead(set spec.Dataset) (engine.File, error) {
 		}
 	}
 	if err != nil {
-		return engine.File{}, err
+		return datafile.File{}, err
 	}
 	l.Path, l.More = paths[0], paths[1:]
 	return l.File, nil

@@ -13,6 +13,7 @@ import (
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 	y "runnel/analysis/yamldoc"
+	"runnel/runner/datafile"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )
@@ -86,7 +87,7 @@ func (t *task) withRows(written *y.Node, use func(query string) error) error {
 	if err != nil {
 		return err
 	}
-	fill := func(table project.Relation) (int64, error) { return t.db.Import(t.ctx, file, table) }
+	fill := func(table project.Relation) (int64, error) { return datafile.Import(t.ctx, t.db, file, table) }
 	return (&write.Table{Session: t.db}).With(t.ctx, fill, func(table project.Relation, _ int64) error {
 		return use("select * from " + t.db.Name(table))
 	})

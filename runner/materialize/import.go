@@ -9,7 +9,7 @@ import (
 	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/runner/engine"
+	"runnel/runner/datafile"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
 )
@@ -33,8 +33,8 @@ func (a *Asset) importFile(ctx context.Context) error {
 	if name == "" {
 		return outcome.FailAt(a.Node, diag.BadValue, "The import of '%s' needs a file, as in {file: data/loans.csv}", a.Node.DisplayName())
 	}
-	file := engine.File{Path: a.DB.Options.Resolve(jobspec.ImportedFile(a.Node)), Format: settings.String("format")}
-	load := func(table project.Relation) (int64, error) { return a.Session.Import(ctx, file, table) }
+	file := datafile.File{Path: a.DB.Options.Resolve(jobspec.ImportedFile(a.Node)), Format: settings.String("format")}
+	load := func(table project.Relation) (int64, error) { return datafile.Import(ctx, a.Session, file, table) }
 	amends, err := a.ImportsOnto(ctx)
 	if err != nil {
 		return err

@@ -34,7 +34,7 @@ func TestImplicitTargetIgnoresItselfInGit(t *testing.T) {
 
 func TestDuckDBProfile(t *testing.T) {
 	target := enginetest.New(t, "duckdb")
-	write(t, target.Root, "loans.csv", loans)
+	must(t, os.WriteFile(filepath.Join(target.Root, "loans.csv"), []byte("id\n1\n2\n"), 0o600))
 	target.Connection = fields("path", "db/main.duckdb", "extensions", []any{"parquet"}, "settings", fields("default_order", "desc"),
 		"config_options", fields("threads", int64(1)), "attach", []any{fields("path", "raw.duckdb"), fields("path", "b.duckdb", "alias", "bee")})
 	s := target.Open(t)
@@ -47,7 +47,7 @@ func TestDuckDBWithoutExternalAccess(t *testing.T) {
 	target.Connection = target.Connection.With("config_options", fields("enable_external_access", false))
 	s := target.Open(t)
 	create(t, s, "t", "select 1")
-	if _, err := s.Import(t.Context(), write(t, target.Root, "loans.csv", loans), named("loans")); err == nil {
+	if err := s.ExecAll(t.Context(), "from read_text('profiles.yml')"); err == nil {
 		t.Error("a file was read")
 	}
 }

@@ -1,4 +1,5 @@
-package engine
+// Package datafile moves rows between a database and CSV, JSON or Parquet files on the local disk.
+package datafile
 
 import (
 	"bytes"
@@ -14,6 +15,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/types"
+	"runnel/runner/engine"
 )
 
 // File is a data file on the local disk.
@@ -99,7 +101,7 @@ func firstBytes(path string) ([]byte, error) {
 }
 
 // withScratch lends a session of a private DuckDB that spills to a temporary folder.
-func (d *Database) withScratch(ctx context.Context, use func(*Session) error) (err error) {
+func withScratch(ctx context.Context, d *engine.Database, use func(*engine.Session) error) (err error) {
 	dir, err := os.MkdirTemp("", "runnel-")
 	if err != nil {
 		return err
@@ -119,8 +121,8 @@ func (d *Database) withScratch(ctx context.Context, use func(*Session) error) (e
 }
 
 // Import creates a table with a file's columns and rows, and returns how many.
-func (s *Session) Import(ctx context.Context, file File, table project.Relation) (imported int64, err error) {
-	load := func(duck *Session, into project.Relation) (int64, error) {
+func Import(ctx context.Context, s *engine.Session, file File, table project.Relation) (imported int64, err error) {
+	load := func(duck *engine.Session, into project.Relation) (int64, error) {
 		query, err := file.query(ctx, duck, s.Options.Warn)
 		if err != nil {
 			return 0, err
@@ -130,7 +132,7 @@ func (s *Session) Import(ctx context.Context, file File, table project.Relation)
 	if s.ReadsFiles {
 		return load(s, table)
 	}
-	err = s.withScratch(ctx, func(scratch *Session) error {
+	err = withScratch(ctx, s.Database, func(scratch *engine.Session) error {
 		if _, err := load(scratch, project.Relation{Identifier: "imported"}); err != nil {
 			return err
 		}
@@ -139,19 +141,19 @@ func (s *Session) Import(ctx context.Context, file File, table project.Relation)
 			return err
 		}
 		for i, column := range columns {
-			columns[i] = Column{s.Dialect.Stored(column.Name, s.Dialect.Spell(column.Name) != column.Name), s.Translate(scratch.TypeOf(column.Type))}
+			columns[i] = engine.Column{Name: s.Dialect.Stored(column.Name, s.Dialect.Spell(column.Name) != column.Name), Type: s.Translate(scratch.TypeOf(column.Type))}
 		}
 		if err := s.CreateTable(ctx, table, columns); err != nil {
 			return err
 		}
-		imported, err = s.Load(ctx, table, columns, scratch.pages(ctx, "imported"))
+		imported, err = s.Load(ctx, table, columns, pages(ctx, scratch, "imported"))
 		return err
 	})
 	return imported, err
 }
 
 // pages streams a fresh DuckDB table a part at a time, because its driver holds a whole result in memory.
-func (s *Session) pages(ctx context.Context, table string) RowSource {
+func pages(ctx context.Context, s *engine.Session, table string) engine.RowSource {
 	const pageRows = 100_000
 	return func(yield func([]any, error) bool) {
 		for start, read := 0, 0; read == start; start += pageRows {
@@ -170,20 +172,20 @@ func (s *Session) pages(ctx context.Context, table string) RowSource {
 }
 
 // Export writes a query's rows to a file, in order, and returns how many. A failure may leave a part of the file.
-func (s *Session) Export(ctx context.Context, query string, file File) (exported int64, err error) {
+func Export(ctx context.Context, s *engine.Session, query string, file File) (exported int64, err error) {
 	format, err := file.format()
 	if err != nil {
 		return 0, err
 	}
 	if s.Options.ReadOnly {
-		return 0, ErrReadOnly
+		return 0, engine.ErrReadOnly
 	}
 	if s.ReadsFiles {
 		options := "format " + format + ", use_tmp_file false"
 		if format == "csv" {
 			options += file.csvOptions(" ")
 		}
-		return s.Exec(ctx, fmt.Sprintf("copy %s to %s (%s)", Subquery(s.Dialect, query), s.Literal(file.Path), options))
+		return s.Exec(ctx, fmt.Sprintf("copy %s to %s (%s)", engine.Subquery(s.Dialect, query), s.Literal(file.Path), options))
 	}
 	rows, err := s.Query(ctx, query)
 	if err != nil {
@@ -193,10 +195,10 @@ func (s *Session) Export(ctx context.Context, query string, file File) (exported
 	if format == "csv" {
 		return writeCSV(rows, file) // It needs no types, so it need not see all the rows first.
 	}
-	err = s.withScratch(ctx, func(scratch *Session) error {
-		copied, err := scratch.receive(ctx, rows, &s.Traits)
+	err = withScratch(ctx, s.Database, func(scratch *engine.Session) error {
+		copied, err := receive(ctx, scratch, rows, &s.Traits)
 		if err == nil {
-			exported, err = scratch.Export(ctx, copied, file)
+			exported, err = Export(ctx, scratch, copied, file)
 		}
 		return err
 	})
@@ -204,10 +206,10 @@ func (s *Session) Export(ctx context.Context, query string, file File) (exported
 }
 
 // receive copies another engine's rows into the scratch database as text, and returns a query for them with types.
-func (s *Session) receive(ctx context.Context, rows *Rows, from *Traits) (string, error) {
-	table, texts := project.Relation{Identifier: "received"}, make([]Column, len(rows.Columns))
+func receive(ctx context.Context, s *engine.Session, rows *engine.Rows, from *engine.Traits) (string, error) {
+	table, texts := project.Relation{Identifier: "received"}, make([]engine.Column, len(rows.Columns))
 	for i := range texts {
-		texts[i] = Column{fmt.Sprint("c", i), s.TypeName(types.Text)}
+		texts[i] = engine.Column{Name: fmt.Sprint("c", i), Type: s.TypeName(types.Text)}
 	}
 	if err := s.CreateTable(ctx, table, texts); err != nil {
 		return "", err

@@ -1,4 +1,4 @@
-package engine
+package datafile
 
 import (
 	"bufio"
@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/types"
+	"runnel/runner/engine"
 )
 
 // writeCSV streams rows to a file, quoted as DuckDB's COPY does it: null is nothing, and empty text two quotes.
-func writeCSV(rows *Rows, file File) (written int64, err error) {
+func writeCSV(rows *engine.Rows, file File) (written int64, err error) {
 	defer rows.Close()
 	created, err := os.Create(file.Path)
 	if err != nil {
@@ -66,7 +67,7 @@ func (w *csvWriter) row(cells []any) error {
 		if i > 0 {
 			_, _ = w.WriteString(w.delimiter)
 		}
-		text := Format(cell, w.kinds[i])
+		text := engine.Format(cell, w.kinds[i])
 		if _, isFloat := cell.(float64); isFloat && strings.Trim(text, "-0123456789") == "" {
 			text += ".0"
 		}

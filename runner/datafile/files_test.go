@@ -1,4 +1,4 @@
-package all_test
+package datafile_test
 
 import (
 	"fmt"
@@ -7,18 +7,45 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"runnel/analysis/data"
+	"runnel/analysis/project"
 	"runnel/analysis/sql/types"
+	"runnel/runner/datafile"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
 )
 
-func write(t testing.TB, dir, name, content string) engine.File {
+func named(name string) project.Relation {
+	return project.Relation{Identifier: name, Quoting: project.Quoting{Identifier: true}}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func same[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+func holds(t *testing.T, s *engine.Session, name string, want ...string) {
+	t.Helper()
+	same(t, enginetest.Rows(t, s, "select * from "+s.Name(named(name))+" order by 1"), want)
+}
+
+func write(t testing.TB, dir, name, content string) datafile.File {
 	t.Helper()
 	path := filepath.Join(dir, name)
 	must(t, os.WriteFile(path, []byte(content), 0o600))
-	return engine.File{Path: path}
+	return datafile.File{Path: path}
 }
 
 const loans = "id,title,fee,lent_on,code\n1,\"Emma, \"\"2nd\"\"\",1.5,2026-01-31,007\n2,,0.25,2026-02-01,010\n"
@@ -31,11 +58,11 @@ func TestFilesGoInAndOut(t *testing.T) {
 		file := write(t, target.Root, "it's [1].csv", loans)
 		for _, format := range []string{"parquet", "json", "csv"} {
 			table := "before_" + format
-			imported, err := s.Import(ctx, file, named(table))
+			imported, err := datafile.Import(ctx, s, file, named(table))
 			must(t, err)
 			holds(t, s, table, loanRows...)
-			file = engine.File{Path: filepath.Join(target.Root, "out."+format)}
-			exported, err := s.Export(ctx, "select * from "+s.Name(named(table))+" order by id;", file)
+			file = datafile.File{Path: filepath.Join(target.Root, "out."+format)}
+			exported, err := datafile.Export(ctx, s, "select * from "+s.Name(named(table))+" order by id;", file)
 			must(t, err)
 			same(t, []int64{imported, exported}, []int64{2, 2})
 		}
@@ -48,9 +75,9 @@ func TestFilesGoInAndOut(t *testing.T) {
 func TestEveryEngineWritesTheSameCSV(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s := target.Open(t)
-		file := engine.File{Path: filepath.Join(target.Root, "out.csv"), Delimiter: "|", Quote: "'", Escape: `\`, Newline: "\r\n"}
+		file := datafile.File{Path: filepath.Join(target.Root, "out.csv"), Delimiter: "|", Quote: "'", Escape: `\`, Newline: "\r\n"}
 		query := fmt.Sprintf(`select '' as "a|b", nullif('', '') as b, 'it''s \' as c, 'x%sy' as d, cast(2000000 as %s) as e, 'p,q' as f`, "\n", s.TypeName(types.Double))
-		_, err := s.Export(t.Context(), query, file)
+		_, err := datafile.Export(t.Context(), s, query, file)
 		must(t, err)
 		written, err := os.ReadFile(file.Path)
 		must(t, err)
@@ -69,7 +96,7 @@ func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"title":      "Loans of 2026\n\n" + loans + "\n\n",
 		"utf16":      utf16,
 	} {
-		_, err := s.Import(t.Context(), write(t, target.Root, name+".CSV", content), named(name))
+		_, err := datafile.Import(t.Context(), s, write(t, target.Root, name+".CSV", content), named(name))
 		must(t, err)
 		holds(t, s, name, loanRows...)
 	}
@@ -87,7 +114,7 @@ func TestImportGuessesNoDate(t *testing.T) {
 			"csv":  "it's,b,c,d\n01/02/2026,01-02-26 08:00:00,2026-01-02,007\n",
 			"json": `{"a": "01/02/2026", "b": "01-02-26 08:00:00", "c": "2026-01-02", "d": "007"}`,
 		} {
-			_, err := s.Import(t.Context(), write(t, target.Root, "dates."+name, content), named(name))
+			_, err := datafile.Import(t.Context(), s, write(t, target.Root, "dates."+name, content), named(name))
 			must(t, err)
 			holds(t, s, name, "01/02/2026|01-02-26 08:00:00|2026-01-02|007")
 			columns, err := s.Columns(t.Context(), named(name))
@@ -108,12 +135,20 @@ func TestExportFindsTypesThatAreNotDeclared(t *testing.T) {
 	} {
 		t.Run(adapter, func(t *testing.T) {
 			target := enginetest.New(t, adapter)
-			file := engine.File{Path: filepath.Join(target.Root, "out.json")}
-			_, err := target.Open(t).Export(t.Context(), test.query, file)
+			file := datafile.File{Path: filepath.Join(target.Root, "out.json")}
+			_, err := datafile.Export(t.Context(), target.Open(t), test.query, file)
 			must(t, err)
 			written, err := os.ReadFile(file.Path)
 			must(t, err)
 			same(t, string(written), test.want+"\n")
 		})
+	}
+}
+
+func TestImportNeedsExternalAccess(t *testing.T) {
+	target := enginetest.New(t, "duckdb")
+	target.Connection = target.Connection.With("config_options", data.Map{{Key: "enable_external_access", Value: false}})
+	if _, err := datafile.Import(t.Context(), target.Open(t), write(t, target.Root, "loans.csv", loans), named("loans")); err == nil {
+		t.Error("a file was read")
 	}
 }

@@ -1,4 +1,4 @@
-package engine
+package datafile
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"runnel/analysis/sql/types"
+	"runnel/runner/engine"
 )
 
 // maxDecimalDigits is the precision of DuckDB's, and Parquet's usual, widest decimal.
@@ -23,7 +24,7 @@ type observed struct {
 
 type observations []observed
 
-func observe(t *Traits, columns []Column) observations {
+func observe(t *engine.Traits, columns []engine.Column) observations {
 	seen := make(observations, len(columns))
 	for i, kind := range t.KindsOf(columns) {
 		seen[i] = observed{declared: kind, kind: kind, settled: !t.Untyped && kind != types.Other}
@@ -32,13 +33,13 @@ func observe(t *Traits, columns []Column) observations {
 }
 
 // asText turns each cell into text, and notes what it was.
-func (seen observations) asText(rows RowSource) RowSource {
+func (seen observations) asText(rows engine.RowSource) engine.RowSource {
 	return func(yield func([]any, error) bool) {
 		for row, err := range rows {
 			for i, cell := range row {
 				if cell != nil {
 					seen[i].note(cell)
-					text := Format(cell, seen[i].declared)
+					text := engine.Format(cell, seen[i].declared)
 					row[i], seen[i].bytes = text, seen[i].bytes+int64(len(text))
 				}
 			}
@@ -70,11 +71,11 @@ func (o *observed) note(cell any) {
 		kind = types.Double
 	case []byte:
 		kind = types.Bytes
-	case Number:
+	case engine.Number:
 		whole, fraction, _ := strings.Cut(strings.TrimPrefix(string(value), "-"), ".")
 		kind, o.whole, o.scale = types.Decimal, max(o.whole, len(whole)), max(o.scale, len(fraction))
 	case time.Time:
-		if kind = o.declared; timeLayouts[kind] == "" {
+		if kind = o.declared; kind != types.Date && kind != types.Time && kind != types.TimestampTZ {
 			kind = types.Timestamp
 		}
 	case string:
@@ -93,7 +94,7 @@ func (o *observed) note(cell any) {
 }
 
 // convert writes the expression that gives a column of text its type. What no type holds exactly stays text.
-func (o *observed) convert(t *Traits, name string) string {
+func (o *observed) convert(t *engine.Traits, name string) string {
 	switch {
 	case o.kind == types.Bytes:
 		return "unhex(" + name + ")"

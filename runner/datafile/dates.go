@@ -1,4 +1,4 @@
-package engine
+package datafile
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/types"
+	"runnel/runner/engine"
 )
 
 // surveyDates says of each column of text whether it holds DATE or TIMESTAMP values alone. For one with a date that does
@@ -23,7 +24,7 @@ const spelledMark = "spelled "
 
 // query is the query for the file's rows, for a session of DuckDB. As in a seed, a column of CSV with a date in another
 // spelling stays text, with a warning: DuckDB would guess which part is the day, and none of its options stops that.
-func (f File) query(ctx context.Context, duck *Session, warn func(string)) (string, error) {
+func (f File) query(ctx context.Context, duck *engine.Session, warn func(string)) (string, error) {
 	read, err := f.reader()
 	if err != nil {
 		return "", err
@@ -35,7 +36,7 @@ func (f File) query(ctx context.Context, duck *Session, warn func(string)) (stri
 	var texts, items []string
 	hasSpelled := false
 	for i, column := range columns {
-		item, holds := duck.Dialect.QuoteIdent(column.Name), Format(found[0][i], types.Text)
+		item, holds := duck.Dialect.QuoteIdent(column.Name), engine.Format(found[0][i], types.Text)
 		example, isSpelled := strings.CutPrefix(holds, spelledMark)
 		isTime := duck.KindOf(holds) != types.Other
 		if isSpelled || isTime {
