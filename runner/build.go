@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/duration"
 	"runnel/analysis/snapshot"
-	"runnel/runner/duration"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/schedule"

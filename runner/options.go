@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"time"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/runner/cursor"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/schedule"

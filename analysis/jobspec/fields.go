@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/sosodev/duration"
-	"github.com/xhit/go-str2duration/v2"
-
 	"runnel/analysis/data"
+	"runnel/analysis/duration"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
@@ -83,18 +80,13 @@ func ParseColumnTest(written string) (ColumnTest, error) {
 	return ColumnTest{match[1], match[2] != "", typeInList.FindAllString(match[3], -1)}, nil
 }
 
-var spelledUnit = regexp.MustCompile(`\s*(?:(m)illi(s)econd|(s)ec(?:ond)?|(m)in(?:ute)?|(h)our|(d)ay)s?\s*`)
-
 // ParseDuration reads a positive duration written as 90s, "5 minutes" or PT5M.
 func ParseDuration(written string) (time.Duration, error) {
-	length, _ := str2duration.ParseDuration(spelledUnit.ReplaceAllString(strings.ToLower(written), "$1$2$3$4$5$6"))
-	if iso, err := duration.Parse(strings.ToUpper(written)); err == nil {
-		length = iso.ToTimeDuration()
-	}
-	if length <= 0 {
+	period, err := duration.ParseAny(written)
+	if err != nil || period.IsZero() {
 		return 0, fmt.Errorf("'%s' is no duration such as 30s, 5m or P7D", written)
 	}
-	return length, nil
+	return period.Length(), nil
 }
 
 // Setting renders the Jinja in a part of runnel.yml, where secrets come from the environment.

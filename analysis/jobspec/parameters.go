@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/shopspring/decimal"
-	"github.com/sosodev/duration"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/duration"
 	y "runnel/analysis/yamldoc"
 )
 
@@ -240,25 +240,14 @@ func (p Parameter) stepper(first any, step string) (func(n int) any, error) {
 		if _, err := strconv.Atoi(step); err == nil {
 			step = fmt.Sprintf(map[string]string{"date": "P%sD", "timestamp": "PT%sS"}[p.Type], step)
 		}
-		size, err := duration.Parse(strings.ToUpper(step))
-		if err != nil || size.Negative {
+		size, err := duration.ParseAny(step)
+		if err != nil {
 			return nil, fmt.Errorf("the step of '%s' must be a duration such as P1D or PT6H, not '%s'", p.Name, step)
 		}
-		months := int(size.Years*12 + size.Months)
-		size.Years, size.Months = 0, 0
-		if p.Type == "date" && size.ToTimeDuration()%(24*time.Hour) != 0 {
+		if p.Type == "date" && size.Fixed%duration.Day != 0 {
 			return nil, fmt.Errorf("the step of '%s' must be whole days, not '%s'", p.Name, step)
 		}
-		return func(n int) any { return addMonths(first, n*months).Add(time.Duration(n) * size.ToTimeDuration()) }, nil
+		return func(n int) any { return size.Add(first, n) }, nil
 	}
 	return nil, fmt.Errorf("parameter '%s' is a %s, which has no ranges", p.Name, p.Type)
-}
-
-// addMonths stops at the end of a short month, where AddDate would run on into the next.
-func addMonths(at time.Time, months int) time.Time {
-	moved := at.AddDate(0, months, 0)
-	if moved.Day() != at.Day() {
-		return moved.AddDate(0, 0, -moved.Day())
-	}
-	return moved
 }

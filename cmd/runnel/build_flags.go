@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"runnel/analysis/cursor"
+	"runnel/analysis/duration"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/runner/cursor"
-	"runnel/runner/duration"
 	"runnel/runner/schedule"
 )
 

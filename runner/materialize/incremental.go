@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"runnel/analysis/cursor"
+	"runnel/analysis/duration"
 	"runnel/analysis/project"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
-	"runnel/runner/duration"
 	"runnel/runner/engine"
 	"runnel/runner/state"
 	"runnel/runner/write"

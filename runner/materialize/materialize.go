@@ -4,10 +4,10 @@ package materialize
 import (
 	"context"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
 	"runnel/runner/engine"
 	"runnel/runner/fingerprint"
 	"runnel/runner/state"

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
+	"runnel/analysis/duration"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect/trino"
-	"runnel/runner/cursor"
-	"runnel/runner/duration"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
 )

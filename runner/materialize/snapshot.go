@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
 	"runnel/runner/write"
 )
 

@@ -7,18 +7,21 @@ import (
 	"strings"
 
 	"runnel/analysis/compile"
+	"runnel/analysis/cursor"
 	"runnel/analysis/diag"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
+	"runnel/runner/cursorsql"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
 )
 
-func (a *Asset) windows() cursor.Writer { return cursor.Writer{DB: a.DB, Scale: a.Recipe.Cursor.Scale} }
+func (a *Asset) windows() cursorsql.Writer {
+	return cursorsql.Writer{DB: a.DB, Scale: a.Recipe.Cursor.Scale}
+}
 
 // DecideWindow reads how far the inputs and the destination reach, before any working table exists.
 // from gives what to select an input's rows from.
@@ -99,5 +102,5 @@ func (a *Asset) changeWithin(recipe *Recipe, window cursor.Window, volatile map[
 // volatileColumns reads the offline SQL, in which the values of a run are holes.
 func (a *Asset) volatileColumns(ctx context.Context) map[string]bool {
 	output := compile.SQL(ctx, a.Snapshot, a.Node, compile.Request{Incremental: true})
-	return cursor.Volatile(syntax.Parse(output.SQL, a.DB.Dialect.Grammar))
+	return cursorsql.Volatile(syntax.Parse(output.SQL, a.DB.Dialect.Grammar))
 }

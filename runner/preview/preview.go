@@ -19,7 +19,7 @@ import (
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
+	"runnel/runner/cursorsql"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
@@ -111,7 +111,7 @@ func previewSQL(ctx context.Context, a *attempt.Attempt, cte string) (string, er
 		from, err := a.RelationSQL(ctx, a.Node)
 		return "select * from " + from + " previewed", err
 	}
-	query, err := a.Query(ctx, attempt.Rendering{Variables: cursor.Unbounded(a.DB, a.Node.Config())})
+	query, err := a.Query(ctx, attempt.Rendering{Variables: cursorsql.Unbounded(a.DB, a.Node.Config())})
 	if err != nil || cte == "" {
 		return query, err
 	}

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"time"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/diag"
+	"runnel/analysis/duration"
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
-	"runnel/runner/duration"
+	"runnel/runner/cursorsql"
 	"runnel/runner/outcome"
 )
 
@@ -36,7 +37,7 @@ func (c checker) checkFreshness(ctx context.Context) error {
 	}
 	age, finding := time.Duration(1<<63-1), "it has no rows"
 	if cell != nil {
-		newest, err := cursor.Second.PositionOf(cell)
+		newest, err := cursorsql.PositionOf(cursor.Second, cell)
 		if err != nil {
 			return outcome.FailAt(c.Node, diag.BadValue, "The time of the newest row of '%s' can't be read: %v", c.Node.DisplayName(), err)
 		}

@@ -17,7 +17,7 @@ import (
 	"runnel/analysis/sql/types"
 	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
-	"runnel/runner/cursor"
+	"runnel/runner/cursorsql"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
@@ -62,7 +62,7 @@ func (c checker) unitTest(ctx context.Context) error {
 
 func (c checker) queryOverGiven(ctx context.Context, spec *project.UnitTestSpec, model *snapshot.Node) (string, error) {
 	given := map[project.ID]string{}
-	how := attempt.Rendering{Subject: model, Unit: spec, Variables: cursor.Unbounded(c.DB, model.Config())}
+	how := attempt.Rendering{Subject: model, Unit: spec, Variables: cursorsql.Unbounded(c.DB, model.Config())}
 	var notGiven []string
 	how.StandIn = func(entry *render.Entry, _ string) string {
 		if given[entry.ID] == "" && entry.ID != model.ID && slices.Contains(model.Parents, entry.ID) {

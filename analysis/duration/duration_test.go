@@ -19,6 +19,18 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestParseAny(t *testing.T) {
+	for written, want := range map[string]Period{
+		"1.5h": {Fixed: 90 * time.Minute}, "2 days 5 Minutes": {Fixed: 2*Day + 5*time.Minute}, "250ms": {Fixed: time.Second / 4},
+		"P1Y1MT1M": {13, time.Minute}, "p2w": {Fixed: 14 * Day}, "PT0.1S": {Fixed: time.Second / 10},
+		"P": {}, "P0.5M": {}, "-P1D": {}, "5": {}, "h": {}, "1.2.3s": {}, "1 fortnight": {},
+	} {
+		if got, err := ParseAny(written); got != want || (err != nil) != want.IsZero() {
+			t.Errorf("ParseAny(%q) = %#v, %v; want %#v", written, got, err, want)
+		}
+	}
+}
+
 func TestAddStopsAtTheEndOfAMonth(t *testing.T) {
 	got := Period{Months: 1}.Add(time.Date(2024, 3, 31, 6, 0, 0, 0, time.UTC), -1)
 	if want := time.Date(2024, 2, 29, 6, 0, 0, 0, time.UTC); !got.Equal(want) {

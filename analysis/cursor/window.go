@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"runnel/runner/duration"
+	"runnel/analysis/duration"
 )
 
 // MaxBatches is the most batches of one model in one run.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"runnel/runner/duration"
+	"runnel/analysis/duration"
 )
 
 // Value is a position of a cursor: an integer, or a timestamp in Unix microseconds.

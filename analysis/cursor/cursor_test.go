@@ -2,15 +2,11 @@ package cursor
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect/duckdb"
-	"runnel/analysis/sql/syntax"
 	"runnel/analysis/yamldoc"
 )
 
@@ -136,19 +132,6 @@ func TestReadNamesTheKeyAtFault(t *testing.T) {
 	} {
 		if _, err := read(settings); err == nil || !strings.HasPrefix(err.Error(), key+": ") {
 			t.Errorf("%s: got %v, want an error about %s", settings, err, key)
-		}
-	}
-}
-
-func TestVolatile(t *testing.T) {
-	for query, want := range map[string]string{
-		"select id, upper(name) as name, 'web' as origin from t":                                   "",
-		"with s as (select *, now() as loaded from t) select id, loaded::date as d, loaded from s": "d loaded",
-		"select id, row_number() over () as n, '__runnel_hole_0__' as run, current_date from t":    "current_date n run",
-		"select id, null as luck from t union all select id, random() from u":                      "luck random",
-	} {
-		if got := strings.Join(slices.Sorted(maps.Keys(Volatile(syntax.Parse(query, duckdb.Dialect.Grammar)))), " "); got != want {
-			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"runnel/analysis/data"
+	"runnel/analysis/duration"
 	"runnel/analysis/project"
-	"runnel/runner/duration"
 )
 
 // Spec is the cursor settings of a model.

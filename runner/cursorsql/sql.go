@@ -1,4 +1,5 @@
-package cursor
+// Package cursorsql writes the windows of package cursor as SQL, and reads positions from tables.
+package cursorsql
 
 import (
 	"context"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/types"
@@ -17,18 +19,18 @@ import (
 // Writer writes the positions and windows of one scale as SQL for one engine.
 type Writer struct {
 	DB    *engine.Database
-	Scale Scale
+	Scale cursor.Scale
 }
 
 // Extent reads how far a column reaches. It gives nil for rows with no position.
-func (w Writer) Extent(ctx context.Context, session *engine.Session, from, column string) (*Extent, error) {
+func (w Writer) Extent(ctx context.Context, session *engine.Session, from, column string) (*cursor.Extent, error) {
 	column = w.Column(column)
 	if row, err := session.Value(ctx, fmt.Sprintf("select 1 from %s runnel_input where %s is not null limit 1", from, column)); row == nil {
 		return nil, err
 	}
 	position := w.position(column)
 	least, greatest := "min("+position+")", "max("+position+")"
-	if w.Scale != Integer && !w.DB.Untyped {
+	if w.Scale != cursor.Integer && !w.DB.Untyped {
 		// Windows are written as timestamps with no zone, so they are read as such, whatever the session's zone is.
 		least, greatest = w.DB.Cast(least, w.DB.TypeName(types.Timestamp)), w.DB.Cast(greatest, w.DB.TypeName(types.Timestamp))
 	}
@@ -39,9 +41,9 @@ func (w Writer) Extent(ctx context.Context, session *engine.Session, from, colum
 	case rows[0][2] != int64(0):
 		return nil, engine.Refusal(fmt.Sprintf("%v of its values are not timestamps like 2026-01-31 08:00:00", rows[0][2]))
 	}
-	var extent Extent
-	if extent.Min, err = w.Scale.PositionOf(rows[0][0]); err == nil {
-		extent.Max, err = w.Scale.PositionOf(rows[0][1])
+	var extent cursor.Extent
+	if extent.Min, err = PositionOf(w.Scale, rows[0][0]); err == nil {
+		extent.Max, err = PositionOf(w.Scale, rows[0][1])
 	}
 	if err != nil {
 		return nil, engine.Refusal(err.Error())
@@ -50,12 +52,12 @@ func (w Writer) Extent(ctx context.Context, session *engine.Session, from, colum
 }
 
 // PositionOf reads a position from an engine's cell.
-func (s Scale) PositionOf(cell any) (Value, error) {
+func PositionOf(s cursor.Scale, cell any) (cursor.Value, error) {
 	written := engine.Format(cell, types.Timestamp)
-	if _, isText := cell.(string); s == Integer && isText {
+	if _, isText := cell.(string); s == cursor.Integer && isText {
 		return 0, fmt.Errorf("%q is text, and the cursor is an integer", written)
 	}
-	if number, err := decimal.NewFromString(written); err == nil && s == Integer {
+	if number, err := decimal.NewFromString(written); err == nil && s == cursor.Integer {
 		written = number.Floor().String()
 	}
 	return s.Parse(written)
@@ -69,27 +71,27 @@ func (w Writer) Column(column string) string {
 	return w.DB.Dialect.Spell(column)
 }
 
-// position is a column as it can be ordered. SQLite keeps times as text, in many Columnings.
+// position is a column as it can be ordered. SQLite keeps times as text, in many spellings.
 func (w Writer) position(column string) string {
-	if w.Scale == Integer {
+	if w.Scale == cursor.Integer {
 		return column
 	}
 	return w.DB.Instant(column)
 }
 
-func (w Writer) literal(v Value) string {
+func (w Writer) literal(v cursor.Value) string {
 	switch {
-	case w.Scale == Integer:
+	case w.Scale == cursor.Integer:
 		return w.DB.Literal(int64(v))
 	case w.DB.Untyped:
-		// Midnight is a bare date, which sorts before every other Columning of that day.
+		// Midnight is a bare date, which sorts before every other spelling of that day.
 		return w.DB.Literal(w.Scale.Format(v))
 	}
 	return w.DB.LiteralAs(v.Time(), types.Timestamp)
 }
 
 // Within writes the condition that a column lies in a window.
-func (w Writer) Within(window Window, column string) string {
+func (w Writer) Within(window cursor.Window, column string) string {
 	if window.IsEmpty() {
 		return "false" // Whatever the column's type: a seed with no rows has nothing to tell it by.
 	}
@@ -101,9 +103,9 @@ func (w Writer) Within(window Window, column string) string {
 }
 
 // Bounds are a window as templates see it.
-func (w Writer) Bounds(window Window) map[string]any {
+func (w Writer) Bounds(window cursor.Window) map[string]any {
 	variables := map[string]any{"cursor_start": w.literal(window.Start), "cursor_end": w.literal(window.End)}
-	if w.Scale != Integer {
+	if w.Scale != cursor.Integer {
 		id := strings.NewReplacer("-", "", " ", "T", ":00:00", "").Replace(w.Scale.Format(window.Start))
 		variables["batch"] = data.Map{
 			{Key: "id", Value: id},
@@ -116,9 +118,9 @@ func (w Writer) Bounds(window Window) map[string]any {
 
 // Unbounded gives a cursor model the widest window, for a preview or a unit test. It is nil for any other node.
 func Unbounded(db *engine.Database, config project.Config) map[string]any {
-	spec, err := Read(config)
+	spec, err := cursor.Read(config)
 	if spec == nil || err != nil {
 		return nil
 	}
-	return Writer{db, spec.Scale}.Bounds(Window{Start: spec.Scale.Lowest(), End: spec.Scale.Highest()})
+	return Writer{db, spec.Scale}.Bounds(cursor.Window{Start: spec.Scale.Lowest(), End: spec.Scale.Highest()})
 }
