@@ -9,6 +9,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -34,9 +35,10 @@ var (
 type binder struct {
 	Input
 	*memory
-	rules    *rules
-	problems []Problem
-	counts   [diag.Hint + 1]int
+	names      *dialect.Names
+	vocabulary *vocabulary
+	problems   []Problem
+	counts     [diag.Hint + 1]int
 	// recorder is nil unless detail is wanted.
 	recorder *recorder
 
@@ -62,9 +64,13 @@ type binder struct {
 
 var memories = sync.Pool{New: func() any { return new(memory) }}
 
+func newBinder(in Input) *binder {
+	return &binder{Input: in, names: in.Dialect.Names, vocabulary: vocabularyOf(in.Dialect.Names), memory: memories.Get().(*memory)}
+}
+
 // Bind resolves a query. It accepts any tree.
 func Bind(in Input) *Result {
-	b := &binder{Input: in, rules: rulesOf[in.Dialect], memory: memories.Get().(*memory)}
+	b := newBinder(in)
 	if in.Detail {
 		b.recorder = newRecorder()
 	}

@@ -112,7 +112,7 @@ func (b *binder) callArguments(call *syntax.Call, function *functions.Function, 
 // isKeyword reports whether an argument is a word of the function's own, such as the day of dateadd(day, 1, x).
 func (b *binder) isKeyword(call *syntax.Call, function *functions.Function, position int, s *scope) bool {
 	written, isName := call.Args[position].(*syntax.Name)
-	if !b.has(bareDateParts) || !isName || len(written.Parts) > 1 {
+	if !b.names.BareDateParts || !isName || len(written.Parts) > 1 {
 		return false
 	}
 	id := written.Parts[0]

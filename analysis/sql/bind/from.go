@@ -22,7 +22,7 @@ func (b *binder) from(f *frame, joins []syntax.Join) {
 		join := &joins[i]
 		if join.Kind == syntax.JoinComma && i > 0 {
 			f.commas = true
-			if b.has(commaBindsLoosely) {
+			if b.names.CommaBindsLoosely {
 				group = len(f.sources)
 			}
 		}
@@ -64,10 +64,10 @@ func (b *binder) applyJoin(f *frame, join *syntax.Join, group int, right *source
 	}
 	switch join.Kind {
 	case syntax.JoinSemi, syntax.JoinAnti:
-		right.filterOnly = !b.has(semiJoinsShowBothSides)
+		right.filterOnly = !b.names.SemiJoinsShowBothSides
 	case syntax.JoinRightSemi, syntax.JoinRightAnti:
 		for _, left := range f.sources[group : len(f.sources)-1] {
-			left.notInStar = !b.has(semiJoinsShowBothSides)
+			left.notInStar = !b.names.SemiJoinsShowBothSides
 		}
 	}
 }
@@ -77,7 +77,7 @@ func (b *binder) table(table syntax.Table, s *scope) *source {
 	case *syntax.TableName:
 		return b.tableName(table, s)
 	case *syntax.Derived:
-		if !table.Lateral && !b.has(implicitLateral) {
+		if !table.Lateral && !b.names.ImplicitLateral {
 			s = s.outer
 		}
 		return b.aliased(source{relation: b.withoutRepeats(b.query(table.Query, s, nil)), title: "the subquery"}, table.Alias)
@@ -108,7 +108,7 @@ func (b *binder) aliased(table source, alias syntax.Alias) *source {
 		src.title = "'" + alias.Name.Name + "'"
 	}
 	src.otherName = name{}
-	if b.has(tableNameSurvivesAlias) {
+	if b.names.TableNameSurvivesAlias {
 		src.otherName = src.name
 	}
 	src.name, src.anyName, src.aliased = nameOf(alias.Name), alias.Name.Hole, true

@@ -7,7 +7,6 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -64,7 +63,7 @@ type groupKeys struct {
 // checkGrouping reports the columns that are certainly neither grouped nor aggregated. It does not compare
 // expressions: a column inside a key excuses its use inside any other expression.
 func (b *binder) checkGrouping(f *frame, sel *syntax.Select, reads []read) {
-	if b.rules.ungrouped == 0 || !sel.Grouped && !f.aggregates || sel.GroupByAll || f.hiddenSources != nil || f.hiddenAliases != nil {
+	if b.Dialect.Structure.Ungrouped == 0 || !sel.Grouped && !f.aggregates || sel.GroupByAll || f.hiddenSources != nil || f.hiddenAliases != nil {
 		return
 	}
 	checked := dialect.InSelect | dialect.InHaving | dialect.InQualify
@@ -118,11 +117,11 @@ func (b *binder) markKeys(f *frame, exprs []syntax.Expr, keys groupKeys) bool {
 		case *syntax.Name:
 			keys.addWhole(key)
 			n := nameOf(key.Parts[0])
-			if src, _ := b.findSource(b.clauseScope(f, dialect.InGroupBy, 0), n, false); src != nil && len(key.Parts) == 1 && b.has(wholeRows) {
+			if src, _ := b.findSource(b.clauseScope(f, dialect.InGroupBy, 0), n, false); src != nil && len(key.Parts) == 1 && b.names.WholeRows {
 				return false
 			}
 			for i := f.aliasIndex.next(n.hash, -1); i >= 0 && len(key.Parts) == 1; i = f.aliasIndex.next(n.hash, i) {
-				f.aliases[i].isKey = f.aliases[i].isKey || b.rules.aliasesIn&dialect.InGroupBy != 0
+				f.aliases[i].isKey = f.aliases[i].isKey || b.names.AliasesIn&dialect.InGroupBy != 0
 			}
 		case *syntax.Op:
 			isList := key.Op == syntax.OpRow || key.Op == syntax.OpRollup || key.Op == syntax.OpCube || key.Op == syntax.OpGroupingSets
@@ -137,7 +136,7 @@ func (b *binder) markKeys(f *frame, exprs []syntax.Expr, keys groupKeys) bool {
 }
 
 func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
-	if b.Dialect == clickhouse.Dialect && len(r.column.flow) == 0 {
+	if b.Dialect.Structure.FoldsConstantColumns && len(r.column.flow) == 0 {
 		return true // it may fold a subquery's constant
 	}
 	n := r.column.name
@@ -151,18 +150,18 @@ func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
 	}
 	// Where a column and an alias share a name, some engines take whichever is valid.
 	for i := f.aliasIndex.next(n.hash, -1); i >= 0; i = f.aliasIndex.next(n.hash, i) {
-		if r.clause != dialect.InSelect || i != r.item && f.aliases[i].explicit && b.rules.aliasesIn&dialect.InSelect != 0 {
+		if r.clause != dialect.InSelect || i != r.item && f.aliases[i].explicit && b.names.AliasesIn&dialect.InSelect != 0 {
 			return true
 		}
 	}
 	return (keys.whole[n.hash] || !alone) && slices.ContainsFunc(keys.reads[n.hash], func(key read) bool {
-		return key.source == r.source || key.source == nil || r.source == nil || f.merges || b.rules.ambiguous != diag.Error
+		return key.source == r.source || key.source == nil || r.source == nil || f.merges || b.names.Ambiguous != diag.Error
 	}) || keys.whole[n.hash] && len(keys.reads[n.hash]) == 0
 }
 
 func (b *binder) reportUngrouped(r read, sel *syntax.Select) {
-	severity := b.rules.ungrouped
-	if b.has(keysDetermineColumns) && sel.Grouped && (r.source == nil || r.source.stored) {
+	severity := b.Dialect.Structure.Ungrouped
+	if b.Dialect.Structure.KeysDetermineColumns && sel.Grouped && (r.source == nil || r.source.stored) {
 		severity = diag.Warning
 	}
 	problem := Problem{

@@ -6,10 +6,6 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/bigquery"
-	"runnel/analysis/sql/dialect/databricks"
-	"runnel/analysis/sql/dialect/snowflake"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -111,7 +107,7 @@ func (b *binder) pivoted(p *syntax.Pivot, s *scope) *relation {
 
 // pivotLabels are the names of a PIVOT's values, and whether the engine's way to make them is known.
 func (b *binder) pivotLabels(p *syntax.Pivot) ([]name, bool) {
-	if len(p.On) != 1 || p.On[0].Dynamic || b.Dialect == dialects.Any {
+	if len(p.On) != 1 || p.On[0].Dynamic || b.Dialect.IsUnion() {
 		return nil, false
 	}
 	var labels []name
@@ -132,22 +128,18 @@ func (b *binder) valueLabel(constant *syntax.Literal) name {
 	switch {
 	case constant.Kind != syntax.LitString && constant.Kind != syntax.LitNumber, strings.ContainsAny(constant.Text, `'\`):
 		return name{}
-	case b.Dialect == snowflake.Dialect && constant.Kind == syntax.LitString:
-		return newName("'"+constant.Text+"'", true)
-	case b.Dialect == bigquery.Dialect && (constant.Kind == syntax.LitNumber || !isWord(constant.Text)):
-		return name{}
+	case b.names.Pivot.Label != nil:
+		return newName(b.names.Pivot.Label(constant), true)
 	}
 	return newName(constant.Text, true)
 }
 
 func (b *binder) pivotName(label name, aggregate string, aggregates int) name {
 	switch {
-	case aggregate == "" || b.Dialect == databricks.Dialect && aggregates == 1:
+	case aggregate == "":
 		return label
-	case b.Dialect == bigquery.Dialect:
-		return newName(aggregate+"_"+label.text, false)
-	case b.Dialect == snowflake.Dialect && label.exact:
-		return newName(label.text+"_"+strings.ToUpper(aggregate), true)
+	case b.names.Pivot.Column != nil:
+		return newName(b.names.Pivot.Column(label.text, label.exact, aggregate, aggregates))
 	}
 	return newName(label.text+"_"+aggregate, label.exact)
 }
@@ -181,12 +173,12 @@ func (b *binder) unpivoted(p *syntax.Pivot, s *scope) *relation {
 	}
 	for _, id := range p.Names {
 		label := b.define(id, typed(types.Text), nil)
-		if b.Dialect == bigquery.Dialect {
-			label.value = value{} // the labels may be integers
+		if b.names.Pivot.NumberLabels {
+			label.value = value{}
 		}
 		names = append(names, label)
 	}
-	if b.Dialect == bigquery.Dialect {
+	if b.names.Pivot.ValuesFirst {
 		names, values = values, names
 	}
 	for _, c := range append(names, values...) {

@@ -36,7 +36,7 @@ func (b *binder) missing(id syntax.Ident, sources []*source, s *scope) found {
 	n := nameOf(id)
 	for _, src := range sources {
 		if c := src.alike(n); c != nil {
-			b.reportMissing(id, sources, s, b.rules.wrongCase)
+			b.reportMissing(id, sources, s, b.names.WrongCase)
 			return found{column: c, source: src}
 		}
 		// The names that engines make up for expressions are known only roughly.
@@ -117,11 +117,11 @@ func (b *binder) reportUnknownTable(id syntax.Ident, s *scope) {
 		if src.name.text != "" {
 			names = append(names, b.Dialect.Spell(src.name.text))
 		}
-		if src.advisory && b.has(dottedFields) {
+		if src.advisory && b.names.DottedFields {
 			severity = diag.Warning
 		}
 		for _, c := range src.slots {
-			if b.has(dottedFields) && mayHaveFields(c.typ) {
+			if b.names.DottedFields && mayHaveFields(c.typ) {
 				columns = append(columns, b.spell(c.name))
 			}
 		}
@@ -151,10 +151,10 @@ func (b *binder) reportAmbiguous(id syntax.Ident, s *scope, first, second found)
 	if first.unsure || second.unsure || s.clause == dialect.InOn && s.frame.commas || s.frame.hiddenSources != nil {
 		return
 	}
-	if first.source == second.source && b.has(repeatsAreOneColumn) && slices.Equal(first.flow, second.flow) {
+	if first.source == second.source && b.names.RepeatsAreOneColumn && slices.Equal(first.flow, second.flow) {
 		return
 	}
-	problem := Problem{Code: diag.AmbiguousColumn, Severity: b.rules.ambiguous, Span: id.Span}
+	problem := Problem{Code: diag.AmbiguousColumn, Severity: b.names.Ambiguous, Span: id.Span}
 	if first.source == second.source {
 		problem.Message = fmt.Sprintf("Column '%s' is ambiguous: %s has two of that name", id.Name, first.source.describe())
 		problem.Help = "Give one of them another name."
@@ -180,11 +180,11 @@ func (b *binder) checkDuplicates(output *relation) {
 			continue
 		}
 		help := "Rename one of them, or leave it out."
-		if b.rules.repeatSeparator != "" {
-			help = fmt.Sprintf("The table would call this one '%s%s1'. %s", repeat.text, b.rules.repeatSeparator, help)
+		if b.names.RepeatSeparator != "" {
+			help = fmt.Sprintf("The table would call this one '%s%s1'. %s", repeat.text, b.names.RepeatSeparator, help)
 		}
 		b.report(Problem{
-			Code: diag.DuplicateColumn, Severity: b.rules.duplicate, Span: repeat.span, Help: help,
+			Code: diag.DuplicateColumn, Severity: b.names.Duplicate, Span: repeat.span, Help: help,
 			Message: fmt.Sprintf("The result has two columns named '%s'", repeat.text),
 		})
 	}

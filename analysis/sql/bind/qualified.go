@@ -17,7 +17,7 @@ func (b *binder) findSource(s *scope, n name, afterSchema bool) (*source, *scope
 			continue
 		}
 		sources := s.inSight()
-		if s.clause == dialect.InOn && b.has(onSeesLaterTables) {
+		if s.clause == dialect.InOn && b.names.OnSeesLaterTables {
 			sources = s.frame.sources
 		}
 		var second *source
@@ -56,7 +56,7 @@ func (b *binder) resolveDotted(parts []syntax.Ident, s *scope, how need) found {
 				lacking, lackingAt = src, i
 			}
 		}
-		if i == 0 && b.has(dottedFields) {
+		if i == 0 && b.names.DottedFields {
 			if result := b.withFields(parts, s, onlyListed); result.column != nil && (lacking == nil || !result.isConstant && mayHaveFields(result.typ)) {
 				return result
 			}
@@ -65,7 +65,7 @@ func (b *binder) resolveDotted(parts []syntax.Ident, s *scope, how need) found {
 	if result := b.dottedColumn(parts, s); result.column != nil {
 		return result
 	}
-	if b.has(aliasQualifier) && strings.EqualFold(parts[0].Name, "alias") {
+	if b.names.AliasQualifier && strings.EqualFold(parts[0].Name, "alias") {
 		in := b.enclosingSelect(s)
 		if a := b.findAlias(in, nameOf(parts[1]), false); a != nil {
 			return found{column: b.useAlias(in, a).column, fields: parts[2:]}
@@ -124,7 +124,7 @@ func (b *binder) qualified(s *scope, src *source, parts []syntax.Ident) found {
 	if src.element != nil && mayHaveFields(src.element.typ) && src.element.row == nil {
 		return found{column: src.element, source: src, fields: parts}
 	}
-	if result.column = b.guess(src.relation, n); result.column == nil && b.has(aliasesFirst) {
+	if result.column = b.guess(src.relation, n); result.column == nil && b.names.AliasesHideColumns {
 		// ClickHouse lets the columns that ARRAY JOIN makes be qualified by the table.
 		for _, other := range s.frame.sources {
 			if other.notInStar {
@@ -143,7 +143,7 @@ func (b *binder) withFields(parts []syntax.Ident, s *scope, how need) found {
 
 // dottedColumn finds a column whose own name has a dot, with or without a table before it.
 func (b *binder) dottedColumn(parts []syntax.Ident, s *scope) found {
-	if !b.has(dottedColumns) {
+	if !b.names.DottedColumns {
 		return found{}
 	}
 	for start := range min(2, len(parts)-1) {
@@ -184,14 +184,14 @@ func (b *binder) unknownQualifier(parts []syntax.Ident, s *scope, how need) foun
 			return found{column: b.unknownColumn(last, why)}
 		}
 	}
-	if b.has(dottedFields) && how != onlyListed {
+	if b.names.DottedFields && how != onlyListed {
 		if result := b.withFields(parts, s, mayExist); result.column != nil {
 			return result
 		}
 	}
 	first := nameOf(parts[0])
 	switch {
-	case b.has(sequences) && strings.EqualFold(last.text, "nextval"), b.isPseudo(first), b.isVariable(first):
+	case b.names.Sequences && strings.EqualFold(last.text, "nextval"), b.isPseudo(first), b.isVariable(first):
 		return b.constant(last, types.Unknown)
 	case how != mustExist:
 		return found{}
@@ -205,7 +205,7 @@ func (b *binder) resolveStruct(parts []syntax.Ident, s *scope) found {
 	if len(parts) > 1 || parts[0].Hole {
 		return b.resolve(parts, s, mustExist)
 	}
-	if b.has(dottedFields) {
+	if b.names.DottedFields {
 		if result := b.resolve(parts, s, mayExist); result.column != nil {
 			return result
 		}

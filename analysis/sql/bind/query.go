@@ -2,14 +2,7 @@ package bind
 
 import (
 	"slices"
-	"strconv"
 
-	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/clickhouse"
-	"runnel/analysis/sql/dialect/databricks"
-	"runnel/analysis/sql/dialect/duckdb"
-	"runnel/analysis/sql/dialect/trino"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -162,7 +155,7 @@ func (b *binder) sees(s *scope, c *cte) bool {
 	case c.binding:
 		return c.turn != nil
 	}
-	return c.with.query.Recursive || b.has(forwardCTEs)
+	return c.with.query.Recursive || b.names.ForwardCTEs
 }
 
 func (b *binder) readCTE(c *cte) *relation {
@@ -178,7 +171,7 @@ func (b *binder) readCTE(c *cte) *relation {
 // startRecursion lets the later arms of a CTE read the columns of its first. Each carries a leaf
 // that stands for whatever else will flow into it.
 func (b *binder) startRecursion(c *cte, anchor *relation) {
-	if c == nil || !c.with.query.Recursive && !b.has(implicitRecursion) {
+	if c == nil || !c.with.query.Recursive && !b.names.ImplicitRecursion {
 		return
 	}
 	turn := b.newRelation(len(anchor.slots))
@@ -246,32 +239,16 @@ func (b *binder) values(values *syntax.Values, s *scope) *relation {
 			}
 		}
 		b.raise(mark, Derived)
-		n := newName(valuesColumn(b.Dialect, i), false)
+		n := newName(b.names.ValuesColumns.Name(i), false)
 		b.add(r, slot{column: b.columns.New(column{name: n, value: all.settled(), flow: b.collect(mark)}), span: values.Span})
-		if b.Dialect == dialects.Any {
-			for _, d := range dialects.All {
-				r.tolerated = append(r.tolerated, newName(valuesColumn(d, i), false))
-			}
+		for _, member := range b.Dialect.Members {
+			r.tolerated = append(r.tolerated, newName(member.Names.ValuesColumns.Name(i), false))
 		}
 	}
 	if b.Tree.Holes && slices.ContainsFunc(values.Rows, func(row []syntax.Expr) bool { return slices.ContainsFunc(row, isHole) }) {
 		b.open(r, b.holeIn(values))
 	}
 	return r
-}
-
-func valuesColumn(d *dialect.Dialect, i int) string {
-	switch d {
-	case duckdb.Dialect, dialects.Any:
-		return "col" + strconv.Itoa(i)
-	case trino.Dialect:
-		return "_col" + strconv.Itoa(i)
-	case databricks.Dialect:
-		return "col" + strconv.Itoa(i+1)
-	case clickhouse.Dialect:
-		return "c" + strconv.Itoa(i+1)
-	}
-	return "column" + strconv.Itoa(i+1)
 }
 
 func isHole(e syntax.Expr) bool {

@@ -59,7 +59,7 @@ func (b *binder) resolve(parts []syntax.Ident, s *scope, how need) found {
 
 func (b *binder) resolveBare(id syntax.Ident, s *scope, how need) found {
 	n := nameOf(id)
-	if kind, isFunction := b.rules.niladic.find(n); isFunction && !id.Quoted {
+	if kind, isFunction := b.vocabulary.bareFunctions.find(n); isFunction && !id.Quoted {
 		if result := b.lookup(id, s, onlyListed); result.column != nil {
 			return result
 		}
@@ -83,14 +83,14 @@ func (b *binder) constant(n name, kind types.Kind) found {
 }
 
 func (b *binder) isPseudo(n name) bool {
-	return b.rules.pseudo.has(n) || slices.ContainsFunc(b.rules.pseudoPrefixes, func(prefix string) bool {
+	return b.vocabulary.pseudoColumns.has(n) || slices.ContainsFunc(b.vocabulary.pseudoPrefixes, func(prefix string) bool {
 		return len(n.text) >= len(prefix) && strings.EqualFold(n.text[:len(prefix)], prefix)
 	})
 }
 
 // isVariable reports whether SQL that runs before the query may declare the name.
 func (b *binder) isVariable(n name) bool {
-	if b.variables == nil && b.has(scriptVariables) {
+	if b.variables == nil && b.names.ScriptVariables {
 		before := b.Preamble + " " + b.text(text.RenderedSpan{End: b.Tree.Query.Span.Start})
 		b.variables = words(strings.Map(func(r rune) rune {
 			if isWordRune(r) {
@@ -123,17 +123,17 @@ func (b *binder) lookup(id syntax.Ident, s *scope, how need) found {
 
 func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
 	f := s.frame
-	if s.clause == dialect.InOrderBy && !b.shielded && f.output != nil {
+	if s.clause&(dialect.InOrderBy|b.names.OutputsHideColumnsIn) != 0 && !b.shielded && f.output != nil {
 		if c := b.listed(f.output, n); c != nil {
 			return found{column: c}
 		}
 	}
-	if b.has(aliasesFirst) {
+	if b.names.AliasesHideColumns {
 		if a := b.findAlias(s, n, true); a != nil {
 			return b.useAlias(s, a)
 		}
 	}
-	if b.has(rowsFirst) {
+	if b.names.RowsHideColumns {
 		if result := b.wholeRow(s, n); result.column != nil && (result.source.element != nil || !b.isListed(s, n)) {
 			return result
 		}
@@ -169,7 +169,7 @@ func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) fou
 			return found{column: c, frame: f}
 		}
 	}
-	if s.clause == dialect.InOn && b.has(onSeesLaterTables) && s.position < len(f.sources) {
+	if s.clause == dialect.InOn && b.names.OnSeesLaterTables && s.position < len(f.sources) {
 		return b.lookupIn(b.clauseScope(f, dialect.InOn, len(f.sources)), id, n, how)
 	}
 	return row
@@ -201,7 +201,7 @@ func (b *binder) listedIn(s *scope, n name) (first, second found) {
 				next.source = cmp.Or(src.slots[i].source, src)
 			}
 			switch {
-			case next.keyOf == s.frame && b.has(usingKeysWin):
+			case next.keyOf == s.frame && b.names.Using.KeysWin:
 				return next, found{}
 			case first.column == nil:
 				first = next
@@ -283,7 +283,7 @@ func (b *binder) wholeRow(s *scope, n name) found {
 		if src.element != nil {
 			return found{column: src.element, source: src}
 		}
-		if b.has(wholeRows) {
+		if b.names.WholeRows {
 			c := b.rowValue(src.relation)
 			c.name, c.isConstant = n, true
 			return found{column: c, source: src}

@@ -44,7 +44,7 @@ func TestWorkIsLinear(t *testing.T) {
 	} {
 		steps := func(n int) int {
 			in := input(n)
-			b := &binder{Input: in, rules: rulesOf[in.Dialect], memory: new(memory)}
+			b := newBinder(in)
 			if result := b.run(); len(result.Problems) > 0 || result.Unresolved != "" {
 				t.Fatalf("%s: %v %s", name, result.Problems, result.Unresolved)
 			}

@@ -150,9 +150,9 @@ func (b *binder) findAlias(s *scope, n name, explicitOnly bool) *alias {
 }
 
 func (b *binder) seesAliases(s *scope) bool {
-	return s.clause&(b.rules.aliasesIn|dialect.InOrderBy) != 0
+	return s.clause&(b.names.AliasesIn|dialect.InOrderBy) != 0
 }
 
 func (b *binder) seesAliasAt(s *scope, position int) bool {
-	return s.clause != dialect.InSelect || position < s.position || b.has(forwardAliases)
+	return s.clause != dialect.InSelect || position < s.position || b.names.ForwardAliases
 }

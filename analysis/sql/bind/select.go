@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/clickhouse"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -85,7 +84,7 @@ func (b *binder) declareAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
 	if sel.OpenItems && f.hiddenAliases == nil {
 		f.hiddenAliases = b.holeIn(sel)
 	}
-	if b.Dialect.Has(syntax.InlineAliases) {
+	if b.names.InlineAliases {
 		b.declareInlineAliases(f, sel, q)
 	}
 }
@@ -183,7 +182,7 @@ func (b *binder) item(a *alias, s *scope) *column {
 		return c
 	}
 	found := b.resolve(written.Parts, s, mustExist)
-	if !a.explicit && b.Dialect == clickhouse.Dialect && (len(found.fields) > 0 || strings.Contains(found.text, ".")) {
+	if !a.explicit && b.names.PathsInNames && (len(found.fields) > 0 || strings.Contains(found.text, ".")) {
 		// ClickHouse names a column of a nested table, or a field, by its whole path.
 		c.name = newName(strings.Join(append([]string{found.text}, identNames(found.fields)...), "."), true)
 	}
@@ -204,7 +203,7 @@ func (b *binder) item(a *alias, s *scope) *column {
 		if len(written.Parts) > 1 {
 			a.from = found.source
 		}
-		if b.has(keepsDeclaredCase) && c.alike(found.name) {
+		if b.names.KeepsDeclaredCase && c.alike(found.name) {
 			c.name = found.name
 		}
 		b.recordPass(a.written.Span, c, found.column)
@@ -230,7 +229,7 @@ func (b *binder) selectList(f *frame, sel *syntax.Select) *relation {
 			b.open(output, b.holeIn(item))
 			continue
 		case c.text == "":
-			c.name = b.engineName(item, len(output.slots), output)
+			c.name = b.engineName(item, output)
 		case a.meant.text != "":
 			output.tolerated = append(output.tolerated, a.meant)
 		}
@@ -271,7 +270,7 @@ func (b *binder) generated(output *relation, item *syntax.Item, a *alias, f *fra
 
 // repeatsForColumns reports whether an expression holds COLUMNS(...), which stands for one item for each column.
 func (b *binder) repeatsForColumns(e syntax.Expr) (repeats bool) {
-	if _, isName := e.(*syntax.Name); isName || !b.has(columnsExpressions) {
+	if _, isName := e.(*syntax.Name); isName || !b.names.ColumnsExpressions {
 		return false
 	}
 	syntax.Walk(e, func(node syntax.Node) bool {

@@ -243,7 +243,7 @@ func (b *binder) dropField(all *changes, row *relation, id syntax.Ident) {
 // missingFromStar reports a modifier that names no column. What it meant is then unsure, so that it causes nothing more.
 func (b *binder) missingFromStar(all *changes, row *relation, id syntax.Ident) {
 	severity := diag.Error
-	if b.has(exceptIgnoresMissing) {
+	if b.names.ExceptIgnoresMissing {
 		severity = diag.Warning
 	}
 	sources := []*source{{relation: row, title: "this *"}}
@@ -305,7 +305,7 @@ func (b *binder) renamed(r *relation, names []syntax.Ident) *relation {
 			b.add(output, s)
 		}
 		output.inheritDoubts(r)
-	} else if b.has(partialColumnLists) {
+	} else if b.names.PartialColumnLists {
 		output.rests = []rest{{because: r.openBecause(), arms: []*relation{r}, unlikely: true}}
 	}
 	return output
@@ -313,7 +313,7 @@ func (b *binder) renamed(r *relation, names []syntax.Ident) *relation {
 
 // withoutRepeats numbers a repeated column name, in the engines that do so.
 func (b *binder) withoutRepeats(r *relation) *relation {
-	if b.rules.repeatSeparator == "" || b.firstRepeat(r, 0) < 0 {
+	if b.names.RepeatSeparator == "" || b.firstRepeat(r, 0) < 0 {
 		return r
 	}
 	output := b.newRelation(len(r.slots))
@@ -322,7 +322,7 @@ func (b *binder) withoutRepeats(r *relation) *relation {
 	for _, s := range r.slots {
 		for original := s.name; b.listed(output, s.name) != nil; {
 			repeats[original.hash]++
-			numbered := newName(original.text+b.rules.repeatSeparator+strconv.Itoa(repeats[original.hash]), original.exact)
+			numbered := newName(original.text+b.names.RepeatSeparator+strconv.Itoa(repeats[original.hash]), original.exact)
 			s.column = b.columns.New(column{name: numbered, value: s.value, flow: b.raised(s.flow, Renamed), unsure: s.unsure})
 		}
 		b.add(output, s)

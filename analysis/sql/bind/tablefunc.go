@@ -5,11 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect/clickhouse"
-	"runnel/analysis/sql/dialect/duckdb"
-	"runnel/analysis/sql/dialect/postgres"
-	"runnel/analysis/sql/dialect/trino"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
@@ -32,7 +27,7 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 	called := nameOf(call.Func)
 	var r *relation
 	switch {
-	case unnesters.has(called) && b.has(valueTables) && len(call.Args) == 1 && len(t.Alias.Columns) == 0:
+	case unnesters.has(called) && b.names.Unnest.ValueTables && len(call.Args) == 1 && len(t.Alias.Columns) == 0:
 		return b.valueTable(b.argumentColumn(call.Args[0], s), t.Alias, t.Offset, t)
 	case unnesters.has(called):
 		r = b.unnest(call, t, s)
@@ -42,7 +37,7 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 		r = b.declaredTable(call, t, s)
 	}
 	var element *column
-	if b.has(aliasNamesColumn) && len(t.Alias.Columns) == 0 && t.Alias.Name.Name != "" && len(r.slots) == 1 && r.closed() {
+	if b.names.AliasNamesColumn && len(t.Alias.Columns) == 0 && t.Alias.Name.Name != "" && len(r.slots) == 1 && r.closed() {
 		only := r.slots[0]
 		element = b.define(t.Alias.Name, only.value, only.flow)
 		if only.alike(called) {
@@ -104,7 +99,7 @@ func (b *binder) valueTable(array *column, alias syntax.Alias, offset syntax.Ide
 		r.rests[0].because = "the type of an array's elements isn't known"
 		r.rests[0].unlikely = alias.Name.Name != ""
 	}
-	if b.Dialect == dialects.Any {
+	if b.Dialect.IsUnion() {
 		r.tolerated = append(r.tolerated, newName("unnest", false))
 	}
 	src := b.sources.New(source{relation: r, name: nameOf(alias.Name), title: "UNNEST", aliased: true, anyName: alias.Name.Hole})
@@ -118,7 +113,7 @@ func (b *binder) valueTable(array *column, alias syntax.Alias, offset syntax.Ide
 
 // isArrayPath reports whether a table's name is really a column of a table before it.
 func (b *binder) isArrayPath(t *syntax.TableName, s *scope) bool {
-	if !b.has(arrayPaths) || len(t.Parts) < 2 {
+	if !b.names.ArrayPaths || len(t.Parts) < 2 {
 		return false
 	}
 	src, _ := b.findSource(s, nameOf(t.Parts[0]), false)
@@ -151,7 +146,7 @@ func (b *binder) unnest(call *syntax.Call, t *syntax.TableFunc, s *scope) *relat
 		arrays = append(arrays, array)
 		element := array.typ.Element()
 		mayHoldRows := array.typ.Kind() != types.Array || !element.Known() || element.Kind() == types.Struct
-		keepsRows := b.Dialect == duckdb.Dialect || b.Dialect == postgres.Dialect && t.Alias.Name.Name != ""
+		keepsRows := b.names.Unnest.KeepsStructs || b.names.Unnest.AliasKeepsStructs && t.Alias.Name.Name != ""
 		spreads = spreads || mayHoldRows && !keepsRows || array.typ.Kind() == types.Struct
 	}
 	named := len(t.Alias.Columns)
@@ -163,7 +158,7 @@ func (b *binder) unnest(call *syntax.Call, t *syntax.TableFunc, s *scope) *relat
 	}
 	for _, array := range arrays {
 		element := b.elementColumn(array, newName("unnest", false))
-		if b.Dialect == trino.Dialect && element.typ.Kind() == types.Struct {
+		if b.names.Unnest.OpensLoneField && element.typ.Kind() == types.Struct {
 			element.value = value{}
 		}
 		b.add(r, slot{column: element})
@@ -248,7 +243,7 @@ func (b *binder) declaredTable(call *syntax.Call, t *syntax.TableFunc, s *scope)
 	if !known && !slices.ContainsFunc(all.flow, func(o origin) bool { return o.stop == nil }) {
 		all.flow = b.stopped(outsideStop(strings.Clone(call.Func.Name) + "()"))
 	}
-	if b.has(partialColumnLists) && len(t.Alias.Types) == 0 {
+	if b.names.PartialColumnLists && len(t.Alias.Types) == 0 {
 		return b.spread([]*column{all}, 0)
 	}
 	return b.spread([]*column{all}, len(t.Alias.Columns))
@@ -289,7 +284,7 @@ func (b *binder) seriesType(args []value) types.Type {
 	switch {
 	case bounds.Family() == types.Temporal:
 		return b.moment(bounds)
-	case bounds.Kind().IsInteger() && b.Dialect != postgres.Dialect:
+	case bounds.Kind().IsInteger() && !b.names.Unnest.SeriesKeepsType:
 		return types.Of(types.BigInt)
 	case bounds.Kind().IsInteger() && len(args) == 2:
 		return bounds
@@ -302,10 +297,10 @@ func (b *binder) makesColumns(call *syntax.Call, aliased bool, s *scope) bool {
 	called := nameOf(call.Func)
 	switch {
 	case spreaders.has(called):
-		return !aliased || b.Dialect == clickhouse.Dialect
+		return !aliased || b.names.Unnest.AliasedCallsSpread
 	case exploders.has(called) || numbered.has(called):
 		return !aliased
-	case !unnesters.has(called) || len(call.Args) == 0 || b.Dialect != duckdb.Dialect && b.Dialect != dialects.Any:
+	case !unnesters.has(called) || len(call.Args) == 0 || !b.names.Unnest.SpreadsInSelect:
 		return false
 	}
 	b.quiet++

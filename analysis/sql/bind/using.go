@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/databricks"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -58,19 +57,19 @@ func (b *binder) joinUsing(f *frame, join *syntax.Join, group int, right *source
 	if join.Natural {
 		b.naturalKeys(join.Kind, left, right.relation, keys)
 	}
-	if (join.Kind == syntax.JoinSemi || join.Kind == syntax.JoinAnti) && !b.has(semiJoinsShowBothSides) {
+	if (join.Kind == syntax.JoinSemi || join.Kind == syntax.JoinAnti) && !b.names.SemiJoinsShowBothSides {
 		return
 	}
-	row := b.mergedRow(left, b.joinRows([]*source{right}), keys, b.has(usingInPlace))
+	row := b.mergedRow(left, b.joinRows([]*source{right}), keys, b.names.Using.InPlace)
 	if doubt != nil {
 		b.open(row, doubt)
 	}
-	if doubt != nil || b.has(usingPrefersLeft) {
+	if doubt != nil || b.names.Using.PrefersLeft {
 		for i := b.firstRepeat(row, 0); i >= 0; i = b.firstRepeat(row, i+1) {
 			row.slots[i].yields = true
 		}
 	}
-	if b.has(usingTakesKeys) {
+	if b.names.Using.TakesKeys {
 		for _, src := range f.sources[group:] {
 			src.taken = append(src.taken, keys)
 		}
@@ -79,7 +78,7 @@ func (b *binder) joinUsing(f *frame, join *syntax.Join, group int, right *source
 }
 
 func (b *binder) usingSide(f *frame, side *relation, n name) *column {
-	if c := cmp.Or(b.member(side, n), side.alike(n)); c != nil || !b.has(forwardAliases) {
+	if c := cmp.Or(b.member(side, n), side.alike(n)); c != nil || !b.names.ForwardAliases {
 		return c
 	}
 	if a := b.findAlias(b.clauseScope(f, dialect.InOn, len(f.sources)), n, true); a != nil {
@@ -112,7 +111,7 @@ func (b *binder) joinKey(kind syntax.JoinKind, left, right *column) *column {
 	case syntax.JoinFull:
 		key.value, key.flow = b.unify(left.value, right.value), both
 	default:
-		if !b.has(usingInPlace) && b.Dialect != databricks.Dialect {
+		if !b.names.Using.KeepsLeftType {
 			key.value = b.unify(left.value, right.value)
 		}
 	}

@@ -14,7 +14,11 @@ type Dialect struct {
 	// OtherNames are the other adapter types that use the dialect.
 	OtherNames []string
 	*syntax.Grammar
-	Types *types.System
+	Types     *types.System
+	Names     *Names
+	Structure *Structure
+	// Members is set for the dialect that stands for an unknown engine: the dialects that it could be.
+	Members []*Dialect
 }
 
 func (d *Dialect) String() string { return d.Name }

@@ -15,5 +15,12 @@ func union(members []*dialect.Dialect) *dialect.Dialect {
 		grammars[i] = member.Grammar
 	}
 	grammar := syntax.Union(grammars)
-	return &dialect.Dialect{Name: "any", Grammar: grammar, Types: &types.System{Grammar: grammar, Nesting: types.StandardNesting}}
+	return &dialect.Dialect{
+		Name:      "any",
+		Grammar:   grammar,
+		Types:     &types.System{Grammar: grammar, Nesting: types.StandardNesting},
+		Names:     anyNames(members),
+		Structure: anyStructure,
+		Members:   members,
+	}
 }

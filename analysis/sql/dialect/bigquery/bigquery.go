@@ -5,7 +5,9 @@ import "runnel/analysis/sql/dialect"
 
 // Dialect is BigQuery's.
 var Dialect = &dialect.Dialect{
-	Name:    "bigquery",
-	Grammar: grammar,
-	Types:   typeSystem,
+	Name:      "bigquery",
+	Grammar:   grammar,
+	Types:     typeSystem,
+	Names:     names,
+	Structure: structure,
 }

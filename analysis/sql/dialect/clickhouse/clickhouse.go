@@ -5,7 +5,9 @@ import "runnel/analysis/sql/dialect"
 
 // Dialect is ClickHouse's.
 var Dialect = &dialect.Dialect{
-	Name:    "clickhouse",
-	Grammar: grammar,
-	Types:   typeSystem,
+	Name:      "clickhouse",
+	Grammar:   grammar,
+	Types:     typeSystem,
+	Names:     names,
+	Structure: structure,
 }

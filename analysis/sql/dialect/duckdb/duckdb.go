@@ -9,4 +9,6 @@ var Dialect = &dialect.Dialect{
 	OtherNames: []string{"motherduck"},
 	Grammar:    grammar,
 	Types:      typeSystem,
+	Names:      names,
+	Structure:  structure,
 }

@@ -5,7 +5,9 @@ import "runnel/analysis/sql/dialect"
 
 // Dialect is Redshift's.
 var Dialect = &dialect.Dialect{
-	Name:    "redshift",
-	Grammar: grammar,
-	Types:   typeSystem,
+	Name:      "redshift",
+	Grammar:   grammar,
+	Types:     typeSystem,
+	Names:     names,
+	Structure: structure,
 }

@@ -5,7 +5,9 @@ import "runnel/analysis/sql/dialect"
 
 // Dialect is Snowflake's.
 var Dialect = &dialect.Dialect{
-	Name:    "snowflake",
-	Grammar: grammar,
-	Types:   typeSystem,
+	Name:      "snowflake",
+	Grammar:   grammar,
+	Types:     typeSystem,
+	Names:     names,
+	Structure: structure,
 }

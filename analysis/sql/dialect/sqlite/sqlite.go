@@ -5,7 +5,9 @@ import "runnel/analysis/sql/dialect"
 
 // Dialect is SQLite's.
 var Dialect = &dialect.Dialect{
-	Name:    "sqlite",
-	Grammar: grammar,
-	Types:   typeSystem,
+	Name:      "sqlite",
+	Grammar:   grammar,
+	Types:     typeSystem,
+	Names:     names,
+	Structure: structure,
 }

@@ -9,4 +9,6 @@ var Dialect = &dialect.Dialect{
 	OtherNames: []string{"fabric", "synapse", "tsql"},
 	Grammar:    grammar,
 	Types:      typeSystem,
+	Names:      names,
+	Structure:  structure,
 }

@@ -1,0 +1,39 @@
+package databricks
+
+import (
+	"runnel/analysis/diag"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
+)
+
+var names = &dialect.Names{
+	DottedFields:        true,
+	BareDateParts:       true,
+	ScriptVariables:     true,
+	FieldNamesItem:      true,
+	CastKeepsName:       true,
+	RepeatsAreOneColumn: true,
+	AliasesIn:           dialect.InSelect | dialect.AfterGrouping,
+	Using:               dialect.Using{KeepsLeftType: true},
+	Pivot:               dialect.Pivot{Column: pivotColumn},
+	NameItem:            dialect.AsWritten,
+	ValuesColumns:       dialect.Numbering{Prefix: "col", First: 1},
+	Ambiguous:           diag.Error,
+	Duplicate:           diag.Error,
+	PseudoColumns:       "_metadata _rescued_data _change_type _commit_version _commit_timestamp grouping__id window session_window",
+	BareFunctions: dialect.Clock(types.TimestampTZ,
+		dialect.BareFunctions{Names: "current_user session_user user", Type: types.Text},
+	),
+}
+
+var structure = &dialect.Structure{
+	Ungrouped: diag.Error,
+}
+
+// pivotColumn leaves out the alias of an only aggregate.
+func pivotColumn(label string, exact bool, alias string, aggregates int) (string, bool) {
+	if aggregates == 1 {
+		return label, exact
+	}
+	return label + "_" + alias, exact
+}

@@ -1,0 +1,33 @@
+package postgres
+
+import (
+	"runnel/analysis/diag"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
+)
+
+var names = &dialect.Names{
+	WholeRows:          true,
+	PartialColumnLists: true,
+	AliasNamesColumn:   true,
+	CommaBindsLoosely:  true,
+	FieldNamesItem:     true,
+	CastKeepsName:      true,
+	AliasesIn:          dialect.InGroupBy,
+	Unnest:             dialect.Unnest{AliasKeepsStructs: true, SeriesKeepsType: true},
+	NameItem:           NameItem,
+	ValuesColumns:      dialect.Numbering{Prefix: "column", First: 1},
+	Ambiguous:          diag.Error,
+	Duplicate:          diag.Error,
+	WrongCase:          diag.Error,
+	PseudoColumns:      "ctid xmin xmax cmin cmax tableoid oid",
+	BareFunctions: dialect.Clock(types.TimestampTZ,
+		dialect.BareFunctions{Names: dialect.SessionWords + " system_user", Type: types.Text},
+		dialect.BareFunctions{Names: "localtimestamp", Type: types.Timestamp},
+	),
+}
+
+var structure = &dialect.Structure{
+	Ungrouped:            diag.Error,
+	KeysDetermineColumns: true,
+}
