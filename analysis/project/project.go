@@ -114,6 +114,15 @@ type Target struct {
 	Connection data.Map `json:"-"`
 }
 
+// Facts are what the target's adapter changes for templates and settings.
+func (t *Target) Facts() *dialect.Adapter { return dialects.Adapter(t.Adapter) }
+
+// DefaultQuoting is what the adapter quotes unless told otherwise.
+func (t *Target) DefaultQuoting() Quoting {
+	quoted := !t.Facts().UnquotedRelations
+	return Quoting{Database: quoted, Schema: quoted, Identifier: quoted}
+}
+
 // Quoting says which parts of a relation's name are quoted.
 type Quoting struct{ Database, Schema, Identifier bool }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 
 	"runnel/analysis/project"
@@ -41,13 +42,15 @@ func (g templateGraph) Columns(id project.ID) ([]render.Column, bool) {
 	return columns, node.Signature.Closed
 }
 
-// entryList is made when a template first reads the graph, and is shared until an entry changes.
+// entryList is made when a template first needs all of the graph, and is shared until an entry changes.
 type entryList struct {
 	once sync.Once
 	all  []*render.Entry
+	// byTable has the relations, by the lower-cased name of their table.
+	byTable map[string][]*render.Entry
 }
 
-func (g templateGraph) Entries() iter.Seq[*render.Entry] {
+func (g templateGraph) list() *entryList {
 	list := cmp.Or(g.entries, &entryList{})
 	list.once.Do(func() {
 		for node := range g.All() {
@@ -56,8 +59,39 @@ func (g templateGraph) Entries() iter.Seq[*render.Entry] {
 			}
 		}
 		slices.SortFunc(list.all, func(a, b *render.Entry) int { return cmp.Compare(a.ID, b.ID) })
+		list.byTable = map[string][]*render.Entry{}
+		for _, entry := range list.all {
+			if entry.Resource.Kind.IsRelation() {
+				table := strings.ToLower(strings.Trim(entry.Relation.Identifier, "\"`"))
+				list.byTable[table] = append(list.byTable[table], entry)
+			}
+		}
 	})
-	return slices.Values(list.all)
+	return list
+}
+
+func (g templateGraph) Entries() iter.Seq[*render.Entry] { return slices.Values(g.list().all) }
+
+func (g templateGraph) Stored(identifier string) []*render.Entry {
+	return g.list().byTable[strings.ToLower(identifier)]
+}
+
+func (g templateGraph) Find(uniqueID string) *render.Entry {
+	parts := strings.SplitN(uniqueID, ".", 3)
+	if len(parts) < 3 {
+		return nil
+	}
+	kind, lookupName := project.Kind(parts[0]), parts[2]
+	candidates := g.Named(kind, lookupName)
+	if version := strings.LastIndex(lookupName, ".v"); version > 0 {
+		candidates = append(candidates, g.Named(kind, lookupName[:version])...)
+	}
+	for _, node := range candidates {
+		if node.Enabled && node.UniqueID() == uniqueID {
+			return node.Entry()
+		}
+	}
+	return nil
 }
 
 func (g templateGraph) Parents(id project.ID) []*render.Entry {

@@ -63,7 +63,7 @@ func (f *fileReader) declareSource(entry *yamldoc.Node, group, name string, laye
 	source.Group = group
 	source.Source = &project.SourceTable{GroupLocation: entry.Get("name").Location(), Relation: project.Relation{
 		// dbt does not apply the project's own quoting to sources.
-		Database: target.Database, Schema: group, Identifier: name, Quoting: setup.DefaultQuoting(target.Adapter),
+		Database: target.Database, Schema: group, Identifier: name, Quoting: target.DefaultQuoting(),
 	}}
 	layer.apply(source)
 	own.apply(source)
@@ -132,14 +132,14 @@ func (r *reader) completeSource(source *project.Resource) {
 	table, config := *source.Source, layered(source.Config, source.Overrides)
 	source.Source = &table
 	table.LoadedAtField, table.Freshness = config.String("loaded_at_field"), config.Map.Map("freshness")
-	relation, adapter := &table.Relation, r.Project().Target.Adapter
-	if !setup.HasDatabases(adapter) {
+	relation, adapter := &table.Relation, r.Project().Target.Facts()
+	if adapter.NoDatabases {
 		relation.Database = ""
 	}
 	relation.Quoting.Database = relation.Quoting.Database || jinja.HasTags(relation.Database)
 	relation.Quoting.Schema = relation.Quoting.Schema || jinja.HasTags(relation.Schema)
 	relation.Quoting.Identifier = relation.Quoting.Identifier || jinja.HasTags(relation.Identifier)
-	if location := data.String(config.Own("external_location")); location != "" && adapter == "duckdb" {
+	if location := data.String(config.Own("external_location")); location != "" && adapter.ExternalSources {
 		table.Expression = externalLocation(location, source, config)
 	}
 }

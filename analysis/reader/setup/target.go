@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
@@ -38,7 +38,7 @@ func (l *Loader) UseTarget(c Connection) {
 	p := l.project
 	target := project.Target{Profile: c.Profile, Name: cmp.Or(c.Name, "dev"), Problem: c.Problem, Implicit: c.Settings == nil}
 	if target.Implicit {
-		c.Settings = data.Map{{Key: "type", Value: "duckdb"}, {Key: "path", Value: EmbeddedFile(p.Name)}}
+		c.Settings = data.Map{{Key: "type", Value: duckdb.Dialect.Name}, {Key: "path", Value: EmbeddedFile(p.Name)}}
 		c.Shown = c.Settings
 	}
 	target.Connection, target.Adapter = c.Settings, strings.ToLower(c.Shown.String("type"))
@@ -46,10 +46,10 @@ func (l *Loader) UseTarget(c Connection) {
 	target.Threads = int(max(c.Settings.Int("threads", defaultThreads), 1))
 	target.Public = public(target, c.Shown)
 	target.Schema = target.Public.String("schema")
-	if HasDatabases(target.Adapter) {
+	if !target.Facts().NoDatabases {
 		target.Database = target.Public.String("database")
 	}
-	p.Target, p.Quoting = target, DefaultQuoting(target.Adapter)
+	p.Target, p.Quoting = target, target.DefaultQuoting()
 }
 
 const defaultThreads = 4
@@ -74,7 +74,7 @@ func (l *Loader) useDialect(target *project.Target) {
 			WithHelp("Use one of: " + strings.Join(dialects.Names(), ", ") + "."))
 	}
 	if p.Dialect = named; named != dialects.Any && named != connected {
-		target.Adapter = strings.Replace(name, "postgresql", "postgres", 1)
+		target.Adapter = cmp.Or(dialects.Adapter(name).Name, name)
 		target.Problem = cmp.Or(target.Problem, fmt.Sprintf("the dialect is %s, and no profile gives a connection to it", named.Title))
 	}
 }
@@ -87,29 +87,20 @@ func public(target project.Target, shown data.Map) data.Map {
 	}
 	database := firstOf(visible, "database", "dbname", "catalog", "project")
 	schema := firstOf(visible, "schema", "dataset")
-	if database == nil && shown.String("type") == "duckdb" {
-		database = duckDBDatabase(visible.Get("path"))
+	databaseAt := dialects.Adapter(shown.String("type")).DatabaseAt
+	if database == nil && databaseAt != nil {
+		database = databaseAt(visible.Get("path"))
 	}
 	if schema == nil {
 		schema = "main"
 	}
 	names := data.Map{{Key: "database", Value: database}, {Key: "schema", Value: schema}}
-	for _, alias := range aliases[target.Adapter] {
-		names = names.With(alias.key, names.Get(alias.of))
-	}
+	adapter := target.Facts()
+	names = names.With(cmp.Or(adapter.DatabaseKey, "database"), database).With(cmp.Or(adapter.SchemaKey, "schema"), schema)
 	return Overlay(visible, names, data.Map{
 		{Key: "type", Value: target.Adapter}, {Key: "threads", Value: int64(target.Threads)},
 		{Key: "name", Value: target.Name}, {Key: "target_name", Value: target.Name}, {Key: "profile_name", Value: target.Profile},
 	})
-}
-
-// aliases are the other names under which adapters show the database and the schema.
-var aliases = map[string][]struct{ key, of string }{
-	"postgres":   {{"dbname", "database"}},
-	"redshift":   {{"dbname", "database"}},
-	"bigquery":   {{"project", "database"}, {"dataset", "schema"}},
-	"trino":      {{"catalog", "database"}},
-	"databricks": {{"catalog", "database"}},
 }
 
 func firstOf(settings data.Map, keys ...string) any {
@@ -121,24 +112,6 @@ func firstOf(settings data.Map, keys ...string) any {
 	return nil
 }
 
-// duckDBDatabase is the name that DuckDB gives to the database in a file.
-func duckDBDatabase(file any) any {
-	written, isText := file.(string)
-	switch {
-	case file == nil, written == ":memory:":
-		return "memory"
-	case !isText:
-		return file
-	}
-	for _, scheme := range [...]string{"md:", "motherduck:"} {
-		if name, found := strings.CutPrefix(written, scheme); found {
-			return cmp.Or(name, "my_db")
-		}
-	}
-	name, _, _ := strings.Cut(strings.TrimLeft(path.Base(Clean(written)), "."), ".")
-	return avoidReserved(name)
-}
-
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]`)
 
 // SafeName makes text fit to name a file or a database.
@@ -146,25 +119,7 @@ func SafeName(name string) string { return unsafeInName.ReplaceAllString(name, "
 
 // EmbeddedFile is the DuckDB database of a project that names none.
 func EmbeddedFile(projectName string) string {
-	return ".runnel/" + avoidReserved(SafeName(projectName)) + ".duckdb"
-}
-
-func avoidReserved(database string) string {
-	if database == "main" || database == "temp" || database == "system" {
-		return database + "_db"
-	}
-	return database
-}
-
-// HasDatabases reports whether an adapter's relations are named by a database as well as a schema.
-func HasDatabases(adapter string) bool {
-	return adapter != "sqlite" && adapter != "clickhouse" && adapter != "spark"
-}
-
-// DefaultQuoting is what an adapter quotes unless told otherwise.
-func DefaultQuoting(adapter string) project.Quoting {
-	quoted := adapter != "snowflake" && adapter != "spark"
-	return project.Quoting{Database: quoted, Schema: quoted, Identifier: quoted}
+	return ".runnel/" + duckdb.DatabaseName(SafeName(projectName)) + ".duckdb"
 }
 
 // Overlay is the keys of all the maps, each with the value of the last that has it.

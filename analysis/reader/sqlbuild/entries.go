@@ -7,7 +7,6 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/reader/setup"
 	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/template/jinja"
@@ -84,7 +83,7 @@ func (f *fileReader) readSource(name, entry *yamldoc.Node) {
 	if entry.Get("managed").Bool(false) {
 		relation.Schema = cmp.Or(relation.Schema, f.namePart(f.target.Get("loader_schema")), target.Schema)
 	}
-	relation.Quoting = setup.DefaultQuoting(target.Adapter)
+	relation.Quoting = target.DefaultQuoting()
 	source.Source = &project.SourceTable{Relation: relation}
 	if expression := entry.Get("expression"); expression.Is(yamldoc.String) {
 		f.readExpression(source, expression)

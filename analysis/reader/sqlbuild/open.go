@@ -12,6 +12,8 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/reader/setup"
+	"runnel/analysis/sql/dialect/duckdb"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -99,19 +101,10 @@ func (r *reader) connection(name, problem string) setup.Connection {
 
 func (r *reader) profileEntry(table *yamldoc.Node, secrets bool) data.Map {
 	entry, _ := r.interpolated(table, secrets).(data.Map)
-	adapter := strings.ToLower(cmp.Or(r.file.Get("adapter").String(), "duckdb"))
-	switch adapter {
-	case "motherduck":
-		adapter, entry = "duckdb", entry.With("database", "md:"+strings.TrimPrefix(entry.String("database"), "md:"))
-		fallthrough
-	case "duckdb":
-		file := entry.Get("database")
-		if file == nil {
-			file = setup.EmbeddedFile(r.Project().Name)
-		}
-		entry = entry.With("path", file).With("database", nil)
-	case "sqlite":
-		entry = entry.With("schemas_and_paths", data.Map{{Key: "main", Value: cmp.Or(entry.Get("path"), entry.Get("database"))}})
+	adapter := strings.ToLower(cmp.Or(r.file.Get("adapter").String(), duckdb.Dialect.Name))
+	entry = entry.With("type", adapter)
+	if withFile := dialects.Adapter(adapter).WithFile; withFile != nil {
+		entry = withFile(entry, setup.EmbeddedFile(r.Project().Name))
 	}
 	for _, key := range [...]string{"database", "schema"} {
 		if r.targetDecides(key) {
@@ -119,7 +112,7 @@ func (r *reader) profileEntry(table *yamldoc.Node, secrets bool) data.Map {
 		}
 	}
 	threads := cmp.Or(r.target.Get("concurrency"), r.file.Get("settings").Get("concurrency"))
-	return entry.With("type", adapter).With("threads", threads.Data())
+	return entry.With("threads", threads.Data())
 }
 
 // targetDecides reports whether the target's database or schema replaces that of every model.

@@ -13,6 +13,8 @@ type Dialect struct {
 	Name string
 	// OtherNames are the other adapter types that use the dialect.
 	OtherNames []string
+	// Dbt has its adapters and their macros.
+	Dbt Dbt
 	*syntax.Grammar
 	Types     *types.System
 	Names     *Names

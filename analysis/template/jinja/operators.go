@@ -355,6 +355,7 @@ func (s *State) contains(collection, item Value) bool {
 		return collection.find(item) >= 0
 	case Indexable:
 		if _, isIterable := collection.(Iterable); !isIterable {
+			s.dependOn(s.UnknownIn(item))
 			_, found := collection.Item(s, item)
 			return found
 		}

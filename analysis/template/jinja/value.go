@@ -50,6 +50,9 @@ type Indexable interface {
 // Mapping is an Object that can stand for a dict, which it makes only when all of it is needed.
 type Mapping interface{ AsDict(s *State) *Dict }
 
+// Container is an Object that is false when it holds nothing.
+type Container interface{ Empty(s *State) bool }
+
 // plain is settle, with a Mapping that has no text of its own turned into its dict.
 func (s *State) plain(v Value) Value {
 	if mapping, isMapping := v.(Mapping); isMapping && !is[Printer](v) {
@@ -227,6 +230,8 @@ func (s *State) decide(v Value) (bool, *Unknown) {
 		return false, v
 	case Iterable:
 		return len(v.Items()) > 0, nil
+	case Container:
+		return !v.Empty(s), nil
 	}
 	return true, nil
 }

@@ -79,7 +79,7 @@ func getRelation(r *renderer, c *jinja.Call) jinja.Value {
 	unknown := r.offline("whether " + found.Identifier + " exists")
 	if unknown != nil && found.entry == nil {
 		r.out.ReadGraph = true
-		r.identify(c.State, found, r.Graph.Entries())
+		r.identify(c.State, found, r.Graph.Stored(unquoted(found.Identifier)))
 	}
 	switch {
 	case unknown == nil:

@@ -8,22 +8,32 @@ import (
 	"strings"
 	"sync"
 
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/template/jinja"
 )
 
-// builtinFiles hold our versions of the macros that dbt and its adapters supply.
-//
-//go:embed builtin
-var builtinFiles embed.FS
+// Our versions of the macros that dbt itself supplies, and the names of the others. An adapter's are in its dialect's folder.
+var (
+	//go:embed builtin/*.sql
+	builtinFiles embed.FS
+	//go:embed builtin/unsupported_macros.txt
+	unsupportedMacros string
+)
 
 var builtinMacros = sync.OnceValue(func() map[string]*Macro {
 	macros := map[string]*Macro{}
+	add := func(content string) {
+		for _, macro := range ParseMacros(nil, "", content).Macros {
+			macros[macro.Name] = macro
+		}
+	}
 	paths, _ := fs.Glob(builtinFiles, "builtin/*.sql")
 	for _, path := range paths {
 		content, _ := builtinFiles.ReadFile(path)
-		for _, macro := range ParseMacros(nil, "", string(content)).Macros {
-			macros[macro.Name] = macro
-		}
+		add(string(content))
+	}
+	for _, d := range dialects.All {
+		add(d.Dbt.Macros)
 	}
 	return macros
 })
@@ -82,11 +92,15 @@ func (d *dispatcher) Call(c *jinja.Call) jinja.Value {
 // otherBuiltins holds the names of the macros that Runnel lacks, each after its adapter's prefix.
 var otherBuiltins = sync.OnceValue(func() map[string]bool {
 	names := map[string]bool{}
-	files, _ := builtinFiles.ReadDir("builtin/unsupported")
-	for _, file := range files {
-		content, _ := builtinFiles.ReadFile("builtin/unsupported/" + file.Name())
-		for name := range strings.FieldsSeq(string(content)) {
-			names[strings.TrimSuffix(file.Name(), ".txt")+"__"+name] = true
+	add := func(adapter, list string) {
+		for name := range strings.FieldsSeq(list) {
+			names[adapter+"__"+name] = true
+		}
+	}
+	add("default", unsupportedMacros)
+	for _, d := range dialects.All {
+		for _, adapter := range d.Dbt.Adapters {
+			add(adapter.Name, adapter.UnsupportedMacros)
 		}
 	}
 	return names

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -63,14 +64,13 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	}
 	switch name {
 	case "dtype", "data_type":
-		switch isDuckDB := rendererOf(s).project.Engine().Name == "duckdb"; {
+		switch adapter := rendererOf(s).macros.adapter; {
 		case c.dataType == "":
 			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
-		case name == "dtype" && !isDuckDB:
+		case name == "dtype" && !adapter.SizedDtypes:
 			return base, true
-		case name == "data_type" && isDuckDB && strings.EqualFold(c.dataType, "varchar"):
-			// This is dbt's spelling. DuckDB ignores the length.
-			return "character varying(256)", true
+		case name == "data_type" && adapter.TextDataType != "" && strings.EqualFold(c.dataType, "varchar"):
+			return adapter.TextDataType, true
 		}
 		return c.dataType, true
 	case "char_size", "numeric_precision":
@@ -90,17 +90,9 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	return nil, false
 }
 
-// typeLabels are the types that each adapter spells its own way.
-var typeLabels = map[string]map[string]string{
-	"bigquery":   {"STRING": "string", "TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
-	"trino":      {"STRING": "VARCHAR", "FLOAT": "DOUBLE"},
-	"databricks": {"STRING": "string", "LONG": "bigint"},
-	"clickhouse": {"STRING": "String", "TIMESTAMP": "DateTime", "FLOAT": "Float32", "INTEGER": "Int32"},
-}
-
 func translateType(r *renderer, name string) string {
 	upper := strings.ToUpper(name)
-	if label, found := typeLabels[r.project.Engine().Name][upper]; found {
+	if label, found := r.macros.adapter.TypeLabels[upper]; found {
 		return label
 	} else if upper == "STRING" {
 		return "TEXT"
@@ -118,10 +110,8 @@ func columnClass() *module {
 		"string_type":    jinja.NewFunc(func(c *jinja.Call) jinja.Value { return "character varying(" + c.Text(0, "size", "") + ")" }),
 		"numeric_type": function(func(r *renderer, c *jinja.Call) jinja.Value {
 			base, precision, scale := c.Text(0, "dtype", ""), c.Text(1, "precision", ""), c.Text(2, "scale", "")
-			if name := r.project.Engine().Name; name == "databricks" || name == "clickhouse" {
-				base = "Decimal"
-			}
-			if precision == "" || scale == "" || r.project.Engine().Name == "bigquery" {
+			base = cmp.Or(r.macros.adapter.NumericType, base)
+			if precision == "" || scale == "" || r.macros.adapter.UnsizedNumerics {
 				return base
 			}
 			return fmt.Sprintf("%s(%s,%s)", base, precision, scale)

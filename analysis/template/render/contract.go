@@ -104,6 +104,10 @@ type Graph interface {
 	// Entries, which come in the order of their IDs, and Parents serve `graph` and `model.depends_on`.
 	Entries() iter.Seq[*Entry]
 	Parents(id project.ID) []*Entry
+	// Find looks an entry up by dbt's unique id, or returns nil.
+	Find(uniqueID string) *Entry
+	// Stored lists the entries whose table has that name, in any letter case and any schema.
+	Stored(identifier string) []*Entry
 	// Describe gives a description with its docs blocks put in.
 	Describe(from *project.Package, description project.Description) string
 }

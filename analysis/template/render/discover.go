@@ -175,7 +175,7 @@ func (r *renderer) relationName(found *Discovery) project.Relation {
 		name.Database = cmp.Or(config.String("target_database"), name.Database)
 		name.Schema = cmp.Or(config.String("target_schema"), name.Schema)
 	}
-	if name.Database == "None" || r.lacksDatabases() {
+	if name.Database == "None" || r.macros.adapter.NoDatabases {
 		// Macros print target.database even when it is none.
 		name.Database = ""
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
@@ -79,6 +81,7 @@ func (m *Macro) Parameters() []string {
 // Macros are all the macros of a project. They never change.
 type Macros struct {
 	project *project.Project
+	adapter *dialect.Adapter
 	files   map[string]*MacroFile
 	// byName lists each name's macros in the order of their files' paths.
 	byName map[string][]*Macro
@@ -88,21 +91,16 @@ type Macros struct {
 	dispatched sync.Map
 }
 
-var parentAdapters = map[string]string{
-	"redshift": "postgres", "alloydb": "postgres", "greenplum": "postgres", "materialize": "postgres", "timescaledb": "postgres",
-	"databricks": "spark", "glue": "spark", "sqlserver": "fabric", "synapse": "fabric",
-}
-
 // NewMacros indexes files.
 func NewMacros(p *project.Project, files []*MacroFile) *Macros {
-	m := &Macros{project: p, files: make(map[string]*MacroFile, len(files)), byName: map[string][]*Macro{}}
+	m := &Macros{project: p, adapter: p.Target.Facts(), files: make(map[string]*MacroFile, len(files)), byName: map[string][]*Macro{}}
 	for _, file := range files {
 		m.files[file.Path] = file
 	}
 	for macro := range m.All() {
 		m.byName[macro.Name] = append(m.byName[macro.Name], macro)
 	}
-	for adapter := p.Target.Adapter; adapter != ""; adapter = parentAdapters[adapter] {
+	for _, adapter := range slices.Concat([]string{p.Target.Adapter}, m.adapter.Parents) {
 		m.prefixes = append(m.prefixes, adapter+"__")
 	}
 	m.prefixes = append(m.prefixes, "default__")
@@ -212,8 +210,9 @@ func (m *Macros) implementation(from *project.Package, pkg, name string) *Macro 
 		return found
 	}
 	// Adapters that share a dialect, such as Athena and Trino, share our versions of dbt's macros.
-	if bare, isOwn := strings.CutPrefix(name, m.project.Target.Adapter+"__"); isOwn && m.project.Target.Adapter != "spark" {
-		name = m.project.Engine().Name + "__" + bare
+	bare, isOwn := strings.CutPrefix(name, m.prefixes[0])
+	if isOwn && builtinMacros()[name] == nil {
+		name = cmp.Or(m.adapter.MacrosOf, m.adapter.Name) + "__" + bare
 	}
 	return builtinMacros()[name]
 }

@@ -207,32 +207,3 @@ func (r *renderer) dependencies(entry *Entry, field string) jinja.Value {
 	}
 	return found
 }
-
-// graphSections says where `graph` keeps each kind of resource.
-var graphSections = map[project.Kind]string{
-	project.Model: "nodes", project.Seed: "nodes", project.Snapshot: "nodes", project.Test: "nodes", project.Analysis: "nodes",
-	project.Operation: "nodes", project.Source: "sources", project.Exposure: "exposures", project.Metric: "metrics",
-	project.SemanticModel: "semantic_models",
-}
-
-// graph is empty in the first pass, as in dbt.
-func (r *renderer) graph() jinja.Value {
-	graph := jinja.NewDict()
-	if r.Graph == nil {
-		return graph
-	}
-	r.out.ReadGraph = true
-	entries := slices.Collect(r.Graph.Entries())
-	nodes := make([]node, len(entries))
-	for _, section := range []string{"nodes", "sources", "exposures", "metrics", "semantic_models", "groups", "saved_queries"} {
-		var members []jinja.Entry
-		for i, entry := range entries {
-			if nodes[i].entry == nil && graphSections[entry.Resource.Kind] == section {
-				nodes[i].entry = entry
-				members = append(members, jinja.Entry{Key: entry.Resource.UniqueID(), Value: &nodes[i]})
-			}
-		}
-		graph.Set(section, jinja.DictOf(members))
-	}
-	return graph
-}

@@ -11,6 +11,9 @@ func getter(object jinja.Indexable, name string) (jinja.Value, bool) {
 		if value, found := object.Item(c.State, c.Need(0, "key")); found {
 			return value
 		}
+		if unknown := c.UnknownIn(c.Need(0, "key")); unknown != nil {
+			return unknown
+		}
 		return c.Arg(1, "default", nil)
 	}), true
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -265,14 +264,16 @@ func (n *relation) rename(c *jinja.Call, given func(int, string) jinja.Value) *r
 		}
 	}
 	if r := rendererOf(c.State); n.table == nil && !r.waits(c.State) {
-		r.identify(c.State, n, slices.Values(r.Graph.Parents(r.Subject.ID)))
+		r.identify(c.State, n, r.Graph.Parents(r.Subject.ID))
 	}
 	return n
 }
 
+func unquoted(name string) string { return strings.Trim(name, "\"`") }
+
 // identify links a relation that a template has named by hand to the subject or the candidate of that name.
-func (r *renderer) identify(s *jinja.State, made *relation, candidates iter.Seq[*Entry]) {
-	same := func(a, b string) bool { return strings.EqualFold(strings.Trim(a, "\"`"), strings.Trim(b, "\"`")) }
+func (r *renderer) identify(s *jinja.State, made *relation, candidates []*Entry) {
+	same := func(a, b string) bool { return strings.EqualFold(unquoted(a), unquoted(b)) }
 	matches := func(name project.Relation) bool {
 		return same(name.Identifier, made.Identifier) && same(name.Schema, made.Schema) && (made.Database == "" || same(name.Database, made.Database))
 	}
@@ -283,7 +284,7 @@ func (r *renderer) identify(s *jinja.State, made *relation, candidates iter.Seq[
 		made.table, made.entry = &Table{This: true}, r.Subject
 		return
 	}
-	for candidate := range candidates {
+	for _, candidate := range candidates {
 		if matches(candidate.Relation) && (made.entry == nil || candidate.ID < made.entry.ID) {
 			made.entry = candidate
 		}
@@ -317,7 +318,8 @@ var relationMethods = map[string]func(c *jinja.Call, n *relation) jinja.Value{
 	},
 	"information_schema": func(c *jinja.Call, n *relation) jinja.Value {
 		name := project.Relation{Database: n.Database, Schema: "INFORMATION_SCHEMA", Identifier: c.Text(0, "view_name", "")}
-		if name.Quoting.Database = n.Quoting.Database; rendererOf(c.State).project.Target.Adapter == "bigquery" && n.Schema != "" {
+		name.Quoting.Database = n.Quoting.Database
+		if rendererOf(c.State).macros.adapter.InformationSchemaPerSchema && n.Schema != "" {
 			name.Schema = n.Schema + "." + name.Schema
 		}
 		return &relation{Relation: name}
@@ -328,17 +330,12 @@ var relationMethods = map[string]func(c *jinja.Call, n *relation) jinja.Value{
 	},
 }
 
-// lacksDatabases reports whether names in this warehouse have two parts at most.
-func (r *renderer) lacksDatabases() bool {
-	return slices.Contains([]string{"sqlite", "clickhouse", "spark"}, r.project.Target.Adapter)
-}
-
 func createRelation(r *renderer, c *jinja.Call) jinja.Value {
 	made := &relation{Relation: project.Relation{Quoting: r.project.Quoting}, kind: c.Text(3, "type", "")}
 	setPolicy(c, &made.Quoting, true, fields(c, c.Arg(-1, "quote_policy", nil)))
 	setPolicy(c, &made.hidden, false, fields(c, c.Arg(-1, "include_policy", nil)))
 	return made.rename(c, func(position int, part string) jinja.Value {
-		if part == "database" && r.lacksDatabases() {
+		if part == "database" && r.macros.adapter.NoDatabases {
 			return nil
 		}
 		return c.Arg(position, part, nil)

@@ -82,6 +82,12 @@ func (w *world) Entries() iter.Seq[*render.Entry]                          { ret
 func (w *world) Parents(project.ID) []*render.Entry                        { return []*render.Entry{w.entries["orders"]} }
 func (w *world) Describe(_ *project.Package, d project.Description) string { return d.Text }
 
+func (w *world) Find(uniqueID string) *render.Entry {
+	return w.entries[strings.TrimPrefix(uniqueID, "model.shop.")]
+}
+
+func (w *world) Stored(string) []*render.Entry { return slices.Collect(w.Entries()) }
+
 func (w *world) Columns(id project.ID) ([]render.Column, bool) {
 	return []render.Column{{Name: "id", Type: "integer"}, {Name: "note"}}, id == "orders"
 }
@@ -100,7 +106,10 @@ var contextCases = map[string]string{
 	`{{ modules.datetime.timedelta(days=15) // modules.datetime.timedelta(weeks=1) }}`:                                            "2",
 	`{% for n in [0, 1, 2, 3, 4, 4.5, 1025] %}{{ dbt.get_powers_of_two(n) }} {% endfor %}`:                                        "1 1 1 2 2 3 11",
 
-	`{{ model.config.get('unique_key', 'k') }} {{ graph.nodes['model.shop.open'].config.unique_key }} {{ model.config['pre-hook'] }}`: "k None []",
+	`{{ model.config.get('unique_key', 'k') }} {{ graph.nodes['model.shop.open'].config.unique_key }} {{ model.config['pre-hook'] }}`:      "k None []",
+	`{{ 'model.shop.open' in graph.nodes }} {{ graph.sources.get('model.shop.open') }} {{ graph.nodes | length }} {{ not graph.metrics }}`: "True None 3 True",
+	`{{ graph.nodes.get('model.shop.' ~ env_var('NO')) }} {{ graph.nodes.items() | list | length }} {{ graph.nodes is mapping }}`:          "? 3 True",
+	`{{ make_temp_relation(this) }}`:               "m__dbt_tmp",
 	`{{ this.to_dict() }} {{ 'a'.translate({}) }}`: "? ?",
 	`{{ {'a': 1, 'b': 2}.keys() - ['a'] }} {{ modules.itertools.islice('abc', 2) | list }} {{ modules.datetime.date(2024, 1, 2).toordinal() }}`: "{'b'} ['a', 'b'] 738887",
 	`{% set columns = adapter.get_columns_in_relation(ref('open')) %}{% for c in columns %} {% if c.name | lower == 'x' %}yes{% endif %}{% endfor %}

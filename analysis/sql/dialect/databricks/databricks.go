@@ -8,6 +8,7 @@ var Dialect = &dialect.Dialect{
 	Name:       "databricks",
 	OtherNames: []string{"spark", "glue", "fabricspark"},
 	Grammar:    grammar,
+	Dbt:        dbt,
 	Types:      typeSystem,
 	Names:      names,
 	Structure:  structure,

@@ -8,6 +8,7 @@ var Dialect = &dialect.Dialect{
 	Name:       "duckdb",
 	OtherNames: []string{"motherduck"},
 	Grammar:    grammar,
+	Dbt:        dbt,
 	Types:      typeSystem,
 	Names:      names,
 	Structure:  structure,

@@ -8,6 +8,7 @@ var Dialect = &dialect.Dialect{
 	Name:       "postgres",
 	OtherNames: []string{"postgresql", "alloydb"},
 	Grammar:    grammar,
+	Dbt:        dbt,
 	Types:      typeSystem,
 	Names:      names,
 	Structure:  structure,

@@ -7,6 +7,7 @@ import "runnel/analysis/sql/dialect"
 var Dialect = &dialect.Dialect{
 	Name:      "sqlite",
 	Grammar:   grammar,
+	Dbt:       dbt,
 	Types:     typeSystem,
 	Names:     names,
 	Structure: structure,

@@ -8,6 +8,7 @@ var Dialect = &dialect.Dialect{
 	Name:       "trino",
 	OtherNames: []string{"athena", "presto", "starburst"},
 	Grammar:    grammar,
+	Dbt:        dbt,
 	Types:      typeSystem,
 	Names:      names,
 	Structure:  structure,

@@ -8,6 +8,7 @@ var Dialect = &dialect.Dialect{
 	Name:       "sqlserver",
 	OtherNames: []string{"fabric", "synapse", "tsql"},
 	Grammar:    grammar,
+	Dbt:        dbt,
 	Types:      typeSystem,
 	Names:      names,
 	Structure:  structure,

@@ -49,9 +49,10 @@ Names, statements and relations. Each default__x also gives an x that dispatches
 {% macro _suffixed(relation, suffix) %}{{ return(relation.replace_path(identifier=relation.identifier ~ suffix)) }}{% endmacro %}
 {% macro default__make_intermediate_relation(base_relation, suffix='__dbt_tmp') %}{{ return(_suffixed(base_relation, suffix)) }}{% endmacro %}
 {% macro default__make_temp_relation(base_relation, suffix='__dbt_tmp') %}
-  {% set qualified = target.type not in ('duckdb', 'postgres', 'redshift', 'sqlite') %}
-  {{ return(_suffixed(base_relation, suffix).include(database=qualified, schema=qualified)) }}
+  {{ return(_temporary(_suffixed(base_relation, suffix))) }}
 {% endmacro %}
+{% macro default___temporary(relation) %}{{ return(relation) }}{% endmacro %}
+{% macro _unqualified(relation) %}{{ return(relation.include(database=false, schema=false)) }}{% endmacro %}
 {% macro default__make_backup_relation(base_relation, backup_relation_type, suffix='__dbt_backup') %}
   {{ return(_suffixed(base_relation, suffix).incorporate(type=backup_relation_type)) }}
 {% endmacro %}
@@ -74,8 +75,9 @@ Names, statements and relations. Each default__x also gives an x that dispatches
 {% macro default__drop_schema(relation) %}{{ _run('drop schema if exists ' ~ relation.without_identifier() ~ ' cascade') }}{% endmacro %}
 {% macro default__truncate_relation(relation) %}{{ _run('delete from ' ~ relation) }}{% endmacro %}
 {% macro default__drop_relation(relation) -%}
-  {{ _run('drop ' ~ (relation.type or 'table') ~ ' if exists ' ~ relation ~ (' cascade' if target.type in ('duckdb', 'postgres', 'redshift'))) }}
+  {{ _run('drop ' ~ (relation.type or 'table') ~ ' if exists ' ~ relation ~ _with_dependants()) }}
 {%- endmacro %}
+{% macro default___with_dependants() %}{% endmacro %}
 {% macro drop_relation_if_exists(relation) %}{{ adapter.drop_relation(relation) if relation is not none }}{% endmacro %}
 {% macro default__rename_relation(from_relation, to_relation) -%}
   {{ _run('alter ' ~ (from_relation.type or 'table') ~ ' ' ~ from_relation ~ ' rename to ' ~ to_relation.include(database=false, schema=false)) }}

@@ -38,3 +38,6 @@ How many periods have begun by a date, counted from a time long ago. Weeks start
   {%- else -%} ((unixepoch({{ date }}) + 62135683200) / {{ {'week': 604800, 'day': 86400, 'hour': 3600, 'minute': 60}.get(part, 1) }})
   {%- endif -%}
 {%- endmacro %}
+
+A temporary table has no schema of the user's choosing.
+{% macro sqlite___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}

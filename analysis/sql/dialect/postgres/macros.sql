@@ -26,3 +26,8 @@ dbt's Postgres and DuckDB adapters count one more week backwards between equal w
 {% macro _back_to_same_weekday(first, second) -%}
   (({{ first }})::timestamp > ({{ second }})::timestamp and (({{ first }})::date - ({{ second }})::date) % 7 = 0)::int
 {%- endmacro %}
+
+A temporary table has no schema of the user's choosing.
+{% macro postgres___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}
+
+{% macro postgres___with_dependants() %} cascade{% endmacro %}

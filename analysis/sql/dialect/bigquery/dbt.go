@@ -1,0 +1,28 @@
+package bigquery
+
+import (
+	_ "embed"
+
+	"runnel/analysis/sql/dialect"
+)
+
+var (
+	//go:embed macros.sql
+	macros string
+	//go:embed unsupported_macros.txt
+	unsupportedMacros string
+)
+
+var dbt = dialect.Dbt{
+	Macros: macros,
+	Adapters: []*dialect.Adapter{{
+		Name: "bigquery", UnsupportedMacros: unsupportedMacros,
+		DatabaseKey: "project", SchemaKey: "dataset", InformationSchemaPerSchema: true, UnsizedNumerics: true,
+		TypeLabels: map[string]string{"STRING": "string", "TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
+	}},
+	ConfigKeys: []string{
+		"require_partition_filter", "partition_expiration_days", "hours_to_expiration", "kms_key_name",
+		"grant_access_to", "labels", "labels_from_meta", "enable_change_history",
+	},
+	Packages: []string{"dbt_ml", "ga4", "dbt_bigquery_monitoring"},
+}
