@@ -59,8 +59,6 @@ type Traits struct {
 	OneWriter bool
 	// ReadsFiles says that the engine has DuckDB's file readers and COPY.
 	ReadsFiles bool
-	// CountsInRow says that CREATE TABLE AS gives its number of rows as a result, and not as rows affected.
-	CountsInRow bool
 	// OneStatement says that the engine takes one statement at a time, with no semicolon.
 	OneStatement bool
 	// Untyped says that any column may hold any value, that times are text, and that a query's columns may have no type.

@@ -35,13 +35,7 @@ func (t *Traits) ColumnList(columns []Column) string {
 
 // CreateTableAs creates a table from a query, and returns its rows. An error's offset is in the query.
 func (s *Session) CreateTableAs(ctx context.Context, table project.Relation, query string) (int64, error) {
-	head := "create table " + s.Name(table) + " as"
-	if s.CountsInRow {
-		count, err := s.Value(ctx, head+"\n"+query)
-		created, _ := count.(int64)
-		return created, relocate(err, query, -len(head)-1)
-	}
-	created, err := s.ExecQuery(ctx, head, query)
+	created, err := s.ExecQuery(ctx, "create table "+s.Name(table)+" as", query)
 	if err != nil || !s.Untyped {
 		return created, err
 	}

@@ -25,7 +25,7 @@ import (
 )
 
 var traits = engine.Traits{
-	Dialect: duckdb.Dialect, Transactions: true, Merge: true, ReadsFiles: true, CountsInRow: true,
+	Dialect: duckdb.Dialect, Transactions: true, Merge: true, ReadsFiles: true,
 	Begin: "begin", BeginReadOnly: "begin transaction read only", BinaryLiteral: "unhex('%s')",
 	Types: map[types.Kind]string{
 		types.Text: "VARCHAR", types.Bool: "BOOLEAN", types.BigInt: "BIGINT", types.Double: "DOUBLE",
@@ -85,9 +85,7 @@ func (duck) Classify(_ error, into *engine.Error) {
 		into.Message = report.Kind + " Error: " + report.Message
 	}
 	if position, err := strconv.Atoi(report.Position); err == nil {
-		if into.Offset = position; report.Kind == "Parser" {
-			into.Offset = engine.OffsetOf(into.Statement, position)
-		}
+		into.Offset = position
 	}
 	switch {
 	case missingRelation.MatchString(into.Message):

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,7 +103,7 @@ func start(ctx context.Context, p *profile) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, spill := url.Values{}, p.path+".tmp"
+	config, spill := defaultOptions(), p.path+".tmp"
 	if p.options.ReadOnly || p.path == inMemory {
 		spill = filepath.Join(os.TempDir(), "runnel-"+rand.Text())
 	}
@@ -133,7 +132,10 @@ func start(ctx context.Context, p *profile) (*instance, error) {
 	if err != nil {
 		return nil, errors.Join(explainBusy(err), db.Close())
 	}
-	return started, conn.Close()
+	if err := errors.Join(p.keepMeaning(ctx, conn.(*godb.Conn)), conn.Close()); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return started, nil
 }
 
 func explainBusy(err error) error {
