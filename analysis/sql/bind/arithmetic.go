@@ -59,7 +59,7 @@ func (b *binder) quotient(common, x, y types.Type) types.Type {
 	return common
 }
 
-// decimalArithmetic follows DuckDB, which widens a result but keeps it in 64 bits if both sides were.
+// decimalArithmetic follows DuckDB, which widens a result but keeps a product in 64 bits if both sides were.
 func decimalArithmetic(op string, x, y types.Type) types.Type {
 	xWhole, xScale := digits(x)
 	yWhole, yScale := digits(y)
@@ -75,7 +75,7 @@ func decimalArithmetic(op string, x, y types.Type) types.Type {
 	if precision == 0 || xWhole+xScale == 0 || yWhole+yScale == 0 || scale > widestDecimal {
 		return types.Type{}
 	}
-	if precision > widestFastDecimal && widest <= widestFastDecimal && (op != "*" || scale < widestFastDecimal) {
+	if op == "*" && precision > widestFastDecimal && widest <= widestFastDecimal && scale < widestFastDecimal {
 		precision = widestFastDecimal
 	}
 	return types.DecimalOf(min(precision, widestDecimal), scale)
