@@ -11,7 +11,7 @@ var (
 	datePattern = regexp.MustCompile(`^(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(\d{1,4}|[A-Za-z]{3,9})[-/. ] ?(\d{1,2}|[A-Za-z]{3,9})(?:st|nd|rd|th)?[-/., ] ?(\d{1,4})(?:,?[ T](\d.*))?$`)
 
 	isoLayouts   = []string{"2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04", "2006-01-02T15:04Z07:00"}
-	clockLayouts = []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04PM", "15:04:05Z07:00", "15:04:05 Z07:00", "15:04:05Z07", "15:04:05 UTC"}
+	clockLayouts = []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04PM", "15:04:05Z07:00", "15:04:05 Z07:00", "15:04:05Z07", "15:04:05 UTC", "15:04Z07:00", "15:04:05Z0700"}
 )
 
 // parseTime reads a date or a time in one of the ways of writing them.

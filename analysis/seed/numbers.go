@@ -2,6 +2,7 @@ package seed
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -56,6 +57,18 @@ func wholePart(number string) (string, bool) {
 	return strings.TrimPrefix(whole, "+"), strings.Trim(fraction, "0") == "" && allDigits(trimSign(whole))
 }
 
+// placesOf counts the digits that a plain number has after its point once it is written with no exponent.
+func placesOf(number string) int {
+	mantissa, exponent, hasExponent := cutExponent(number)
+	_, fraction, _ := strings.Cut(mantissa, ".")
+	places := len(strings.TrimRight(fraction, "0"))
+	if hasExponent {
+		shift, _ := strconv.Atoi(exponent) // It is plain.
+		places -= shift
+	}
+	return places
+}
+
 // dressed is a number as spreadsheets show it.
 type dressed struct {
 	// plain is the number as SQL writes it.
@@ -70,6 +83,7 @@ var (
 	dressedPattern = regexp.MustCompile(`^(\()?([-+\x{2212}])?(\p{Sc})?[ \x{a0}]?(-)?([\d.,'\x{2019} \x{a0}\x{202f}]*\d)([eE][-+]?\d\d?)?[ \x{a0}\x{202f}]?(\p{Sc}|%)?(-)?(\))?$`)
 	// thousandsPattern has Indian grouping too.
 	thousandsPattern = regexp.MustCompile(`^[1-9](\d{0,2}(_\d{3})+|\d?(_\d\d)+_\d{3})$`)
+	ipv4Address      = regexp.MustCompile(`^((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}$`)
 )
 
 // undress reads a number whose decimal mark is given.

@@ -38,6 +38,9 @@ func readings(value string, some reading) (fit reading) {
 		return 0
 	}
 	if some&anyNumber != 0 {
+		if allDigits(value) {
+			return some & anyNumber
+		}
 		for _, as := range [...]reading{decimalPoint, decimalComma} {
 			if some&as != 0 {
 				if _, valid := undress(value, as.mark()); valid {
@@ -114,6 +117,8 @@ type survey struct {
 	// serial is the first value, and notSerial says that some value is no spreadsheet's count of days.
 	serial    example
 	notSerial bool
+	// notDotted says that some number has a comma or a unit, and notAddress that some is no IPv4 address.
+	notDotted, notAddress bool
 	// misfit is the first value that had none of the possible readings. A second one leaves none possible.
 	misfit example
 }
@@ -121,7 +126,7 @@ type survey struct {
 // size is the narrowest kind that holds a column's numbers.
 type size struct {
 	fraction, over32Bits, over64Bits bool
-	digits                           int
+	digits, places                   int
 }
 
 func (s *survey) add(cell string, in *records) {
@@ -155,6 +160,9 @@ func (s *survey) add(cell string, in *records) {
 	}
 }
 
+// hasDotsAlone reports whether the values are numbers only if their dots part thousands, and none shows that they do.
+func (s *survey) hasDotsAlone() bool { return s.possible == decimalComma && !s.notDotted }
+
 func (s *survey) addNumber(value string, in *records) {
 	var number dressed
 	for i, as := range [...]reading{decimalPoint, decimalComma} {
@@ -166,6 +174,8 @@ func (s *survey) addNumber(value string, in *records) {
 	if s.notSerial = s.notSerial || !serialDate.MatchString(value); !s.notSerial {
 		s.serial.keepFirst(value, in)
 	}
+	s.notDotted = s.notDotted || number.unit != "" || strings.Contains(value, ",")
+	s.notAddress = s.notAddress || !ipv4Address.MatchString(value)
 	if hasLeadingZero(number.plain) {
 		s.leadingZero.keepFirst(value, in)
 	}
@@ -189,6 +199,9 @@ func (s *survey) addNumber(value string, in *records) {
 func (s *size) add(number string) {
 	whole, isWhole := wholePart(number)
 	s.fraction = s.fraction || !isWhole
+	if !isWhole {
+		s.places = max(s.places, placesOf(number))
+	}
 	if digits := len(trimSign(whole)); isWhole && digits > 9 {
 		value, err := strconv.ParseInt(whole, 10, 64)
 		s.over32Bits = s.over32Bits || err != nil || value != int64(int32(value))

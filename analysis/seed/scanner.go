@@ -2,6 +2,7 @@ package seed
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -28,7 +29,10 @@ type scanner struct {
 	// allowed are the readings that the config leaves, and marks the decimal marks that the file's numbers prove.
 	allowed, marks reading
 	// refusal is the severity of what we would not load.
-	refusal  diag.Severity
+	refusal diag.Severity
+	// readsAnyISOTime takes for timestamps the spellings of ISO 8601 that dbt leaves as text.
+	readsAnyISOTime bool
+
 	header   []string
 	surveys  []survey
 	problems []diag.Diagnostic
@@ -62,7 +66,11 @@ func (s *scanner) refuse(code diag.Code, message, help string) {
 
 func (s *scanner) scan(file io.Reader, limit int64) {
 	decoded, sample := decode(file)
-	s.shape = findShape(sample, s.givenDelimiter())
+	s.shape = findShape(sample, s.givenDelimiter(), !s.layout.NoHeader)
+	if s.layout.needsRequoting() {
+		decoded, sample = sampled(newRequoter(decoded, s.layout, s.shape.delimiter))
+		s.shape = findShape(sample, s.shape.delimiter, !s.layout.NoHeader)
+	}
 	s.in = newRecords(decoded, s.shape.delimiter, s.shape.spaced)
 	for n := 0; s.in.start <= limit; n++ {
 		cells, err := s.in.next()
@@ -74,7 +82,7 @@ func (s *scanner) scan(file io.Reader, limit int64) {
 			}
 			return
 		}
-		if !s.isSound(err) || n == s.shape.header && !s.readHeader(cells) || n > s.shape.header && !s.readRow(cells) {
+		if !s.isSound(err) || n == s.shape.header && !s.readHeader(cells) || n >= s.firstRow() && !s.readRow(cells) {
 			break
 		}
 	}
@@ -82,7 +90,10 @@ func (s *scanner) scan(file io.Reader, limit int64) {
 }
 
 func (s *scanner) givenDelimiter() rune {
-	written := strings.Replace(s.config.String("delimiter"), `\t`, "\t", 1)
+	if s.layout.Delimiter != "" && !isDelimiter(s.layout.Delimiter) {
+		return plainDelimiter
+	}
+	written := cmp.Or(s.layout.Delimiter, strings.Replace(s.config.String("delimiter"), `\t`, "\t", 1))
 	if isDelimiter(written) {
 		return []rune(written)[0]
 	} else if written != "" {
@@ -113,6 +124,9 @@ func (s *scanner) readHeader(cells []string) bool {
 	if len(cells) > MaxColumns {
 		s.refuse(diag.LimitExceeded, fmt.Sprintf("has more than the limit of %d columns", MaxColumns), "")
 		return false
+	}
+	if s.layout.NoHeader {
+		cells = s.layout.header(len(cells))
 	}
 	s.header = slices.Clone(cells)
 	if s.shape.title != "" {
@@ -202,7 +216,7 @@ func (s *scanner) finish() {
 	s.nameColumns()
 	s.reportRows()
 	for i := range s.surveys {
-		if seen := &s.surveys[i]; seen.marked.seen() && seen.possible != anyNumber {
+		if seen := &s.surveys[i]; seen.marked.seen() && seen.possible != anyNumber && !seen.hasDotsAlone() {
 			s.marks |= seen.possible & anyNumber
 		}
 	}

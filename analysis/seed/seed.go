@@ -1,5 +1,5 @@
-// Package seed reads CSV files as dbt types them, as a stream. It gives the values that their author meant,
-// or a message that names the line, the value and the fix.
+// Package seed reads CSV files as dbt types them, as a stream: seeds, imports, the files of jobs and the rows of unit
+// tests. It gives the values that their author meant, or a message that names the line, the value and the fix.
 package seed
 
 import (
@@ -32,11 +32,14 @@ const (
 type Table struct {
 	// Columns are empty for an empty file.
 	Columns []Column
+	layout  Layout
 	shape   shape
 	// nulls are more spellings of a missing value.
 	nulls []string
 	// keepsEmptyRows says that a row of delimiters alone is a row of nulls.
 	keepsEmptyRows bool
+	// keepsText says that in a column of text only an empty cell is null.
+	keepsText bool
 }
 
 // Column is a column of a seed.
@@ -46,6 +49,10 @@ type Column struct {
 	Type     string
 	Kind     Kind
 	Location text.Location
+	// Empty says that no row has a value, so the type is a mere default.
+	Empty bool
+	// Places are the most digits that a Float has after its decimal mark.
+	Places int
 	// field is its position in a row, and reading how its values are converted, if they are.
 	field   int
 	reading reading
@@ -80,6 +87,9 @@ func Inspect(file io.Reader, resource *project.Resource, config project.Config, 
 // Rows reads the file that Scan read again, and gives each row to use. The cells are valid until use returns.
 func (t *Table) Rows(file io.Reader, use func(cells []Cell) error) error {
 	decoded, _ := decode(file)
+	if t.layout.needsRequoting() {
+		decoded = newRequoter(decoded, t.layout, t.shape.delimiter)
+	}
 	in := newRecords(decoded, t.shape.delimiter, t.shape.spaced)
 	row := make([]Cell, len(t.Columns))
 	for n := 0; ; n++ {
@@ -89,12 +99,12 @@ func (t *Table) Rows(file io.Reader, use func(cells []Cell) error) error {
 		} else if err != nil {
 			return fmt.Errorf("line %d: %w", in.line, err)
 		}
-		if n <= t.shape.header || isBlank(cells) && (!t.keepsEmptyRows || len(cells) < len(t.Columns)) {
+		if n < t.firstRow() || isBlank(cells) && (!t.keepsEmptyRows || len(cells) < len(t.Columns)) {
 			continue
 		}
 		for i := range t.Columns {
 			column, fits := &t.Columns[i], true
-			if row[i] = (Cell{Null: true}); !t.isNull(cells, column.field) {
+			if row[i] = (Cell{Null: true}); !t.isNull(cells, column.field) || t.isLiteral(cells, column) {
 				row[i].Null = false
 				row[i].Text, fits = column.canonical(cells[column.field])
 			}
@@ -106,6 +116,19 @@ func (t *Table) Rows(file io.Reader, use func(cells []Cell) error) error {
 			return err
 		}
 	}
+}
+
+// firstRow is the number of rows above the first that may be data.
+func (t *Table) firstRow() int {
+	if t.layout.NoHeader {
+		return t.shape.header
+	}
+	return t.shape.header + 1
+}
+
+// isLiteral reports whether a cell is text even if it is a spelling of null.
+func (t *Table) isLiteral(cells []string, column *Column) bool {
+	return t.keepsText && column.Kind == Text && column.field < len(cells) && cells[column.field] != ""
 }
 
 func (t *Table) isNull(cells []string, field int) bool {

@@ -27,6 +27,11 @@ func load(t *testing.T, content, settings string) (loaded, messages string) {
 	if diag.HasErrors(problems) {
 		return "refused", messages
 	}
+	return show(t, table, content), messages
+}
+
+func show(t *testing.T, table *Table, content string) (loaded string) {
+	t.Helper()
 	var columns []string
 	for _, column := range table.Columns {
 		columns = append(columns, column.Name+" "+column.Type)
@@ -45,7 +50,7 @@ func load(t *testing.T, content, settings string) (loaded, messages string) {
 	if err != nil {
 		t.Errorf("%q: %v", content, err)
 	}
-	return loaded, messages
+	return loaded
 }
 
 func TestSavedFormsGiveTheCleanResult(t *testing.T) {
@@ -98,6 +103,13 @@ func TestValuesAreReadAsMeantOrNamed(t *testing.T) {
 		{"a\n$1\n€2\n", "", "a text | $1 | €2", "warning: Line 3"},
 		{"a\n\"1,2,3\"\n", "", "a text | 1,2,3", ""},
 		{"a\n\"1,5\"\n", "", "a float8 | 1.5", "decimal comma"},
+		{"a,b,c\n192.168.100.200,1.200.300,1.234\n", "", "a text, b text, c float8 | 192.168.100.200,1.200.300,1.234", ""},
+		{"a\n10.120.130.140\n10.0.0.1\n10.120.130.141\n10.120.130.142\n", "", "a text | 10.120.130.140 | 10.0.0.1 | 10.120.130.141 | 10.120.130.142", ""},
+		{"a;b;c\n192.168.100.200;1.200.300;2,5\n", "", "a text, b integer, c float8 | 192.168.100.200,1200300,2.5", "info"},
+		{"a;b\n1.200.300;x\n", "", "a text, b text | 1.200.300,x", "warning: Line 2: '1.200.300' may be a number"},
+		{"a\n1.200.300\n", "decimal_mark: ','", "a integer | 1200300", ""},
+		{"a\n1.200.300\n", number, "a decimal(9,2) | 1200300", "decimal comma"},
+		{"a;b\n1.200.300 €;x\n", "", "a integer, b text | 1200300,x", "info"},
 		{"a\n1.234\n", "", "a float8 | 1.234", ""},
 		{"a\n\"1,234\"\n", "", "a integer | 1234", "warning: Line 2: '1,234'"},
 		{"a;b\n1,234;x\n", "", "refused", "Line 2: '1,234' in the column 'a' may have"},

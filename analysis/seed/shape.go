@@ -29,13 +29,17 @@ const (
 
 // decode returns a file as UTF-8 text whose lines end in LF or CRLF, and a sample from its start.
 func decode(file io.Reader) (decoded io.Reader, sample []byte) {
-	rest := transform.NewReader(file, transform.Chain(text.Decoder(), loneReturns{}))
+	return sampled(transform.NewReader(file, transform.Chain(text.Decoder(), loneReturns{})))
+}
+
+// sampled returns all that is left to read, and the whole lines at its start.
+func sampled(rest io.Reader) (all io.Reader, sample []byte) {
 	sample, _ = io.ReadAll(io.LimitReader(rest, sampleBytes)) // The reader gives its error again when the rows reach it.
-	decoded = io.MultiReader(bytes.NewReader(sample), rest)
+	all = io.MultiReader(bytes.NewReader(sample), rest)
 	if len(sample) == sampleBytes {
 		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
 	}
-	return decoded, sample
+	return all, sample
 }
 
 // loneReturns turns the line ending of Excel's "Macintosh" CSV, which encoding/csv doesn't know, into LF.
@@ -60,24 +64,24 @@ func (loneReturns) Transform(dst, src []byte, atEOF bool) (written, read int, er
 }
 
 // findShape takes the delimiter that is given, or that Excel's `sep=` line names, or else the one that fits best.
-func findShape(sample []byte, given rune) shape {
+func findShape(sample []byte, given rune, hasHeader bool) shape {
 	firstLine, rest, _ := bytes.Cut(sample, []byte("\n"))
 	if named, found := strings.CutPrefix(strings.Trim(string(firstLine), "\"\r"), "sep="); found && isDelimiter(named) {
 		delimiter, _ := utf8.DecodeRuneInString(named)
-		below, _, _ := shapeWith(rest, delimiter)
+		below, _, _ := shapeWith(rest, delimiter, hasHeader)
 		below.header++
 		return below
 	}
 	if given != 0 {
-		found, _, _ := shapeWith(sample, given)
+		found, _, _ := shapeWith(sample, given, hasHeader)
 		return found
 	}
-	best, bestFit, bestWidth := shapeWith(sample, ',')
+	best, bestFit, bestWidth := shapeWith(sample, ',', hasHeader)
 	for _, delimiter := range ";\t|" {
 		if !bytes.ContainsRune(sample, delimiter) {
 			continue
 		}
-		if other, fit, width := shapeWith(sample, delimiter); fit > bestFit || fit == bestFit && fit > 0 && width > bestWidth {
+		if other, fit, width := shapeWith(sample, delimiter, hasHeader); fit > bestFit || fit == bestFit && fit > 0 && width > bestWidth {
 			best, bestFit, bestWidth = other, fit, width
 		}
 	}
@@ -89,7 +93,7 @@ func isDelimiter(s string) bool {
 }
 
 // shapeWith finds the header under one delimiter. fit is the share of rows as wide as it, and 0 for a single column.
-func shapeWith(sample []byte, delimiter rune) (found shape, fit float64, width int) {
+func shapeWith(sample []byte, delimiter rune, hasHeader bool) (found shape, fit float64, width int) {
 	var rows [][]string
 	for reader := newRecords(bytes.NewReader(sample), delimiter, false); len(rows) < sampleRows; {
 		cells, err := reader.next()
@@ -105,7 +109,7 @@ func shapeWith(sample []byte, delimiter rune) (found shape, fit float64, width i
 	if found.header == len(rows) {
 		return found, 0, 0
 	}
-	if titles := countTitles(rows[found.header:]); titles > 0 {
+	if titles := countTitles(rows[found.header:]); titles > 0 && hasHeader {
 		found.title = strings.Trim(strings.Join(rows[found.header], string(delimiter)), string(delimiter)+" ")
 		found.header += titles
 	}

@@ -79,8 +79,13 @@ func (s *scanner) settle(column *Column, seen *survey) {
 	case column.Kind == Declared:
 		s.settleDeclared(column, seen)
 	case seen.values == 0 && !seen.placeholder.seen():
-		column.Kind = Integer // As in dbt, where it is the first type tried.
+		column.Kind, column.Empty = Integer, true // As in dbt, where it is the first type tried.
 	case seen.possible == 0 || seen.values == 0 || seen.misfit.seen() && seen.values < minToStandOut:
+	case seen.hasDotsAlone() && (!seen.notAddress || !s.hasDecimalCommas()):
+		// Such as 192.168.100.200 and 1.200.300 are numbers only where something else shows that dots part thousands.
+		if seen.notAddress && s.shape.delimiter != ',' {
+			s.keepText(column, seen.marked, "may be a number with thousands separators", sayDecimalMark)
+		}
 	case seen.misfit.seen():
 		s.keepText(column, seen.misfit, "is the only value of its kind", "Correct it, or declare the column as text in column_types.")
 	case seen.placeholder.seen():
@@ -95,7 +100,14 @@ func (s *scanner) settle(column *Column, seen *survey) {
 		column.Kind, column.reading = Timestamp, seen.possible&dbtTimes
 	case seen.spelledDate.seen():
 		s.keepText(column, seen.spelledDate, "is a date that is not written as 2024-12-31", "Declare the column as a date or timestamp in column_types to have it converted, or as text to keep it.")
+	case s.readsAnyISOTime:
+		column.Kind, column.reading = Timestamp, dayFirst // The year comes first, so either order reads it.
 	}
+}
+
+// hasDecimalCommas reports whether the config, or a number of the file, says that the comma is the decimal mark.
+func (s *scanner) hasDecimalCommas() bool {
+	return s.marks == decimalComma || s.allowed&anyNumber == decimalComma
 }
 
 // minToStandOut is how many values a column needs for a single one of another type to look like a slip.
@@ -122,7 +134,7 @@ func (s *scanner) settleNumber(column *Column, seen *survey) {
 	size := seen.sizes[column.reading/decimalComma]
 	switch {
 	case size.fraction:
-		column.Kind = Float
+		column.Kind, column.Places = Float, size.places
 	case size.digits > maxDigits:
 		column.reading = 0
 	case size.over64Bits:
@@ -136,7 +148,7 @@ func (s *scanner) settleNumber(column *Column, seen *survey) {
 
 const maxDigits = 38
 
-const sayDecimalMark = "Set the seed's decimal_mark to '.' or ',' (under meta, for dbt), or declare the column as text in column_types."
+const sayDecimalMark = "Set decimal_mark to '.' or ',' (for a dbt seed, under meta), or declare the column as text in column_types."
 
 // decimalMark decides between 1,234.5 and 1.234,5.
 func (s *scanner) decimalMark(column *Column, seen *survey) reading {
@@ -179,7 +191,7 @@ func (s *scanner) settleDeclared(column *Column, seen *survey) {
 		s.reportAt(s.refusal, seen.misfit, fmt.Sprintf("in the column '%s' can't be read as a date with certainty", column.Name), "Write dates as 2024-12-31, with the whole year.")
 	case seen.possible == anyDate && seen.twoDates.seen():
 		s.reportAt(s.refusal, seen.twoDates, fmt.Sprintf("in the column '%s' may have the day or the month first", column.Name),
-			"Set the seed's date_order to dmy or mdy (under meta, for dbt), or write dates as 2024-12-31.")
+			"Set date_order to dmy or mdy (for a dbt seed, under meta), or write dates as 2024-12-31.")
 	case seen.spelledDate.seen() && seen.possible&dayFirst != 0:
 		column.reading = dayFirst
 	case seen.spelledDate.seen() && seen.possible&monthFirst != 0:
@@ -208,6 +220,8 @@ func (c *Column) canonical(cell string) (string, bool) {
 	}
 	moment, valid := parseTime(value, c.reading)
 	switch {
+	case valid && c.reading == spacedTime && len(value) == len(time.DateTime) && !strings.Contains(value, "  "):
+		return value, true // It is canonical already, and formatting is slow.
 	case c.Kind == Declared && (!valid || startsLikeISO(value)):
 		return cell, true
 	case c.Kind == Date, strings.EqualFold(c.Type, "date"):
