@@ -160,6 +160,12 @@ func dump(s *snapshot.Snapshot) []string {
 		for _, referrer := range s.Referrers(node) {
 			referrers = append(referrers, referrer.ID)
 		}
+		for _, reader := range s.ReadersByName(node) {
+			lines = append(lines, fmt.Sprint(reader.ID, " names ", node.ID))
+		}
+		for _, id := range node.Lineage.HardCoded {
+			lines = append(lines, fmt.Sprint(node.ID, " reads ", s.Origin(id).ID, s.Origin(id).Location))
+		}
 		lines = append(lines, fmt.Sprint(node.ID, " ", s.PublicID(node), node.Enabled, node.Config(), node.Relation(), *node.Properties,
 			node.Parents, node.Cycle, slices.Sorted(slices.Values(s.Children(node.ID))), referrers,
 			*node.Signature, node.Lineage, node.Places, node.Parsed, node.Unresolved))

@@ -27,7 +27,7 @@ func (c *compiler) link() {
 		c.put(node.ID, &node)
 		c.dangling.keep(node.ID, slices.ContainsFunc(links.Edges, func(edge snapshot.Edge) bool { return edge.Target == "" }))
 		c.toAnalyze[node.ID] = true
-		if old == snapshot.Unlinked || !slices.Equal(old.Parents, links.Parents) {
+		if old == snapshot.Unlinked || old.Enabled != links.Enabled || !slices.Equal(old.Parents, links.Parents) {
 			rewired = append(rewired, node.ID)
 		}
 	}

@@ -112,7 +112,8 @@ func (u *randomUser) item() string {
 }
 
 func (u *randomUser) table() string {
-	return u.oneOf("{{ ref('"+u.model()+"') }}", "{{ ref('"+u.model()+"') }}", "{{ source('desk', 'slips') }}", "(select 1 as id, 2 as fee)")
+	return u.oneOf("{{ ref('"+u.model()+"') }}", "{{ ref('"+u.model()+"') }}", "{{ source('desk', 'slips') }}",
+		"(select 1 as id, 2 as fee)", "main."+u.oneOf("other", u.model()))
 }
 
 func (u *randomUser) entry() string {

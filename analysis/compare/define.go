@@ -35,7 +35,7 @@ func (d definition) column(index int) string {
 func define(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) definition {
 	var defined definition
 	for i, variant := range compile.Inspect(ctx, s, node) {
-		if variant.Tree == nil || variant.Tree.Query == nil || variant.Result == nil {
+		if variant.Result == nil || variant.Result.Info == nil {
 			continue
 		}
 		d := newDefiner(s.Project.Dialect, variant)
@@ -43,7 +43,7 @@ func define(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) defi
 		defined.skeleton += d.spell(variant.Tree.Query.Span, true, d.selectLists)
 		if i == 0 {
 			for _, output := range d.detail.Outputs {
-				defined.columns = append(defined.columns, d.symbol(output)+d.replaced(output.Name))
+				defined.columns = append(defined.columns, d.symbol(output))
 			}
 		}
 	}
@@ -54,51 +54,20 @@ type definer struct {
 	dialect *dialect.Dialect
 	sql     string
 	detail  *bind.Detail
-	// items are by the offset where they end, as the names that they give do. A set operation has one for each arm.
-	items map[int32][]syntax.Item
-	// replacements are the items of `* REPLACE`, which give no symbols of their own.
-	replacements []syntax.Item
 	// selectLists are in order.
 	selectLists []text.RenderedSpan
 	symbols     map[*bind.Symbol]string
 }
 
 func newDefiner(d *dialect.Dialect, variant compile.Variant) *definer {
-	definer := &definer{dialect: d, sql: variant.Output.SQL, detail: variant.Result.Detail, items: map[int32][]syntax.Item{}, symbols: map[*bind.Symbol]string{}}
-	syntax.Walk(variant.Tree.Query, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Select:
-			definer.addSelect(node)
-		case *syntax.Star:
-			definer.replacements = append(definer.replacements, node.Replace...)
-		case *syntax.SetOp:
-			definer.addArms(node)
+	definer := &definer{dialect: d, sql: variant.Output.SQL, detail: variant.Result.Detail, symbols: map[*bind.Symbol]string{}}
+	for _, sel := range variant.Result.Info.Selects {
+		if items := sel.Node.Items; len(items) > 0 {
+			definer.selectLists = append(definer.selectLists, items[0].Span.Cover(items[len(items)-1].Span))
 		}
-		return true
-	})
+	}
 	slices.SortFunc(definer.selectLists, func(a, b text.RenderedSpan) int { return int(a.Start - b.Start) })
 	return definer
-}
-
-func (d *definer) addSelect(query *syntax.Select) {
-	for _, item := range query.Items {
-		d.items[item.Span.End] = append(d.items[item.Span.End], item)
-	}
-	if count := len(query.Items); count > 0 {
-		d.selectLists = append(d.selectLists, query.Items[0].Span.Cover(query.Items[count-1].Span))
-	}
-}
-
-// addArms files the items of later arms under those of the first, which name the columns.
-func (d *definer) addArms(operation *syntax.SetOp) {
-	first, _ := operation.Arms[0].Body.(*syntax.Select)
-	for _, arm := range operation.Arms[1:] {
-		if other, _ := arm.Body.(*syntax.Select); first != nil && other != nil && !arm.ByName && len(other.Items) == len(first.Items) {
-			for i, item := range first.Items {
-				d.items[item.Span.End] = append(d.items[item.Span.End], other.Items[i])
-			}
-		}
-	}
 }
 
 // symbol is a word for how a column is computed. A column that only hands another on has the same word.
@@ -109,12 +78,11 @@ func (d *definer) symbol(symbol *bind.Symbol) string {
 	// A recursive CTE meets its own column here.
 	d.symbols[symbol] = hashWord(string(symbol.Node) + "." + strings.ToLower(symbol.Name))
 	var parts []string
-	if symbol.Kind == bind.ColumnSymbol && symbol.Span.Len() > 0 {
-		for _, item := range d.items[symbol.Span.End] {
-			if item.Expr != nil {
-				parts = append(parts, d.spell(item.Expr.Extent(), true, nil))
-			}
-		}
+	if symbol.Expr != nil {
+		parts = append(parts, d.spell(symbol.Expr.Extent(), true, nil))
+	}
+	for _, part := range symbol.Parts {
+		parts = append(parts, d.symbol(part))
 	}
 	if spelled := strings.Join(parts, ","); isHashWord(spelled) {
 		d.symbols[symbol] = spelled
@@ -122,15 +90,6 @@ func (d *definer) symbol(symbol *bind.Symbol) string {
 		d.symbols[symbol] = hashWord(spelled)
 	}
 	return d.symbols[symbol]
-}
-
-func (d *definer) replaced(name string) (spelled string) {
-	for _, item := range d.replacements {
-		if item.Expr != nil && strings.EqualFold(item.Alias.Name, name) {
-			spelled += d.spell(item.Expr.Extent(), true, nil)
-		}
-	}
-	return spelled
 }
 
 // spell writes a span without the omitted ones. With expand, each column that it reads becomes its word.

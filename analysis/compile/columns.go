@@ -159,6 +159,7 @@ func addIncrementalReads(full *bind.Lineage, incremental bind.Lineage) {
 		node   project.ID
 		column string
 	}
+	full.HardCoded = slices.Compact(slices.Sorted(slices.Values(append(full.HardCoded, incremental.HardCoded...))))
 	conditions, reads := map[bind.Origin]bool{}, map[read]bool{}
 	for _, origin := range full.Conditions {
 		conditions[origin] = true

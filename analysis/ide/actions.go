@@ -118,7 +118,7 @@ func (v *View) useRefs(node *snapshot.Node, within text.Span) []Action {
 	for _, q := range v.queries(node) {
 		for _, table := range q.Tables {
 			at, exact := q.Output.Locate(table.Span)
-			if exact && !offered[at] && table.Symbol.Node == "" && !table.Symbol.Own && overlap(at.Span, within) {
+			if exact && !offered[at] && table.Symbol.HardCoded != "" && overlap(at.Span, within) {
 				offered[at] = true
 				actions = append(actions, q.useRefFor(table, at)...)
 			}
@@ -128,9 +128,7 @@ func (v *View) useRefs(node *snapshot.Node, within text.Span) []Action {
 }
 
 func (q *query) useRefFor(table bind.TableUse, at text.Location) []Action {
-	parts := append([]string{"", ""}, table.Parts...)
-	parts = parts[len(parts)-3:]
-	written, authoring := project.Relation{Database: parts[0], Schema: parts[1], Identifier: parts[2]}, q.view.Project.Authoring
+	written, authoring := snapshot.RelationNamed(table.Parts), q.view.Project.Authoring
 	var actions []Action
 	for _, node := range q.view.nodesStoredAs(written) {
 		if call := authoring.Call(node.Resource); node != q.node {
@@ -153,17 +151,11 @@ func (q *query) useRefFor(table bind.TableUse, at text.Location) []Action {
 // is in the schema that is written, the models of that name are given.
 func (v *View) nodesStoredAs(written project.Relation) []*snapshot.Node {
 	var exact, likely []*snapshot.Node
-	for _, kind := range []project.Kind{project.Model, project.Source} {
-		for _, name := range v.SortedNames(kind) {
-			for _, node := range v.Named(kind, name) {
-				switch relation := node.Relation(); {
-				case !node.Enabled || !strings.EqualFold(relation.Identifier, written.Identifier):
-				case written.Schema == "" || strings.EqualFold(relation.Schema, written.Schema):
-					exact = append(exact, node)
-				case kind == project.Model:
-					likely = append(likely, node)
-				}
-			}
+	for _, node := range v.WithIdentifier(written.Identifier) {
+		if written.Schema == "" || strings.EqualFold(node.Relation().Schema, written.Schema) {
+			exact = append(exact, node)
+		} else if node.Kind != project.Source {
+			likely = append(likely, node)
 		}
 	}
 	if len(exact) > 0 {

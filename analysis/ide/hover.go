@@ -37,6 +37,10 @@ func (v *View) Hover(path string, offset int, link Linker) (string, text.Span) {
 		q.listColumns(p, star.Columns, star.OpenBecause)
 		return p.String(), q.locate(star.Span).Span
 	}
+	if table, at := v.hardCodedAt(path, offset); table != nil {
+		v.describeNode(p, table)
+		return p.String(), at
+	}
 	word := wordAt(v.content(path), offset)
 	v.describeWord(p, text.Location{File: path, Span: word})
 	return p.String(), word

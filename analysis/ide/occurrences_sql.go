@@ -145,3 +145,17 @@ func (v *View) starAt(path string, offset int) (*query, *bind.Star) {
 	}
 	return nil, nil
 }
+
+// hardCodedAt finds the node, or the table outside the project, that a hard-coded name at a place in a file stands for.
+func (v *View) hardCodedAt(path string, offset int) (*snapshot.Node, text.Span) {
+	for _, node := range v.nodesNear(path, offset) {
+		for _, q := range v.queries(node) {
+			for _, table := range q.Tables {
+				if at, exact := q.Output.Locate(table.Span); exact && at.Span.Touches(offset) && table.Symbol.HardCoded != "" {
+					return v.Origin(table.Symbol.HardCoded), at.Span
+				}
+			}
+		}
+	}
+	return nil, text.Span{}
+}

@@ -7,6 +7,7 @@ import (
 
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 )
 
 const (
@@ -79,6 +80,8 @@ func (t *tracer) note(link lineage.Link) string {
 	switch kind := link.Node.Kind; {
 	case kind == project.Source, kind == project.Seed:
 		note = string(kind)
+	case kind == snapshot.OutsideTable:
+		note = "outside the project"
 	case t.seen[link.Step] && len(link.Links()) > 0:
 		note = "traced above"
 	}

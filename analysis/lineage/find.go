@@ -12,7 +12,10 @@ import (
 )
 
 // traceable are the kinds of node that have columns, in the order in which they claim a name.
-var traceable = []project.Kind{project.Model, project.Seed, project.Snapshot, project.Source, project.Cube, project.Metric, project.SemanticModel}
+var traceable = []project.Kind{
+	project.Model, project.Seed, project.Snapshot, project.Source, project.Cube, project.Metric, project.SemanticModel,
+	snapshot.OutsideTable,
+}
 
 // HasColumns reports whether nodes of a kind take part in column lineage.
 func HasColumns(kind project.Kind) bool { return slices.Contains(traceable, kind) }
@@ -47,7 +50,7 @@ func Find(s *snapshot.Snapshot, written string) (*snapshot.Node, string, error) 
 
 func namesOfNodes(s *snapshot.Snapshot) map[string][]*snapshot.Node {
 	nodes := map[string][]*snapshot.Node{}
-	all := s.Nodes()
+	all := New(s).WithOutsideTables(s.Nodes())
 	for _, kind := range traceable {
 		for _, node := range all {
 			if node.Kind != kind {

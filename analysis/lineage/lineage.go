@@ -53,7 +53,7 @@ func (s *Step) Name() string {
 
 // NameOf names a relation as users do. Other nodes get their kind in front, since a cube is often named like its model.
 func NameOf(node *snapshot.Node) string {
-	if node.Kind.IsRelation() {
+	if node.Kind.IsRelation() || node.Kind == snapshot.OutsideTable {
 		return node.DisplayName()
 	}
 	return string(node.Kind) + "." + node.DisplayName()
@@ -76,6 +76,8 @@ type Tracer struct {
 	indexed  map[project.ID]bool
 	// publicIDs caches Snapshot.PublicID.
 	publicIDs map[project.ID]string
+	// nodes caches Snapshot.Origin, which makes a new node each time for a table outside the project.
+	nodes map[project.ID]*snapshot.Node
 }
 
 // New makes a tracer. It does no work until it is asked.
@@ -87,7 +89,19 @@ func New(s *snapshot.Snapshot) *Tracer {
 		readers:   map[columnKey][]reader{},
 		indexed:   map[project.ID]bool{},
 		publicIDs: map[project.ID]string{},
+		nodes:     map[project.ID]*snapshot.Node{},
 	}
+}
+
+// node returns the node that an id in a query's lineage stands for, or nil.
+func (t *Tracer) node(id project.ID) *snapshot.Node {
+	if node := t.snapshot.Node(id); node != nil {
+		return node
+	}
+	if t.nodes[id] == nil {
+		t.nodes[id] = t.snapshot.Origin(id)
+	}
+	return t.nodes[id]
 }
 
 // Upstream traces a column to its sources. The column may be one that an open node does not list.
@@ -123,7 +137,7 @@ func (t *Tracer) Trace(node *snapshot.Node, column string, downstream bool) []*S
 func (t *Tracer) Origins(origins []bind.Origin) []Link {
 	links := make([]Link, 0, len(origins))
 	for _, origin := range origins {
-		if parent := t.snapshot.Node(origin.Node); parent != nil {
+		if parent := t.node(origin.Node); parent != nil {
 			links = append(links, Link{t.Upstream(parent, origin.Column), origin.Kind, origin.Path})
 		}
 	}
@@ -140,7 +154,7 @@ func (t *Tracer) origins(node *snapshot.Node, column string, index int) bind.Col
 		return node.Lineage.Columns[index]
 	case node.Signature.Closed:
 		return bind.ColumnLineage{Stop: node.DisplayName() + " has no such column"}
-	case node.Kind == project.Source:
+	case node.Kind == project.Source, node.Kind == snapshot.OutsideTable:
 		return bind.ColumnLineage{}
 	case len(through) == 0:
 		return bind.ColumnLineage{Stop: node.Signature.OpenBecause}
@@ -153,7 +167,7 @@ func (t *Tracer) origins(node *snapshot.Node, column string, index int) bind.Col
 func (t *Tracer) names(ids []project.ID) string {
 	var names []string
 	for _, id := range ids {
-		if node := t.snapshot.Node(id); node != nil {
+		if node := t.node(id); node != nil {
 			names = append(names, node.DisplayName())
 		}
 	}
@@ -185,7 +199,7 @@ func (t *Tracer) uses(node *snapshot.Node, column string, key columnKey, listed 
 	var links []Link
 	for _, child := range t.children(node) {
 		t.index(child)
-		if listed || !slices.Contains(child.Lineage.Passthrough, node.ID) {
+		if !t.handsOnUnlisted(child, node, listed) {
 			continue
 		}
 		if _, shadow := t.locate(child, column); shadow < 0 {
@@ -198,15 +212,42 @@ func (t *Tracer) uses(node *snapshot.Node, column string, key columnKey, listed 
 	return withoutRepeats(links)
 }
 
-// children leaves out generic tests, whose queries are a macro's business.
-func (t *Tracer) children(node *snapshot.Node) []*snapshot.Node {
-	var children []*snapshot.Node
-	for _, id := range t.snapshot.Children(node.ID) {
-		if child := t.snapshot.Node(id); child.Enabled && child.Test == nil {
-			children = append(children, child)
+// handsOnUnlisted reports whether a `*` of a child brings a column of a node without the child listing it.
+// A child that has the node's table hard-coded lists none of its columns.
+func (t *Tracer) handsOnUnlisted(child, node *snapshot.Node, listed bool) bool {
+	return slices.ContainsFunc(child.Lineage.Passthrough, func(id project.ID) bool {
+		if bind.HardCodedName(id) == nil {
+			return id == node.ID && !listed
+		}
+		return t.node(id).ID == node.ID
+	})
+}
+
+// readersOf lists the nodes that depend on a node, and those that have its table hard-coded.
+func (t *Tracer) readersOf(node *snapshot.Node) []*snapshot.Node {
+	readers := t.snapshot.Lookup(t.snapshot.Children(node.ID))
+	for _, reader := range t.snapshot.ReadersByName(node) {
+		if reader.ID != node.ID && !slices.Contains(reader.Parents, node.ID) {
+			readers = append(readers, reader)
 		}
 	}
-	return children
+	return readers
+}
+
+// ParentsOf lists the nodes that a node depends on, and the tables that it has hard-coded.
+func (t *Tracer) ParentsOf(node *snapshot.Node) []*snapshot.Node {
+	parents := t.snapshot.Lookup(node.Parents)
+	for _, id := range node.Lineage.HardCoded {
+		if table := t.node(id); table.ID != node.ID && !slices.Contains(parents, table) {
+			parents = append(parents, table)
+		}
+	}
+	return parents
+}
+
+// children leaves out generic tests, whose queries are a macro's business.
+func (t *Tracer) children(node *snapshot.Node) []*snapshot.Node {
+	return slices.DeleteFunc(t.readersOf(node), func(child *snapshot.Node) bool { return !child.Enabled || child.Test != nil })
 }
 
 // index files each of a node's origins under the upstream column.
@@ -217,7 +258,7 @@ func (t *Tracer) index(node *snapshot.Node) {
 	t.indexed[node.ID] = true
 	add := func(column string, origins []bind.Origin) {
 		for i := range origins {
-			if parent := t.snapshot.Node(origins[i].Node); parent != nil {
+			if parent := t.node(origins[i].Node); parent != nil {
 				key, _ := t.locate(parent, origins[i].Column)
 				t.readers[key] = append(t.readers[key], reader{node, column, &origins[i]})
 			}

@@ -11,7 +11,6 @@ import (
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/bind"
 	"runnel/incremental"
 )
 
@@ -52,10 +51,6 @@ func TestDiamondsAreWalkedOnce(t *testing.T) {
 	root := lineage.New(s).Upstream(model(s, depth), "a")
 	if visits := len(slices.Collect(lineage.Walk(root))); visits != 4*depth+1 {
 		t.Errorf("the walk has %d visits, want %d", visits, 4*depth+1)
-	}
-	ends := lineage.Ends(root)
-	if len(ends) != 2 || ends[0].Name() != "desk.raw.a" || ends[1].Name() != "desk.raw.b" || ends[0].Kind != bind.Derived {
-		t.Errorf("the trace ends at %v", ends)
 	}
 }
 

@@ -120,7 +120,7 @@ func (t *Tracer) PublicIDs(ids []project.ID) []string {
 func (t *Tracer) publicID(id project.ID) string {
 	public, known := t.publicIDs[id]
 	if !known {
-		if node := t.snapshot.Node(id); node != nil {
+		if node := t.node(id); node != nil {
 			public = t.snapshot.PublicID(node)
 		}
 		t.publicIDs[id] = public

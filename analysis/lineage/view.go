@@ -61,14 +61,14 @@ func (t *Tracer) Descendants(node *snapshot.Node) []*snapshot.Node {
 // IsDrawn reports whether a node belongs in a picture of the project. Tests would crowd it.
 func IsDrawn(node *snapshot.Node) bool { return HasColumns(node.Kind) || node.Kind == project.Exposure }
 
-func (t *Tracer) drawnParents(node *snapshot.Node) []*snapshot.Node { return t.drawn(node.Parents) }
+func (t *Tracer) drawnParents(node *snapshot.Node) []*snapshot.Node { return drawn(t.ParentsOf(node)) }
 
 func (t *Tracer) drawnChildren(node *snapshot.Node) []*snapshot.Node {
-	return t.drawn(t.snapshot.Children(node.ID))
+	return drawn(t.readersOf(node))
 }
 
-func (t *Tracer) drawn(ids []project.ID) []*snapshot.Node {
-	nodes := slices.DeleteFunc(t.snapshot.Lookup(ids), func(node *snapshot.Node) bool { return !IsDrawn(node) })
+func drawn(all []*snapshot.Node) []*snapshot.Node {
+	nodes := slices.DeleteFunc(all, func(node *snapshot.Node) bool { return !IsDrawn(node) })
 	slices.SortFunc(nodes, snapshot.Compare)
 	return nodes
 }
@@ -95,15 +95,18 @@ func (t *Tracer) relatives(start *snapshot.Node, depth, limit int, directions ..
 	return found
 }
 
-// View describes some nodes for drawing. The focus may be nil.
+// View describes some nodes for drawing. With no focus, it adds the tables outside the project that they read.
 func (t *Tracer) View(nodes []*snapshot.Node, focus *snapshot.Node, column string) *View {
 	view := &View{Column: column, Nodes: []*ViewNode{}}
 	if focus != nil {
 		view.Focus = t.publicID(focus.ID)
 	}
 	shown := map[string]*shownNode{}
+	if focus == nil {
+		nodes = t.WithOutsideTables(nodes)
+	}
 	for _, node := range nodes {
-		if drawn := IsDrawn(node) || node == focus; drawn && shown[t.publicID(node.ID)] == nil {
+		if (IsDrawn(node) || node == focus) && shown[t.publicID(node.ID)] == nil {
 			described := t.viewNode(node)
 			view.Nodes = append(view.Nodes, described)
 			shown[described.ID] = &shownNode{described, node, map[string]string{}}
@@ -119,10 +122,14 @@ func (t *Tracer) View(nodes []*snapshot.Node, focus *snapshot.Node, column strin
 }
 
 func (t *Tracer) viewNode(node *snapshot.Node) *ViewNode {
+	var parents []project.ID
+	for _, parent := range t.ParentsOf(node) {
+		parents = append(parents, parent.ID)
+	}
 	described := &ViewNode{
 		ID: t.publicID(node.ID), Name: node.DisplayName(), Kind: string(node.Kind), File: node.File(),
 		Description: t.snapshot.Describe(node.Package, node.Properties.Description),
-		Parents:     t.PublicIDs(node.Parents), Children: len(t.drawnChildren(node)), Table: t.Table(node),
+		Parents:     t.PublicIDs(parents), Children: len(t.drawnChildren(node)), Table: t.Table(node),
 	}
 	if node.Kind == project.Model {
 		described.Materialized = node.Config().Materialized()
@@ -171,4 +178,17 @@ func (t *Tracer) showOrigins(shown map[string]*shownNode, origins []Origin) {
 		}
 		origins[i].Column = parent.unlisted[key.name]
 	}
+}
+
+// WithOutsideTables adds to some nodes the tables outside the project that they read.
+func (t *Tracer) WithOutsideTables(nodes []*snapshot.Node) []*snapshot.Node {
+	all, seen := slices.Clip(nodes), map[project.ID]bool{}
+	for _, node := range nodes {
+		for _, id := range node.Lineage.HardCoded {
+			if table := t.node(id); table.Kind == snapshot.OutsideTable && !seen[id] {
+				all, seen[id] = append(all, table), true
+			}
+		}
+	}
+	return all
 }

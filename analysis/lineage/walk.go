@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"strings"
-
-	"runnel/analysis/sql/bind"
 )
 
 // Visit is one line of a trace that is shown as a tree.
@@ -61,30 +59,6 @@ func Within(root *Step, depth int) []*Step {
 		}
 	}
 	return steps
-}
-
-// Ends lists the steps where a trace ends, each with the greatest kind on any path to it.
-func Ends(root *Step) []Link {
-	greatest := map[*Step]bind.Kind{}
-	// A step is passed again only when its kind grows, which it can do a few times at most.
-	var spread func(*Step, bind.Kind)
-	spread = func(step *Step, kind bind.Kind) {
-		if known, seen := greatest[step]; seen && known >= kind {
-			return
-		}
-		greatest[step] = kind
-		for _, link := range step.Links() {
-			spread(link.Step, max(kind, link.Kind))
-		}
-	}
-	spread(root, bind.Direct)
-	var ends []Link
-	for step, kind := range greatest {
-		if len(step.Links()) == 0 && step != root {
-			ends = append(ends, Link{Step: step, Kind: kind})
-		}
-	}
-	return withoutRepeats(ends)
 }
 
 func compareLinks(a, b Link) int {

@@ -49,6 +49,9 @@ func remarks(s *snapshot.Snapshot, style Style, visit lineage.Visit) string {
 	if visit.Path != "" {
 		words += " at " + Printable(visit.Path)
 	}
+	if visit.Node.Kind == snapshot.OutsideTable {
+		words += style.Faint("  (outside the project)")
+	}
 	if visit.Repeat && len(visit.Links()) > 0 {
 		words += style.Faint("  (shown above)")
 	}
@@ -105,7 +108,8 @@ func MermaidTrace(s *snapshot.Snapshot, node *snapshot.Node, column string, down
 // MermaidGraph draws nodes and the edges between them, without columns.
 func MermaidGraph(s *snapshot.Snapshot, nodes []*snapshot.Node) string {
 	var boxes, arrows strings.Builder
-	numbers := map[*snapshot.Node]int{}
+	numbers, tracer := map[*snapshot.Node]int{}, lineage.New(s)
+	nodes = tracer.WithOutsideTables(nodes)
 	for _, node := range nodes {
 		if lineage.IsDrawn(node) {
 			numbers[node] = len(numbers)
@@ -113,7 +117,7 @@ func MermaidGraph(s *snapshot.Snapshot, nodes []*snapshot.Node) string {
 		}
 	}
 	for _, node := range nodes {
-		for _, parent := range s.Lookup(node.Parents) {
+		for _, parent := range tracer.ParentsOf(node) {
 			if from, shown := numbers[parent]; shown && lineage.IsDrawn(node) {
 				fmt.Fprintf(&arrows, "  n%d --> n%d\n", from, numbers[node])
 			}

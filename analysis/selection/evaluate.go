@@ -106,6 +106,7 @@ func (e *evaluator) column(t *term) (choice, error) {
 	) {
 		found[step.Node] = true
 	}
+	maps.DeleteFunc(found, func(node *snapshot.Node, _ bool) bool { return node.Kind == snapshot.OutsideTable })
 	if t.feeders {
 		found = e.reach(found, unbounded, parents)
 	}

@@ -15,7 +15,8 @@ func (d *Draft) Freeze() *Snapshot {
 	frozen := d.Snapshot
 	d.Stats = nil
 	for _, shared := range []interface{ share() }{
-		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions, &d.stored, &d.patched, &d.docs,
+		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions,
+		&d.stored, &d.readersByName, &d.patched, &d.docs,
 	} {
 		shared.share()
 	}
@@ -62,7 +63,7 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 	if old == nil || node == nil || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
 		d.entries = &entryList{}
 	}
-	if before, after := old.storedName(), node.storedName(); before != after {
+	if before, after := old.tableName(), node.tableName(); before != after {
 		if before != "" {
 			d.stored.remove(before, id)
 		}
@@ -70,6 +71,7 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 			d.stored.add(after, id)
 		}
 	}
+	reindex(&d.readersByName, id, old.hardCodedNames(), node.hardCodedNames())
 	if before, after := old.links(), node.links(); before != after {
 		reindex(&d.children, id, before.Parents, after.Parents)
 		reindex(&d.mentions, id, before.mentioned(), after.mentioned())
@@ -114,7 +116,7 @@ func (l *Links) mentioned() []project.ID {
 	return targets
 }
 
-func reindex(index *lists[project.ID, project.ID], id project.ID, before, after []project.ID) {
+func reindex[K comparable](index *lists[K, project.ID], id project.ID, before, after []K) {
 	if slices.Equal(before, after) {
 		return
 	}

@@ -46,8 +46,6 @@ func (g templateGraph) Columns(id project.ID) ([]render.Column, bool) {
 type entryList struct {
 	once sync.Once
 	all  []*render.Entry
-	// byTable has the relations, by the lower-cased name of their table.
-	byTable map[string][]*render.Entry
 }
 
 func (g templateGraph) list() *entryList {
@@ -59,13 +57,6 @@ func (g templateGraph) list() *entryList {
 			}
 		}
 		slices.SortFunc(list.all, func(a, b *render.Entry) int { return cmp.Compare(a.ID, b.ID) })
-		list.byTable = map[string][]*render.Entry{}
-		for _, entry := range list.all {
-			if entry.Resource.Kind.IsRelation() {
-				table := strings.ToLower(strings.Trim(entry.Relation.Identifier, "\"`"))
-				list.byTable[table] = append(list.byTable[table], entry)
-			}
-		}
 	})
 	return list
 }
@@ -73,7 +64,11 @@ func (g templateGraph) list() *entryList {
 func (g templateGraph) Entries() iter.Seq[*render.Entry] { return slices.Values(g.list().all) }
 
 func (g templateGraph) Stored(identifier string) []*render.Entry {
-	return g.list().byTable[strings.ToLower(identifier)]
+	var entries []*render.Entry
+	for _, node := range g.WithIdentifier(identifier) {
+		entries = append(entries, node.Entry())
+	}
+	return entries
 }
 
 func (g templateGraph) Find(uniqueID string) *render.Entry {

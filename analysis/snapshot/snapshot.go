@@ -31,12 +31,12 @@ type Snapshot struct {
 	names [3]nameIndex
 	// children are the enabled nodes with an ordered edge to a node; mentions are all other nodes with an edge to it.
 	children, mentions lists[project.ID, project.ID]
-	// stored has the seeds and the sources, by the lower-cased name of their table.
-	stored  lists[string, project.ID]
-	patched lists[*project.Patch, project.ID]
-	docs    lists[string, *project.Doc]
-	entries *entryList
-	summary Summary
+	// stored has the relations, and readersByName the nodes that have one hard-coded, by the lower-cased name of the table.
+	stored, readersByName lists[string, project.ID]
+	patched               lists[*project.Patch, project.ID]
+	docs                  lists[string, *project.Doc]
+	entries               *entryList
+	summary               Summary
 }
 
 // Phase is one step of compiling, with the number of files or nodes that it worked on.
@@ -149,18 +149,12 @@ func (s *Summary) add(node *Node, times int) {
 // Twins lists the sources whose table a seed fills, or the seeds that fill a source's table.
 func (s *Snapshot) Twins(node *Node) []*Node {
 	own := node.Relation()
-	twins := slices.DeleteFunc(s.Lookup(s.stored.get(node.storedName())), func(other *Node) bool {
+	twins := slices.DeleteFunc(s.Lookup(s.stored.get(node.tableName())), func(other *Node) bool {
 		theirs := other.Relation()
-		return other.Kind == node.Kind || !other.Config().Enabled() ||
+		isCounterpart := other.Kind != node.Kind && (other.Kind == project.Seed || other.Kind == project.Source)
+		return !isCounterpart || !other.Config().Enabled() ||
 			!strings.EqualFold(theirs.Schema, own.Schema) || !strings.EqualFold(theirs.Database, own.Database)
 	})
 	slices.SortFunc(twins, Compare)
 	return twins
-}
-
-func (n *Node) storedName() string {
-	if n == nil || n.Kind != project.Seed && n.Kind != project.Source {
-		return ""
-	}
-	return strings.ToLower(n.Relation().Identifier)
 }

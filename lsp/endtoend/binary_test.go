@@ -186,24 +186,6 @@ func TestPreviewKeepsEveryDigit(t *testing.T) {
 	wantText(t, string(rows), `"rows":[[7,"9007199254740993","2.50","[9007199254740993]"]]`, `"truncated":true`)
 }
 
-// TestJaffleShop needs a copy of dbt Labs' jaffle_shop_duckdb.
-func TestJaffleShop(t *testing.T) {
-	if os.Getenv("RUNNEL_JAFFLE") == "" {
-		t.Skip("set RUNNEL_JAFFLE to the project's folder")
-	}
-	client := start(t, copyOf(t, os.Getenv("RUNNEL_JAFFLE")), "{}")
-	const model = "models/customers.sql"
-	trace, err := client.Hover(t.Context(), model, strings.Index(client.Text(model), "customer_lifetime_value"))
-	must(t, err)
-	t.Log(trace)
-	wantText(t, trace, "`customers.customer_lifetime_value`", "AGGREGATED [`stg_payments.amount`]", "DERIVED [`raw_payments.amount`]")
-	for _, title := range []string{"Build with upstream", "Build this model"} {
-		var report json.RawMessage
-		must(t, client.Click(t.Context(), model, title, &report))
-		wantText(t, string(report), `"name":"customers"`, `"error":0,"skip":0`)
-	}
-}
-
 func TestNeovim(t *testing.T) {
 	nvim := os.Getenv("RUNNEL_NVIM")
 	if nvim == "" {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -16,83 +18,38 @@ var volatileWords = strings.Fields(`now today current_date current_time current_
 
 // Volatile names, in lower case, the columns of a query that may differ when the same input row is read again:
 // those from the clock, chance, a template's hole or a window function, which sees the other rows of the run.
-// Names are followed without regard to scope, so it may name too many.
-func Volatile(tree *syntax.Tree) map[string]bool {
+func Volatile(query string, d *dialect.Dialect) map[string]bool {
+	result := bind.Bind(bind.Input{Tree: syntax.Parse(query, d.Grammar), SQL: query, Dialect: d, Mark: isVolatile})
 	volatile := map[string]bool{}
-	if tree.Query == nil {
-		return volatile
-	}
-	var pending []string
-	readers := map[string][]string{}
-	note := func(name string, expr syntax.Expr) {
-		name = strings.ToLower(name)
-		reads, isVolatile := inspect(expr)
-		for _, read := range reads {
-			readers[read] = append(readers[read], name)
-		}
-		if isVolatile {
-			pending = append(pending, name)
-		}
-	}
-	syntax.Walk(tree.Query, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Item:
-			note(nameOf(node), node.Expr)
-		case *syntax.SetOp:
-			noteByPosition(node, note)
-		}
-		return true
-	})
-	for ; len(pending) > 0; pending = pending[1:] {
-		if name := pending[0]; !volatile[name] && name != "" {
-			volatile[name], pending = true, append(pending, readers[name]...)
+	for i, column := range result.Signature.Columns {
+		if result.Lineage.Columns[i].Marked {
+			volatile[strings.ToLower(column.Name)] = true
 		}
 	}
 	return volatile
 }
 
-// noteByPosition gives the items of a union's later arms the names of its first.
-func noteByPosition(union *syntax.SetOp, note func(string, syntax.Expr)) {
-	first, _ := union.Arms[0].Body.(*syntax.Select)
-	for _, arm := range union.Arms[1:] {
-		if later, isSelect := arm.Body.(*syntax.Select); isSelect && first != nil && len(later.Items) == len(first.Items) {
-			for i := range later.Items {
-				note(nameOf(&first.Items[i]), later.Items[i].Expr)
-			}
-		}
-	}
-}
-
-func nameOf(item *syntax.Item) string {
-	if item.Alias.Name != "" {
-		return item.Alias.Name
-	}
-	switch expr := item.Expr.(type) {
+// isVolatile looks at an expression itself, and not at its operands.
+func isVolatile(expr syntax.Expr) (volatile bool) {
+	switch expr := expr.(type) {
 	case *syntax.Name:
-		return expr.Parts[len(expr.Parts)-1].Name
+		last := expr.Parts[len(expr.Parts)-1]
+		return last.Hole || slices.Contains(volatileWords, strings.ToLower(last.Name))
 	case *syntax.Call:
-		return expr.Func.Name
-	}
-	return ""
-}
-
-func inspect(expr syntax.Expr) (reads []string, volatile bool) {
-	syntax.Walk(expr, func(node syntax.Node) bool {
-		word := ""
-		switch node := node.(type) {
-		case *syntax.Name:
-			word = strings.ToLower(node.Parts[len(node.Parts)-1].Name)
-			reads = append(reads, word)
-		case *syntax.Call:
-			word, volatile = strings.ToLower(node.Func.Name), volatile || node.Over != nil
-		case *syntax.Literal:
-			_, hasHole := text.FindHole(node.Text)
-			volatile = volatile || hasHole || node.Text == "now" // As in SQLite's datetime('now').
-		case *syntax.Hole:
-			volatile = true
-		}
-		volatile = volatile || slices.Contains(volatileWords, word)
+		return expr.Over != nil || slices.Contains(volatileWords, strings.ToLower(expr.Func.Name))
+	case *syntax.Literal:
+		_, hasHole := text.FindHole(expr.Text)
+		return hasHole || expr.Text == "now" // As in SQLite's datetime('now').
+	case *syntax.Hole:
 		return true
-	})
-	return reads, volatile
+	case *syntax.Query:
+		// The value of a subquery depends on its conditions too.
+		syntax.Walk(expr, func(node syntax.Node) bool {
+			inner, isExpr := node.(syntax.Expr)
+			_, isQuery := node.(*syntax.Query)
+			volatile = volatile || isExpr && !isQuery && isVolatile(inner)
+			return !volatile
+		})
+	}
+	return volatile
 }

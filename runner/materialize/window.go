@@ -10,7 +10,6 @@ import (
 	"runnel/analysis/cursor"
 	"runnel/analysis/diag"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
@@ -102,5 +101,5 @@ func (a *Asset) changeWithin(recipe *Recipe, window cursor.Window, volatile map[
 // volatileColumns reads the offline SQL, in which the values of a run are holes.
 func (a *Asset) volatileColumns(ctx context.Context) map[string]bool {
 	output := compile.SQL(ctx, a.Snapshot, a.Node, compile.Request{Incremental: true})
-	return cursorsql.Volatile(syntax.Parse(output.SQL, a.DB.Dialect.Grammar))
+	return cursorsql.Volatile(output.SQL, a.DB.Dialect)
 }

@@ -28,6 +28,8 @@ type Input struct {
 	Transient bool
 	// Detail asks for Result.Detail.
 	Detail bool
+	// Mark picks expressions to trace to the outputs that they flow into: see ColumnLineage.Marked. It may be nil.
+	Mark func(syntax.Expr) bool
 }
 
 // Signature is all that dependants see of a relation. It holds no position and no lineage,
@@ -88,7 +90,7 @@ type Column struct {
 
 // Table is a node of the project as a query sees it.
 type Table struct {
-	// Node is "" for the query's own relation (`this`), which gives no lineage.
+	// Node is "" for the query's own relation (`this`), which gives no lineage. See also HardCodedName.
 	Node project.ID
 	// Name is what messages call it. Identifier is its name in the warehouse, which qualifies columns without an alias.
 	Name, Identifier string
@@ -117,6 +119,7 @@ func (k Kind) String() string {
 
 // Origin is a column of an upstream node, with CTEs and subqueries folded away.
 type Origin struct {
+	// Node may be the id of a hard-coded table: see HardCodedName.
 	Node   project.ID
 	Column string
 	// Path is the struct field or JSON path that was taken from the column, if any.
@@ -132,14 +135,18 @@ type Lineage struct {
 	Passthrough []project.ID
 	// Conditions are the columns used to join or filter; Uses are those read in any other way without reaching an output.
 	Conditions, Uses []Origin
+	// HardCoded are the tables that the query names with no ref or source.
+	HardCoded []project.ID
 }
 
 // ColumnLineage is where one output column comes from. A constant has neither origins nor a reason.
 type ColumnLineage struct {
 	From []Origin
-	// Stop says why the trace is not whole: a hole, a table outside the project. When the column is in just one
+	// Stop says why the trace is not whole: a hole, a table function. When the column is in just one
 	// of several open relations, From has each candidate and Stop says so.
 	Stop string
+	// Marked says that an expression which Input.Mark picked flows into the column.
+	Marked bool
 }
 
 // Problem is a finding in rendered SQL. The compiler maps it to the template and adds "Did you mean".

@@ -56,10 +56,10 @@ type binder struct {
 	shared   map[leafKey]*leaf
 	// variables are the words before the query, once they are needed.
 	variables wordSet[struct{}]
-	// strangers are the one-part table names that are neither a CTE nor a node.
-	strangers []syntax.Ident
-	stamp     int32
-	steps     int
+	// bareTables are the one-part table names that are neither a CTE nor a node.
+	bareTables []syntax.Ident
+	stamp      int32
+	steps      int
 }
 
 var memories = sync.Pool{New: func() any { return new(memory) }}
@@ -149,6 +149,7 @@ func (b *binder) result(output *relation) *Result {
 	slices.Sort(result.Lineage.Passthrough)
 	result.Lineage.Passthrough = slices.Compact(result.Lineage.Passthrough)
 	result.Lineage.Conditions, result.Lineage.Uses = b.otherOrigins()
+	result.Lineage.HardCoded = b.hardCodedIDs()
 	if len(b.Tree.Errors) > 0 {
 		result.Problems, result.Unresolved = nil, bySyntax
 		result.Signature.Closed, result.Signature.OpenBecause = false, syntaxStop.reason
@@ -216,6 +217,7 @@ func (f flow) export(list []Origin) (ColumnLineage, []Origin) {
 	var lineage ColumnLineage
 	start := len(list)
 	for _, o := range f {
+		lineage.Marked = lineage.Marked || o.stop == marked
 		if o.node != "" {
 			list = append(list, o.as(o.kind))
 		} else if o.stop != nil && lineage.Stop == "" {
@@ -250,6 +252,5 @@ func (b *binder) otherOrigins() (conditions, uses []Origin) {
 // tableKey tells the tables of a catalog apart, which may make a new Table for each question.
 type tableKey struct {
 	node project.ID
-	// outside is the name of a table that is not a node, as written.
-	name, outside string
+	name string
 }

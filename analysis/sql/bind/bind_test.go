@@ -86,7 +86,7 @@ func outputs(result *bind.Result, want []string) []string {
 func origins(list []bind.Origin) string {
 	var parts []string
 	for _, o := range list {
-		part := strings.TrimSuffix(fmt.Sprintf("%s.%s:%s", o.Node, o.Column, o.Path), ":")
+		part := strings.TrimSuffix(fmt.Sprintf("%s.%s:%s", cmp.Or(strings.Join(bind.HardCodedName(o.Node), "."), string(o.Node)), o.Column, o.Path), ":")
 		parts = append(parts, strings.TrimSuffix(part+" "+o.Kind.String(), " DIRECT"))
 	}
 	slices.Sort(parts)

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
@@ -16,7 +17,7 @@ type Detail struct {
 	Occurrences []Occurrence
 	Stars       []Star
 	CTEs        []CTE
-	// Tables are the tables in FROM clauses that are not CTEs. Those with no Node are outside the project.
+	// Tables are the tables in FROM clauses that are not CTEs.
 	Tables []TableUse
 	// Outputs is parallel to Signature.Columns.
 	Outputs []*Symbol
@@ -47,6 +48,8 @@ type Symbol struct {
 	Span text.RenderedSpan
 	// Node is set for an upstream node and for its own columns, listed or not.
 	Node project.ID
+	// HardCoded is set for a table that is named with no ref or source. It is the id that lineage gives it.
+	HardCoded project.ID
 	// Own is set for the query's own relation (`this`) and its columns.
 	Own bool
 	// Type and ColumnLineage are a column's.
@@ -55,6 +58,10 @@ type Symbol struct {
 	// NamedAfter are the columns whose name this one takes unchanged, so that renaming them renames it: the column that
 	// a select item with no alias reads, the first arm of a set operation (every arm, by name), or both sides of USING.
 	NamedAfter []*Symbol
+	// Expr is the select item or the REPLACE that computes a column. A column that has none may take the values
+	// of Parts: those of each arm of a set operation, or the one that RENAME gives another name.
+	Expr  syntax.Expr
+	Parts []*Symbol
 	// Guessed says that the column could belong to any of several open relations, which NamedAfter then covers.
 	Guessed bool
 	// Relation has the columns of a CTE, an alias or a table.

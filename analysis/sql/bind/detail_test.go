@@ -83,7 +83,7 @@ func TestStarsAndTables(t *testing.T) {
 	detail := detailOf("select * exclude (c, e) from t join u x using (a), raw.people", duckdb.Dialect)
 	star := detail.Stars[0]
 	got := []any{names(star.Columns), star.Qualifiers, star.OpenBecause, detail.Tables[2].Parts, detail.Tables[1].Symbol.Name}
-	want := []any{[]string{"a", "b", "d"}, []string{"", "t", "x"}, "raw.people is not a node of the project", []string{"raw", "people"}, "u"}
+	want := []any{[]string{"a", "b", "d"}, []string{"", "t", "x"}, "the columns of 'raw.people' aren't all known: it is named with no ref or source", []string{"raw", "people"}, "u"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -30,7 +30,7 @@ type stop struct{ group, reason string }
 const (
 	bySyntax        = "syntax error"
 	byHole          = "hole among the outputs"
-	byOutsideTable  = "table outside the project"
+	byOutsideTable  = "table function outside the project"
 	byUnknownColumn = "unknown column"
 	byDynamic       = "columns chosen at run time"
 	byPosition      = "column taken by position from an open relation"
@@ -42,7 +42,9 @@ var (
 	syntaxStop  = &stop{bySyntax, "the SQL has a syntax error"}
 	unknownStop = &stop{byUnknownColumn, "it reads a column that doesn't exist"}
 	dynamicStop = &stop{byDynamic, "the engine chooses the columns when the query runs"}
-	placeStop   = &stop{byPosition, "it is taken by position from a relation whose columns aren't all known"}
+	// marked is the origin of the expressions that Input.Mark picks. It explains nothing.
+	marked    = &stop{}
+	placeStop = &stop{byPosition, "it is taken by position from a relation whose columns aren't all known"}
 )
 
 // origin is a leaf, and how a value comes from it.

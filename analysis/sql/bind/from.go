@@ -154,28 +154,26 @@ func (b *binder) tableName(t *syntax.TableName, s *scope) *source {
 	case t.File:
 		src.anyName = true
 	case len(t.Parts) == 1:
-		b.strangers = append(b.strangers, last)
+		b.bareTables = append(b.bareTables, last)
 	}
-	up := b.upstream(table, t)
-	src.relation, src.title, src.table, src.stored = up.relation, up.title, table, true
+	if table == nil {
+		table = b.hardCodedTable(t)
+	}
+	up := b.upstream(table)
+	src.relation, src.title, src.table = up.relation, up.title, table
 	b.recordTable(t, up, &src)
 	return b.aliased(src, t.Alias)
 }
 
-func (b *binder) upstream(table *Table, written *syntax.TableName) *upstream {
-	key := tableKey{outside: b.text(written.NameSpan)}
-	if table != nil {
-		key = tableKey{node: table.Node, name: table.Name}
+func (b *binder) upstream(table *Table) *upstream {
+	key := tableKey{node: table.Node}
+	if !isHardCoded(table.Node) {
+		key.name = table.Name
 	}
 	if up := b.tables[key]; up != nil {
 		return up
 	}
-	up := &upstream{table: table}
-	if table == nil {
-		up.relation, up.title = b.openRelation(outsideStop(key.outside)), key.outside
-	} else {
-		up.relation, up.title = b.relationOf(table), "'"+table.Name+"'"
-	}
+	up := &upstream{relation: b.relationOf(table), table: table, title: "'" + table.Name + "'"}
 	if b.tables == nil {
 		b.tables = map[tableKey]*upstream{}
 	}

@@ -161,7 +161,7 @@ func (b *binder) isGrouped(f *frame, r read, keys groupKeys) bool {
 
 func (b *binder) reportUngrouped(r read, sel *syntax.Select) {
 	severity := b.Dialect.Structure.Ungrouped
-	if b.Dialect.Structure.KeysDetermineColumns && sel.Grouped && (r.source == nil || r.source.stored) {
+	if b.Dialect.Structure.KeysDetermineColumns && sel.Grouped && (r.source == nil || r.source.table != nil) {
 		severity = diag.Warning
 	}
 	problem := Problem{

@@ -111,7 +111,7 @@ type Source struct {
 	Node syntax.Table
 	// Row has its columns, after an alias has renamed them.
 	Row
-	// CTE is set for the name of a CTE, and Table for that of a node or of the query's own relation.
+	// CTE is set for the name of a CTE, and Table for that of any table of the warehouse.
 	CTE   *syntax.CTE
 	Table *Table
 }

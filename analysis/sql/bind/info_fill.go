@@ -12,8 +12,13 @@ func (b *binder) expr(e syntax.Expr, s *scope) value {
 	}
 	v := b.exprValue(e, s)
 	b.noteExpr(e, v, s)
+	if b.isMarked(e) {
+		b.push(b.stopped(marked))
+	}
 	return v
 }
+
+func (b *binder) isMarked(e syntax.Expr) bool { return b.Mark != nil && b.Mark(e) }
 
 func (b *binder) place(s *scope) Place {
 	for ; s != nil; s = s.outer {

@@ -241,7 +241,7 @@ func (b *binder) reportUnused(c *cte) {
 	if !b.reporting() || b.counts[diag.Hint]+b.counts[diag.Warning] >= MaxProblems {
 		return
 	}
-	for _, other := range b.strangers {
+	for _, other := range b.bareTables {
 		_, near := diag.Closest(other.Name, slices.Values([]string{c.text}))
 		if near && c.with.query.Span.Contains(other.Span) && other.Span.Start >= c.Span.End {
 			b.report(Problem{

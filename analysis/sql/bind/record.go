@@ -17,6 +17,13 @@ type recorder struct {
 	columns   map[*column]*Symbol
 	ctes      map[*cte]*Symbol
 	relations map[*Symbol]*relation
+	makings   map[*column]making
+}
+
+// making is how a column is made: see Symbol.Expr.
+type making struct {
+	expr  syntax.Expr
+	parts []*column
 }
 
 type mention struct {
@@ -30,7 +37,9 @@ type starMention struct {
 }
 
 func newRecorder() *recorder {
-	return &recorder{columns: map[*column]*Symbol{}, ctes: map[*cte]*Symbol{}, relations: map[*Symbol]*relation{}}
+	return &recorder{
+		columns: map[*column]*Symbol{}, ctes: map[*cte]*Symbol{}, relations: map[*Symbol]*relation{}, makings: map[*column]making{},
+	}
 }
 
 func (b *binder) record(span text.RenderedSpan, c *column, role Role) {
@@ -61,6 +70,13 @@ func (b *binder) recordPass(span text.RenderedSpan, c, from *column) {
 		b.nameAfter(c, from)
 		b.record(span, c, Passes)
 	}
+}
+
+func (b *binder) recordMaking(c *column, expr syntax.Expr, parts ...*column) *column {
+	if b.Detail {
+		b.recorder.makings[c] = making{expr, append(b.recorder.makings[c].parts, parts...)}
+	}
+	return c
 }
 
 func (b *binder) nameAfter(c, from *column) {
@@ -129,7 +145,9 @@ func (b *binder) recordTable(t *syntax.TableName, up *upstream, src *source) {
 	}
 	if up.symbol == nil {
 		up.symbol = &Symbol{Kind: TableSymbol, Name: src.name.text}
-		if up.table != nil {
+		if isHardCoded(up.table.Node) {
+			up.symbol.HardCoded = up.table.Node
+		} else {
 			up.symbol.Name, up.symbol.Node, up.symbol.Own = up.table.Name, up.table.Node, up.table.Node == ""
 		}
 		b.recorder.relations[up.symbol] = up.relation
@@ -202,8 +220,13 @@ func (b *binder) symbol(c *column) *Symbol {
 	if c.isParameter {
 		symbol.Kind = ParameterSymbol
 	}
-	if c.table != nil {
+	if c.table != nil && !isHardCoded(c.table.Node) {
 		symbol.Node, symbol.Own = c.table.Node, c.table.Node == ""
+	}
+	made := b.recorder.makings[c]
+	symbol.Expr = made.expr
+	for _, part := range made.parts {
+		symbol.Parts = append(symbol.Parts, b.symbol(part))
 	}
 	for _, from := range c.namedAfter {
 		symbol.NamedAfter = append(symbol.NamedAfter, b.symbol(from))

@@ -50,7 +50,7 @@ type frame struct {
 type source struct {
 	*relation
 	node syntax.Table
-	// table is set for a node of the project.
+	// table is set for a table of the warehouse.
 	table *Table
 	// name qualifies its columns, and so does otherName.
 	name, otherName name
@@ -60,8 +60,6 @@ type source struct {
 	anyName, aliased bool
 	// element is what its bare name stands for, if not its row.
 	element *column
-	// stored says that it is a table of the warehouse.
-	stored bool
 	// absorbedBy is the position of the later source that has taken over its columns, or 0.
 	// It is then found only by its name.
 	absorbedBy int

@@ -168,6 +168,7 @@ func (a *alias) setBinding(binding bool) {
 
 func (b *binder) item(a *alias, s *scope) *column {
 	c := b.columns.New(column{name: a.name, defined: a.written.Span})
+	b.recordMaking(c, a.expr)
 	if a.explicit {
 		b.record(a.written.Span, c, Defines)
 	}
@@ -195,6 +196,9 @@ func (b *binder) item(a *alias, s *scope) *column {
 	b.markRead(found.column)
 	c.value, c.flow = found.value, found.flow
 	b.noteExpr(written, c.value, s)
+	if b.isMarked(written) {
+		c.flow = append(slices.Clip(c.flow), b.stopped(marked)...)
+	}
 	switch {
 	case a.explicit && !a.alike(found.name):
 		c.flow = b.raised(c.flow, Renamed)

@@ -104,7 +104,11 @@ func (b *binder) merge(first *column, parts []part) *column {
 			b.raise(top, Renamed)
 		}
 	}
-	return b.columns.New(column{name: first.name, value: all.settled(), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
+	merged := b.columns.New(column{name: first.name, value: all.settled(), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
+	for _, p := range parts {
+		b.recordMaking(merged, nil, p.column)
+	}
+	return merged
 }
 
 // partsByName finds, for each of some names, the arms' columns that have it.

@@ -173,13 +173,14 @@ func (b *binder) starChanges(star *syntax.Star, row *relation, s *scope) changes
 		b.modify(&all, row, []syntax.Ident{item.Alias}, s, func(old *column) *column {
 			c := b.passed(old)
 			c.value, c.flow = v, origins
+			b.recordMaking(c, item.Expr)
 			return c
 		})
 	}
 	for _, item := range star.Rename {
 		if old, isName := item.Expr.(*syntax.Name); isName {
 			b.modify(&all, row, old.Parts, s, func(old *column) *column {
-				return b.define(item.Alias, old.value, b.raised(old.flow, Renamed))
+				return b.recordMaking(b.define(item.Alias, old.value, b.raised(old.flow, Renamed)), nil, old)
 			})
 		}
 	}

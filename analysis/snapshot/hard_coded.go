@@ -1,0 +1,113 @@
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"runnel/analysis/project"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/template/render"
+)
+
+// OutsideTable is the kind of the node that stands for a hard-coded table which is no node's relation.
+// Such a node is made when it is asked for, and is in no snapshot.
+const OutsideTable project.Kind = "table"
+
+// Origin returns the node that an id in a query's lineage stands for, or nil if that is gone. For a hard-coded table
+// it is the node that has that relation, or else a new OutsideTable.
+func (s *Snapshot) Origin(id project.ID) *Node {
+	parts := bind.HardCodedName(id)
+	if parts == nil {
+		return s.Node(id)
+	}
+	if stored := s.storedAs(RelationNamed(parts)); stored != nil {
+		return stored
+	}
+	resource := &project.Resource{
+		Kind: OutsideTable, Name: strings.Join(parts, "."), Package: s.Project.Root(), Properties: &project.Properties{},
+	}
+	table := &Node{
+		ID: id, Resource: resource, Discovery: &render.Discovery{Relation: RelationNamed(parts)},
+		Links: &Links{Enabled: true}, Analysis: outsideColumns,
+	}
+	// Nothing declares it, so its place is that of the first node to read it.
+	if readers := s.ReadersByName(table); len(readers) > 0 {
+		resource.Location = readers[0].Location
+	}
+	return table
+}
+
+var outsideColumns = &Analysis{Signature: &bind.Signature{OpenBecause: "it is a table outside the project"}}
+
+// RelationNamed reads the parts of a table's name, from the end.
+func RelationNamed(parts []string) project.Relation {
+	padded := append([]string{"", ""}, parts...)
+	last := padded[len(padded)-3:]
+	return project.Relation{Database: last[0], Schema: last[1], Identifier: last[2]}
+}
+
+// WithIdentifier lists the enabled nodes that have a table or view of that name, in any schema.
+func (s *Snapshot) WithIdentifier(identifier string) []*Node {
+	nodes := slices.DeleteFunc(s.Lookup(s.stored.get(strings.ToLower(identifier))), func(node *Node) bool { return !node.Enabled })
+	slices.SortFunc(nodes, Compare)
+	return nodes
+}
+
+// storedAs finds the node whose relation a hard-coded name means. One that the project builds comes before a source.
+func (s *Snapshot) storedAs(written project.Relation) *Node {
+	target := s.Project.Target
+	var source *Node
+	for _, node := range s.WithIdentifier(written.Identifier) {
+		relation := node.Relation()
+		// With no profile, the name of the target's database is ours and not the project's.
+		databaseUnknown := relation.Database == "" || target.Implicit && relation.Database == target.Database
+		sameDatabase := databaseUnknown || strings.EqualFold(relation.Database, cmp.Or(written.Database, target.Database))
+		switch {
+		case !sameDatabase || !strings.EqualFold(relation.Schema, cmp.Or(written.Schema, target.Schema)):
+		case node.Config().Materialized() == "ephemeral":
+		case node.Kind != project.Source:
+			return node
+		case source == nil:
+			source = node
+		}
+	}
+	return source
+}
+
+// ReadersByName lists the nodes whose SQL has a node's relation hard-coded.
+func (s *Snapshot) ReadersByName(node *Node) []*Node {
+	means := func(id project.ID) bool {
+		if node.Kind == OutsideTable {
+			return id == node.ID
+		}
+		stored := s.storedAs(RelationNamed(bind.HardCodedName(id)))
+		return stored != nil && stored.ID == node.ID
+	}
+	readers := slices.DeleteFunc(s.Lookup(s.readersByName.get(node.tableName())), func(reader *Node) bool {
+		return !slices.ContainsFunc(reader.Lineage.HardCoded, means)
+	})
+	slices.SortFunc(readers, Compare)
+	return readers
+}
+
+// tableName is the last part of the name of the node's table in lower case, or "" if it has none.
+func (n *Node) tableName() string {
+	if n == nil || !n.Kind.IsRelation() && n.Kind != OutsideTable {
+		return ""
+	}
+	return strings.ToLower(strings.Trim(n.Relation().Identifier, "\"`"))
+}
+
+// hardCodedNames are the tableNames of the hard-coded tables that the node reads.
+func (n *Node) hardCodedNames() []string {
+	if n == nil {
+		return nil
+	}
+	var names []string
+	for _, id := range n.Lineage.HardCoded {
+		names = append(names, strings.ToLower(RelationNamed(bind.HardCodedName(id)).Identifier))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
