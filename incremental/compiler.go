@@ -36,6 +36,7 @@ type compiler struct {
 
 	declarations
 	depth map[project.ID]int32
+	signs signCounts
 
 	// Work that is always done at once, because every node's links depend on it.
 	toComplete, toLink set[project.ID]
@@ -59,7 +60,7 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 		files:    from,
 		settings: &questioner{files: from, local: disk{root}, watch: watch, answers: map[question]uint64{}},
 		folders:  set[string]{}, settingsFiles: map[string]*project.File{},
-		declarations: newDeclarations(), depth: map[project.ID]int32{},
+		declarations: newDeclarations(), depth: map[project.ID]int32{}, signs: signCounts{},
 		toComplete: set[project.ID]{}, toLink: set[project.ID]{}, toDiscover: set[project.ID]{}, toAnalyze: set[project.ID]{},
 		dangling: set[project.ID]{}, graphReaders: set[project.ID]{}, changedNames: set[name]{}, touched: set[string]{}, rewrittenMacros: set[string]{},
 	}

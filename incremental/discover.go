@@ -89,6 +89,8 @@ func (c *compiler) discoverNode(id project.ID, resource *project.Resource) *snap
 func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	old := c.draft.Node(id)
 	c.put(id, node)
+	c.countNodeSigns(old, -1)
+	c.countNodeSigns(node, 1)
 	if node != nil && old != nil && node.Discovery == old.Discovery {
 		return
 	}

@@ -13,6 +13,7 @@ import (
 // link resolves the references of every node that is new or that a change of names may concern, then restores the order.
 func (c *compiler) link() {
 	started := time.Now()
+	c.inferDialect()
 	c.followNames()
 	c.followDeclarations()
 	ids := c.toLink.list()

@@ -18,6 +18,8 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 	redefined := set[string]{}
 	c.rewrittenMacros[render.AnyMacro] = true
 	for path, change := range changes {
+		c.countMacroSigns(change.before, -1)
+		c.countMacroSigns(change.after, 1)
 		c.macroFiles[path] = change.after
 		if change.after == nil {
 			delete(c.macroFiles, path)

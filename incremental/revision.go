@@ -115,7 +115,7 @@ func (r *revision) index(listing string) {
 }
 
 // neverCommitted are read from the disk when the revision lacks them, even if git was not told to ignore them.
-var neverCommitted = []string{"dbt_packages", "profiles.yml", ".env"}
+var neverCommitted = []string{"dbt_packages", "profiles.yml", ".env", ".git"}
 
 // locate gives git's path for a file, and whether the revision rather than the disk answers for it.
 func (r *revision) locate(file string) (inGit string, committed bool) {

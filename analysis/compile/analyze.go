@@ -12,6 +12,13 @@ import (
 
 // Analyze finds a node's columns, their lineage and what is wrong with its SQL. The node's parents must be analysed.
 func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
+	if s.Inferred != nil {
+		return analyzeAsInferred(ctx, s, node)
+	}
+	return analyze(ctx, s, node)
+}
+
+func analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
 	switch {
 	case !node.Enabled:
 		return snapshot.NoColumns
@@ -32,15 +39,10 @@ func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *sn
 func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
 	variants := binding{snapshot: s, node: node}.variants(ctx)
 	analysis := &snapshot.Analysis{Signature: notRendered, Unresolved: "the template failed"}
-	analysis.AnalysisDiagnostics = diagnosticsOf(variants)
-	if node.Kind == project.Analysis {
-		excuseSyntax(analysis.AnalysisDiagnostics)
-	}
+	analysis.AnalysisDiagnostics = diagnosticsOf(node, variants)
+	excuse(s, node, analysis.AnalysisDiagnostics)
 	for _, variant := range variants {
-		if variant.Tree != nil {
-			defer variant.Tree.Release()
-			defer variant.Result.Release()
-		}
+		defer variant.release()
 		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
 		for _, reference := range variant.Output.References {
 			if isLate(s, node, &reference) {
@@ -48,7 +50,7 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 				analysis.LateReferences, analysis.ReadGraph = append(analysis.LateReferences, reference), true
 			}
 		}
-		for _, name := range variant.Output.MacroNames {
+		for _, name := range slices.Concat(variant.Output.MacroNames, variant.otherMacros) {
 			if !slices.Contains(node.Discovery.MacroNames, name) {
 				analysis.SecondPassMacros = append(analysis.SecondPassMacros, name)
 			}
@@ -58,6 +60,11 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 		return analysis
 	}
 	full := variants[0]
+	if isOtherText(node, full) {
+		analysis.AnalysisDiagnostics, analysis.Signature = slices.Clone(full.Output.Diagnostics), notQuery
+		analysis.Parsed, analysis.Unresolved = true, notQuery.OpenBecause
+		return analysis
+	}
 	analysis.Signature, analysis.Lineage, analysis.Unresolved = full.Result.Signature, full.Result.Lineage, full.Result.Unresolved
 	analysis.Places = make([]text.Span, len(full.Result.Spans))
 	for i, span := range full.Result.Spans {
@@ -77,32 +84,6 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 	}
 	materialize(s, node, analysis)
 	return analysis
-}
-
-// diagnosticsOf keeps what is wrong in any variant, and what is untidy in all: one may use a CTE that the other leaves.
-func diagnosticsOf(variants []Variant) []diag.Diagnostic {
-	var found []diag.Diagnostic
-	hinted := map[text.Location]int{}
-	for _, variant := range variants {
-		for _, d := range diag.Normalize(variant.Diagnostics()) {
-			if d.Severity == diag.Hint {
-				hinted[d.Location]++
-			}
-			if d.Severity != diag.Hint || hinted[d.Location] == len(variants) {
-				found = append(found, d)
-			}
-		}
-	}
-	return found
-}
-
-// excuseSyntax is for an analysis, which is compiled but never run, and which people also use to print other text.
-func excuseSyntax(found []diag.Diagnostic) {
-	for i := range found {
-		if found[i].Code == diag.SQLSyntax {
-			found[i].Severity = diag.Warning
-		}
-	}
 }
 
 func isLate(s *snapshot.Snapshot, node *snapshot.Node, reference *project.Reference) bool {

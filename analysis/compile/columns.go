@@ -12,7 +12,10 @@ import (
 	"runnel/analysis/template/render"
 )
 
-var notRendered = &bind.Signature{OpenBecause: "its template has an error"}
+var (
+	notRendered = &bind.Signature{OpenBecause: "its template has an error"}
+	notQuery    = &bind.Signature{OpenBecause: "its text is not a query"}
+)
 
 // declaredAnalysis is for a relation with no SQL of ours. Its YAML leaves it open unless a contract says otherwise.
 func declaredAnalysis(s *snapshot.Snapshot, node *snapshot.Node, openBecause string) *snapshot.Analysis {

@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -20,19 +21,37 @@ type Variant struct {
 	Output *render.Output
 	Tree   *syntax.Tree
 	Result *bind.Result
+	// Dialect is the one that the SQL was read in: the project's, or one that was inferred.
+	Dialect *dialect.Dialect
+
+	// findings replace those of the render, the parser and the binder once judged is set.
+	findings []diag.Diagnostic
+	judged   bool
+	// otherMacros are those that a render with no guesses looked for.
+	otherMacros []string
+}
+
+func (v *Variant) judge(found []diag.Diagnostic) { v.findings, v.judged = found, true }
+
+// release gives back the memory of a variant that nobody will read.
+func (v Variant) release() {
+	if v.Tree != nil {
+		v.Result.Release()
+		v.Tree.Release()
+	}
 }
 
 // Inspect renders and binds a node again, keeping the detail that the editor needs and a snapshot drops.
 // The first variant is the full build; an incremental model may have a second. A node with no SQL has none.
 func Inspect(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) []Variant {
-	return binding{s, node, true}.variants(ctx)
+	return binding{asAnalysed(s, node), node, true}.variants(ctx)
 }
 
 // InspectText is Inspect for another text of the node's template.
 func InspectText(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, template text.Excerpt) []Variant {
 	changed := *node.Resource
 	changed.Template = template
-	return Inspect(ctx, s, detached(s, node.ID, &changed))
+	return Inspect(ctx, asAnalysed(s, node), detached(s, node.ID, &changed))
 }
 
 // Inline makes a model, which is in no snapshot, of a query that may use refs.
@@ -56,7 +75,8 @@ func detached(s *snapshot.Snapshot, id project.ID, resource *project.Resource) *
 // It sees the columns of the node's parents.
 func Query(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, template text.Excerpt) (Variant, []diag.Diagnostic) {
 	b := binding{s, node, true}
-	variant := b.bind(b.render(ctx, &template, false), nil)
+	request := render.Request{Template: &template}
+	variant := b.checked(ctx, b.render(ctx, request), request, nil)
 	return variant, variant.Diagnostics()
 }
 
@@ -70,13 +90,13 @@ func (b binding) variants(ctx context.Context) []Variant {
 	output := b.node.Discovery.Output
 	if spec, isComposed := b.node.Spec.(Composed); isComposed {
 		output = spec.Compose(ctx, b.snapshot, b.node)
-	} else if b.node.Discovery.NeedsSecondPass {
-		output = b.render(ctx, nil, false)
+	} else if b.node.Discovery.NeedsSecondPass || output != nil && output.ReadAdapter && b.snapshot.IsAsInferred() {
+		output = b.render(ctx, render.Request{})
 	}
 	if output == nil {
 		return nil
 	}
-	full := b.bind(output, nil)
+	full := b.checked(ctx, output, render.Request{}, nil)
 	if !output.AskedIncremental || b.node.Config().Materialized() != "incremental" {
 		return []Variant{full}
 	}
@@ -87,32 +107,36 @@ func (b binding) variants(ctx context.Context) []Variant {
 		likely.Advisory = true
 		existing = &likely
 	}
-	if incremental := b.render(ctx, nil, true); incremental.SQL != output.SQL || len(incremental.Diagnostics) > 0 {
-		return []Variant{full, b.bind(incremental, existing)}
+	request := render.Request{Incremental: true}
+	incremental := b.render(ctx, request)
+	if incremental.SQL != output.SQL || len(incremental.Diagnostics) > 0 {
+		return []Variant{full, b.checked(ctx, incremental, request, existing)}
 	}
 	return []Variant{full}
 }
 
-func (b binding) render(ctx context.Context, template *text.Excerpt, incremental bool) *render.Output {
+func (b binding) render(ctx context.Context, request render.Request) *render.Output {
 	s := b.snapshot
-	return render.Render(ctx, s.Project, s.Macros, render.Request{
-		Subject: b.node.Entry(), Graph: s.GraphFor(b.node), Template: template, Incremental: incremental,
-	})
+	request.Subject, request.Graph = b.node.Entry(), s.GraphFor(b.node)
+	return render.Render(ctx, s.Project, s.Macros, request)
 }
 
 func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
+	d := b.snapshot.Project.Dialect
 	if output.Failed {
-		return Variant{Output: output}
+		return Variant{Output: output, Dialect: d}
 	}
-	dialect := b.snapshot.Project.Dialect
-	tree := syntax.Parse(output.SQL, dialect.Grammar)
+	tree := syntax.Parse(output.SQL, d.Grammar)
+	if len(output.Approximations) > 0 {
+		fitApproximations(tree, output)
+	}
 	tables := make(map[string]*render.Table, len(output.Tables))
 	for i, table := range slices.Backward(output.Tables) {
 		tables[table.Written] = &output.Tables[i]
 	}
-	return Variant{output, tree, lint.Query(bind.Input{
+	return Variant{Output: output, Tree: tree, Dialect: d, Result: lint.Query(bind.Input{
 		Transient: !b.node.Kind.IsRelation() || isEphemeral(b.node), Preamble: preamble(b.node.Config()),
-		Tree: tree, SQL: output.SQL, Dialect: dialect, Holes: output.Holes, Detail: b.detail,
+		Tree: tree, SQL: output.SQL, Dialect: d, Holes: output.Holes, Detail: b.detail,
 		Catalog: func(written string) *bind.Table {
 			if table := tables[written]; table != nil {
 				return b.table(table, this)
@@ -164,6 +188,9 @@ func qualifier(node *snapshot.Node) string {
 
 // Diagnostics are the findings of the second render, the parser and the binder, at their places in the file.
 func (v Variant) Diagnostics() []diag.Diagnostic {
+	if v.judged {
+		return slices.Clone(v.findings)
+	}
 	found := slices.Clone(v.Output.Diagnostics)
 	if v.Tree == nil {
 		return found

@@ -93,7 +93,7 @@ func members(s *snapshot.Snapshot) string {
 		for i, column := range node.Signature.Columns {
 			fmt.Fprint(&out, "\n\t", strings.TrimSpace(column.Name+" "+column.Type.String()))
 			for _, origin := range node.Lineage.Columns[i].From {
-				fmt.Fprintf(&out, " <- %s.%s %s", s.PublicID(s.Node(origin.Node)), origin.Column, origin.Kind)
+				fmt.Fprintf(&out, " <- %s.%s %s", s.PublicID(s.Origin(origin.Node)), origin.Column, origin.Kind)
 			}
 		}
 		out.WriteString("\n")

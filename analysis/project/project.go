@@ -39,6 +39,10 @@ type Project struct {
 	UpstreamProjects []string
 	Target           Target
 	Dialect          *dialect.Dialect
+	// InfersDialect says that nothing names the dialect, so that analysis looks for signs of one. Signs are those
+	// that the reader found in files which are not the project's own, such as a sample profile.
+	InfersDialect bool
+	Signs         []Sign
 	// EnabledReadsTarget says that a settings file decides some `enabled` by the target, so another target may differ.
 	EnabledReadsTarget bool
 	// Dispatch is the search order of packages for each macro namespace.
@@ -116,6 +120,12 @@ type Target struct {
 
 // Facts are what the target's adapter changes for templates and settings.
 func (t *Target) Facts() *dialect.Adapter { return dialects.Adapter(t.Adapter) }
+
+// HasDialect reports whether Runnel knows the adapter's SQL.
+func (t *Target) HasDialect() bool {
+	_, known := dialects.ByName(t.Adapter)
+	return known
+}
 
 // DefaultQuoting is what the adapter quotes unless told otherwise.
 func (t *Target) DefaultQuoting() Quoting {

@@ -30,16 +30,16 @@ func (g templateGraph) Resolve(from *project.Resource, reference *project.Refere
 	return nil
 }
 
-func (g templateGraph) Columns(id project.ID) ([]render.Column, bool) {
+func (g templateGraph) Columns(id project.ID) (columns []render.Column, closed, advisory bool) {
 	node := g.Node(id)
 	if node == nil || g.subject != nil && !g.subject.Follows(id) {
-		return nil, false
+		return nil, false, false
 	}
-	columns := make([]render.Column, len(node.Signature.Columns))
+	columns = make([]render.Column, len(node.Signature.Columns))
 	for i, column := range node.Signature.Columns {
 		columns[i] = render.Column{Name: g.Project.Dialect.Stored(column.Name, column.Exact), Type: column.Type.Spell(g.Project.Dialect.Types)}
 	}
-	return columns, node.Signature.Closed
+	return columns, node.Signature.Closed, node.Signature.Advisory
 }
 
 // entryList is made when a template first needs all of the graph, and is shared until an entry changes.

@@ -60,6 +60,8 @@ type Analysis struct {
 	Parsed bool
 	// Unresolved is "" when every output column is traced, and otherwise the reason.
 	Unresolved string
+	// AsInferred says that the SQL was read in an inferred dialect.
+	AsInferred bool
 	// SecondPassMacros and ReadGraph are what a second render depended on.
 	SecondPassMacros []string
 	ReadGraph        bool

@@ -19,6 +19,8 @@ type Snapshot struct {
 	Root    string
 	Project *project.Project
 	Macros  *render.Macros
+	// Inferred is nil unless the project names no dialect and shows signs of one.
+	Inferred *Inferred
 	// Files streams the seeds.
 	Files project.Files
 	// Stats is the work done since the snapshot before.
@@ -152,7 +154,7 @@ func (s *Snapshot) Twins(node *Node) []*Node {
 	twins := slices.DeleteFunc(s.Lookup(s.stored.get(node.tableName())), func(other *Node) bool {
 		theirs := other.Relation()
 		isCounterpart := other.Kind != node.Kind && (other.Kind == project.Seed || other.Kind == project.Source)
-		return !isCounterpart || !other.Config().Enabled() ||
+		return !isCounterpart || !other.Config().Enabled() || render.IsUnknown(own) ||
 			!strings.EqualFold(theirs.Schema, own.Schema) || !strings.EqualFold(theirs.Database, own.Database)
 	})
 	slices.SortFunc(twins, Compare)

@@ -84,6 +84,7 @@ func (r *reader) open() {
 		r.addRunHooks(pkg)
 	}
 	p.Authoring, p.EnabledReadsTarget = r.authoring(), expander.EnabledReadsTarget
+	r.FindSigns()
 	r.ReadSelectors(expander)
 	r.Report(expander.Problems...)
 	r.quietenDownloads()

@@ -66,6 +66,7 @@ func (l *Loader) useDialect(target *project.Target) {
 		if !target.Implicit {
 			p.Dialect = connected
 		}
+		p.InfersDialect = target.Implicit
 		return
 	}
 	named, known := dialects.ByName(name)

@@ -10,6 +10,8 @@ type Dbt struct {
 	Macros string
 	// ConfigKeys and Packages are of use with this engine alone, so they tell the dialect of a project with no profile.
 	ConfigKeys, Packages []string
+	// ShownByConfig, if set, describes a value in a model's config that only this engine takes, or returns "".
+	ShownByConfig func(config data.Map) string
 }
 
 // Adapter is what a profile's type changes for templates and settings. The zero value is dbt's base adapter.

@@ -18,3 +18,13 @@ func Adapter(adapterType string) *dialect.Adapter {
 	}
 	return baseAdapter
 }
+
+// withoutDialect are adapters whose SQL Runnel has no dialect for.
+var withoutDialect = dialect.Words(`db2 doris dremio exasol firebolt flink greenplum hive ibmdb2 impala mariadb materialize maxcompute
+	mysql netezza oracle risingwave singlestore starrocks teradata tidb timescaledb vertica yellowbrick`)
+
+// IsAdapter reports whether a lower-case word is the type of an adapter that we have heard of.
+func IsAdapter(word string) bool {
+	d, _ := ByName(word)
+	return d != Any || withoutDialect[word]
+}

@@ -282,6 +282,9 @@ func (s *State) search(l *loop) bool {
 	if s.UnknownIn(left) != l.unknown || !is[string](right) || s.UnknownIn(right) != nil || !readsName(comparison) {
 		return false
 	}
+	if !l.unknown.HoldsAll() {
+		return false
+	}
 	outer, doubt := s.loop, s.doubt
 	s.doubt, s.loop = s.Doubt(), nil
 	s.exec(test.Then)

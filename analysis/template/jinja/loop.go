@@ -24,7 +24,7 @@ func (s *State) iterate(n *For, over Value, depth int) {
 	if l.items, l.unknown = s.itemsOf(over); l.unknown != nil {
 		l.items = []Value{l.unknown}
 	}
-	if l.unknown != nil && (s.refuses(l.unknown) || l.unknown.HoldsAll && s.search(l)) {
+	if l.unknown != nil && (s.refuses(l.unknown) || l.unknown.HoldsAll != nil && s.search(l)) {
 		return
 	}
 	if n.Cond == nil && l.unknown == nil {

@@ -337,7 +337,7 @@ func (s *State) Compare(a, b Value) int {
 func (s *State) contains(collection, item Value) bool {
 	switch collection := collection.(type) {
 	case *Unknown:
-		if collection.HoldsAll && s.UnknownIn(item) == nil && s.Doubt() != collection {
+		if collection.HoldsAll != nil && s.UnknownIn(item) == nil && s.Doubt() != collection && collection.HoldsAll() {
 			return true
 		}
 	case string:

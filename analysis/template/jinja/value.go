@@ -15,8 +15,8 @@ type Unknown struct {
 	Reason string
 	// Failed says that an error, which has its own diagnostic, took the value's place.
 	Failed bool
-	// HoldsAll makes "name in value" true: it is a list that is taken to hold whatever is asked for.
-	HoldsAll bool
+	// HoldsAll is set for a list of names. It says whether the list may be taken to hold a name that is looked for.
+	HoldsAll func() bool
 }
 
 // Undefined is a name or an attribute that does not exist. It prints as nothing, is false and iterates as empty.

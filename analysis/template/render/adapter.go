@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"runnel/analysis/project"
@@ -16,7 +17,10 @@ func adapterObject() *module {
 		"Relation": relationClass(), "Column": columnClass(),
 		"type": function(func(r *renderer, _ *jinja.Call) jinja.Value {
 			r.readTarget = true
-			return r.project.Target.Adapter
+			if r.doubtsAdapter() {
+				return unknownTarget("type")
+			}
+			return r.scope.Target.Get("type")
 		}),
 		"dispatch": function(func(r *renderer, c *jinja.Call) jinja.Value {
 			return r.dispatch(c.State, c.Text(1, "macro_namespace", ""), c.Str(c.Need(0, "macro_name")))
@@ -51,6 +55,7 @@ func adapterObject() *module {
 
 // quote puts quotes around a name and, like dbt, changes nothing inside it.
 func (r *renderer) quote(name string) string {
+	r.out.ReadAdapter = true
 	marks := r.project.Dialect.QuoteIdent("")
 	return marks[:1] + name + marks[1:]
 }
@@ -87,7 +92,7 @@ func getRelation(r *renderer, c *jinja.Call) jinja.Value {
 		if found.kind = kind; err != nil {
 			return c.Fail("%v", err)
 		}
-	case found.entry == nil:
+	case found.entry == nil, !r.takesToExist(found):
 		return unknown
 	case found.table.This && !r.Incremental:
 		r.out.AskedIncremental = true
@@ -102,6 +107,21 @@ func getRelation(r *renderer, c *jinja.Call) jinja.Value {
 	return found
 }
 
+// takesToExist is certain of what the project builds before the subject, and guesses for a source or any other node.
+func (r *renderer) takesToExist(found *relation) bool {
+	if found.table.This {
+		return true
+	}
+	isFound := func(parent *Entry) bool { return parent.ID == found.entry.ID }
+	if found.entry.Resource.Kind != project.Source && slices.ContainsFunc(r.Graph.Parents(r.Subject.ID), isFound) {
+		return true
+	}
+	if _, _, inCatalog := r.Graph.Columns(found.entry.ID); inCatalog {
+		return r.guess(GuessedFromCatalog)
+	}
+	return r.guess(GuessedSchema)
+}
+
 func getColumns(r *renderer, c *jinja.Call) jinja.Value { return r.columnsOf(c, c.Need(0, "relation")) }
 
 func (r *renderer) columnsOf(c *jinja.Call, subject jinja.Value) jinja.Value {
@@ -110,7 +130,7 @@ func (r *renderer) columnsOf(c *jinja.Call, subject jinja.Value) jinja.Value {
 	}
 	of, isRelation := subject.(*relation)
 	if !isRelation {
-		return &jinja.Unknown{Reason: "the columns of " + c.Readable(subject) + " are not known", HoldsAll: true}
+		return r.unknownColumns("the columns of " + c.Readable(subject) + " are not known")
 	}
 	if r.warehouse() != nil {
 		columns, err := r.warehouse().Columns(r.ctx, of.Relation)
@@ -120,11 +140,12 @@ func (r *renderer) columnsOf(c *jinja.Call, subject jinja.Value) jinja.Value {
 		return columnList(columns)
 	}
 	if of.entry != nil && !of.table.This {
-		if columns, closed := r.Graph.Columns(of.entry.ID); closed {
+		columns, closed, advisory := r.Graph.Columns(of.entry.ID)
+		if closed && (!advisory || r.guess(GuessedFromCatalog)) {
 			return columnList(columns)
 		}
 	}
-	return &jinja.Unknown{Reason: "the columns of " + of.Identifier + " are not all known", HoldsAll: true}
+	return r.unknownColumns("the columns of " + of.Identifier + " are not all known")
 }
 
 func getMissingColumns(r *renderer, c *jinja.Call) jinja.Value {

@@ -59,7 +59,10 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	}
 	base, sizes := c.parts()
 	if types, isTest := columnTests[name]; isTest {
-		// An unknown type passes no test: packages ask only to choose among casts, and a doubt would cost the whole column list.
+		// The guess is that an unknown type passes no test: packages mostly ask only to choose among casts.
+		if c.dataType == "" && !rendererOf(s).guess(GuessedSchema) {
+			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
+		}
 		return constant(slices.Contains(types, strings.ToLower(base))), true
 	}
 	switch name {
@@ -91,6 +94,7 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 }
 
 func translateType(r *renderer, name string) string {
+	r.out.ReadAdapter = true
 	upper := strings.ToUpper(name)
 	if label, found := r.macros.adapter.TypeLabels[upper]; found {
 		return label

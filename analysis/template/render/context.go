@@ -102,10 +102,18 @@ var connectionKeys = strings.Fields("user role warehouse account host port dbnam
 func (r *renderer) target() jinja.Value {
 	r.readTarget = true
 	target := jinja.FromData(r.scope.Target).(*jinja.Dict)
-	if r.project != nil && r.project.Target.Implicit && r.warehouse() == nil {
-		for _, key := range connectionKeys {
-			if _, found := target.Field(key); !found {
-				target.Set(key, &jinja.Unknown{Reason: "no profile gives target." + key})
+	if r.project == nil || !r.project.Target.Implicit || r.warehouse() != nil {
+		return target
+	}
+	for _, key := range connectionKeys {
+		if _, found := target.Field(key); !found {
+			target.Set(key, unknownTarget(key))
+		}
+	}
+	if r.doubtsTarget() {
+		for _, entry := range r.scope.Target {
+			if entry.Key != "type" || r.doubtsAdapter() {
+				target.Set(entry.Key, unknownTarget(entry.Key))
 			}
 		}
 	}

@@ -48,6 +48,11 @@ type Output struct {
 	AskedIncremental bool
 	// ReadGraph says that the template looked at resources which it does not reference.
 	ReadGraph bool
+	// Guesses are what the render took for granted, and Approximations the calls behind GuessedMacro.
+	Guesses        Guesses
+	Approximations []Approximation
+	// ReadAdapter says that another adapter may give other SQL: through dispatch, its quotes or its names of types.
+	ReadAdapter bool
 	// Volatile says that the SQL holds a value of this run, such as the time or the invocation id.
 	Volatile bool
 	// References are all that the second pass reached. Those under `execute` or is_incremental() are new: dbt refuses them.
@@ -57,6 +62,13 @@ type Output struct {
 	Diagnostics []diag.Diagnostic
 
 	SourceMap
+}
+
+// Approximation is a call of a macro whose result is unknown, and for which SQL with the same columns was written.
+type Approximation struct {
+	Call text.Location
+	// StarOf is the relation, as written, for whose columns a bare `*` stands.
+	StarOf string
 }
 
 // SourceMap leads between rendered SQL and the file.
@@ -83,6 +95,8 @@ type Request struct {
 	Template *text.Excerpt
 	// Incremental is the answer of is_incremental().
 	Incremental bool
+	// NoGuesses leaves unknown what analysis would otherwise guess.
+	NoGuesses bool
 	// Run is nil in analysis, where what it would give is unknown.
 	Run *Run
 }
@@ -99,8 +113,9 @@ type Entry struct {
 type Graph interface {
 	// Resolve finds an enabled resource, or returns nil. The compiler reports what is missing; the renderer writes a hole.
 	Resolve(from *project.Resource, reference *project.Reference) *Entry
-	// Columns are those that we inferred for a resource that the subject references. Others may exist unless closed.
-	Columns(id project.ID) (columns []Column, closed bool)
+	// Columns are those that we inferred for a resource that the subject references. Others may exist unless closed,
+	// and if advisory the list may be out of date.
+	Columns(id project.ID) (columns []Column, closed, advisory bool)
 	// Entries, which come in the order of their IDs, and Parents serve `graph` and `model.depends_on`.
 	Entries() iter.Seq[*Entry]
 	Parents(id project.ID) []*Entry

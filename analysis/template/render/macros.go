@@ -11,6 +11,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialects"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
@@ -93,18 +94,23 @@ type Macros struct {
 
 // NewMacros indexes files.
 func NewMacros(p *project.Project, files []*MacroFile) *Macros {
-	m := &Macros{project: p, adapter: p.Target.Facts(), files: make(map[string]*MacroFile, len(files)), byName: map[string][]*Macro{}}
+	m := &Macros{files: make(map[string]*MacroFile, len(files)), byName: map[string][]*Macro{}}
 	for _, file := range files {
 		m.files[file.Path] = file
 	}
 	for macro := range m.All() {
 		m.byName[macro.Name] = append(m.byName[macro.Name], macro)
 	}
-	for _, adapter := range slices.Concat([]string{p.Target.Adapter}, m.adapter.Parents) {
-		m.prefixes = append(m.prefixes, adapter+"__")
+	return m.For(p)
+}
+
+// For gives the same macros under other settings, whose adapter may dispatch otherwise.
+func (m *Macros) For(p *project.Project) *Macros {
+	other := &Macros{project: p, adapter: p.Target.Facts(), files: m.files, byName: m.byName}
+	for _, adapter := range slices.Concat([]string{p.Target.Adapter}, other.adapter.Parents, []string{"default"}) {
+		other.prefixes = append(other.prefixes, adapter+"__")
 	}
-	m.prefixes = append(m.prefixes, "default__")
-	return m
+	return other
 }
 
 // All yields the project's and its packages' macros, in the order of their files.
@@ -169,6 +175,8 @@ type dispatchKey struct {
 type dispatched struct {
 	macro *Macro
 	names []string
+	// hasAdapterVersions says that another adapter might get another macro of the project's.
+	hasAdapterVersions bool
 }
 
 // Dispatch returns the implementation that adapter.dispatch(name, namespace) chooses, or nil.
@@ -180,7 +188,7 @@ func (m *Macros) dispatch(key dispatchKey) *dispatched {
 	if cached, found := m.dispatched.Load(key); found {
 		return cached.(*dispatched)
 	}
-	result := &dispatched{}
+	result := &dispatched{hasAdapterVersions: m.project.Dialect == dialects.Any && m.hasAdapterVersions(key.name)}
 	for _, prefix := range m.prefixes {
 		result.names = append(result.names, prefix+key.name)
 	}

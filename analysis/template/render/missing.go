@@ -16,6 +16,14 @@ func (r *renderer) unknownMacro(s *jinja.State, d diag.Diagnostic) jinja.Value {
 	return report(s, d)
 }
 
+// unlessAdapterSupplies makes a warning of a missing macro, if the adapter is one whose own macros we don't know.
+func (r *renderer) unlessAdapterSupplies(d diag.Diagnostic) diag.Diagnostic {
+	if r.project.Target.HasDialect() {
+		return d
+	}
+	return d.WithSeverity(diag.Warning).WithHelp("The adapter for " + r.project.Target.Adapter + " may supply it.")
+}
+
 // report records an error that leaves the rest of the render sound.
 func report(s *jinja.State, d diag.Diagnostic) jinja.Value {
 	s.Report(d)
@@ -54,7 +62,11 @@ func (r *renderer) Missing(c *jinja.Call, callee *jinja.Undefined) jinja.Value {
 		} else if !inPackage {
 			candidates = append(candidates, ContextNames()...)
 		}
-		return r.unknownMacro(c.State, d.Suggest(callee.Name, place, slices.Values(candidates)))
+		suggested := d.Suggest(callee.Name, place, slices.Values(candidates))
+		if hasNoClue := suggested.Message == d.Message && d.Help == ""; hasNoClue && (pkg == "" || pkg == "dbt") {
+			suggested = r.unlessAdapterSupplies(d)
+		}
+		return r.unknownMacro(c.State, suggested)
 	}
 	return c.Fail("%s", callee.Describe())
 }

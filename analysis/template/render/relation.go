@@ -111,6 +111,10 @@ func (r *renderer) newRelation(entry *Entry, table Table) *relation {
 		if r.Run == nil && jinja.HasTags(*part) {
 			*part = UnknownName
 		}
+		// Two unknown names need not be one, so each gets a number of its own.
+		if r.Run == nil && r.pass == executing && *part == UnknownName && slices.ContainsFunc(r.relations, (*relation).hasUnknownName) {
+			*part += "_" + strconv.Itoa(len(r.relations))
+		}
 	}
 	if r.pass == discovering {
 		made.placeholder = placeholderPrefix + strconv.Itoa(len(r.relations)) + "." + r.project.Dialect.Spell(made.Identifier)
@@ -119,6 +123,15 @@ func (r *renderer) newRelation(entry *Entry, table Table) *relation {
 	}
 	r.relations = append(r.relations, made)
 	return made
+}
+
+func (n *relation) hasUnknownName() bool { return IsUnknown(n.Relation) }
+
+// IsUnknown reports whether some part of a name is not known, so that it can't be told to equal another.
+func IsUnknown(name project.Relation) bool {
+	return slices.ContainsFunc([]string{name.Database, name.Schema, name.Identifier}, func(part string) bool {
+		return strings.Contains(part, UnknownName) || jinja.HasTags(part)
+	})
 }
 
 // call is the Jinja that gives the relation.
@@ -279,6 +292,16 @@ func (r *renderer) identify(s *jinja.State, made *relation, candidates []*Entry)
 	}
 	if made.Identifier == "" {
 		return
+	}
+	if made.hasUnknownName() {
+		// Only the relation that the unknown part was copied from is sure to match.
+		at := slices.IndexFunc(r.relations, func(known *relation) bool { return matches(known.Relation) })
+		if at >= 0 {
+			made.table, made.entry = r.relations[at].table, r.relations[at].entry
+		}
+		if at >= 0 || !r.guess(GuessedSchema) {
+			return
+		}
 	}
 	if matches(r.Subject.Relation) {
 		made.table, made.entry = &Table{This: true}, r.Subject

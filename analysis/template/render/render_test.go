@@ -88,8 +88,8 @@ func (w *world) Find(uniqueID string) *render.Entry {
 
 func (w *world) Stored(string) []*render.Entry { return slices.Collect(w.Entries()) }
 
-func (w *world) Columns(id project.ID) ([]render.Column, bool) {
-	return []render.Column{{Name: "id", Type: "integer"}, {Name: "note"}}, id == "orders"
+func (w *world) Columns(id project.ID) (columns []render.Column, closed, advisory bool) {
+	return []render.Column{{Name: "id", Type: "integer"}, {Name: "note"}}, id == "orders", false
 }
 
 var holes = regexp.MustCompile(`__runnel_hole_\d+__`)

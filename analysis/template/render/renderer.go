@@ -108,7 +108,7 @@ func (r *renderer) Global(name string) (jinja.Value, bool) {
 			return value, true
 		}
 		if macro := r.findMacro("", name); macro != nil {
-			return macro.Macro, true
+			return r.keepingReference(macro), true
 		}
 		if value, found := r.contextValue(name); found {
 			return value, true
@@ -182,7 +182,7 @@ func (n namespace) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 		return r.builtin(name)
 	}
 	if macro := r.findMacro(string(n), name); macro != nil {
-		return r.standIn(macro), true
+		return r.approximated(macro), true
 	}
 	return nil, false
 }
@@ -192,6 +192,10 @@ func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value 
 	for _, tried := range found.names {
 		r.lookedFor(tried)
 	}
+	r.out.ReadAdapter = true
+	if found.hasAdapterVersions && r.doubtsTarget() {
+		return unknownTarget("type")
+	}
 	if found.macro != nil {
 		return found.macro.Macro
 	}
@@ -199,7 +203,8 @@ func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value 
 		return value
 	}
 	r.readTarget = true
-	return r.unknownMacro(s, diag.Errorf(diag.UnknownMacro, s.Site(), "No macro implements '%s': looked for %s", name, strings.Join(found.names, ", ")))
+	d := diag.Errorf(diag.UnknownMacro, s.Site(), "No macro implements '%s': looked for %s", name, strings.Join(found.names, ", "))
+	return r.unknownMacro(s, r.unlessAdapterSupplies(d))
 }
 
 // waits reports whether this is the first pass, which must then be followed by a second. From here on
@@ -291,7 +296,7 @@ func Render(ctx context.Context, p *project.Project, macros *Macros, request Req
 	}
 	out.AskedIncremental = out.AskedIncremental && request.Subject.Config.Materialized() == "incremental"
 	out.MacroNames, out.References = r.macroNames, r.references
-	if name := request.Subject.Relation; r.warehouse() != nil && strings.Contains(name.Database+name.Schema+name.Identifier, UnknownName) {
+	if r.warehouse() != nil && strings.Contains(request.Subject.Relation.SQL(p.Dialect), UnknownName) {
 		out.Failed = true
 		out.Diagnostics = append(out.Diagnostics, diag.Errorf(diag.JinjaError, r.resource.Location,
 			"The name of this relation rests on an unknown value, such as an unset environment variable"))

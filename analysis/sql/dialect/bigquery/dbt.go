@@ -3,6 +3,7 @@ package bigquery
 import (
 	_ "embed"
 
+	"runnel/analysis/data"
 	"runnel/analysis/sql/dialect"
 )
 
@@ -24,5 +25,14 @@ var dbt = dialect.Dbt{
 		"require_partition_filter", "partition_expiration_days", "hours_to_expiration", "kms_key_name",
 		"grant_access_to", "labels", "labels_from_meta", "enable_change_history",
 	},
-	Packages: []string{"dbt_ml", "ga4", "dbt_bigquery_monitoring"},
+	ShownByConfig: partitionsByField,
+	Packages:      []string{"dbt_ml", "ga4", "dbt_bigquery_monitoring"},
+}
+
+// partitionsByField finds BigQuery's form of partition_by. Other adapters take a name or a list.
+func partitionsByField(config data.Map) string {
+	if config.Map("partition_by").Get("field") == nil {
+		return ""
+	}
+	return "partition_by with a field"
 }
