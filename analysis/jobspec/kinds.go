@@ -95,7 +95,13 @@ var (
 		y.Optional("escape", y.Text, "What precedes a quote inside a value. The default is another quote."),
 		y.Optional("newline", y.Text, "The end of a line. The default is LF."),
 		y.Optional("encoding", y.Text, "The character encoding. The default is UTF-8."),
-		y.Optional("escapeFormulas", y.Boolean, "Put an apostrophe before text that a spreadsheet would run as a formula."),
+		y.Optional("escapeFormulas", y.Boolean, "Put an apostrophe before text that a spreadsheet would run as a formula. The default is true."),
+	}
+	readOptions = []y.Field{
+		y.Optional("column_types", y.MapOf(y.Text), "The types of the columns that are not to be inferred."),
+		y.Optional("decimal_mark", y.OneOf(".", ","), "What parts a number's fraction, where the file leaves that open."),
+		y.Optional("date_order", y.OneOf("dmy", "mdy"), "How to read 01/02/2026 in a column that is declared a date."),
+		y.Optional("null_values", y.Texts, "More spellings of a missing value."),
 	}
 )
 

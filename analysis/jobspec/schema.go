@@ -56,10 +56,10 @@ func dataset() *y.Schema {
 		y.Optional("table", y.Text, "A table that is no node of the project, as name or schema.name."),
 		y.Optional("file", y.Text, "A CSV, JSON or Parquet file."), y.Optional("location", y.Text, "The same as file."),
 		y.Optional("format", formats, "The file's format, when its extension does not tell."),
-		y.Optional("options", y.Object(csvOptions...), "How a CSV file is laid out."),
+		y.Optional("options", y.Object(csvOptions...).With(readOptions...), "How a CSV file is laid out."),
 		y.Optional("sql", sqlText, "A query."),
 		y.Optional("records", y.ListOf(nil), "Rows, each a list or a mapping."),
-		y.Optional("columns", columnList, "The columns of the table or of the records."),
+		y.Optional("columns", columnList, "The columns of the table, of the CSV file or of the records."),
 	).Or(y.Scalar)
 }
 

@@ -1,6 +1,8 @@
 package datafile_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"runnel/analysis/data"
 	"runnel/analysis/project"
+	"runnel/analysis/seed"
 	"runnel/analysis/sql/types"
 	"runnel/runner/datafile"
 	"runnel/runner/engine"
@@ -75,7 +77,7 @@ func TestFilesGoInAndOut(t *testing.T) {
 func TestEveryEngineWritesTheSameCSV(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s := target.Open(t)
-		file := datafile.File{Path: filepath.Join(target.Root, "out.csv"), Delimiter: "|", Quote: "'", Escape: `\`, Newline: "\r\n"}
+		file := datafile.File{Path: filepath.Join(target.Root, "out.csv"), Layout: seed.Layout{Delimiter: "|", Quote: "'", Escape: `\`}, Newline: "\r\n"}
 		query := fmt.Sprintf(`select '' as "a|b", nullif('', '') as b, 'it''s \' as c, 'x%sy' as d, cast(2000000 as %s) as e, 'p,q' as f`, "\n", s.TypeName(types.Double))
 		_, err := datafile.Export(t.Context(), s, query, file)
 		must(t, err)
@@ -105,25 +107,24 @@ func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 func TestImportGuessesNoDate(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		var warnings []string
-		db, _ := target.Connect(t, engine.Options{Warn: func(message string) { warnings = append(warnings, message) }})
-		s, err := db.Session(t.Context())
-		must(t, err)
-		defer s.Close()
-		must(t, s.CreateSchema(t.Context(), named("t")))
+		s := target.Open(t)
 		for name, content := range map[string]string{
-			"csv":  "it's,b,c,d\n01/02/2026,01-02-26 08:00:00,2026-01-02,007\n",
-			"json": `{"a": "01/02/2026", "b": "01-02-26 08:00:00", "c": "2026-01-02", "d": "007"}`,
+			"csv":  "it's,b,c,d\n01/02/2026,01-02-2026 08:00:00,2026-01-02,007\n",
+			"json": `{"a": "01/02/2026", "b": "01-02-2026 08:00:00", "c": "2026-01-02", "d": "007"}`,
 		} {
-			_, err := datafile.Import(t.Context(), s, write(t, target.Root, "dates."+name, content), named(name))
+			file := write(t, target.Root, "dates."+name, content)
+			file.Warn = func(messages ...string) { warnings = append(warnings, messages...) }
+			_, err := datafile.Import(t.Context(), s, file, named(name))
 			must(t, err)
-			holds(t, s, name, "01/02/2026|01-02-26 08:00:00|2026-01-02|007")
+			holds(t, s, name, "01/02/2026|01-02-2026 08:00:00|2026-01-02|007")
 			columns, err := s.Columns(t.Context(), named(name))
 			must(t, err)
 			same(t, s.KindsOf(columns), []types.Kind{types.Text, types.Text, types.Date, types.Text})
 		}
 		same(t, warnings, []string{
-			"dates.csv: '01/02/2026' is a date that is not written as 2024-12-31, so the column 'it's' is text",
-			"dates.csv: '01-02-26 08:00:00' is a date that is not written as 2024-12-31, so the column 'b' is text",
+			"dates.csv: Line 2: '01/02/2026' is a date that is not written as 2024-12-31, so the column 'it's' is text",
+			"dates.csv: Line 2: '01-02-2026 08:00:00' is a date that is not written as 2024-12-31, so the column 'b' is text",
+			"dates.csv: Line 2: '007' would lose its leading zero as a number, so the column 'd' is text",
 		})
 	})
 }
@@ -145,10 +146,70 @@ func TestExportFindsTypesThatAreNotDeclared(t *testing.T) {
 	}
 }
 
-func TestImportNeedsExternalAccess(t *testing.T) {
-	target := enginetest.New(t, "duckdb")
-	target.Connection = target.Connection.With("config_options", data.Map{{Key: "enable_external_access", Value: false}})
-	if _, err := datafile.Import(t.Context(), target.Open(t), write(t, target.Root, "loans.csv", loans), named("loans")); err == nil {
-		t.Error("a file was read")
-	}
+func TestImportRefusesAFileWithNoColumns(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		s := target.Open(t)
+		for name, content := range map[string]string{
+			"zero.csv": "", "blank.csv": "\uFEFF\r\n \n", "zero.json": "", "list.json": "[]", "zero.parquet": "", "zero.csv.gz": "",
+		} {
+			_, err := datafile.Import(t.Context(), s, write(t, target.Root, name, content), named(strings.ReplaceAll(name, ".", "_")))
+			if err == nil || !strings.Contains(err.Error(), name) {
+				t.Errorf("%s: got %v", name, err)
+			}
+		}
+	}, "duckdb", "sqlite")
+}
+
+func TestImportJoinsFilesByColumnName(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		var packed bytes.Buffer
+		zipped := gzip.NewWriter(&packed)
+		_, _ = zipped.Write([]byte("Code;id;fee\nx;2;2,5\n"))
+		must(t, zipped.Close())
+		s, file := target.Open(t), write(t, target.Root, "a.csv", "id,code\n1,1.50\n")
+		file.More = []string{write(t, target.Root, "b.csv", "").Path, write(t, target.Root, "c.csv.gz", packed.String()).Path}
+		_, err := datafile.Import(t.Context(), s, file, named("t"))
+		must(t, err)
+		holds(t, s, "t", "1|1.50|null", "2|x|2.5")
+
+		cut := write(t, target.Root, "cut.csv.gz", packed.String()[:packed.Len()-4])
+		if _, err := datafile.Import(t.Context(), s, cut, named("cut")); err == nil {
+			t.Error("half an archive was loaded")
+		}
+	})
+}
+
+func TestImportFollowsItsDestination(t *testing.T) {
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		s, file := target.Open(t), write(t, target.Root, "a.csv", "code,fee,day\n1.50,12345678901234567.89,\n")
+		file.Into = []engine.Column{{Name: "code", Type: "varchar(9)"}, {Name: "fee", Type: "decimal(30,4)"}, {Name: "day", Type: "date"}}
+		_, err := datafile.Import(t.Context(), s, file, named("t"))
+		must(t, err)
+		holds(t, s, "t", "1.50|12345678901234567.89|null")
+		columns, err := s.Columns(t.Context(), named("t"))
+		must(t, err)
+		same(t, s.KindsOf(columns), []types.Kind{types.Text, types.Decimal, types.Date})
+	}, "duckdb", "postgres", "trino")
+}
+
+func TestExportEscapesFormulasAndNoNumbers(t *testing.T) {
+	formulas := []string{"=1+2", "@SUM(A1)", "-2+3", "+cmd|x", " =1", "\tx", "-1-A1"}
+	others := []string{"-5", "-1.5e3", "+1 (555) 010-2000 x12", "+49 30/123", "-", "a=b", " x"}
+	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+		s, file := target.Open(t), datafile.File{Path: filepath.Join(target.Root, "out.csv")}
+		var items []string
+		for i, text := range append(formulas, others...) {
+			items = append(items, fmt.Sprintf("%s as c%d", s.Literal(text), i))
+		}
+		for _, mark := range []string{"'", ""} {
+			file.KeepFormulas = mark == ""
+			_, err := datafile.Export(t.Context(), s, `select -1 as "=n", `+strings.Join(items, ", "), file)
+			must(t, err)
+			written, err := os.ReadFile(file.Path)
+			must(t, err)
+			header, row, _ := strings.Cut(string(written), "\n")
+			same(t, strings.Split(header, ",")[0], mark+"=n")
+			same(t, row, "-1,"+mark+strings.Join(formulas, ","+mark)+","+strings.Join(others, ",")+"\n")
+		}
+	})
 }

@@ -16,11 +16,11 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/transform"
 
+	"runnel/analysis/data"
 	spec "runnel/analysis/jobspec"
-	"runnel/analysis/sql/types"
+	"runnel/analysis/seed"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/datafile"
-	"runnel/runner/engine"
 	"runnel/runner/storage"
 )
 
@@ -28,8 +28,7 @@ import (
 type layout struct {
 	datafile.File
 	// encoding is nil for UTF-8.
-	encoding       encoding.Encoding
-	escapeFormulas bool
+	encoding encoding.Encoding
 }
 
 var escapes = strings.NewReplacer(`\t`, "\t", `\n`, "\n", `\r`, "\r", "CRLF", "\r\n", "LF", "\n")
@@ -41,10 +40,11 @@ func (t *task) layoutOf(format string, options *y.Node) (l layout, err error) {
 		return escapes.Replace(value)
 	}
 	l.File = datafile.File{
-		Format: strings.ToLower(format), NoHeader: !options.Get("header").Bool(true),
-		Delimiter: option("delimiter"), Quote: option("quote"), Escape: option("escape"), Newline: option("newline"),
+		Format: strings.ToLower(format), Newline: option("newline"), KeepFormulas: !options.Get("escapeFormulas").Bool(true),
+		Layout: seed.Layout{
+			Delimiter: option("delimiter"), Quote: option("quote"), Escape: option("escape"), NoHeader: !options.Get("header").Bool(true),
+		},
 	}
-	l.escapeFormulas = options.Get("escapeFormulas").Bool(false)
 	if name := option("encoding"); name != "" && !strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") {
 		if l.encoding, _ = ianaindex.IANA.Encoding(name); l.encoding == nil || l.Format == "parquet" {
 			return l, fmt.Errorf("a %s file can't have the encoding '%s'", l.Format, name)
@@ -157,9 +157,7 @@ func (x *export) save(to storage.Place, from listing) error {
 		return err
 	}
 	query := from.query
-	if x.escapeFormulas {
-		query = x.selectInOrder(x.withoutFormulas(from.shown), from)
-	} else if !slices.Equal(from.shown, from.all) {
+	if !slices.Equal(from.shown, from.all) {
 		query = x.selectInOrder(x.db.ColumnList(from.shown), from)
 	}
 	// The name keeps its extension, from which the engine knows to compress.
@@ -182,21 +180,6 @@ func (x *export) save(to storage.Place, from listing) error {
 	}
 	x.wroteRows(rows)
 	return nil
-}
-
-func (x *export) withoutFormulas(columns []engine.Column) string {
-	items := make([]string, len(columns))
-	for i, column := range columns {
-		items[i] = x.db.Dialect.QuoteIdent(column.Name)
-		isText := "1 = 1"
-		if x.db.Untyped {
-			isText = "typeof(" + items[i] + ") = 'text'"
-		} else if x.db.KindOf(column.Type) != types.Text {
-			continue
-		}
-		items[i] = fmt.Sprintf("case when %s and substr(%s, 1, 1) in ('=', '+', '-', '@', '\t', '\r') then '''' || %[2]s else %[2]s end as %[2]s", isText, items[i])
-	}
-	return strings.Join(items, ", ")
 }
 
 func (x *export) removeParts(parts []storage.Info) error {
@@ -300,8 +283,21 @@ func (t *task) fileToRead(set spec.Dataset) (datafile.File, error) {
 	if err != nil {
 		return datafile.File{}, err
 	}
-	l.Path, l.More = paths[0], paths[1:]
+	l.Path, l.More, l.Warn = paths[0], paths[1:], t.warn
+	l.Names, l.Settings = t.csvSettings(set.Fields)
 	return l.File, nil
+}
+
+// csvSettings gives the names of a dataset's columns, and its options and types as a seed's config has them.
+func (t *task) csvSettings(dataset *y.Node) (names []string, settings data.Map) {
+	options := dataset.Get("options").Map()
+	var types data.Map
+	for _, column := range t.declared(dataset.Get("columns")) {
+		if names = append(names, column.Name); column.Type != "" {
+			types = types.With(column.Name, column.Type)
+		}
+	}
+	return names, options.With("delimiter", nil).With("column_types", slices.Concat(options.Map("column_types"), types))
 }
 
 func (t *task) fetch(file storage.Place, from encoding.Encoding) (string, error) {

@@ -206,6 +206,8 @@ func (t *task) judge(act action) verdict {
 	return found
 }
 
+func (t *task) warn(warnings ...string) { t.result.Warnings = append(t.result.Warnings, warnings...) }
+
 func (t *task) wroteRows(rows int64) { t.result.Rows = &rows }
 
 // word gives a field that is one of a few words, in lower case.

@@ -33,9 +33,14 @@ func (a *Asset) importFile(ctx context.Context) error {
 	if name == "" {
 		return outcome.FailAt(a.Node, diag.BadValue, "The import of '%s' needs a file, as in {file: data/loans.csv}", a.Node.DisplayName())
 	}
-	file := datafile.File{Path: a.DB.Options.Resolve(jobspec.ImportedFile(a.Node)), Format: settings.String("format")}
+	file := datafile.File{
+		Path: a.DB.Options.Resolve(jobspec.ImportedFile(a.Node)), Format: settings.String("format"), Settings: settings, Warn: a.Warn,
+	}
 	load := func(table project.Relation) (int64, error) { return datafile.Import(ctx, a.Session, file, table) }
 	amends, err := a.ImportsOnto(ctx)
+	if amends {
+		file.Into, err = a.Session.Columns(ctx, a.Node.Relation())
+	}
 	if err != nil {
 		return err
 	}
@@ -45,6 +50,9 @@ func (a *Asset) importFile(ctx context.Context) error {
 			return destination.Replace(ctx, load)
 		}
 		return destination.With(ctx, load, func(loaded project.Relation, _ int64) error {
+			if err := destination.Fit(ctx, "select * from "+a.DB.Name(loaded), true); err != nil {
+				return err
+			}
 			return a.appendImported(ctx, destination, loaded, settings)
 		})
 	})

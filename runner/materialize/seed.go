@@ -2,11 +2,12 @@ package materialize
 
 import (
 	"context"
-	"errors"
+	"io"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/seed"
+	"runnel/runner/datafile"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
@@ -71,39 +72,6 @@ func (a *Asset) scanSeed(ctx context.Context) (*seed.Table, error) {
 	return scanned, nil
 }
 
-var errEnoughRows = errors.New("no more rows are wanted")
-
 func (a *Asset) seedRows(scanned *seed.Table) engine.RowSource {
-	return func(yield func([]any, error) bool) {
-		file, err := a.Snapshot.Files.Open(a.Node.File())
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer file.Close()
-		row := make([]any, len(scanned.Columns))
-		err = scanned.Rows(file, func(cells []seed.Cell) error {
-			for i, cell := range cells {
-				row[i] = seedValue(cell, scanned.Columns[i].Kind)
-			}
-			if !yield(row, nil) {
-				return errEnoughRows
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errEnoughRows) {
-			yield(nil, err)
-		}
-	}
-}
-
-// seedValue leaves most cells as text for the engine to cast. SQLite would keep 'true' as it is.
-func seedValue(cell seed.Cell, kind seed.Kind) any {
-	if cell.Null {
-		return nil
-	}
-	if kind == seed.Boolean {
-		return cell.Text == "true"
-	}
-	return cell.Text
+	return datafile.Rows(scanned, func() (io.ReadCloser, error) { return a.Snapshot.Files.Open(a.Node.File()) })
 }

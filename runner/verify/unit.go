@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +12,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/seed"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/template/render"
@@ -143,7 +143,7 @@ func (c checker) fixture(ctx context.Context, rows project.Rows, columns []engin
 		named, err = c.Session.Describe(ctx, written)
 		return written, named, err
 	case "csv":
-		if rows.Values, err = csvRows(written); err != nil {
+		if rows.Values, err = c.csvRows(written, columns); err != nil {
 			return "", nil, outcome.FailureOf(diag.Errorf(diag.BadValue, rows.Location, "The rows are not CSV: %v", err))
 		}
 	}
@@ -186,19 +186,14 @@ func (c checker) selectRow(columns []engine.Column, cells map[engine.Column]any)
 	return "select " + strings.Join(items, ", ")
 }
 
-func csvRows(written string) ([]data.Map, error) {
-	records, err := csv.NewReader(strings.NewReader(written)).ReadAll()
-	var rows []data.Map
-	for _, record := range records[min(len(records), 1):] {
-		row := make(data.Map, len(record))
-		for i, cell := range record {
-			if row[i].Key = records[0][i]; cell != "" {
-				row[i].Value = cell
-			}
+func (c checker) csvRows(written string, columns []engine.Column) ([]data.Map, error) {
+	var typed data.Map
+	for _, column := range columns {
+		if column.Type != "" && c.DB.KindOf(column.Type) != types.Text {
+			typed = append(typed, data.Entry{Key: column.Name, Value: column.Type})
 		}
-		rows = append(rows, row)
 	}
-	return rows, err
+	return seed.Fixture(written, typed, c.DB.Dialect)
 }
 
 // differingRows takes rows that start with 1 when actual and -1 when expected, and describes those that don't cancel out.

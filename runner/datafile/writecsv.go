@@ -21,7 +21,7 @@ func writeCSV(rows *engine.Rows, file File) (written int64, err error) {
 	}
 	defer func() { err = cmp.Or(err, created.Close()) }()
 	var to io.Writer = created
-	if strings.HasSuffix(file.Path, ".gz") {
+	if isCompressed(file.Path) {
 		compressed := gzip.NewWriter(created)
 		defer func() { err = cmp.Or(err, compressed.Close()) }()
 		to = compressed
@@ -51,6 +51,7 @@ type csvWriter struct {
 	kinds                               []types.Kind
 	delimiter, quote, newline, specials string
 	escapes                             *strings.Replacer
+	keepFormulas                        bool
 }
 
 func newCSVWriter(to io.Writer, file File, kinds []types.Kind) *csvWriter {
@@ -59,6 +60,7 @@ func newCSVWriter(to io.Writer, file File, kinds []types.Kind) *csvWriter {
 	return &csvWriter{
 		Writer: bufio.NewWriterSize(to, 1<<16), kinds: kinds, delimiter: delimiter, quote: quote, newline: cmp.Or(file.Newline, "\n"),
 		specials: delimiter + quote + "\r\n", escapes: strings.NewReplacer(quote, escape+quote, escape, escape+escape),
+		keepFormulas: file.KeepFormulas,
 	}
 }
 
@@ -70,6 +72,9 @@ func (w *csvWriter) row(cells []any) error {
 		text := engine.Format(cell, w.kinds[i])
 		if _, isFloat := cell.(float64); isFloat && strings.Trim(text, "-0123456789") == "" {
 			text += ".0"
+		}
+		if _, isText := cell.(string); isText && !w.keepFormulas {
+			text = withoutFormula(text)
 		}
 		if text == "" && cell != nil || strings.ContainsAny(text, w.specials) {
 			text = w.quote + w.escapes.Replace(text) + w.quote
