@@ -130,7 +130,8 @@ func (c *compiler) declare(file *snapshot.File, declared *project.File) {
 func (c *compiler) unreadable(file *snapshot.File, cause error) *project.File {
 	declared := &project.File{Path: file.Path}
 	if file.Role == project.Declarations || file.Role == project.SeedData {
-		declared.Resources = c.reader.Read(file.Path, "").Resources
+		promised := c.reader.Read(file.Path, "")
+		declared.Resources, declared.Section = promised.Resources, promised.Section
 	}
 	code := diag.UnreadableFile
 	if errors.Is(cause, errTooLarge) {

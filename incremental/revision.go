@@ -57,6 +57,9 @@ func openRevision(ctx context.Context, local disk, name string) (*revision, erro
 	if err != nil {
 		return nil, err
 	}
+	for _, dir := range local.packageFolders() {
+		r.ignored[r.repository.relative(local.absolute(dir))] = true
+	}
 	for file := range strings.SplitSeq(ignored, "\x00") {
 		r.ignored[strings.TrimSuffix(file, "/")] = true
 	}
@@ -114,8 +117,8 @@ func (r *revision) index(listing string) {
 	}
 }
 
-// neverCommitted are read from the disk when the revision lacks them, even if git was not told to ignore them.
-var neverCommitted = []string{"dbt_packages", "profiles.yml", ".env", ".git"}
+// neverCommitted, like the folders of packages, are read from the disk when the revision lacks them, even if git was not told to ignore them.
+var neverCommitted = []string{"profiles.yml", ".env", ".git"}
 
 // locate gives git's path for a file, and whether the revision rather than the disk answers for it.
 func (r *revision) locate(file string) (inGit string, committed bool) {

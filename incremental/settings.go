@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,6 +39,29 @@ func FindRoot(start string) (root string, found bool) {
 		}
 		dir = parent
 	}
+}
+
+// FindOwner is FindRoot, except that an installed package belongs to the project that installed it.
+func FindOwner(start string) (root string, found bool) {
+	root, found = FindRoot(start)
+	if !found || filepath.Dir(root) == root {
+		return root, found
+	}
+	outer, isNested := FindRoot(filepath.Dir(root))
+	if isNested && slices.Contains(disk{outer}.packageFolders(), disk{outer}.relative(filepath.Dir(root))) {
+		return FindOwner(outer)
+	}
+	return root, true
+}
+
+// packageFolders asks the layout of the project on a disk where its packages are installed.
+func (d disk) packageFolders() []string {
+	from := files{store: d}
+	layout, _ := layoutOf(from)
+	if layout.PackageFolders == nil {
+		return nil
+	}
+	return layout.PackageFolders(from)
 }
 
 func layoutOf(from project.Files) (project.Layout, bool) {

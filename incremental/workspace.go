@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"runnel/analysis/project"
@@ -29,12 +28,14 @@ type Update struct {
 // Workspace keeps one project compiled while it is edited. Its methods are safe from any goroutine,
 // and only those that take a context wait.
 type Workspace struct {
-	local   disk
-	publish func(Update)
-	watcher *watcher
-	stop    context.CancelFunc
-	stopped chan struct{}
-	wake    chan struct{}
+	local disk
+	// packageFolders may hold links to local packages.
+	packageFolders []string
+	publish        func(Update)
+	watcher        *watcher
+	stop           context.CancelFunc
+	stopped        chan struct{}
+	wake           chan struct{}
 
 	mutex sync.Mutex
 	inbox inbox
@@ -67,6 +68,7 @@ func Open(root string, options project.Options, publish func(Update)) *Workspace
 		local: disk{canonical(root)}, publish: publish,
 		stop: stop, stopped: make(chan struct{}), wake: make(chan struct{}, 1), interrupt: func() {},
 	}
+	w.packageFolders = w.local.packageFolders()
 	w.watcher = newWatcher(w.local, w.DiskChanged, func(notice string) {
 		w.post(func(in *inbox) { in.notices = append(in.notices, notice) })
 	})
@@ -83,7 +85,9 @@ func (w *Workspace) Stop() {
 
 // Path spells an absolute file name as the project does.
 func (w *Workspace) Path(absolute string) string {
-	if path := w.local.relative(absolute); within(path, ".") && !slices.Contains(strings.Split(path, "/"), "dbt_packages") {
+	path := w.local.relative(absolute)
+	isInstalled := slices.ContainsFunc(w.packageFolders, func(dir string) bool { return within(path, dir) })
+	if within(path, ".") && !isInstalled {
 		return path
 	}
 	// The project, or a local package in it, is reached through a link.

@@ -177,8 +177,12 @@ func (p *served) currentStatus() *Status {
 	}
 	p.mu.Unlock()
 	settings := latest.Project
-	return &Status{
-		Root: uri.File(p.root), Project: settings.Name, Target: settings.Target.Name, Dialect: settings.Dialect.Title,
+	status := &Status{
+		Root: uri.File(p.root), Project: settings.Name, Target: settings.Target.Name, Dialect: latest.Dialect().Title,
 		Models: latest.Summary().Models, Errors: counts[protocol.DiagnosticSeverityError], Warnings: counts[protocol.DiagnosticSeverityWarning],
 	}
+	if latest.Inferred != nil {
+		status.InferredBecause = latest.Inferred.Because
+	}
+	return status
 }

@@ -59,13 +59,15 @@ type Target struct {
 type Status struct {
 	Root uri.URI `json:"root"`
 	// Loading says that only Root is known yet.
-	Loading  bool   `json:"loading"`
-	Project  string `json:"project"`
-	Target   string `json:"target"`
-	Dialect  string `json:"dialect"`
-	Models   int    `json:"models"`
-	Errors   int    `json:"errors"`
-	Warnings int    `json:"warnings"`
+	Loading bool   `json:"loading"`
+	Project string `json:"project"`
+	Target  string `json:"target"`
+	Dialect string `json:"dialect"`
+	// InferredBecause says why the dialect was chosen, if nothing names one.
+	InferredBecause string `json:"inferredBecause,omitempty"`
+	Models          int    `json:"models"`
+	Errors          int    `json:"errors"`
+	Warnings        int    `json:"warnings"`
 }
 
 // Compiled is a node's SQL as a build would run it, from the text on screen.

@@ -49,24 +49,13 @@ func fileName(address uri.URI) string {
 	return filepath.Clean(parsed.FsPath())
 }
 
-// rootOf finds the project that a file belongs to. An installed package belongs to the project that installed it.
-func rootOf(file string) (string, bool) {
-	root, found := incremental.FindRoot(file)
-	if found && slices.Contains([]string{"dbt_packages", "dbt_modules"}, filepath.Base(filepath.Dir(root))) {
-		if outer, found := rootOf(filepath.Dir(root)); found {
-			return outer, true
-		}
-	}
-	return root, found
-}
-
 // projectOf returns the project of a file or folder, loading it if need be, or nil.
 func (s *server) projectOf(address uri.URI) *served {
 	file := fileName(address)
 	if file == "" {
 		return nil
 	}
-	root, found := rootOf(file)
+	root, found := incremental.FindOwner(file)
 	if !found {
 		return nil
 	}

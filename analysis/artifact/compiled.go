@@ -56,6 +56,9 @@ func compiledStem(s *snapshot.Snapshot, node *snapshot.Node) string {
 		parts = append(parts, "packages", node.Package.Name)
 	}
 	file := strings.TrimPrefix(node.File(), node.Package.Dir+"/")
+	if inner := strings.TrimSuffix(file, path.Ext(file)); path.Ext(inner) == ".sql" && strings.HasPrefix(path.Ext(file), ".j") {
+		file = inner // As in orders.sql.j2.
+	}
 	if extension := path.Ext(file); strings.EqualFold(extension, ".sql") && len(s.File(node.File()).Nodes) == 1 {
 		parts = append(parts, strings.Split(strings.TrimSuffix(file, extension), "/")...)
 	} else {

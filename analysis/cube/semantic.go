@@ -76,12 +76,16 @@ func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
 	if !named || !settings.Get("enabled").Bool(settings.Bool(settings.Is(yamldoc.Mapping))) {
 		return
 	}
-	model := r.semanticModel(name, nil, name)
+	own, renamed := dbtName(settings)
+	if !renamed {
+		own = name
+	}
+	model := r.semanticModel(own, nil, name)
 	for _, metric := range entry.Get("metrics").Items() {
 		if metric.Get("agg") == nil {
 			r.dbtMetric(metric)
 		} else if measure := r.semanticMember(model, "measures", metric); measure != nil {
-			model.Provides = append(model.Provides, project.Provided{Kind: project.Metric, Name: measure.Name.Text})
+			r.measureMetric(measure.Name, metric)
 		}
 	}
 	for key, list := range map[string]string{"dimension": "dimensions", "entity": "entities"} {
@@ -94,6 +98,15 @@ func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
 			provide(model, project.Dimension, item.Get("name").String())
 		}
 	}
+}
+
+// measureMetric declares a metric that aggregates by itself. It is also a measure of its model, and reads that.
+func (r *reader) measureMetric(name text.Excerpt, entry *yamldoc.Node) {
+	measure := referenceTo(project.Measure, name)
+	resource := r.declare(project.Metric, name, entry, &DbtMetric{name: name, simple: true, inputs: []dbtInput{{measure, name}}})
+	resource.References = append(resource.References, measure)
+	describe(resource, name, entry)
+	referToDimensions(resource, entry.Get("filter"))
 }
 
 // provide lets the first name that is given find the model.

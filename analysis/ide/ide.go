@@ -29,7 +29,7 @@ type View struct {
 
 // NewView makes a view. Work that spans many files stops early when ctx ends, and its result is then incomplete.
 func NewView(ctx context.Context, s *snapshot.Snapshot) *View {
-	return &View{s, ctx, s.Project.Dialect, map[*snapshot.Node][]*query{}, map[*snapshot.File]*yamldoc.Node{}}
+	return &View{s, ctx, s.Dialect(), map[*snapshot.Node][]*query{}, map[*snapshot.File]*yamldoc.Node{}}
 }
 
 // Kind is what a Symbol, an outline's entry or a completion names.

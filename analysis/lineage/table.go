@@ -94,7 +94,7 @@ func (t *Tracer) column(node *snapshot.Node, name string, index int) Column {
 	from := t.origins(node, name, index)
 	column := Column{Name: name, From: t.describeOrigins(from.From), Stop: from.Stop}
 	if index >= 0 {
-		column.Type = node.Signature.Columns[index].Type.Spell(t.snapshot.Project.Dialect.Types)
+		column.Type = node.Signature.Columns[index].Type.Spell(t.snapshot.Dialect().Types)
 	}
 	return column
 }

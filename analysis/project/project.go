@@ -109,6 +109,8 @@ type Target struct {
 	Threads  int
 	// Implicit says that no profile was found, so builds use the embedded DuckDB under .runnel/.
 	Implicit bool
+	// Elsewhere says that the project asks for a profile which is not here, so it has a warehouse that we can't see.
+	Elsewhere bool
 	// Problem, if not empty, says why no command may connect: an unknown target, say. Analysis goes on regardless.
 	Problem string
 	// Public is what templates see as `target`. It holds no secret.

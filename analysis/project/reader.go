@@ -28,6 +28,8 @@ type Layout struct {
 	// Open reads the settings. It always gives a reader: what is wrong comes back in Reader.Settings.
 	// Every path that it asks Files about is watched, and a change there opens the project again.
 	Open func(files Files, options Options) Reader
+	// PackageFolders lists the folders that packages may be installed in, without opening the project. It may be nil.
+	PackageFolders func(files Files) []string
 }
 
 // Reader turns the files of one layout into resources. Its methods are pure, and are called from many goroutines.
@@ -61,7 +63,9 @@ const (
 
 // File is what one file declares.
 type File struct {
-	Path        string
+	Path string
+	// Section is set for YAML that is Runnel's own, to the kind of resource that its folder is for. No model rests on it.
+	Section     Kind
 	Resources   []*Resource
 	Patches     []*Patch
 	Docs        []*Doc

@@ -28,6 +28,21 @@ type Summary struct {
 	Warnings int `json:"warnings"`
 }
 
+// InferredDialect is the dialect that was chosen for a project with no profile, as JSON gives it.
+type InferredDialect struct {
+	Name    string `json:"name"`
+	Because string `json:"because"`
+}
+
+// InferredDialect is nil unless one was chosen.
+func (c *Check) InferredDialect() *InferredDialect {
+	inferred := c.Snapshot.Inferred
+	if inferred == nil {
+		return nil
+	}
+	return &InferredDialect{inferred.Dialect.Name, inferred.Because}
+}
+
 // CheckAll gathers every finding.
 func CheckAll(s *snapshot.Snapshot) *Check { return newCheck(s, lint.All(s), s.All()) }
 

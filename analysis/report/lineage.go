@@ -40,7 +40,7 @@ func Tree(s *snapshot.Snapshot, style Style, node *snapshot.Node, column string,
 
 func remarks(s *snapshot.Snapshot, style Style, visit lineage.Visit) string {
 	var words string
-	if spelled := visit.Type.Spell(s.Project.Dialect.Types); spelled != "" {
+	if spelled := visit.Type.Spell(s.Dialect().Types); spelled != "" {
 		words += "  " + style.Faint(Printable(spelled))
 	}
 	if visit.Depth > 0 {

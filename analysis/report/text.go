@@ -23,7 +23,14 @@ const (
 
 // Text writes each finding with its excerpt, and then the summary.
 func (c *Check) Text(style Style) string {
-	return Diagnostics(c.Snapshot, style, c.Diagnostics) + c.Summary.Text(style) + "\n"
+	return Diagnostics(c.Snapshot, style, c.Diagnostics) + c.inferredLine(style) + c.Summary.Text(style) + "\n"
+}
+
+func (c *Check) inferredLine(style Style) string {
+	if c.Snapshot.Inferred == nil {
+		return ""
+	}
+	return style.Faint("With no profile, the SQL is read as "+Printable(c.Snapshot.Inferred.String())+".") + "\n"
 }
 
 // Text is the summary in one line.

@@ -15,7 +15,6 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/text"
 )
 
@@ -77,7 +76,7 @@ func (s *scanner) scan(file io.Reader, limit int64) {
 		if errors.Is(err, io.EOF) {
 			s.finish()
 			// dbt-duckdb loads with COPY, which takes the apostrophe for the quote of a file that has no other.
-			if s.dialect == duckdb.Dialect && s.config.Bool("fast", true) && !bytes.ContainsRune(sample, '"') {
+			if s.dialect.Dbt.CopiesSeeds && s.config.Bool("fast", true) && !bytes.ContainsRune(sample, '"') {
 				s.nulls = append(s.nulls, "''")
 			}
 			return
@@ -121,8 +120,7 @@ func (s *scanner) isSound(err error) bool {
 }
 
 func (s *scanner) readHeader(cells []string) bool {
-	if len(cells) > MaxColumns {
-		s.refuse(diag.LimitExceeded, fmt.Sprintf("has more than the limit of %d columns", MaxColumns), "")
+	if !s.isWithinLimit(cells) {
 		return false
 	}
 	if s.layout.NoHeader {
@@ -143,10 +141,7 @@ func (s *scanner) readHeader(cells []string) bool {
 	var passed int32
 	for field, cell := range cells {
 		name := strings.TrimSpace(cell)
-		column := Column{Name: name, field: field, Location: text.Location{File: s.path, Span: s.in.spanAfter(passed, name)}}
-		if name != "" && column.Location.Span.Len() == len(name) {
-			passed = column.Location.Span.End
-		}
+		column := s.headerColumn(field, name, &passed)
 		if declared, found := declaredType(types, name); found {
 			column.Kind, column.Type = Declared, declared
 		}
@@ -156,6 +151,31 @@ func (s *scanner) readHeader(cells []string) bool {
 		s.Columns = append(s.Columns, column)
 	}
 	return true
+}
+
+func (s *scanner) isWithinLimit(header []string) bool {
+	if len(header) > MaxColumns {
+		s.refuse(diag.LimitExceeded, fmt.Sprintf("has more than the limit of %d columns", MaxColumns), "")
+	}
+	return len(header) <= MaxColumns
+}
+
+// headerColumn finds a name in the header after the offset passed, and moves that on.
+func (s *scanner) headerColumn(field int, name string, passed *int32) Column {
+	span := s.in.spanAfter(*passed, name)
+	if name != "" && span.Len() == len(name) {
+		*passed = span.End
+	}
+	return Column{Name: name, field: field, Location: text.Location{File: s.path, Span: span}}
+}
+
+func (s *scanner) refuseLongRow(cells []string, width int) {
+	s.refuse(diag.SeedFormat, fmt.Sprintf("has %d values, and the header has %d: '%.60s' is one too many", len(cells), width, cells[width]),
+		fmt.Sprintf("Put quotes around a value that holds %q, and keep the header on the first line.", s.shape.delimiter))
+}
+
+func (s *scanner) reportEmpty() {
+	s.report(diag.Warning, diag.EmptySeed, text.Span{}, "The seed is empty, so its columns are unknown", "Add a line that names the columns.")
 }
 
 // declaredType is "" for a type that can't be known offline.
@@ -180,8 +200,7 @@ func (s *scanner) readRow(cells []string) bool {
 		}
 		return true
 	case len(cells) > width && !isBlank(cells[width:]):
-		s.refuse(diag.SeedFormat, fmt.Sprintf("has %d values, and the header has %d: '%.60s' is one too many", len(cells), width, cells[width]),
-			fmt.Sprintf("Put quotes around a value that holds %q, and keep the header on the first line.", s.shape.delimiter))
+		s.refuseLongRow(cells, width)
 		return false
 	case width > 1 && slices.Equal(cells, s.header):
 		s.reportAt(s.refusal, example{cells[0], s.in.line, s.in.span("")}, "starts a second copy of the header", "Delete the line.")
@@ -210,7 +229,7 @@ func isTotalLabel(cell string) bool {
 
 func (s *scanner) finish() {
 	if s.header == nil {
-		s.report(diag.Warning, diag.EmptySeed, text.Span{}, "The seed is empty, so its columns are unknown", "Add a line that names the columns.")
+		s.reportEmpty()
 		return
 	}
 	s.nameColumns()
@@ -249,6 +268,10 @@ func (s *scanner) nameColumns() {
 	s.Columns = slices.DeleteFunc(s.Columns, func(c Column) bool {
 		return c.Name == "" && s.surveys[c.field].values == 0 && !s.surveys[c.field].placeholder.seen()
 	})
+	s.nameUniquely()
+}
+
+func (s *scanner) nameUniquely() {
 	uses := map[string]int{}
 	for i := range s.Columns {
 		column := &s.Columns[i]

@@ -13,11 +13,6 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/duckdb"
-	"runnel/analysis/sql/dialect/postgres"
-	"runnel/analysis/sql/dialect/sqlite"
-	"runnel/analysis/sql/dialect/trino"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
 )
 
@@ -74,9 +69,6 @@ func Scan(file io.Reader, resource *project.Resource, config project.Config, d *
 // Inspect finds a file's columns from its start. If there is more, a type that later rows could change is left "".
 func Inspect(file io.Reader, resource *project.Resource, config project.Config, d *dialect.Dialect) (columns []project.Column, closed bool, problems []diag.Diagnostic) {
 	s := newScanner(resource, config, d)
-	if !slices.Contains([]*dialect.Dialect{dialects.Any, duckdb.Dialect, sqlite.Dialect, postgres.Dialect, trino.Dialect}, d) {
-		s.refusal = diag.Warning // dbt loads this warehouse's seeds, and it may guess.
-	}
 	s.scan(file, MaxInspected)
 	for _, column := range s.Columns {
 		columns = append(columns, project.Column{Name: column.Name, Type: column.Type, Location: column.Location})

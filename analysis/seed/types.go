@@ -9,13 +9,6 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/bigquery"
-	"runnel/analysis/sql/dialect/clickhouse"
-	"runnel/analysis/sql/dialect/databricks"
-	"runnel/analysis/sql/dialect/redshift"
-	"runnel/analysis/sql/dialect/snowflake"
-	"runnel/analysis/sql/dialect/sqlite"
-	"runnel/analysis/sql/dialect/trino"
 )
 
 // Kind is what a column's cells are.
@@ -39,17 +32,11 @@ type typeNames [Declared]string
 
 var standardTypes = typeNames{"text", "integer", "bigint", "decimal(38,0)", "float8", "boolean", "date", "timestamp"}
 
-var dialectTypes = map[*dialect.Dialect]typeNames{
-	sqlite.Dialect:     {HugeInteger: "text", Float: "real"},
-	trino.Dialect:      {Text: "varchar", Float: "double"},
-	redshift.Dialect:   {Text: "varchar"},
-	snowflake.Dialect:  {Timestamp: "timestamp_ntz"},
-	bigquery.Dialect:   {"string", "int64", "int64", "bignumeric", "float64", "bool", "date", "datetime"},
-	databricks.Dialect: {Text: "string", Integer: "bigint", Float: "double"},
-	clickhouse.Dialect: {"String", "Int32", "Int64", "Int128", "Float32", "Bool", "Date", "DateTime"},
+func (k Kind) sqlType(d *dialect.Dialect) string {
+	own := d.Dbt.SeedTypes
+	names := typeNames{own.Text, own.Integer, own.BigInteger, own.HugeInteger, own.Float, own.Boolean, own.Date, own.Timestamp}
+	return cmp.Or(names[k], standardTypes[k])
 }
-
-func (k Kind) sqlType(d *dialect.Dialect) string { return cmp.Or(dialectTypes[d][k], standardTypes[k]) }
 
 var (
 	numericType = regexp.MustCompile(`(?i)^(u?(tiny|small|big|huge)?int(eger)?\d*|dec(imal)?|(big)?numeric|number|float\d*|double( precision)?|real)\s*(\(.*)?$`)

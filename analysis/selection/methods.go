@@ -228,7 +228,11 @@ func byName(kind project.Kind, value string) (predicate, error) {
 		return nil, fmt.Errorf("'%s:%s' has too many parts; write NAME or PACKAGE.NAME", kind, value)
 	}
 	pkg, name := wildcard(parts[len(parts)-2]), wildcard(parts[len(parts)-1])
-	return func(n *snapshot.Node) bool { return n.Kind == kind && pkg(n.Package.Name) && name(n.Name) }, nil
+	// A measure with create_metric is no node of its own, so its semantic model answers for it.
+	provides := func(provided project.Provided) bool { return provided.Kind == kind && name(provided.Name) }
+	return func(n *snapshot.Node) bool {
+		return pkg(n.Package.Name) && (n.Kind == kind && name(n.Name) || slices.ContainsFunc(n.Provides, provides))
+	}, nil
 }
 
 func byConfig(key, value string) (predicate, error) {

@@ -106,10 +106,11 @@ func (c *checkCommand) print(check *report.Check) error {
 	switch c.format.value {
 	case formatJSON:
 		return printJSON(c.cmd, struct {
-			Diagnostics []report.Finding `json:"diagnostics"`
-			Summary     report.Summary   `json:"summary"`
-			Changes     []compare.Node   `json:"changes,omitzero"`
-		}{check.Findings(), check.Summary, changes})
+			Diagnostics []report.Finding        `json:"diagnostics"`
+			Summary     report.Summary          `json:"summary"`
+			Changes     []compare.Node          `json:"changes,omitzero"`
+			Inferred    *report.InferredDialect `json:"inferred_dialect,omitzero"`
+		}{check.Findings(), check.Summary, changes, check.InferredDialect()})
 	case formatSARIF:
 		return printJSON(c.cmd, check.SARIF(dirInRepository(check.Snapshot.Root), versionName()))
 	case formatGitHub:

@@ -216,7 +216,7 @@ func (e *execution) findJob() error {
 		return nil
 	}
 	for file := range s.AllFiles() {
-		if broken := errorsWhere(lint.File(s, file.Path), isSyntax); strings.HasPrefix(file.Path, "jobs/") && broken != nil {
+		if broken := errorsWhere(lint.File(s, file.Path), isSyntax); file.Declared.Section == project.Job && broken != nil {
 			return outcome.NothingRun(broken)
 		}
 	}

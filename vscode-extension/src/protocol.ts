@@ -17,6 +17,7 @@ export interface Status {
   project: string;
   target: string;
   dialect: string;
+  inferredBecause?: string;
   models: number;
   errors: number;
   warnings: number;

@@ -50,7 +50,8 @@ export class StatusItem extends vscode.Disposable {
     const counts = [count(status.models, 'model'), count(status.errors, 'error'), count(status.warnings, 'warning')];
     const summary = plain([status.project, status.target, ...counts].filter(Boolean).join(' · '));
     this.item.text = status.loading ? '$(sync~spin) Runnel' : `$(database) ${summary}`;
-    this.item.tooltip = status.loading ? 'Loading the project' : `Runnel, ${status.dialect} dialect`;
+    const why = status.inferredBecause ? `, inferred because ${status.inferredBecause}` : '';
+    this.item.tooltip = status.loading ? 'Loading the project' : `Runnel, ${status.dialect} dialect${why}`;
     this.item.show();
   }
 }

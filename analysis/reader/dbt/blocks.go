@@ -7,7 +7,6 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/reader/setup"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
@@ -37,7 +36,7 @@ func (f *fileReader) readDocs(file text.Excerpt) {
 
 func (f *fileReader) readSnapshots(file text.Excerpt) {
 	for _, block := range f.blocks(file, "snapshot") {
-		snapshot := f.declare(project.Snapshot, file.Locate(block.NameSpan), setup.Stem(file.File), block.Name)
+		snapshot := f.declare(project.Snapshot, file.Locate(block.NameSpan), f.stem(), block.Name)
 		snapshot.Template = text.Cut(file.File, file.Text, block.Inner)
 	}
 }

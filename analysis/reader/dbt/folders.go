@@ -81,7 +81,7 @@ func (r *reader) Folders() []string { return slices.Sorted(maps.Keys(r.folders))
 // Role is part of project.Reader.
 func (r *reader) Role(file string) (project.Role, *project.Package) {
 	in, _, found := r.locate(file)
-	switch extension := setup.Extension(file); {
+	switch extension := setup.Extension(r.withoutJinjaSuffix(file)); {
 	case !found:
 		return project.Unrelated, nil
 	case extension == ".sql" && (in.use == macros || in.use == genericTests):
@@ -97,7 +97,7 @@ func (r *reader) locate(file string) (in folder, below string, found bool) {
 	if setup.IsScratch(file) {
 		return in, "", false
 	}
-	extension := setup.Extension(file)
+	extension := setup.Extension(r.withoutJinjaSuffix(file))
 	for end := len(file); end > 0; {
 		end = strings.LastIndexByte(file[:end], '/')
 		dir := "."
@@ -111,6 +111,19 @@ func (r *reader) locate(file string) (in folder, below string, found bool) {
 		}
 	}
 	return in, "", false
+}
+
+// withoutJinjaSuffix turns orders.sql.j2 into orders.sql, in a project whose flag allows such names.
+func (r *reader) withoutJinjaSuffix(file string) string {
+	switch setup.Extension(file) {
+	case ".j2", ".jinja", ".jinja2":
+		inner := strings.TrimSuffix(file, path.Ext(file))
+		isTemplate := setup.Extension(inner) == ".sql" || setup.Extension(inner) == ".md"
+		if isTemplate && r.Project().Flags.Bool("allow_jinja_file_extensions", false) {
+			return inner
+		}
+	}
+	return file
 }
 
 func (f folder) takes(extension string) bool {

@@ -37,7 +37,7 @@ var Standard = Flavor{Name: "dbt", Marker: ProjectFile, Schema: ProjectSchema, M
 
 // Layout opens projects of this flavor.
 func (f Flavor) Layout() project.Layout {
-	return project.Layout{Marker: f.Marker, Open: func(files project.Files, options project.Options) project.Reader {
+	return project.Layout{Marker: f.Marker, PackageFolders: f.packageFolders, Open: func(files project.Files, options project.Options) project.Reader {
 		r := &reader{
 			Loader: setup.NewLoader(files, options, f.Name, f.Marker), flavor: f,
 			packages: map[*project.Package]*pack{}, folders: map[string][]folder{},
@@ -45,6 +45,17 @@ func (f Flavor) Layout() project.Layout {
 		r.open()
 		return r
 	}}
+}
+
+// packageFolders are the one that the project file names, and the default of dbt before 1.0.
+func (f Flavor) packageFolders(files project.Files) []string {
+	content, _ := files.Read(f.Marker)
+	file, _ := yamldoc.Parse(f.Marker, content)
+	return []string{packagesDir(&setup.Expander{}, file), "dbt_modules"}
+}
+
+func packagesDir(expander *setup.Expander, file *yamldoc.Node) string {
+	return setup.Clean(cmp.Or(expander.Text(file.Get("packages-install-path")), "dbt_packages"))
 }
 
 type reader struct {
@@ -107,7 +118,7 @@ func (r *reader) readRootSettings(expander *setup.Expander) {
 	for _, entry := range file.Get("dispatch").Items() {
 		p.Dispatch[expander.Text(entry.Get("macro_namespace"))] = data.Strings(expander.Value(entry.Get("search_order")))
 	}
-	p.PackagesDir = setup.Clean(cmp.Or(expander.Text(file.Get("packages-install-path")), "dbt_packages"))
+	p.PackagesDir = packagesDir(expander, file)
 	output := setup.Clean(cmp.Or(expander.Text(file.Get("target-path")), "target"))
 	r.UseOutput(output, file.Get("target-path").Location(), r.flavor.OutputSubfolder)
 	r.ReadCatalogs(setup.Clean(cmp.Or(p.Options.Env["DBT_TARGET_PATH"], output)))
@@ -157,7 +168,7 @@ func (r *reader) Read(file, content string) *project.File {
 	f := &fileReader{reader: r, pkg: in.pkg, below: below, file: &project.File{Path: file}}
 	f.Scope = render.Scope{Target: p.Target.Public, Vars: in.pkg.Vars, Env: p.Options.Env, ProjectName: p.Name}
 	whole := text.Excerpt{File: file, Text: content}
-	switch extension := setup.Extension(file); {
+	switch extension := setup.Extension(r.withoutJinjaSuffix(file)); {
 	case setup.IsYAML(file):
 		f.readProperties(content)
 	case extension == ".md":
@@ -165,7 +176,7 @@ func (r *reader) Read(file, content string) *project.File {
 	case extension == ".py":
 		f.readPython(whole)
 	case in.use == fixtures:
-		f.file.Fixture = setup.Stem(file)
+		f.file.Fixture = f.stem()
 	case in.use == snapshots:
 		f.readSnapshots(whole)
 	case in.use == seeds:
@@ -204,7 +215,10 @@ func (f *fileReader) declare(kind project.Kind, at text.Location, names ...strin
 
 // declareFile adds the resource that the whole file is.
 func (f *fileReader) declareFile(kind project.Kind) *project.Resource {
-	return f.declare(kind, text.Location{File: f.file.Path}, setup.Stem(f.file.Path))
+	return f.declare(kind, text.Location{File: f.file.Path}, f.stem())
 }
+
+// stem is the file's name without its folder and extensions.
+func (f *fileReader) stem() string { return setup.Stem(f.reader.withoutJinjaSuffix(f.file.Path)) }
 
 func (f *fileReader) report(problem diag.Diagnostic) { f.Problems = append(f.Problems, problem) }

@@ -31,6 +31,7 @@ func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 	dir := cmp.Or(options.ProfilesDir, options.Env["DBT_PROFILES_DIR"])
 	named := cmp.Or(options.Profile, options.Env["DBT_PROFILE"])
 	s := profileSearch{reader: r, severity: diag.Warning}
+	s.Wanted = r.root.file.Get("profile") != nil
 	s.Name = cmp.Or(options.Target, options.Env["DBT_TARGET"])
 	s.Profile = cmp.Or(named, expander.Text(r.root.file.Get("profile")), r.root.Name)
 	if options.Profile != "" || options.Target != "" {

@@ -106,6 +106,7 @@ var ProjectSchema = y.Object(slices.Concat([]y.Field{
 	y.Optional("docs-paths", y.Texts, "Folders of docs blocks."),
 	y.Optional("asset-paths", y.Texts, "Folders of files for the documentation site."),
 	y.Optional("function-paths", y.Texts, "Folders of user-defined functions."),
+	y.Optional("osi-paths", y.Texts, "Folders of Open Semantic Interchange documents."),
 	y.Optional("source-paths", y.Texts, "The old name of model-paths."),
 	y.Optional("data-paths", y.Texts, "The old name of seed-paths."),
 	y.Optional("target-path", y.Text, "The folder for output."),

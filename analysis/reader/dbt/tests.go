@@ -2,8 +2,10 @@ package dbt
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
@@ -49,14 +51,30 @@ func (f *fileReader) readTests(of subject, own *yamldoc.Node, nodes []*yamldoc.N
 var testConfigKeys = strings.Fields(`severity tags enabled where limit warn_if error_if fail_calc store_failures store_failures_as
 	meta database schema alias`)
 
+// testName is as much of a test's name as dbt reads: an optional package, and a macro. It ignores what follows.
+var testName = regexp.MustCompile(`^(?:([A-Za-z_]\w*)\.)?([A-Za-z_]\w*)`)
+
+// reportRestOfName warns of words that dbt drops, as in `not_null unique`. Stray punctuation loses nothing.
+func (f *fileReader) reportRestOfName(written *yamldoc.Node, read string) {
+	rest := written.Text[len(read):]
+	if strings.ContainsFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		f.report(diag.Warningf(diag.BadValue, written.Location(), "This runs the test '%s', and '%s' is ignored", read, strings.TrimSpace(rest)).
+			WithHelp("Give each test an item of its own, with its settings indented below it."))
+	}
+}
+
 func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.Node) {
 	macro, settings := f.splitTest(use)
 	if macro == nil {
 		return
 	}
-	test := &project.GenericTest{Macro: macro.Text, Subject: of.reference}
-	if namespace, name, found := strings.Cut(macro.Text, "."); found {
-		test.Namespace, test.Macro = namespace, name
+	test, at := &project.GenericTest{Macro: macro.Text, Subject: of.reference}, macro.Location()
+	if parts := testName.FindStringSubmatch(macro.Text); parts != nil {
+		test.Namespace, test.Macro = parts[1], parts[2]
+		if at.Span.Len() == len(macro.Text) {
+			at.Span.End = at.Span.Start + int32(len(parts[0]))
+		}
+		f.reportRestOfName(macro, parts[0])
 	}
 	tags := of.tags
 	if column != nil {
@@ -80,10 +98,10 @@ func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.N
 			config = slices.Insert(config, 0, data.Entry{Key: "alias", Value: alias})
 		}
 	}
-	resource := f.declare(project.Test, macro.Location(), name)
+	resource := f.declare(project.Test, at, name)
 	resource.Test, resource.References, resource.Overrides = test, []project.Reference{of.reference}, project.Config{}.Merge(config)
 	if description := settings.Get("description"); description != nil {
-		resource.Properties = &project.Properties{Location: macro.Location(), Description: f.Description(description)}
+		resource.Properties = &project.Properties{Location: at, Description: f.Description(description)}
 	}
 }
 

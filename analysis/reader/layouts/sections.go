@@ -13,10 +13,13 @@ import (
 )
 
 // sections read the YAML that is Runnel's own. Each has a folder at the root of a project of any layout.
-var sections = map[string]func(p *project.Project, path, content string) *project.File{
-	"cubes":   cube.Read,
-	"jobs":    jobspec.Read,
-	"metrics": cube.Read,
+var sections = map[string]struct {
+	kind project.Kind
+	read func(p *project.Project, path, content string) *project.File
+}{
+	"cubes":   {project.Cube, cube.Read},
+	"jobs":    {project.Job, jobspec.Read},
+	"metrics": {project.Metric, cube.Read},
 }
 
 // withSemantics gives a flavor the reader of dbt's semantic models and metrics.
@@ -26,9 +29,11 @@ func withSemantics(flavor dbt.Flavor) dbt.Flavor {
 }
 
 func withSections(layout project.Layout) project.Layout {
-	return project.Layout{Marker: layout.Marker, Open: func(files project.Files, options project.Options) project.Reader {
-		return sectioned{layout.Open(files, options)}
-	}}
+	open := layout.Open
+	layout.Open = func(files project.Files, options project.Options) project.Reader {
+		return sectioned{open(files, options)}
+	}
+	return layout
 }
 
 // sectioned adds the sections to a reader. A file that the layout itself claims stays the layout's.
@@ -47,14 +52,16 @@ func (s sectioned) Role(path string) (project.Role, *project.Package) {
 
 func (s sectioned) Read(path, content string) *project.File {
 	if section := s.sectionOf(path); section != "" {
-		return sections[section](s.Project(), path, content)
+		file := sections[section].read(s.Project(), path, content)
+		file.Section = sections[section].kind
+		return file
 	}
 	return s.Reader.Read(path, content)
 }
 
 func (s sectioned) sectionOf(path string) string {
 	top, _, _ := strings.Cut(path, "/")
-	if sections[top] == nil || !setup.IsYAML(path) || setup.IsScratch(path) {
+	if sections[top].read == nil || !setup.IsYAML(path) || setup.IsScratch(path) {
 		return ""
 	}
 	if role, _ := s.Reader.Role(path); role != project.Unrelated {

@@ -13,10 +13,10 @@ import (
 
 // sampleProfiles are where projects keep a profile for newcomers or for CI, without the extension.
 var sampleProfiles = strings.Fields(`profiles profiles.example profiles.sample profiles.template profiles_example profiles-example
-	profiles_sample profiles_template sample.profiles example.profiles sample_profiles example_profiles profile_template`)
+	profiles_sample profiles-sample profiles_template sample.profiles example.profiles sample_profiles example_profiles profile_template`)
 
 // profileFolders are the folders in which such a file may be.
-var profileFolders = strings.Fields(`.dbt .ci ci config profile profiles dbt_profiles`)
+var profileFolders = strings.Fields(`.dbt .ci ci config docker profile profiles dbt_profiles`)
 
 // toolFiles name Python's packages, or a linter's settings.
 var toolFiles = strings.Fields(`requirements.txt requirements.in requirements-dev.txt dev-requirements.txt pyproject.toml Pipfile

@@ -19,6 +19,8 @@ import (
 // Connection is a target as a layout's files give it, under the keys of a dbt profile.
 type Connection struct {
 	Profile, Name string
+	// Wanted says that the project asks for a profile by name.
+	Wanted bool
 	// Settings are nil when the files give no connection.
 	Settings data.Map
 	// Shown are the same, with a data.Unknown for whatever came from a secret variable.
@@ -38,6 +40,7 @@ func (l *Loader) UseTarget(c Connection) {
 	p := l.project
 	target := project.Target{Profile: c.Profile, Name: cmp.Or(c.Name, "dev"), Problem: c.Problem, Implicit: c.Settings == nil}
 	if target.Implicit {
+		target.Elsewhere = c.Wanted
 		c.Settings = data.Map{{Key: "type", Value: duckdb.Dialect.Name}, {Key: "path", Value: EmbeddedFile(p.Name)}}
 		c.Shown = c.Settings
 	}

@@ -8,11 +8,18 @@ type Dbt struct {
 	Adapters []*Adapter
 	// Macros is Jinja: Runnel's versions of the macros that the adapters supply.
 	Macros string
+	// SeedTypes name the types of a seed's columns, where they are not the standard ones.
+	SeedTypes SeedTypes
+	// CopiesSeeds says that dbt loads seeds with the engine's own CSV reader, unless their config turns `fast` off.
+	CopiesSeeds bool
 	// ConfigKeys and Packages are of use with this engine alone, so they tell the dialect of a project with no profile.
 	ConfigKeys, Packages []string
 	// ShownByConfig, if set, describes a value in a model's config that only this engine takes, or returns "".
 	ShownByConfig func(config data.Map) string
 }
+
+// SeedTypes are types by the kind of value that they hold. HugeInteger has up to 38 digits.
+type SeedTypes struct{ Text, Integer, BigInteger, HugeInteger, Float, Boolean, Date, Timestamp string }
 
 // Adapter is what a profile's type changes for templates and settings. The zero value is dbt's base adapter.
 type Adapter struct {

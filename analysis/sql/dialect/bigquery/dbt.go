@@ -16,6 +16,10 @@ var (
 
 var dbt = dialect.Dbt{
 	Macros: macros,
+	SeedTypes: dialect.SeedTypes{
+		Text: "string", Integer: "int64", BigInteger: "int64", HugeInteger: "bignumeric", Float: "float64", Boolean: "bool",
+		Timestamp: "datetime",
+	},
 	Adapters: []*dialect.Adapter{{
 		Name: "bigquery", UnsupportedMacros: unsupportedMacros,
 		DatabaseKey: "project", SchemaKey: "dataset", InformationSchemaPerSchema: true, UnsizedNumerics: true,

@@ -16,7 +16,8 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros: macros,
+	Macros:    macros,
+	SeedTypes: dialect.SeedTypes{Text: "string", Integer: "bigint", Float: "double"},
 	Adapters: []*dialect.Adapter{
 		{
 			Name: "databricks", Parents: []string{"spark"}, UnsupportedMacros: unsupportedMacros,

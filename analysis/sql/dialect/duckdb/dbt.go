@@ -18,7 +18,8 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros: macros,
+	Macros:      macros,
+	CopiesSeeds: true,
 	Adapters: []*dialect.Adapter{
 		{
 			Name: "duckdb", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, ExternalSources: true,

@@ -14,7 +14,8 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros: macros,
+	Macros:    macros,
+	SeedTypes: dialect.SeedTypes{Text: "varchar"},
 	Adapters: []*dialect.Adapter{
 		{Name: "redshift", Parents: []string{"postgres"}, UnsupportedMacros: unsupportedMacros, DatabaseKey: "dbname"},
 	},

@@ -14,7 +14,8 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros: macros,
+	Macros:    macros,
+	SeedTypes: dialect.SeedTypes{Timestamp: "timestamp_ntz"},
 	Adapters: []*dialect.Adapter{
 		{Name: "snowflake", UnsupportedMacros: unsupportedMacros, UnquotedRelations: true, UnquotedSeedColumns: true},
 	},

@@ -14,8 +14,9 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros:   macros,
-	Adapters: []*dialect.Adapter{{Name: "sqlite", BuiltByRunnel: true, NoDatabases: true, WithFile: withFile}},
+	Macros:    macros,
+	SeedTypes: dialect.SeedTypes{HugeInteger: "text", Float: "real"},
+	Adapters:  []*dialect.Adapter{{Name: "sqlite", BuiltByRunnel: true, NoDatabases: true, WithFile: withFile}},
 }
 
 func withFile(settings data.Map, _ string) data.Map {

@@ -16,7 +16,8 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros: macros,
+	Macros:    macros,
+	SeedTypes: dialect.SeedTypes{Text: "varchar", Float: "double"},
 	Adapters: []*dialect.Adapter{
 		{Name: "trino", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, DatabaseKey: "catalog", TypeLabels: typeLabels},
 		{Name: "athena", MacrosOf: "trino", UnsupportedMacros: unsupportedAthenaMacros, TypeLabels: typeLabels},

@@ -14,7 +14,8 @@ var (
 )
 
 var dbt = dialect.Dbt{
-	Macros: macros,
+	Macros:    macros,
+	SeedTypes: dialect.SeedTypes{Text: "varchar(8000)", Integer: "int", Float: "float", Boolean: "bit", Timestamp: "datetime2(6)"},
 	Adapters: []*dialect.Adapter{
 		{Name: "sqlserver", Parents: []string{"fabric"}, TypeLabels: typeLabels},
 		{Name: "synapse", Parents: []string{"fabric"}, TypeLabels: typeLabels},
