@@ -24,8 +24,12 @@ func declaredAnalysis(s *snapshot.Snapshot, node *snapshot.Node, openBecause str
 	if node.Python {
 		lineage.Stop = openBecause
 	}
-	declared := declaredColumns(s, node.Properties.Columns)
-	if node.Config().ContractEnforced() && len(declared) > 0 {
+	isEnforced, basis := node.Config().ContractEnforced(), types.FromYAML
+	if isEnforced {
+		basis = 0
+	}
+	declared := declaredColumns(s, node.Properties.Columns, basis)
+	if isEnforced && len(declared) > 0 {
 		analysis.Signature.Closed = true
 	} else if likely := likelyColumns(s, node); len(likely) > 0 {
 		analysis.Signature.Closed, analysis.Signature.Advisory = true, true
@@ -45,17 +49,26 @@ func declaredAnalysis(s *snapshot.Snapshot, node *snapshot.Node, openBecause str
 // likelyColumns are those of a catalog or, for a source, of the seed that the project loads into its table.
 func likelyColumns(s *snapshot.Snapshot, node *snapshot.Node) []bind.Column {
 	if catalog := s.Project.Catalog[node.UniqueID()]; len(catalog) > 0 || node.Kind != project.Source {
-		return declaredColumns(s, catalog)
+		return declaredColumns(s, catalog, types.FromCatalog)
 	}
 	for _, seed := range s.Twins(node) {
 		if signature := analyzeSeed(s, seed).Signature; signature.Closed {
-			return signature.Columns
+			return withGuessedTypes(signature.Columns)
 		}
 	}
 	return nil
 }
 
-func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Column {
+// withGuessedTypes are the same columns, with types that are no longer certain.
+func withGuessedTypes(columns []bind.Column) []bind.Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].Basis |= types.Guessed
+	}
+	return columns
+}
+
+func declaredColumns(s *snapshot.Snapshot, declared []project.Column, basis types.Basis) []bind.Column {
 	columns := make([]bind.Column, 0, len(declared))
 	for _, column := range declared {
 		name, isName := snapshot.PlainColumn(column.Name)
@@ -69,7 +82,7 @@ func declaredColumns(s *snapshot.Snapshot, declared []project.Column) []bind.Col
 			// The type is that of a field of the column.
 			columnType = types.Type{}
 		}
-		columns = append(columns, bind.Column{Name: name, Exact: column.Quote, Type: columnType})
+		columns = append(columns, bind.Column{Name: name, Exact: column.Quote, Type: columnType, Basis: basis})
 	}
 	return columns
 }
@@ -101,7 +114,10 @@ var plainMaterializations = []string{
 	"external", "distributed_table", "distributed_incremental", "snapshot", "test",
 }
 
-var altersColumns = regexp.MustCompile(`(?is)\balter\s+table\b.*\b(add|rename)\b`)
+var (
+	altersColumns = regexp.MustCompile(`(?is)\balter\s+table\b.*\b(add|rename)\b`)
+	altersTypes   = regexp.MustCompile(`(?is)\balter\s+table\b.*\b(alter|modify|change)\b`)
+)
 
 // materialize turns the query's columns into the stored relation's.
 func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.Analysis) {
@@ -111,7 +127,7 @@ func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.A
 		addColumns(analysis, snapshotColumns(config), bind.ColumnLineage{})
 	case !slices.Contains(plainMaterializations, config.Materialized()):
 		reopen(analysis, "the materialization '"+config.Materialized()+"' may add columns")
-	case slices.ContainsFunc(render.Hooks(config, "post_hook"), func(hook render.Hook) bool { return altersColumns.MatchString(hook.SQL) }):
+	case hasPostHook(config, altersColumns):
 		reopen(analysis, "a post-hook alters its table")
 	case config.ContractEnforced() && !analysis.Signature.Closed && analysis.Parsed && len(node.Properties.Columns) > 0:
 		var lineage bind.ColumnLineage
@@ -119,10 +135,39 @@ func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.A
 			lineage.Stop = analysis.Signature.OpenBecause
 		}
 		known := len(analysis.Signature.Columns)
-		addColumns(analysis, declaredColumns(s, node.Properties.Columns), lineage)
+		addColumns(analysis, declaredColumns(s, node.Properties.Columns, 0), lineage)
 		analysis.Signature.Closed, analysis.Signature.OpenBecause = true, ""
 		traceThroughStar(analysis, known)
 	}
+	if config.ContractEnforced() {
+		takePromisedTypes(analysis, declaredColumns(s, node.Properties.Columns, 0))
+	}
+	if hasPostHook(config, altersTypes) {
+		retyped := *analysis.Signature
+		retyped.Columns = withGuessedTypes(retyped.Columns)
+		analysis.Signature = &retyped
+	}
+}
+
+func hasPostHook(config project.Config, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(render.Hooks(config, "post_hook"), func(hook render.Hook) bool { return pattern.MatchString(hook.SQL) })
+}
+
+// takePromisedTypes gives the types of an enforced contract to the columns whose own are unknown or in doubt.
+func takePromisedTypes(analysis *snapshot.Analysis, promised []bind.Column) {
+	typeOf := make(map[string]types.Type, len(promised))
+	for _, column := range promised {
+		typeOf[strings.ToLower(column.Name)] = column.Type
+	}
+	signature := *analysis.Signature
+	signature.Columns = slices.Clone(signature.Columns)
+	for i, column := range signature.Columns {
+		isSure := column.Type.Known() && column.Basis.Certain()
+		if t := typeOf[strings.ToLower(column.Name)]; t.Known() && !isSure {
+			signature.Columns[i].Type, signature.Columns[i].Basis = t, column.Basis&types.OnlyNull
+		}
+	}
+	analysis.Signature = &signature
 }
 
 // traceThroughStar gives an origin to the columns from index first on, which a `*` over an open relation must bring.

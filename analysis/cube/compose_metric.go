@@ -36,13 +36,16 @@ func (m *Metric) Compose(_ context.Context, s *snapshot.Snapshot, node *snapshot
 	w.write(") as ")
 	w.declared(m.Name)
 	w.write(w.from(), " where true")
+	// A filter's subject and a time dimension are values of any type, so each is tested to make a condition of it.
 	for _, filter := range m.Filters {
-		w.write(" and ")
+		w.write(" and (")
 		w.condition(filter.Subject, filter.Operator != "")
+		w.write(") is null")
 	}
 	if m.TimeDimension != nil {
-		w.write(" and ")
+		w.write(" and (")
 		w.condition(m.TimeDimension, true)
+		w.write(") is null")
 		w.checkTimeDimension(m.TimeDimension)
 	}
 	return w.output()

@@ -38,6 +38,10 @@ const (
 	SetWidth        Code = "set-width"
 	UngroupedColumn Code = "ungrouped-column"
 	BrokenContract  Code = "broken-contract"
+	TypeMismatch    Code = "type-mismatch"
+	UnknownType     Code = "unknown-type"
+	WrongArguments  Code = "wrong-arguments"
+	UnknownField    Code = "unknown-field"
 	UnusedCTE       Code = "unused-cte"
 )
 

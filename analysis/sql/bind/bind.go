@@ -50,6 +50,10 @@ type binder struct {
 	inNamedWindow bool
 	// quiet is above 0 while binding text whose scope is not certain. It then gives no problems.
 	quiet int
+	// conditional is above 0 in a branch that no row may reach, and catching where a failed conversion gives NULL.
+	conditional, catching int
+	// castingArray is above 0 inside an array that is written out and cast.
+	castingArray int
 
 	tables   map[tableKey]*upstream
 	unlisted map[tableColumnKey]*column
@@ -108,7 +112,7 @@ func (b *binder) run() (result *Result) {
 	default:
 		return b.giveUp(&stop{byNoQuery, "its SQL is not a query"})
 	}
-	output := b.query(b.Tree.Query, b.scopes.New(scope{}), nil)
+	output := b.settleColumns(b.query(b.Tree.Query, b.scopes.New(scope{}), nil))
 	if !b.Transient {
 		b.checkDuplicates(output)
 	}

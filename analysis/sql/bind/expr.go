@@ -3,10 +3,6 @@ package bind
 import (
 	"strings"
 
-	"runnel/analysis/sql/dialect/clickhouse"
-	"runnel/analysis/sql/dialect/duckdb"
-	"runnel/analysis/sql/dialect/postgres"
-	"runnel/analysis/sql/dialect/snowflake"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -14,6 +10,19 @@ import (
 // exprValue binds an expression for expr.
 func (b *binder) exprValue(e syntax.Expr, s *scope) value {
 	b.spend(1)
+	mark := len(b.stack)
+	v := b.evaluate(e, s)
+	v.node = e
+	if b.Dialect.Types.Literals.Folded && len(b.stack) == mark && v.typ.Kind() == types.Text {
+		v.literal = types.StringLiteral
+	}
+	return v
+}
+
+// catchers are the functions that turn an error of their argument into NULL, or never compute it.
+var catchers = words("try typeof")
+
+func (b *binder) evaluate(e syntax.Expr, s *scope) value {
 	switch e := e.(type) {
 	case *syntax.Name:
 		return b.valueOf(b.resolve(e.Parts, s, mustExist))
@@ -22,6 +31,10 @@ func (b *binder) exprValue(e syntax.Expr, s *scope) value {
 	case *syntax.Op:
 		return b.operator(e, s)
 	case *syntax.Call:
+		if len(e.Args) == 1 && catchers.has(nameOf(e.Func)) {
+			b.catching++
+			defer func() { b.catching-- }()
+		}
 		return b.call(e, s)
 	case *syntax.Cast:
 		return b.cast(e, s)
@@ -29,7 +42,11 @@ func (b *binder) exprValue(e syntax.Expr, s *scope) value {
 		return b.choice(e, s)
 	case *syntax.Field:
 		mark := len(b.stack)
-		return b.field(b.expr(e.Expr, s), e.Name, mark, isPath(e.Expr))
+		operation := types.OpMember
+		if e.Path {
+			operation = types.OpPath
+		}
+		return b.field(operation, b.expr(e.Expr, s), e.Name, mark, isPath(e.Expr))
 	case *syntax.Lambda:
 		return b.lambda(e, s)
 	case *syntax.Named:
@@ -92,14 +109,18 @@ func (b *binder) valueOf(f found) value {
 	b.markRead(f.column)
 	b.push(f.flow)
 	v := f.value
-	for _, id := range f.fields {
-		v = b.field(v, id, mark, true)
+	for i, id := range f.fields {
+		v.node = &columnNode{column: f.column}
+		if i > 0 {
+			v.node = &syntax.Bad{At: syntax.At{Span: f.fields[i-1].Span}}
+		}
+		v = b.field(types.OpMember, v, id, mark, true)
 	}
 	return v
 }
 
 // field takes a member of the value whose origins are above mark. asPath says that they are still whole columns or paths.
-func (b *binder) field(of value, id syntax.Ident, mark int, asPath bool) value {
+func (b *binder) field(operation string, of value, id syntax.Ident, mark int, asPath bool) value {
 	if n := nameOf(id); of.row != nil && !id.Hole && of.typ.Kind() != types.Array {
 		if c := b.member(of.row, n); c != nil {
 			b.stack = b.stack[:mark]
@@ -117,30 +138,7 @@ func (b *binder) field(of value, id syntax.Ident, mark int, asPath bool) value {
 	} else {
 		b.raise(mark, Derived)
 	}
-	return value{typ: b.memberType(of.typ, id.Name)}
-}
-
-func (b *binder) literal(l *syntax.Literal) value {
-	switch l.Kind {
-	case syntax.LitNull:
-		return value{literal: nullLiteral}
-	case syntax.LitBool:
-		return value{typ: b.boolean()}
-	case syntax.LitString:
-		return value{typ: types.Of(types.Text), literal: types.StringLiteral, written: l.Text}
-	case syntax.LitBytes:
-		if b.Dialect != duckdb.Dialect && b.Dialect != postgres.Dialect && b.Dialect != clickhouse.Dialect {
-			return value{typ: types.Of(types.Bytes)}
-		}
-	case syntax.LitNumber:
-		return b.number(l.Text)
-	case syntax.LitParam:
-		// $1 in Snowflake and #1 in DuckDB are columns by position.
-		if l.Text[0] == '#' || l.Text[0] == '$' && b.Dialect == snowflake.Dialect && l.Text[len(l.Text)-1] <= '9' {
-			b.push(b.stopped(&stop{byPosition, "it is taken by its position"}))
-		}
-	}
-	return value{}
+	return b.memberValue(operation, of, id)
 }
 
 // operands binds some expressions and returns their values, which last until dropOperands.
@@ -166,7 +164,7 @@ func (b *binder) operator(op *syntax.Op, s *scope) value {
 		return b.inTable(op, s)
 	case syntax.OpExists:
 		b.use(op.Args, s, Derived)
-		return value{typ: b.boolean()}
+		return b.predicate(types.Type{})
 	case syntax.OpUnknown:
 		// A hole beside a word may make it anything: a keyword, a type, an alias.
 		if b.Tree.Holes && hasHole(b.text(op.Span)) {
@@ -178,6 +176,9 @@ func (b *binder) operator(op *syntax.Op, s *scope) value {
 	defer b.dropOperands(args)
 	if step, isStep := pathStep(op); isStep && isPath(op.Args[0]) {
 		b.narrow(mark, step)
+	}
+	if len(args) == 0 && op.Op == syntax.OpArray {
+		return value{typ: types.Of(types.Array), literal: types.ArrayLiteral}
 	}
 	if len(args) == 0 {
 		return value{}
@@ -193,13 +194,13 @@ func (b *binder) inTable(op *syntax.Op, s *scope) value {
 		b.expr(op.Args[1], s)
 	} else if result := b.resolve(written.Parts, s, onlyListed); result.column != nil {
 		b.valueOf(result)
-	} else if c, _ := b.findCTE(s, nameOf(written.Parts[0])); c != nil || b.Dialect != duckdb.Dialect {
+	} else if c, _ := b.findCTE(s, nameOf(written.Parts[0])); c != nil || !b.names.InTakesValues {
 		src := b.tableName(&syntax.TableName{At: written.At, Parts: written.Parts, NameSpan: written.Span}, s)
 		b.push(b.rowValue(src.relation).flow)
 	} else {
 		b.expr(written, s)
 	}
-	return value{typ: b.boolean()}
+	return b.predicate(types.Type{})
 }
 
 // structure makes a struct whose fields keep their own lineage.
@@ -226,24 +227,6 @@ func (b *binder) structure(members []syntax.Expr, s *scope) value {
 		b.add(row, slot{column: c})
 	}
 	return b.valueOf(found{column: b.rowValue(row)})
-}
-
-func (b *binder) cast(cast *syntax.Cast, s *scope) value {
-	b.expr(cast.Expr, s)
-	return value{typ: b.Dialect.Types.FromSyntax(cast.Type)}
-}
-
-func (b *binder) choice(choice *syntax.Case, s *scope) value {
-	b.expr(choice.Operand, s)
-	all := value{literal: nullLiteral}
-	for i, when := range choice.When {
-		b.expr(when, s)
-		all = b.unify(all, b.expr(choice.Then[i], s))
-	}
-	if choice.Else != nil {
-		all = b.unify(b.expr(choice.Else, s), all)
-	}
-	return all.settled()
 }
 
 // lambda binds a function's body. Its parameters have no origins: the list they come from is an argument too.
@@ -274,9 +257,7 @@ func (b *binder) subquery(q *syntax.Query, s *scope) value {
 		return b.valueOf(found{column: b.rowValue(r)})
 	}
 	if len(r.slots) == 1 && r.closed() {
-		v := b.valueOf(found{column: r.slots[0].column}).settled()
-		v.typ = b.computed(v.typ)
-		return v
+		return b.asColumn(b.valueOf(found{column: r.slots[0].column}))
 	}
 	b.push(b.rowValue(r).flow)
 	return value{}

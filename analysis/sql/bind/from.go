@@ -39,7 +39,7 @@ func (b *binder) from(f *frame, joins []syntax.Join) {
 	for _, c := range conditions {
 		s := b.clauseScope(f, dialect.InOn, c.inSight)
 		b.recordScope(c.on.Extent(), s)
-		b.use([]syntax.Expr{c.on}, s, Joined)
+		b.condition("on", c.on, s, Joined)
 	}
 }
 
@@ -80,7 +80,7 @@ func (b *binder) table(table syntax.Table, s *scope) *source {
 		if !table.Lateral && !b.names.ImplicitLateral {
 			s = s.outer
 		}
-		return b.aliased(source{relation: b.withoutRepeats(b.query(table.Query, s, nil)), title: "the subquery"}, table.Alias)
+		return b.aliased(source{relation: b.withoutRepeats(b.settleColumns(b.query(table.Query, s, nil))), title: "the subquery"}, table.Alias)
 	case *syntax.TableFunc:
 		b.recordScope(table.Span, s)
 		return b.tableFunction(table, s)

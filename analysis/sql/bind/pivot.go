@@ -158,18 +158,21 @@ func (b *binder) unpivoted(p *syntax.Pivot, s *scope) *relation {
 	}
 	var names, values []*column
 	for i, id := range p.Values {
-		mark, all := len(b.stack), value{literal: nullLiteral}
+		mark := len(b.stack)
+		var cells []value
 		for _, group := range folded {
 			if i < len(group) {
-				all = b.unifyArms(all, group[i].value)
+				cells = append(cells, group[i].settled())
 				b.push(group[i].flow)
 			}
 		}
+		all, _ := b.merged(types.OpUnion, cells)
+		all.row = nil
 		if !made.closed() {
 			all = value{}
 			b.push(b.stopped(dynamicStop))
 		}
-		values = append(values, b.define(id, all.settled(), b.collect(mark)))
+		values = append(values, b.define(id, all, b.collect(mark)))
 	}
 	for _, id := range p.Names {
 		label := b.define(id, typed(types.Text), nil)

@@ -111,7 +111,7 @@ func (b *binder) bindCTE(c *cte) {
 	c.binding = true
 	s := b.scopes.New(scope{outer: c.with.scope.outer, with: c.with, position: c.position})
 	b.recordScope(c.Span, s)
-	c.relation, c.binding = b.noteRow(c.CTE, b.shapeCTE(c, b.query(c.Query, s, c))), false
+	c.relation, c.binding = b.noteRow(c.CTE, b.shapeCTE(c, b.settleColumns(b.query(c.Query, s, c)))), false
 }
 
 func (b *binder) shapeCTE(c *cte, r *relation) *relation {
@@ -178,6 +178,7 @@ func (b *binder) startRecursion(c *cte, anchor *relation) {
 	turn.inherit(anchor, nil)
 	for _, s := range anchor.slots {
 		previous := b.passed(s.column)
+		previous.value = previous.settled()
 		previous.flow = append(slices.Clip(s.flow), origin{leaf: b.leaves.New(leaf{turn: s.column})})
 		b.add(turn, slot{column: previous})
 	}
@@ -189,7 +190,7 @@ func (b *binder) finishRecursion(anchor, output *relation) {
 	after := map[*column]flow{}
 	for i, s := range anchor.slots[:min(len(anchor.slots), len(output.slots))] {
 		after[s.column] = output.slots[i].flow
-		output.slots[i].typ = s.typ
+		output.slots[i].typ, output.slots[i].basis = s.typ, s.basis
 	}
 	for _, s := range output.slots {
 		followed := map[origin]bool{}
@@ -231,16 +232,19 @@ func (b *binder) values(values *syntax.Values, s *scope) *relation {
 	}
 	r := b.newRelation(width)
 	for i := range width {
-		mark, all := len(b.stack), value{literal: nullLiteral}
+		mark, first := len(b.stack), len(b.arguments)
 		b.spend(len(values.Rows))
 		for _, row := range values.Rows {
 			if i < len(row) {
-				all = b.unify(all, b.expr(row[i], s))
+				cell := b.expr(row[i], s)
+				b.arguments = append(b.arguments, cell)
 			}
 		}
+		all := b.common("a column of VALUES", b.arguments[first:])
+		b.dropOperands(b.arguments[first:])
 		b.raise(mark, Derived)
 		n := newName(b.names.ValuesColumns.Name(i), false)
-		b.add(r, slot{column: b.columns.New(column{name: n, value: all.settled(), flow: b.collect(mark)}), span: values.Span})
+		b.add(r, slot{column: b.columns.New(column{name: n, value: all, flow: b.collect(mark)}), span: values.Span})
 		for _, member := range b.Dialect.Members {
 			r.tolerated = append(r.tolerated, newName(member.Names.ValuesColumns.Name(i), false))
 		}

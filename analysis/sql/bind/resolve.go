@@ -296,7 +296,9 @@ func (b *binder) wholeRow(s *scope, n name) found {
 func (b *binder) rowValue(r *relation) *column {
 	mark := len(b.stack)
 	var fields []types.Field
+	var basis types.Basis
 	for _, s := range r.slots {
+		basis |= s.basis
 		b.push(s.flow)
 		if r.closed() {
 			fields = append(fields, types.Field{Name: strings.Clone(s.text), Type: s.typ})
@@ -310,7 +312,7 @@ func (b *binder) rowValue(r *relation) *column {
 		}
 	})
 	b.raise(mark, Derived)
-	return b.columns.New(column{value: value{typ: types.StructOf(fields), row: r}, flow: b.collect(mark)})
+	return b.columns.New(column{value: value{typ: types.StructOf(fields), basis: basis, row: r}, flow: b.collect(mark)})
 }
 
 // offered are the tables whose columns a scope, or one around it, can name without a qualifier.

@@ -44,7 +44,6 @@ func (b *binder) callValue(call *syntax.Call, function *functions.Function, args
 	}
 	switch result.Rule {
 	case functions.Same:
-		arg.typ = b.computed(arg.typ)
 		return arg.settled()
 	case functions.Common:
 		return b.unifyAll(args[result.Argument:])
@@ -63,7 +62,10 @@ func (b *binder) callValue(call *syntax.Call, function *functions.Function, args
 	case functions.Part:
 		return value{typ: b.datePart(call)}
 	case functions.Joined:
-		return b.concatenation(args)
+		if arg.typ.Family() == types.Nested || arg.typ.Family() == types.Binary {
+			return b.unifyAll(args)
+		}
+		return typed(types.Text)
 	case functions.Median:
 		return value{typ: median(arg.typ)}
 	}
@@ -81,7 +83,7 @@ func (b *binder) sumOf(t types.Type) types.Type {
 	case kind == types.Real:
 		return types.Of(types.Double)
 	case d == duckdb.Dialect && kind == types.Decimal && t != types.Of(types.Decimal):
-		return types.DecimalOf(widestDecimal, scale)
+		return types.DecimalOf(types.MaxDigits, scale)
 	case d == duckdb.Dialect && (kind == types.Bool || kind.IsInteger() && kind != types.UHugeInt):
 		return types.Of(types.HugeInt)
 	case kind == types.Decimal, d == postgres.Dialect && kind == types.BigInt:

@@ -26,11 +26,11 @@ func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *
 		b.recordScope(sel.Span, b.clauseScope(f, dialect.InSelect, 0))
 	}
 
-	b.clause(f, dialect.InWhere, Filtered, sel.Where)
+	b.filter(f, dialect.InWhere, "where", sel.Where)
 	b.clause(f, dialect.InWhere, Joined, sel.ConnectBy...)
 	b.clause(f, dialect.InGroupBy, Derived, sel.GroupBy...)
-	b.clause(f, dialect.InHaving, Filtered, sel.Having)
-	b.clause(f, dialect.InQualify, Filtered, sel.Qualify)
+	b.filter(f, dialect.InHaving, "having", sel.Having)
+	b.filter(f, dialect.InQualify, "qualify", sel.Qualify)
 	b.clause(f, dialect.InOrderBy, Derived, sel.DistinctOn...)
 	if q != nil {
 		b.clause(f, dialect.InOrderBy, Derived, q.OrderBy...)
@@ -56,6 +56,15 @@ func (b *binder) clause(f *frame, c dialect.Clause, kind Kind, exprs ...syntax.E
 	s := b.clauseScope(f, c, 0)
 	b.recordScope(exprs[0].Extent().Cover(exprs[len(exprs)-1].Extent()), s)
 	b.use(exprs, s, kind)
+}
+
+// filter binds the condition of a clause, if there is one.
+func (b *binder) filter(f *frame, c dialect.Clause, keyword string, e syntax.Expr) {
+	if e != nil {
+		s := b.clauseScope(f, c, 0)
+		b.recordScope(e.Extent(), s)
+		b.condition(keyword, e, s, Filtered)
+	}
 }
 
 // use binds expressions whose values reach no output.
@@ -304,7 +313,7 @@ func (b *binder) fieldsOf(c *column, at syntax.Node) *relation {
 			mark := len(b.stack)
 			b.push(c.flow)
 			b.narrow(mark, field.Name)
-			made := column{name: newName(field.Name, false), value: value{typ: field.Type}, flow: b.collect(mark), unsure: true}
+			made := column{name: newName(field.Name, false), value: c.as(field.Type), flow: b.collect(mark), unsure: true}
 			b.add(r, slot{column: b.columns.New(made), span: at.Extent()})
 		}
 	case c.typ.Known() && c.typ.Kind() != types.Struct:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/text"
 )
 
 func (b *binder) setOperation(op *syntax.SetOp, s *scope, owner *cte) *relation {
@@ -45,10 +46,17 @@ func (b *binder) mergeByPosition(written []syntax.Arm, arms []*relation) *relati
 	output := b.newRelation(len(first.slots))
 	output.inheritDoubts(first)
 	parts := make([]part, 0, 8)
+	linedUp := !slices.ContainsFunc(arms, func(arm *relation) bool {
+		return !arm.closed() || arm.advisory || len(arm.slots) != len(first.slots)
+	})
 	for i, s := range first.slots {
 		parts = append(parts[:0], part{column: s.column})
 		for j, arm := range arms[1:] {
-			parts = append(parts, part{b.counterpart(first, arm, i), written[j+1].Op == "except"})
+			next := part{column: b.counterpart(first, arm, i), operator: written[j+1].Op}
+			if linedUp {
+				next.span = arm.slots[i].span
+			}
+			parts = append(parts, next)
 		}
 		merged := b.merge(s.column, parts)
 		b.nameAfter(merged, s.column)
@@ -87,24 +95,25 @@ func contributing(written []syntax.Arm, arms []*relation) []*relation {
 // part is one arm's share in a column. What EXCEPT subtracts only filters.
 type part struct {
 	*column
-	subtracted bool
+	// operator is the one before the arm. span is the column's place in the arm, or empty if that is in doubt.
+	operator string
+	span     text.RenderedSpan
 }
 
 // merge makes one column of its parts, named like first.
 func (b *binder) merge(first *column, parts []part) *column {
-	all, mark := value{literal: nullLiteral}, len(b.stack)
+	mark := len(b.stack)
 	b.spend(len(parts))
 	for _, p := range parts {
-		all = b.unifyArms(all, p.value)
 		top := len(b.stack)
 		b.push(p.flow)
-		if p.subtracted {
+		if p.operator == "except" {
 			b.consume(top, Filtered)
 		} else if !p.alike(first.name) {
 			b.raise(top, Renamed)
 		}
 	}
-	merged := b.columns.New(column{name: first.name, value: all.settled(), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
+	merged := b.columns.New(column{name: first.name, value: b.united(parts), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
 	for _, p := range parts {
 		b.recordMaking(merged, nil, p.column)
 	}
@@ -122,7 +131,14 @@ func (b *binder) partsByName(names *relation, written []syntax.Arm, arms []*rela
 		b.spend(len(among.slots))
 		for _, s := range among.slots {
 			if i := b.find(names, s.name, -1); i >= 0 {
-				parts[i] = append(parts[i], part{b.member(arm, s.name), j > 0 && written[j].Op == "except"})
+				next := part{column: b.member(arm, s.name)}
+				if j > 0 {
+					next.operator = written[j].Op
+				}
+				if j > 0 && arm.closed() {
+					next.span = s.span
+				}
+				parts[i] = append(parts[i], next)
 			}
 		}
 	}

@@ -184,7 +184,7 @@ func (b *binder) spread(values []*column, width int) *relation {
 	for i := range width {
 		c := b.columns.New(column{flow: all})
 		if len(types) == width {
-			c.typ = types[i]
+			c.value = values[0].as(types[i])
 		}
 		b.add(r, slot{column: c})
 	}
@@ -214,7 +214,7 @@ func (b *binder) explode(call *syntax.Call, t *syntax.TableFunc, s *scope) *rela
 	}
 	switch named := len(t.Alias.Columns) - len(r.slots); {
 	case of.typ.Kind() == types.Map || named == 2:
-		b.add(r, slot{column: b.columns.New(column{name: newName("key", false), value: value{typ: of.typ.Key()}, flow: of.flow})})
+		b.add(r, slot{column: b.columns.New(column{name: newName("key", false), value: of.as(of.typ.Key()), flow: of.flow})})
 		b.add(r, slot{column: b.elementColumn(of, newName("value", false))})
 	case of.typ.Kind() == types.Array || named == 1:
 		b.add(r, slot{column: b.elementColumn(of, newName("col", false))})
@@ -272,7 +272,7 @@ func (b *binder) listedTable(function *functions.Function, args []value, origins
 		}
 		c := b.columns.New(column{name: newName(listed.Name, false), value: value{typ: listed.Type}, flow: origins})
 		if function.Result.Rule == functions.Series && len(args) > 0 {
-			c.typ = b.seriesType(args)
+			c.typ, c.basis = b.seriesType(args), basisOf(args)
 		}
 		b.add(r, slot{column: c})
 	}

@@ -26,6 +26,10 @@ type Names struct {
 	BareDateParts bool
 	// ScriptVariables reads a name that an earlier DECLARE gave.
 	ScriptVariables bool
+	// DollarPositions reads $1 as the first column.
+	DollarPositions bool
+	// InTakesValues reads x IN name as a look inside a list or a text, unless a CTE has that name.
+	InTakesValues bool
 	// Sequences has s.nextval.
 	Sequences bool
 	// BareFunctions are called without brackets. Each entry lists the names that give one type.

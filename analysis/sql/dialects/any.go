@@ -3,7 +3,6 @@ package dialects
 import (
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
-	"runnel/analysis/sql/types"
 )
 
 // Any accepts what any engine accepts. It serves projects whose engine isn't known.
@@ -18,7 +17,7 @@ func union(members []*dialect.Dialect) *dialect.Dialect {
 	return &dialect.Dialect{
 		Name:      "any",
 		Grammar:   grammar,
-		Types:     &types.System{Grammar: grammar, Nesting: types.StandardNesting},
+		Types:     anyTypes(grammar),
 		Names:     anyNames(members),
 		Structure: anyStructure,
 		Members:   members,

@@ -5,8 +5,9 @@ package types
 type Operand struct {
 	Type    Type
 	Literal Literal
-	// Written is the text of a string or a number.
-	Written string
+	// Written is the text of a string, or of a number without its sign.
+	Written  string
+	Negative bool
 }
 
 // Literal is the sort of constant that an operand is.
@@ -18,6 +19,8 @@ const (
 	Null
 	StringLiteral
 	NumberLiteral
+	// ArrayLiteral is an array that is written out with constants in it.
+	ArrayLiteral
 )
 
 // Verdict is an engine's answer. It is Yes or No only if all its current versions and modes agree.

@@ -9,27 +9,37 @@ import (
 // The rules of an engine are text. A heading names operations, and each line under it gives their outcome
 // for some classes of operand. Later lines win, and what no line covers is unsure.
 //
+//	exact = integers decimal      a name for several classes
 //	[+ -]
 //	date, integers -> date        the left operand, the right one, the outcome
 //	numbers ~ bytes -> refused    the operands in either order
 //	[negate]
 //	numbers -> left               one operand
 //
-// A class is a name in kindNames, `null`, `'text'` for a string literal, `unknown`, a group in classGroups, or the
+// A class is a name in kindNames, `null`, `'text'` for a string literal, `unknown`, a name in kindRuns, or the
 // name of an Other. An outcome is a class, `left` or `right` for that operand's kind, `wider` for the later of the two
 // kinds, `accepted` where the type isn't known, `refused`, `fails` for refused on the first value, or `unsure`.
+// With a question mark, a type is the result's if the engine takes the operands at all.
 
 // The operations that are no SQL operator. Operators go by their symbol or word, in lower case.
 const (
 	// opArgument passes the left operand to a parameter of the right type, and opCast casts it to that type.
 	opArgument = "argument"
 	opCast     = "cast"
-	// opChoice brings two values to one type, as CASE does, and opUnion two columns.
-	opChoice = "choice"
-	opUnion  = "union"
-	// OpCondition uses a value as a condition, as WHERE does, and OpNegate is the minus sign.
+	// OpChoice brings two values to one type, as CASE does, and OpUnion two columns.
+	OpChoice = "choice"
+	OpUnion  = "union"
+	// OpCondition uses a value as a condition, as WHERE does. OpWhen does so in CASE, and OpLogic beside AND or OR.
 	OpCondition = "condition"
+	OpWhen      = "when"
+	OpLogic     = "logic"
 	OpNegate    = "negate"
+	// OpInQuery looks for the left operand in a subquery's column.
+	OpInQuery    = "in_query"
+	OpAtTimeZone = "at_time_zone"
+	// OpMember takes a member of a value whose fields aren't known, by a dot. OpPath does so by a colon.
+	OpMember = "member"
+	OpPath   = "path"
 )
 
 // class is a row or a column of a grid: a Kind, or one of those below.
@@ -49,7 +59,8 @@ var kindNames = [firstNamedClass]string{
 	"uuid", "json", "variant", "array", "map", "struct", "other", "null", "'text'",
 }
 
-var classGroups = map[string][2]Kind{
+// kindRuns name the kinds from one to another.
+var kindRuns = map[string][2]Kind{
 	"signed": {TinyInt, HugeInt}, "unsigned": {UTinyInt, UHugeInt}, "integers": {TinyInt, UHugeInt}, "floats": {Real, Double},
 	"numbers": {TinyInt, Double}, "times": {Time, TimeTZ}, "timestamps": {Timestamp, TimestampTZ}, "nested": {Array, Struct},
 }
@@ -66,17 +77,18 @@ type grid [maxClasses][maxClasses]cell
 type rules struct {
 	grids map[string]*grid
 	// named are the types of the classes from firstNamedClass on.
-	named []Type
+	named  []Type
+	groups map[string][]class
 }
 
 func (s *System) rules() *rules {
-	s.loading.Do(func() { s.loaded = parseRules(s.Rules) })
-	return s.loaded
+	s.rulesOnce.Do(func() { s.parsedRules = parseRules(s.Rules) })
+	return s.parsedRules
 }
 
 // parseRules panics at a mistake, since the text is part of the program.
 func parseRules(texts []string) *rules {
-	r := &rules{grids: map[string]*grid{}}
+	r := &rules{grids: map[string]*grid{}, groups: map[string][]class{}}
 	var current []*grid
 	for _, text := range texts {
 		for line := range strings.Lines(text) {
@@ -84,6 +96,9 @@ func parseRules(texts []string) *rules {
 			case line == "" || line[0] == '#':
 			case line[0] == '[':
 				current = r.gridsOf(strings.Fields(line[1 : len(line)-1]))
+			case strings.Contains(line, " = "):
+				name, members, _ := strings.Cut(line, " = ")
+				r.groups[name] = r.classes(members)
 			default:
 				r.apply(line, current)
 			}
@@ -113,9 +128,10 @@ func (r *rules) apply(line string, grids []*grid) {
 	if len(rights) == 0 {
 		rights = []class{0}
 	}
+	cellOf := r.outcome(outcome)
 	for _, x := range r.classes(left) {
 		for _, y := range rights {
-			c := r.cell(outcome, x, y)
+			c := cellOf(x, y)
 			for _, g := range grids {
 				g[x][y] = c
 				if eitherOrder {
@@ -126,38 +142,43 @@ func (r *rules) apply(line string, grids []*grid) {
 	}
 }
 
-func (r *rules) cell(outcome string, left, right class) cell {
-	switch outcome {
-	case "unsure":
-		return cell{}
-	case "refused", "fails":
-		return cell{verdict: No, onRows: outcome == "fails"}
-	case "accepted":
-		return cell{verdict: Yes}
+// outcome reads an outcome, as a function of the classes of the operands.
+func (r *rules) outcome(written string) func(left, right class) cell {
+	name, isUnsure := strings.CutSuffix(written, "?")
+	c := cell{verdict: Yes}
+	if isUnsure {
+		c.verdict = Unsure
+	}
+	switch name {
 	case "left":
-		return cell{verdict: Yes, result: left}
+		return func(left, _ class) cell { return cell{verdict: c.verdict, result: left} }
 	case "right":
-		return cell{verdict: Yes, result: right}
+		return func(_, right class) cell { return cell{verdict: c.verdict, result: right} }
 	case "wider":
-		return cell{verdict: Yes, result: max(left, right)}
+		return func(left, right class) cell { return cell{verdict: c.verdict, result: max(left, right)} }
+	case "unsure":
+		c.verdict = Unsure
+	case "refused", "fails":
+		c.verdict, c.onRows = No, name == "fails"
+	case "accepted":
+	default:
+		c.result = r.class(name)
 	}
-	// A type with a question mark is the result's, if the engine takes the operands at all.
-	if name, isUnsure := strings.CutSuffix(outcome, "?"); isUnsure {
-		return cell{result: r.cell(name, left, right).result}
-	}
-	return cell{verdict: Yes, result: r.class(outcome)}
+	return func(_, _ class) cell { return c }
 }
 
 func (r *rules) classes(names string) []class {
 	var classes []class
 	for name := range strings.FieldsSeq(names) {
-		group, isGroup := classGroups[name]
-		if !isGroup {
+		switch run, isRun := kindRuns[name]; {
+		case isRun:
+			for kind := run[0]; kind <= run[1]; kind++ {
+				classes = append(classes, class(kind))
+			}
+		case r.groups[name] != nil:
+			classes = append(classes, r.groups[name]...)
+		default:
 			classes = append(classes, r.class(name))
-			continue
-		}
-		for kind := group[0]; kind <= group[1]; kind++ {
-			classes = append(classes, class(kind))
 		}
 	}
 	return classes

@@ -9,17 +9,35 @@ import (
 // System is how one engine names, converts and combines its types. Each dialect has one, which is never changed once made.
 type System struct {
 	Grammar *syntax.Grammar
-	// Names are the lower-case names that mean something else here than in most engines.
-	Names map[string]Type
+
+	// Names lists, for each type, the lower-case names that a cast may give it, with commas between them.
+	// Those of the unknown type exist, but nothing more is known of them.
+	Names map[Type]string
+	// UserTypes says that users can add types, so that a name that is not listed may be right.
+	UserTypes bool
+	// AnyName says that no name is wrong.
+	AnyName bool
 	// Spellings are how the engine writes a kind, where that is not the standard name.
 	Spellings map[Kind]string
 	Nesting   Nesting
-	// BoundedText is the format of text with a length, or "" where the engine ignores lengths.
+	// BoundedText is the format of text with a length, or "" where the results of queries have no lengths.
 	BoundedText string
 	// FloatTakesBits says that FLOAT(n) is a Real or a Double, by the bits of precision that n asks for.
 	FloatTakesBits bool
 	// TimestampUnitsDiffer says that timestamps of seconds, milliseconds and nanoseconds are types of their own.
 	TimestampUnitsDiffer bool
+	// FlatArrays says that an array of arrays has the type of the inner ones.
+	FlatArrays bool
+	// Subcolumns are the words that may follow any value after a dot, with spaces between them.
+	Subcolumns string
+	// RefusesIndexZero says that arrays count from 1, and that a lower index is an error rather than NULL.
+	RefusesIndexZero bool
+
+	Literals  Literals
+	Strings   Strings
+	DateParts DateParts
+	// Predicate is the type of a comparison, if it is always the same.
+	Predicate Type
 
 	// Rules are the outcomes of operations, in the format that rules.go describes.
 	Rules []string
@@ -28,8 +46,10 @@ type System struct {
 	// Refine, if set, gives a result the parameters that the rules leave out, such as a decimal's digits.
 	Refine func(operation string, x, y Operand, result Type) Type
 
-	loading sync.Once
-	loaded  *rules
+	// The indexes are made on first use.
+	rulesOnce, namesOnce sync.Once
+	parsedRules          *rules
+	namesIndex           map[string]Type
 }
 
 // Nesting is how an engine writes the types that hold others.

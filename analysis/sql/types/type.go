@@ -200,6 +200,11 @@ func (k Kind) IsInteger() bool { return TinyInt <= k && k <= UHugeInt }
 // IsFloat reports whether the kind is Real or Double.
 func (k Kind) IsFloat() bool { return k == Real || k == Double }
 
+// IsDecimal reports whether the type is an exact number that may have places after the point.
+func (t Type) IsDecimal() bool {
+	return t.Kind() == Decimal || t.shape().name == "BIGNUMERIC" && t.Kind() == Other
+}
+
 // Family groups the kinds that hold the same sort of value.
 type Family uint8
 
@@ -240,6 +245,11 @@ func Differ(a, b Type) bool {
 		return false
 	case a.Kind() != b.Kind():
 		return true
+	case a.HasFields() && b.HasFields():
+		return !slices.EqualFunc(slices.Collect(a.Fields()), slices.Collect(b.Fields()), func(x, y Field) bool {
+			namesAgree := x.Name == "" || y.Name == "" || strings.EqualFold(x.Name, y.Name)
+			return namesAgree && !Differ(x.Type, y.Type)
+		})
 	}
 	return Differ(a.Element(), b.Element()) || Differ(a.Key(), b.Key())
 }

@@ -3,10 +3,10 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
+	"runnel/analysis/sql/types"
 	"runnel/analysis/template/jinja"
 )
 
@@ -21,16 +21,14 @@ func columnList(columns []Column) *jinja.List {
 	return list
 }
 
-var (
-	stringTypes  = []string{"text", "varchar", "character varying", "character", "char", "string", "bpchar", "nvarchar"}
-	integerTypes = []string{"smallint", "integer", "int", "bigint", "tinyint", "hugeint", "int2", "int4", "int8", "int64", "utinyint", "usmallint", "uinteger", "ubigint"}
-	floatTypes   = []string{"real", "float", "float4", "float8", "float64", "double", "double precision"}
-	numericTypes = []string{"numeric", "decimal", "number", "bignumeric"}
-	columnTests  = map[string][]string{
-		"is_string": stringTypes, "is_integer": integerTypes, "is_float": floatTypes, "is_numeric": numericTypes,
-		"is_number": slices.Concat(integerTypes, floatTypes, numericTypes),
-	}
-)
+// columnTests are the methods of a Column that ask about its type.
+var columnTests = map[string]func(types.Type) bool{
+	"is_string":  func(t types.Type) bool { return t.Kind() == types.Text },
+	"is_integer": func(t types.Type) bool { return t.Kind().IsInteger() },
+	"is_float":   func(t types.Type) bool { return t.Kind().IsFloat() },
+	"is_numeric": types.Type.IsDecimal,
+	"is_number":  func(t types.Type) bool { return t.Family() == types.Numeric || t.IsDecimal() },
+}
 
 func (*column) TypeName() string { return "Column" }
 
@@ -58,12 +56,12 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 		return rendererOf(s).quote(c.name), true
 	}
 	base, sizes := c.parts()
-	if types, isTest := columnTests[name]; isTest {
+	if passes, isTest := columnTests[name]; isTest {
 		// The guess is that an unknown type passes no test: packages mostly ask only to choose among casts.
 		if c.dataType == "" && !rendererOf(s).guess(GuessedSchema) {
 			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
 		}
-		return constant(slices.Contains(types, strings.ToLower(base))), true
+		return constant(passes(rendererOf(s).project.Dialect.Types.Parse(c.dataType))), true
 	}
 	switch name {
 	case "dtype", "data_type":

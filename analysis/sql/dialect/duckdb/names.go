@@ -10,6 +10,7 @@ var names = &dialect.Names{
 	DottedFields:       true,
 	WholeRows:          true,
 	AliasQualifier:     true,
+	InTakesValues:      true,
 	ImplicitLateral:    true,
 	PartialColumnLists: true,
 	CommaBindsLoosely:  true,

@@ -12,6 +12,7 @@ import (
 var names = &dialect.Names{
 	BareDateParts:      true,
 	Sequences:          true,
+	DollarPositions:    true,
 	ImplicitRecursion:  true,
 	ForwardCTEs:        true,
 	ImplicitLateral:    true,

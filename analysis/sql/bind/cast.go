@@ -1,0 +1,145 @@
+package bind
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
+)
+
+func (b *binder) cast(cast *syntax.Cast, s *scope) value {
+	operand := b.castOperand(cast, s)
+	system := b.Dialect.Types
+	// A cast makes a type certain, whatever its operand's rests on.
+	result := value{typ: system.FromSyntax(cast.Type), basis: operand.basis & types.OnlyNull}
+	if operand.literal == nullLiteral {
+		result.basis |= types.OnlyNull
+	}
+	switch {
+	case cast.Form == syntax.CastInterval:
+		if cast.Type.Unit == "" {
+			b.checkString(operand, result, true)
+		}
+	case !b.checkTypeName(cast.Type):
+		result.basis |= types.Guessed
+	case cast.Form == syntax.CastLiteral:
+		b.checkString(operand, result, true)
+	case cast.Form != syntax.CastConstructor:
+		b.checkCast(cast, operand, result)
+	}
+	return result
+}
+
+func (b *binder) castOperand(cast *syntax.Cast, s *scope) value {
+	if op, isOp := cast.Expr.(*syntax.Op); isOp && op.Op == syntax.OpArray {
+		b.castingArray++
+		defer func() { b.castingArray-- }()
+		return b.expr(op, s).as(types.Of(types.Array))
+	}
+	return b.expr(cast.Expr, s)
+}
+
+func (b *binder) checkCast(cast *syntax.Cast, operand, result value) {
+	outcome := b.Dialect.Types.Cast(operand.operand(), result.typ)
+	switch {
+	case cast.Try && (outcome.OnRows || outcome.Verdict != types.No):
+	case operand.node != nil && b.worthReporting(outcome, operand):
+		b.reportMismatch(outcome, cast.Span, "Can't cast "+b.withType(operand)+" to "+result.typ.Spell(b.Dialect.Types), "", operand)
+	case b.conditional > 0 && isSentence(operand):
+		// That is how people raise an error of their own where the engine has no function for it.
+	case cast.Form != syntax.CastConvert && cast.Span.End-cast.Type.Span.End <= int32(len(" )")): // With no format.
+		b.checkString(operand, result, false)
+	}
+}
+
+func isSentence(v value) bool {
+	return v.constant != nil && strings.Contains(v.constant.Text, " ") && !strings.ContainsAny(v.constant.Text, "0123456789")
+}
+
+// checkTypeName reports the names in a type that the engine lacks, and says whether it has them all.
+func (b *binder) checkTypeName(written *syntax.Type) (known bool) {
+	if written == nil || written.Hole {
+		return true
+	}
+	known = b.Dialect.Types.HasName(written.Name)
+	if !known {
+		b.reportUnknownType(written)
+	}
+	for _, part := range written.Elems {
+		known = b.checkTypeName(part) && known
+	}
+	return known
+}
+
+func (b *binder) reportUnknownType(written *syntax.Type) {
+	system, asWritten := b.Dialect.Types, b.text(written.Span)
+	hasSchema := strings.Contains(asWritten, ".")
+	if !b.reporting() || hasSchema {
+		return
+	}
+	problem := Problem{
+		Code: diag.UnknownType, Severity: diag.Warning, Span: written.Span,
+		Message: fmt.Sprintf("%s has no type '%s'", b.Dialect.Title, written.Name),
+	}
+	// The name of a field may stand before the type's.
+	if start := strings.LastIndex(strings.ToLower(asWritten), written.Name); start >= 0 && len(strings.ToLower(asWritten)) == len(asWritten) {
+		problem.Span.Start += int32(start)
+		problem.Span.End = problem.Span.Start + int32(len(written.Name))
+	}
+	_, isSlip := diag.Closest(written.Name, system.AllNames())
+	ownName, isForeign := system.Translate(written.Name)
+	if isForeign {
+		if name := b.text(problem.Span); name != strings.ToUpper(name) && ownName == strings.ToUpper(ownName) {
+			ownName = strings.ToLower(ownName)
+		}
+		problem.Help = fmt.Sprintf("Here it is written %s.", ownName)
+		problem.Fix = Fix{Title: "Change to " + ownName, Span: problem.Span, NewText: ownName}
+	} else {
+		problem.Name, problem.Candidates = strings.Clone(written.Name), slices.Sorted(system.AllNames())
+	}
+	// Any other name may be that of a type that a later version has added.
+	if !system.UserTypes && (isForeign || isSlip) {
+		problem.Severity = diag.Error
+	}
+	b.report(problem)
+}
+
+// checkStringBeside checks a string that is read as the type of the value beside it, if that is of a family or any.
+func (b *binder) checkStringBeside(x, y value, family types.Family) {
+	if y.literal != types.StringLiteral {
+		x, y = y, x
+	}
+	if family == types.NoFamily || x.typ.Family() == family {
+		b.checkString(y, x, false)
+	}
+}
+
+// checkString reports a string literal that is no value of another value's type. isTyped says that the type's name
+// stands before the string, as in DATE '2024-12-31'.
+func (b *binder) checkString(v, target value, isTyped bool) {
+	if v.literal != types.StringLiteral || v.constant == nil || v.constant.Next != nil || target.typ.Kind() == types.Text {
+		return
+	}
+	system := b.Dialect.Types
+	if !system.Misreads(v.constant.Text, target.typ) || hasHole(v.constant.Text) || b.catching > 0 && system.Strings.Bad != types.RefusedAtOnce {
+		return
+	}
+	if system.Strings.OnlyInCasts && target.node != nil {
+		return
+	}
+	problem := Problem{
+		Code: diag.TypeMismatch, Severity: diag.Warning, Span: v.constant.Span,
+		Message: fmt.Sprintf("%s is not a valid %s", b.shortText(v.constant), target.typ.Spell(system)),
+	}
+	if target.node != nil {
+		problem.Message += ", the type of " + b.subject(target) + b.provenance(target, " (", ")")
+	}
+	failsSurely := b.conditional == 0 && (system.Strings.Bad == types.FailsOnRows || isTyped && system.Strings.TypedAreChecked)
+	if failsSurely || system.Strings.Bad == types.RefusedAtOnce {
+		problem.Severity = diag.Error
+	}
+	b.reportAbout(problem, target)
+}
