@@ -12,7 +12,7 @@ import (
 // Load compiles the saved files of the project in a folder.
 func Load(ctx context.Context, root string, options project.Options) (*snapshot.Snapshot, error) {
 	root = canonical(root)
-	return load(ctx, root, disk{root}, options)
+	return load(ctx, root, files{store: disk{root}}, options)
 }
 
 // LoadRevision compiles the project as a git revision has it, with the packages and the profile that are on disk.
@@ -23,11 +23,11 @@ func LoadRevision(ctx context.Context, root, revision string, options project.Op
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, root, committed, options)
+	return load(ctx, root, files{store: committed}, options)
 }
 
-func load(ctx context.Context, root string, from store, options project.Options) (*snapshot.Snapshot, error) {
-	c, isProject := newCompiler(root, files{store: from}, options, func(string) {})
+func load(ctx context.Context, root string, from files, options project.Options) (*snapshot.Snapshot, error) {
+	c, isProject := newCompiler(root, from, options, func(string) {})
 	if !isProject {
 		return nil, fmt.Errorf("%w in %s", ErrNoProject, root)
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+"runnel/analysis/settings"
 	"cmp"
 	"context"
 	"errors"
@@ -19,12 +20,19 @@ import (
 
 // Build materializes and tests the selection in graph order. With an error nothing ran, and there is no report.
 func Build(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
-	return newRun(s, options, "build").execute(ctx)
+r, err := newRun(ctx, s, options, "build")
+	if err != nil {
+return nil, err
+}
+return r.execute(ctx)
 }
 
 // Test runs the tests of the selection alone, and checks freshness if asked to.
 func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
-	r := newRun(s, options, "test")
+r, err := newRun(ctx, s, options, "test")
+	if err != nil {
+return nil, err
+}
 	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
 		return !node.Kind.IsTest() && (!options.Freshness || !verify.HasFreshness(node))
 	})
@@ -34,6 +42,9 @@ func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.
 func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
 	if err := checkProject(r.Snapshot); err != nil {
 		return nil, err
+	}
+	if len(r.nodes) == 0 && r.Warnings.IsError(settings.NothingToDo) {
+		return nil, errors.New("the selection holds nothing to do, and the project's warn_error makes that an error")
 	}
 	if len(r.nodes) == 0 {
 		return &r.report, nil
@@ -69,7 +80,7 @@ func (r *Run) work(ctx context.Context) {
 	ctx, release := r.withinRunLimit(ctx)
 	defer release()
 	r.total = len(runHooks(r.Snapshot, onRunStart)) + len(r.nodes) + len(runHooks(r.Snapshot, onRunEnd))
-	if r.RunStartHooks(ctx); !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", false) {
+	if r.RunStartHooks(ctx); !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", true) {
 		r.schedule(ctx)
 	} else {
 		r.skipAll(r.nodes, "an on-run-start hook failed")

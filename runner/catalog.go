@@ -25,7 +25,10 @@ type CatalogEntry struct {
 // SaveCatalog asks the warehouse for the columns of the selected sources, and writes them to the project's catalog file.
 // It keeps the file's entries for other sources, and for those that this target lacks. It can only read the warehouse.
 func SaveCatalog(ctx context.Context, s *snapshot.Snapshot, options Options) ([]CatalogEntry, error) {
-	r := newRun(s, options, "catalog")
+r, err := newRun(ctx, s, options, "catalog")
+	if err != nil {
+return nil, err
+}
 	if err := r.Connect(ctx, options.Open, true); errors.Is(err, engine.ErrNoDriver) {
 		return nil, fmt.Errorf("%w; run `dbt docs generate`, whose catalog.json Runnel reads too", err)
 	} else if err != nil {
@@ -37,7 +40,7 @@ func SaveCatalog(ctx context.Context, s *snapshot.Snapshot, options Options) ([]
 		return nil, err
 	}
 	entries := []CatalogEntry{}
-	for _, node := range options.Nodes {
+	for _, node := range r.options.Nodes {
 		if node.Kind != project.Source {
 			continue
 		}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+"runnel/analysis/settings"
 	"math/big"
 	"slices"
 	"strings"
@@ -45,7 +46,33 @@ func order(s *snapshot.Snapshot, selected []*snapshot.Node) ([]*snapshot.Node, [
 		}
 	}
 	g.putSeedsBeforeSources(selected)
+	g.continuePastErrors(s, len(selected))
 	return g.nodes, g.tasks
+}
+
+// continuePastErrors has the tasks below a model with `on_error: continue` wait for it, but depend only on its inputs.
+func (g *taskGraph) continuePastErrors(s *snapshot.Snapshot, selected int) {
+	continues := make([]bool, len(g.nodes))
+	for i, node := range g.nodes[:selected] {
+		continues[i] = node.Kind == project.Model && settings.Of(s, node).ContinueOnError
+	}
+	for i := range g.tasks {
+		task := &g.tasks[i]
+		pending, seen := task.After, map[int]bool{}
+		if !slices.ContainsFunc(pending, func(before int) bool { return continues[before] }) {
+			continue
+		}
+		for task.After = nil; len(pending) > 0; pending = pending[1:] {
+			switch before := pending[0]; {
+			case seen[before]:
+			case continues[before]:
+				task.Behind, pending = append(task.Behind, before), append(pending, g.tasks[before].After...)
+			default:
+				task.After = append(task.After, before)
+			}
+			seen[pending[0]] = true
+		}
+	}
 }
 
 // putSeedsBeforeSources has a source wait for the seed that makes its table, as sample data often does.

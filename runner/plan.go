@@ -52,7 +52,11 @@ func Plan(ctx context.Context, s *snapshot.Snapshot, options Options) (*BuildPla
 	if err := checkProject(s); err != nil {
 		return nil, err
 	}
-	p := &planner{Run: newRun(s, options, "build"), unsettled: map[project.ID]bool{}, plan: BuildPlan{Assets: []*PlannedAsset{}}}
+r, err := newRun(ctx, s, options, "build")
+	if err != nil {
+return nil, err
+}
+	p := &planner{Run: r, unsettled: map[project.ID]bool{}, plan: BuildPlan{Assets: []*PlannedAsset{}}}
 	switch err := p.open(ctx, true); {
 	case errors.Is(err, engine.ErrNoDriver):
 		return p.walk(ctx, p.planForDbt)

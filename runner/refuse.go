@@ -1,6 +1,7 @@
 package runner
 
 import (
+"runnel/analysis/settings"
 	"path"
 	"slices"
 	"strings"
@@ -50,10 +51,16 @@ func (r *Run) checkTableIsOwn(node *snapshot.Node) error {
 				node.DisplayName(), other.DisplayName(), r.DB.Name(node.Relation()))
 		}
 	}
-	if how := node.Materialization(); how == project.AsView || how == project.AsTable {
+	if r.replacesTable(node) {
 		return r.checkSparesSources(node, key)
 	}
 	return nil
+}
+
+// replacesTable reports whether a build would put other rows in the place of all that the node's table has.
+func (r *Run) replacesTable(node *snapshot.Node) bool {
+	how := node.Materialization()
+	return how == project.AsView || how == project.AsTable || how == project.AsIncremental && settings.FullRefresh(node, r.FullRefresh)
 }
 
 // checkSparesSources refuses a model that would take the place of a source that it is made from, as one with the
@@ -87,7 +94,7 @@ func isMadeFrom(s *snapshot.Snapshot, node, ancestor *snapshot.Node) bool {
 func (r *Run) refusals() map[project.ID]*outcome.Failure {
 	refused := map[project.ID]*outcome.Failure{}
 	for _, node := range r.nodes {
-		if _, failure := materialize.ReadRecipe(r.Snapshot, node); failure != nil && failure.Code == diag.Unsupported {
+		if failure := attempt.CheckSettings(node, settings.Of(r.Snapshot, node)); failure != nil && failure.Code == diag.Unsupported {
 			refused[node.ID] = failure
 		}
 	}

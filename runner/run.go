@@ -1,6 +1,7 @@
 package runner
 
 import (
+"runnel/analysis/settings"
 	"context"
 	"errors"
 	"fmt"
@@ -41,12 +42,17 @@ type Run struct {
 	total  int
 }
 
-func newRun(s *snapshot.Snapshot, options Options, command string) *Run {
+func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command string) (*Run, error) {
+	invocation, err := attempt.NewInvocation(ctx, s, command, options.FullRefresh)
+	if err != nil {
+		return nil, err
+	}
+	options.Nodes = invocation.Current(options.Nodes)
 	r := &Run{
-		Invocation: attempt.NewInvocation(s, command), options: options,
+		Invocation: invocation, options: options,
 		found: map[project.Relation]map[string]engine.Kind{}, report: outcome.Report{Results: []*outcome.Result{}},
 	}
-	r.FullRefresh, r.Notice = options.FullRefresh, func(message string) { r.tell(Event{Kind: Notice, Message: message}) }
+	r.Notice = func(message string) { r.tell(Event{Kind: Notice, Message: message}) }
 	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool {
 		return !node.Kind.IsTest() && !node.IsWritten() && (!options.Freshness || !verify.HasFreshness(node))
 	})
@@ -56,7 +62,7 @@ func newRun(s *snapshot.Snapshot, options Options, command string) *Run {
 	for i, node := range options.Nodes {
 		r.Selected[i] = node.UniqueID()
 	}
-	return r
+	return r, nil
 }
 
 // Open connects to the target, and unless readOnly waits for its lock. The caller must Close the run.
@@ -64,7 +70,10 @@ func Open(ctx context.Context, s *snapshot.Snapshot, options Options, readOnly b
 	if err := checkProject(s); err != nil {
 		return nil, err
 	}
-	r := newRun(s, options, "build")
+	r, err := newRun(ctx, s, options, "build")
+	if err != nil {
+		return nil, err
+	}
 	return r, r.open(ctx, readOnly)
 }
 
@@ -72,7 +81,9 @@ func (r *Run) open(ctx context.Context, readOnly bool) (err error) {
 	if err = r.Connect(ctx, r.options.Open, readOnly); err != nil {
 		return err
 	}
-	if !readOnly {
+	if refusals := settings.Refusals(r.Snapshot.Project); len(refusals) > 0 {
+		err = errors.New("nothing was run, because " + strings.Join(refusals, "; "))
+	} else if !readOnly {
 		err = r.DB.Lock(ctx)
 	}
 	if err == nil {

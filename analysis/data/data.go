@@ -126,3 +126,24 @@ func (m Map) MarshalJSON() ([]byte, error) {
 
 // MarshalJSON writes null: a reason is no value.
 func (Unknown) MarshalJSON() ([]byte, error) { return []byte("null"), nil }
+
+// UnknownIn finds the first part of a value that is not known.
+func UnknownIn(value any) (Unknown, bool) {
+	switch value := value.(type) {
+	case Unknown:
+		return value, true
+	case []any:
+		for _, item := range value {
+			if unknown, found := UnknownIn(item); found {
+				return unknown, true
+			}
+		}
+	case Map:
+		for _, entry := range value {
+			if unknown, found := UnknownIn(entry.Value); found {
+				return unknown, true
+			}
+		}
+	}
+	return Unknown{}, false
+}

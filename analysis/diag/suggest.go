@@ -65,3 +65,27 @@ func (d Diagnostic) Suggest(name string, nameSpan text.Span, candidates iter.Seq
 	}
 	return d
 }
+
+// IsSlip reports whether a word is a known one with one letter added, dropped or changed, or with two swapped.
+func IsSlip(word string, known iter.Seq[string]) bool {
+	for candidate := range known {
+		if len(candidate) < minSlipLength || max(len(word)-len(candidate), len(candidate)-len(word)) > 1 || word[0] != candidate[0] {
+			continue
+		}
+		a, b := word, candidate
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] {
+			return true
+		}
+	}
+	return false
+}
+
+// minSlipLength keeps short words, which are all near each other, from being taken for slips.
+const minSlipLength = 5
+

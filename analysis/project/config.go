@@ -74,6 +74,14 @@ func (c Config) Tags() []string { return c.Strings("tags") }
 // ContractEnforced says that the declared columns are all that the relation has.
 func (c Config) ContractEnforced() bool { return c.Map.Map("contract").Bool("enforced", false) }
 
+// StoresFailures says that a test keeps its failing rows. As in dbt, store_failures_as beats store_failures.
+func (c Config) StoresFailures() bool {
+	if as := c.String("store_failures_as"); as != "" {
+		return as != string(AsEphemeral)
+	}
+	return c.Bool("store_failures", false)
+}
+
 // Own returns one of Runnel's keys, which a dbt project may keep under meta to pass dbt's own checks.
 func (c Config) Own(key string) any {
 	if value, found := c.Lookup(key); found {
@@ -81,6 +89,9 @@ func (c Config) Own(key string) any {
 	}
 	return c.Map.Map("meta").Get(key)
 }
+
+// UnknownKey holds a data.Unknown when a resource has settings whose very names are not known.
+const UnknownKey = "runnel_unknown"
 
 // UnsupportedKey is where a reader lists what a resource uses that Runnel can analyse but not build.
 const UnsupportedKey = "runnel_unsupported"

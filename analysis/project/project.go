@@ -23,6 +23,31 @@ type Options struct {
 	Env map[string]string
 	// Home is the user's home folder, where dbt keeps profiles by default.
 	Home string
+	// Invocation is set when the project is compiled for one run. Otherwise what a run would give is unknown.
+	Invocation *Invocation
+}
+
+// LookupVariable finds one of dbt's own environment variables, such as TARGET, under its newer name or else its older.
+func (o *Options) LookupVariable(suffix string) (name, value string) {
+	if name = "DBT_ENGINE_" + suffix; o.Env[name] == "" {
+		name = "DBT_" + suffix
+	}
+	return name, o.Env[name]
+}
+
+// Variable is the value that LookupVariable finds, or "".
+func (o *Options) Variable(suffix string) string {
+	_, value := o.LookupVariable(suffix)
+	return value
+}
+
+// Invocation is what each run of a command has anew.
+type Invocation struct {
+	// Command is what templates are told is running, and ID tells this run from all others.
+	Command, ID string
+	// Started is also the time that `modules.datetime` tells.
+	Started     time.Time
+	FullRefresh bool
 }
 
 // Project holds the settings that apply to every file. It never changes: an edit to them opens the project anew.
@@ -45,6 +70,8 @@ type Project struct {
 	Signs         []Sign
 	// EnabledReadsTarget says that a settings file decides some `enabled` by the target, so another target may differ.
 	EnabledReadsTarget bool
+	// ReadsInvocation says that a settings file may read the clock or the command, and so differ from run to run.
+	ReadsInvocation bool
 	// Dispatch is the search order of packages for each macro namespace.
 	Dispatch map[string][]string
 	Quoting  Quoting
@@ -118,6 +145,8 @@ type Target struct {
 	// Connection is the whole profile entry, secrets included. Only an engine may read it.
 	// A value that needs an unset variable is a data.Unknown.
 	Connection data.Map `json:"-"`
+	// Secrets are the values of the environment's secret variables, which no message may show.
+	Secrets []string `json:"-"`
 }
 
 // Facts are what the target's adapter changes for templates and settings.

@@ -74,8 +74,8 @@ type File struct {
 	Macros text.Excerpt
 	// MacroEntries describe macros by name. Their Columns are the macro's arguments.
 	MacroEntries map[string]*Properties
-	// EnabledReadsTarget is as in Project, for this file's entries.
-	EnabledReadsTarget bool
+	// EnabledReadsTarget and ReadsInvocation are as in Project, for this file's entries.
+	EnabledReadsTarget, ReadsInvocation bool
 	// Schema says which keys a YAML file may have.
 	Schema *yamldoc.Schema
 	// Fixture is the name under which unit tests use this CSV or SQL file's content.

@@ -68,7 +68,7 @@ func ParseIndirect(name string) (Indirect, error) {
 
 // DefaultIndirect is the mode that the environment or the project's flags set, and otherwise Eager.
 func DefaultIndirect(p *project.Project) Indirect {
-	indirect, _ := ParseIndirect(cmp.Or(p.Options.Env["DBT_INDIRECT_SELECTION"], p.Flags.String("indirect_selection")))
+	indirect, _ := ParseIndirect(cmp.Or(p.Options.Variable("INDIRECT_SELECTION"), p.Flags.String("indirect_selection")))
 	return indirect
 }
 

@@ -135,9 +135,9 @@ func (s *Schema) chosen(value *Node) *Schema {
 
 // Validate reports unknown keys as warnings, and wrong or missing values as errors.
 func (s *Schema) Validate(root *Node) []diag.Diagnostic {
-	v := validator{strangers: map[string][]diag.Diagnostic{}}
+	v := validator{unfamiliar: map[string][]diag.Diagnostic{}}
 	v.check(s, root, place{})
-	for _, uses := range v.strangers {
+	for _, uses := range v.unfamiliar {
 		if len(uses) >= deliberateUses {
 			uses = []diag.Diagnostic{uses[0].WithSeverity(diag.Hint).WithHelp("Keys of your own belong under meta.")}
 		}
@@ -151,8 +151,8 @@ const deliberateUses = 3
 
 type validator struct {
 	problems []diag.Diagnostic
-	// strangers are the uses of each such key.
-	strangers map[string][]diag.Diagnostic
+	// unfamiliar are the uses of each such key.
+	unfamiliar map[string][]diag.Diagnostic
 }
 
 func (v *validator) check(s *Schema, value *Node, at place) {
@@ -174,7 +174,7 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 			v.check(s.Each, item, place{at.key, true})
 		}
 	case s.Enum == nil || slices.ContainsFunc(s.Enum, func(word string) bool { return strings.EqualFold(word, value.Text) }):
-	case s.Guard && isSlip(value.Text, slices.Values(s.Enum)):
+	case s.Guard && diag.IsSlip(value.Text, slices.Values(s.Enum)):
 		v.problems = append(v.problems, diag.Warningf(diag.BadValue, value.Location(), "Unknown value '%s' for %s", value.Text, at).
 			Suggest(value.Text, value.Span, slices.Values(s.Enum)))
 	case !s.Open:
@@ -189,12 +189,12 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 		switch field := s.Field(key.Text); {
 		case field != nil:
 			v.check(field.Schema, value, place{key: key.Text})
-		case s.Open && (!s.Guard || !isSlip(key.Text, s.names)):
+		case s.Open && (!s.Guard || !diag.IsSlip(key.Text, s.names)):
 			v.check(s.Each, value, place{key: key.Text})
 		default:
 			problem := diag.Warningf(diag.UnknownKey, key.Location(), "Unknown key '%s'", key.Text).Suggest(key.Text, key.Span, s.names)
 			if len(problem.Fixes) == 0 {
-				v.strangers[key.Text] = append(v.strangers[key.Text], problem)
+				v.unfamiliar[key.Text] = append(v.unfamiliar[key.Text], problem)
 				continue
 			}
 			if meant := s.Field(problem.Fixes[0].NewText); meant.Required && mapping.Get(meant.Name) == nil {
@@ -210,28 +210,7 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 	}
 }
 
-// isSlip reports whether a word is a known one with one letter added, dropped or changed, or with two swapped.
-func isSlip(word string, known iter.Seq[string]) bool {
-	for candidate := range known {
-		if len(candidate) < minSlipLength || max(len(word)-len(candidate), len(candidate)-len(word)) > 1 || word[0] != candidate[0] {
-			continue
-		}
-		a, b := word, candidate
-		for a != "" && b != "" && a[0] == b[0] {
-			a, b = a[1:], b[1:]
-		}
-		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-			a, b = a[:len(a)-1], b[:len(b)-1]
-		}
-		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] {
-			return true
-		}
-	}
-	return false
-}
 
-// minSlipLength keeps short words, which are all near each other, from being taken for slips.
-const minSlipLength = 5
 
 func (s *Schema) names(yield func(string) bool) {
 	for i := 0; i < len(s.Fields) && yield(s.Fields[i].Name); {

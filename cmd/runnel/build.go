@@ -59,7 +59,7 @@ func addBuildFlags(cmd *cobra.Command) *runFlags {
 
 // prepare loads the project and fills in the options.
 func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err error) {
-	if options = f.options; options.Committed {
+	if f.options.Committed {
 		s, err = f.loadRevision("HEAD")
 	} else {
 		s, err = f.load()
@@ -67,12 +67,27 @@ func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err 
 	if err != nil {
 		return nil, options, err
 	}
+	options = f.options
+	// A tag, or whether a node is enabled, may rest on the clock, so the selection needs this run's settings too.
+	invocation, err := attempt.NewInvocation(f.cmd.Context(), s, f.command(), options.FullRefresh)
+	if err != nil {
+		return nil, options, err
+	}
+	s = invocation.Snapshot
 	options.Open, options.Threads = all.Open, int(f.threads)
 	options.Limits, options.MaxRuntime = f.limits.byKind(), f.limits.wholeRun.value
 	if options.Nodes, err = f.selected.nodes(s); err == nil && f.cursors != nil {
 		options.Cursor, err = f.cursors.checked(options.Nodes)
 	}
 	return s, options, err
+}
+
+// command is what templates are told is running. A plan says what a build would do.
+func (f *runFlags) command() string {
+	if f.cmd.Name() == "plan" {
+		return "build"
+	}
+	return f.cmd.Name()
 }
 
 func newBuildCommand() *cobra.Command {

@@ -74,7 +74,7 @@ func (f *projectFlags) checked() (options project.Options, err error) {
 }
 
 func findRoot(cmd *cobra.Command) (string, error) {
-	given := cmp.Or(cmd.Flag(projectDirFlag).Value.String(), os.Getenv("DBT_PROJECT_DIR"), ".")
+	given := cmp.Or(cmd.Flag(projectDirFlag).Value.String(), os.Getenv("DBT_ENGINE_PROJECT_DIR"), os.Getenv("DBT_PROJECT_DIR"), ".")
 	start, err := existingFolder("--"+projectDirFlag, given)
 	if err != nil {
 		return "", err
@@ -110,7 +110,11 @@ func (f *projectFlags) load() (*snapshot.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return incremental.Load(f.cmd.Context(), root, options)
+	s, err := incremental.Load(f.cmd.Context(), root, options)
+	if err != nil {
+return nil, err
+}
+return s, applyDefaults(f.cmd, s.Project)
 }
 
 // loadRevision analyses the project as a git revision has it.
@@ -123,7 +127,7 @@ func (f *projectFlags) loadRevision(gitRef string) (*snapshot.Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the project at %s: %w", gitRef, err)
 	}
-	return s, nil
+	return s, applyDefaults(f.cmd, s.Project)
 }
 
 // completeNames offers the names of models, seeds and snapshots to the shell.

@@ -3,6 +3,8 @@
 package attempt
 
 import (
+"runnel/incremental"
+"runnel/analysis/settings"
 	"context"
 	"errors"
 	"slices"
@@ -20,19 +22,41 @@ import (
 type Invocation struct {
 	Snapshot *snapshot.Snapshot
 	DB       *engine.Database
-	// Command is what templates are told is running, and ID tells this run from all others.
-	Command, ID string
-	Started     time.Time
-	FullRefresh bool
+	project.Invocation
+	// Warnings says which of dbt's warnings fail the run.
+	Warnings settings.Warnings
 	// Selected is what templates see as selected_resources.
 	Selected []any
 	// Notice tells the user something. It is safe from any goroutine.
 	Notice func(message string)
 }
 
-// NewInvocation starts a command now. It is not connected yet.
-func NewInvocation(s *snapshot.Snapshot, command string) *Invocation {
-	return &Invocation{Snapshot: s, Command: command, ID: uuid.NewString(), Started: time.Now().UTC(), Notice: func(string) {}}
+// NewInvocation starts a command now. It is not connected yet. Its Snapshot has the settings of this very run,
+// so nodes that were found in s must be looked up in it again.
+func NewInvocation(ctx context.Context, s *snapshot.Snapshot, command string, fullRefresh bool) (*Invocation, error) {
+	run := project.Invocation{Command: command, ID: uuid.NewString(), Started: time.Now().UTC(), FullRefresh: fullRefresh}
+	s, err := incremental.ForInvocation(ctx, s, run)
+	if err != nil {
+		return nil, err
+	}
+	if compiledFor := s.Project.Options.Invocation; compiledFor != nil {
+		run = *compiledFor
+	}
+	warnings, err := settings.WarningsOf(s.Project)
+	return &Invocation{Snapshot: s, Invocation: run, Warnings: warnings, Notice: func(string) {}}, err
+}
+
+// Current gives the nodes as this run has them, less those that its settings switch off.
+func (i *Invocation) Current(nodes []*snapshot.Node) (current []*snapshot.Node) {
+	if i.Snapshot.Offline == nil {
+		return nodes
+	}
+	for _, node := range nodes {
+		if now := i.Snapshot.Node(node.ID); now != nil && now.Enabled {
+			current = append(current, now)
+		}
+	}
+	return current
 }
 
 // Connect opens the target. The caller must close DB.
@@ -60,6 +84,7 @@ type Attempt struct {
 	*Invocation
 	Session *engine.Session
 	Node    *snapshot.Node
+	Settings settings.Node
 	Result  *outcome.Result
 	// IsIncremental is the answer that templates get.
 	IsIncremental bool
@@ -71,7 +96,7 @@ type Attempt struct {
 
 // Attempt begins a try at a node.
 func (i *Invocation) Attempt(session *engine.Session, node *snapshot.Node) *Attempt {
-	return &Attempt{Invocation: i, Session: session, Node: node, Result: outcome.NewResult(node)}
+	return &Attempt{Invocation: i, Session: session, Node: node, Settings: settings.Of(i.Snapshot, node), Result: outcome.NewResult(node)}
 }
 
 // Settle runs a step and makes the result of its end.

@@ -1,6 +1,7 @@
 package attempt
 
 import (
+"runnel/analysis/settings"
 	"slices"
 	"strings"
 
@@ -32,4 +33,20 @@ func CheckCompiles(s *snapshot.Snapshot, node *snapshot.Node) error {
 		return outcome.FailAt(node, diag.BuildError, "The name of the table of '%s' rests on a value that is not known, such as an unset environment variable", node.DisplayName())
 	}
 	return nil
+}
+
+// CheckSettings fails for a node whose settings a build can't follow.
+func CheckSettings(node *snapshot.Node, read settings.Node) *outcome.Failure {
+	var found []diag.Diagnostic
+	for _, problem := range read.Problems {
+		code := diag.BadValue
+		if problem.Cause == settings.Unsupported {
+			code = diag.Unsupported
+		}
+		found = append(found, diag.Errorf(code, node.ConfigPlace(problem.Key), "%s", problem.Message))
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return outcome.FailureOf(found...)
 }

@@ -27,7 +27,7 @@ func (a *Attempt) RunHooks(ctx context.Context, key string, inTransaction bool) 
 
 // RunHeader runs the node's sql_header, if it has one.
 func (a *Attempt) RunHeader(ctx context.Context) error {
-	header := a.Node.Config().String("sql_header")
+	header := a.Settings.Header
 	if header == "" {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package attempt
 
 import (
+"runnel/analysis/settings"
 	"context"
 	"errors"
 	"maps"
@@ -38,8 +39,8 @@ func (a *Attempt) Render(ctx context.Context, how Rendering) (string, error) {
 		live.moved[a.DB.Stored(from)] = to
 	}
 	run := &render.Run{
-		Warehouse: live, Command: a.Command, InvocationID: a.ID, StartedAt: a.Started.UnixMicro(),
-		FullRefresh: a.FullRefresh, Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice,
+		Warehouse: live, Invocation: a.Invocation.Invocation, WarningsFail: a.Warnings.IsError(settings.TemplateWarning),
+Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice,
 		Substitute: func(entry *render.Entry, written string) string { return live.substitute(entry, written, how.StandIn) },
 	}
 	maps.Copy(run.Variables, how.Variables)

@@ -1,6 +1,7 @@
 package materialize
 
 import (
+"runnel/analysis/settings"
 	"context"
 	"fmt"
 	"strings"
@@ -35,12 +36,12 @@ func (a *Asset) ChooseCourse(ctx context.Context, recipe *Recipe) (*Course, erro
 	changed := recorded && record.Query != a.Sums.Of(ctx, a.Snapshot, a.Node).Query
 	switch {
 	case !c.Exists:
-	case a.Node.Config().Bool("full_refresh", a.FullRefresh):
+	case settings.FullRefresh(a.Node, a.FullRefresh):
 		c.Rebuild, c.Because = true, "full refresh"
-	case changed && recipe.replayAll:
+	case changed && recipe.ReplayAll:
 		c.Rebuild, c.Because = true, "its query changed, and replay_on_change is full"
-	case changed && !recipe.replay.IsZero():
-		c.replay, c.Because = recipe.replay, "its query changed, so the last "+recipe.replay.String()+" are replayed"
+	case changed && !recipe.Replay.IsZero():
+		c.replay, c.Because = recipe.Replay, "its query changed, so the last "+recipe.Replay.String()+" are replayed"
 	}
 	return c, err
 }

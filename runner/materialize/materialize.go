@@ -40,11 +40,10 @@ type Asset struct {
 
 // Asset checks the settings of an attempt's node, which must be one that is written.
 func (b *Builder) Asset(a *attempt.Attempt) (*Asset, error) {
-	recipe, failure := ReadRecipe(a.Snapshot, a.Node)
-	if failure != nil {
+	if failure := attempt.CheckSettings(a.Node, a.Settings); failure != nil {
 		return nil, failure
 	}
-	return &Asset{Builder: b, Attempt: a, Recipe: recipe}, nil
+	return &Asset{Builder: b, Attempt: a, Recipe: recipeOf(a.Settings)}, nil
 }
 
 // Build gives the node its table or view.

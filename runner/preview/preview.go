@@ -52,14 +52,20 @@ type Table struct {
 
 // Show runs a query of the project. It can only read, and that goes for the template's own queries too.
 func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request Request) (*Table, error) {
+	invocation, err := attempt.NewInvocation(ctx, s, "show", false)
+	if err != nil {
+return nil, err
+}
+	s, request.Limit = invocation.Snapshot, cmp.Or(request.Limit, DefaultRows)
 	node := request.Node
-	if request.Limit = cmp.Or(request.Limit, DefaultRows); node == nil {
+	if node == nil {
 		node = compile.Inline(s, request.Inline)
+	} else {
+		node = cmp.Or(s.Node(node.ID), node)
 	}
 	if err := attempt.CheckCompiles(s, node); err != nil {
 		return nil, err
 	}
-	invocation := attempt.NewInvocation(s, "show")
 	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) {
 		a := invocation.Attempt(session, node)
 		query, err := previewSQL(ctx, a, request.CTE)
@@ -82,7 +88,11 @@ func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request
 
 // Query runs plain SQL, which can only read. The limit is as in Request.
 func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query string, limit int) (*Table, error) {
-	invocation, limit := attempt.NewInvocation(s, "show"), cmp.Or(limit, DefaultRows)
+invocation, err := attempt.NewInvocation(ctx, s, "show", false)
+	if err != nil {
+return nil, err
+}
+limit = cmp.Or(limit, DefaultRows)
 	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) { return fetch(ctx, session, query, limit) })
 	if errors.Is(err, engine.ErrNoDriver) {
 		return showWithDbt(ctx, s, nil, Request{Inline: verbatim(query), Limit: limit})

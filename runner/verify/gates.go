@@ -26,7 +26,9 @@ type Gates struct {
 func NewGates(selected []*snapshot.Node) *Gates {
 	g := &Gates{byTable: map[project.ID][]*snapshot.Node{}, results: map[project.ID]*outcome.Result{}}
 	for _, node := range selected {
-		if node.Kind == project.Test && len(node.Parents) == 1 {
+		// A view of failing rows must read the published table, since a staged one is gone afterwards.
+		storesView := node.Config().String("store_failures_as") == string(project.AsView)
+		if node.Kind == project.Test && len(node.Parents) == 1 && !storesView {
 			g.byTable[node.Parents[0]] = append(g.byTable[node.Parents[0]], node)
 		}
 	}

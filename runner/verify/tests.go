@@ -1,6 +1,7 @@
 package verify
 
 import (
+"runnel/analysis/settings"
 	"cmp"
 	"context"
 	"fmt"
@@ -20,28 +21,23 @@ import (
 )
 
 func (c checker) test(ctx context.Context, moved map[project.Relation]project.Relation) error {
-	query, err := c.Query(ctx, attempt.Rendering{Moved: moved})
+	if failure := attempt.CheckSettings(c.Node, c.Settings); failure != nil {
+		return failure
+	}
+	if err := c.RunHeader(ctx); err != nil {
+		return err
+	}
+	rows, err := c.failingRows(ctx, moved)
 	if err != nil {
 		return err
 	}
-	config := c.Node.Config()
-	if limit := config.String("limit"); limit != "" {
-		query += "\nlimit " + limit
+	test := c.Settings.Test
+	items := []string{test.FailCalc}
+	if test.WarnIf != "" {
+		items = append(items, test.FailCalc+" "+test.WarnIf+" as warn_if")
 	}
-	rows := engine.Subquery(c.DB.Dialect, query)
-	if StoresFailures(c.Node) {
-		stored := (&write.Table{Session: c.Session}).Aside(c.Node.Relation())
-		if err := stored.Replace(ctx, stored.Query(ctx, query)); err != nil {
-			return err
-		}
-		rows = c.DB.Name(c.Node.Relation())
-	}
-	failures := cmp.Or(config.String("fail_calc"), "count(*)")
-	items := []string{failures}
-	for _, key := range []string{"warn_if", "error_if"} {
-		if condition := config.String(key); condition != "" {
-			items = append(items, failures+" "+condition+" as "+key)
-		}
+	if test.ErrorIf != "" {
+		items = append(items, test.FailCalc+" "+test.ErrorIf+" as error_if")
 	}
 	columns, verdict, err := c.Session.Fetch(ctx, fmt.Sprintf("select %s from %s dbt_internal_test", strings.Join(items, ", "), rows), 2)
 	if err != nil {
@@ -51,6 +47,30 @@ func (c checker) test(ctx context.Context, moved map[project.Relation]project.Re
 		return outcome.FailAtKey(c.Node, "fail_calc", diag.BadValue, "fail_calc must give one row, as an aggregate does")
 	}
 	return c.judge(columns, verdict[0])
+}
+
+// failingRows is what follows FROM to read them. It stores them first, if the test keeps them.
+func (c checker) failingRows(ctx context.Context, moved map[project.Relation]project.Relation) (string, error) {
+	query, err := c.limitedQuery(ctx, moved)
+	if err != nil {
+		return "", err
+	}
+	switch relation := c.Node.Relation(); c.Settings.Test.StoreAs {
+	case project.AsTable:
+		stored := (&write.Table{Session: c.Session}).Aside(relation)
+		return c.DB.Name(relation), stored.Replace(ctx, stored.Query(ctx, query))
+	case project.AsView:
+		return c.DB.Name(relation), c.Session.Transaction(ctx, func() error { return c.Session.ReplaceView(ctx, relation, query) })
+	}
+	return engine.Subquery(c.DB.Dialect, query), nil
+}
+
+func (c checker) limitedQuery(ctx context.Context, moved map[project.Relation]project.Relation) (string, error) {
+	query, err := c.Query(ctx, attempt.Rendering{Moved: moved})
+	if limit := c.Settings.Test.Limit; limit != "" {
+		query += "\nlimit " + limit
+	}
+	return query, err
 }
 
 // judge reads the number of failures, and whether it meets the thresholds that are set. Any failure meets the others.
@@ -69,7 +89,7 @@ func (c checker) judge(columns []engine.Column, verdict []any) error {
 		found += ", kept in " + c.DB.Name(c.Node.Relation())
 	}
 	switch {
-	case met("error_if") && !strings.EqualFold(c.Node.Config().String("severity"), "warn"):
+	case met("error_if") && !c.Settings.Test.OnlyWarns, met("warn_if") && c.Warnings.IsError(settings.TestWarning):
 		return outcome.FailAt(c.Node, diag.TestFailed, "%s", found)
 	case met("warn_if"):
 		c.Result.Code, c.Result.Message = diag.TestFailed, found
@@ -81,8 +101,5 @@ func (c checker) judge(columns []engine.Column, verdict []any) error {
 
 // StoresFailures reports whether a test keeps its failing rows in a table.
 func StoresFailures(node *snapshot.Node) bool {
-	if as := node.Config().String("store_failures_as"); as != "" {
-		return node.Kind == project.Test && as != "ephemeral"
-	}
-	return node.Kind == project.Test && node.Config().Bool("store_failures", false)
+	return node.Kind == project.Test && node.Config().StoresFailures()
 }

@@ -65,6 +65,8 @@ type reader struct {
 	packages map[*project.Package]*pack
 	// folders are the resource folders of all packages, by path.
 	folders map[string][]folder
+	// sharedVars are those of vars.yml, which stand in for those of the root's project file.
+	sharedVars data.Map
 }
 
 // pack is a package with what its project file says.
@@ -77,9 +79,12 @@ type pack struct {
 
 func (r *reader) open() {
 	p := r.Project()
-	// A project file's templates see the command line's vars, and never its own.
-	expander := &setup.Expander{Scope: render.Scope{Vars: p.Options.Vars, Env: p.Options.Env}}
 	file := r.YAML(r.Marker, r.flavor.Schema)
+	r.sharedVars = r.readVarsFile(file)
+	// A project file's templates see the vars of the command line and of vars.yml, and never its own.
+	expander := &setup.Expander{Scope: render.Scope{
+		Vars: setup.Overlay(r.sharedVars, p.Options.Vars), Env: p.Options.Env, Invocation: p.Options.Invocation,
+	}}
 	p.Name = cmp.Or(expander.Text(file.Get("name")), setup.Unnamed)
 	r.root = &pack{Package: &project.Package{Name: p.Name, Dir: "."}, file: file}
 	r.ReadSettings()
@@ -97,6 +102,7 @@ func (r *reader) open() {
 	p.Authoring, p.EnabledReadsTarget = r.authoring(), expander.EnabledReadsTarget
 	r.FindSigns()
 	r.ReadSelectors(expander)
+	p.ReadsInvocation = p.ReadsInvocation || expander.ReadsInvocation
 	r.Report(expander.Problems...)
 	r.quietenDownloads()
 }
@@ -112,7 +118,9 @@ func (r *reader) quietenDownloads() {
 
 func (r *reader) readRootSettings(expander *setup.Expander) {
 	p, file := r.Project(), r.root.file
-	p.Flags = expander.Map(file.Get("flags"))
+	if flags := file.Get("flags"); flags != nil {
+p.Flags = expander.Map(flags)
+}
 	p.Quoting = withQuoting(p.Quoting, expander.Map(file.Get("quoting")))
 	p.Dispatch = map[string][]string{}
 	for _, entry := range file.Get("dispatch").Items() {
@@ -121,7 +129,7 @@ func (r *reader) readRootSettings(expander *setup.Expander) {
 	p.PackagesDir = packagesDir(expander, file)
 	output := setup.Clean(cmp.Or(expander.Text(file.Get("target-path")), "target"))
 	r.UseOutput(output, file.Get("target-path").Location(), r.flavor.OutputSubfolder)
-	r.ReadCatalogs(setup.Clean(cmp.Or(p.Options.Env["DBT_TARGET_PATH"], output)))
+	r.ReadCatalogs(setup.Clean(cmp.Or(p.Options.Variable("TARGET_PATH"), output)))
 }
 
 func withQuoting(quoting project.Quoting, settings data.Map) project.Quoting {
@@ -132,11 +140,6 @@ func withQuoting(quoting project.Quoting, settings data.Map) project.Quoting {
 	}
 }
 
-// varsOf applies dbt's scoping: the root project beats the package, and in each a package's own section beats the rest.
-func (r *reader) varsOf(pkg *pack) data.Map {
-	own, root := pkg.file.Get("vars").Map(), r.root.file.Get("vars").Map()
-	return setup.Overlay(own, own.Map(pkg.Name), root, root.Map(pkg.Name), r.Project().Options.Vars)
-}
 
 func (r *reader) addRunHooks(pkg *pack) {
 	for _, moment := range [...]string{"on-run-start", "on-run-end"} {
@@ -166,7 +169,7 @@ func (r *reader) Read(file, content string) *project.File {
 	}
 	p := r.Project()
 	f := &fileReader{reader: r, pkg: in.pkg, below: below, file: &project.File{Path: file}}
-	f.Scope = render.Scope{Target: p.Target.Public, Vars: in.pkg.Vars, Env: p.Options.Env, ProjectName: p.Name}
+	f.Scope = render.Scope{Target: p.Target.Public, Vars: in.pkg.Vars, Env: p.Options.Env, ProjectName: p.Name, Invocation: p.Options.Invocation}
 	whole := text.Excerpt{File: file, Text: content}
 	switch extension := setup.Extension(r.withoutJinjaSuffix(file)); {
 	case setup.IsYAML(file):
@@ -185,6 +188,7 @@ func (r *reader) Read(file, content string) *project.File {
 		f.declareFile(sqlKinds[in.use]).Template = whole
 	}
 	f.file.Diagnostics, f.file.EnabledReadsTarget = slices.Concat(f.file.Diagnostics, f.Problems), f.EnabledReadsTarget
+	f.file.ReadsInvocation = f.ReadsInvocation
 	return f.file
 }
 

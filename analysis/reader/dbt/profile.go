@@ -28,11 +28,11 @@ type profileSearch struct {
 
 func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 	options := r.Project().Options
-	dir := cmp.Or(options.ProfilesDir, options.Env["DBT_PROFILES_DIR"])
-	named := cmp.Or(options.Profile, options.Env["DBT_PROFILE"])
+	dir := cmp.Or(options.ProfilesDir, options.Variable("PROFILES_DIR"))
+	named := cmp.Or(options.Profile, options.Variable("PROFILE"))
 	s := profileSearch{reader: r, severity: diag.Warning}
 	s.Wanted = r.root.file.Get("profile") != nil
-	s.Name = cmp.Or(options.Target, options.Env["DBT_TARGET"])
+	s.Name = cmp.Or(options.Target, options.Variable("TARGET"))
 	s.Profile = cmp.Or(named, expander.Text(r.root.file.Get("profile")), r.root.Name)
 	if options.Profile != "" || options.Target != "" {
 		s.severity = diag.Error
@@ -74,6 +74,8 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 		s.fail(problems[0].Code, "Line %d of %s is not valid YAML. %s", line, file, strings.TrimSuffix(problems[0].Help, "."))
 		return
 	}
+	// Older projects keep their flags here.
+	s.Project().Flags, s.Project().ReadsInvocation = expander.Map(profiles.Get("config")), render.MayReadInvocation(content)
 	profile := profiles.Get(s.Profile)
 	if profile == nil && s.root.file.Get("profile") == nil && s.Profile == s.root.Name {
 		profile = profiles.Get("default")

@@ -17,6 +17,8 @@ type Expander struct {
 	Problems []diag.Diagnostic
 	// EnabledReadsTarget is set once the template of an `enabled` has mentioned the target.
 	EnabledReadsTarget bool
+	// ReadsInvocation is set once a template may have read the clock or the command.
+	ReadsInvocation bool
 }
 
 // Value renders every string in a node, except hooks, queries and calls of doc(), which need more than a Scope.
@@ -40,6 +42,9 @@ func (e *Expander) ValueOf(key string, n *yamldoc.Node) any {
 		source.Text = withoutLastNewline(source.Text)
 		value, problems := render.Expand(e.Scope, source)
 		e.Problems = append(e.Problems, problems...)
+		// A var's value may be a template too, and leaves no other trace than an unknown result.
+		_, isUnknown := value.(data.Unknown)
+		e.ReadsInvocation = e.ReadsInvocation || render.MayReadInvocation(source.Text) || isUnknown && strings.Contains(source.Text, "var(")
 		return value
 	case n.Is(yamldoc.Mapping):
 		entries := data.Map{}

@@ -45,6 +45,7 @@ func (l *Loader) UseTarget(c Connection) {
 		c.Shown = c.Settings
 	}
 	target.Connection, target.Adapter = c.Settings, strings.ToLower(c.Shown.String("type"))
+	target.Secrets = render.Secrets(p.Options.Env)
 	l.useDialect(&target)
 	target.Threads = int(max(c.Settings.Int("threads", defaultThreads), 1))
 	target.Public = public(target, c.Shown)

@@ -34,6 +34,8 @@ type Adapter struct {
 
 	// BuiltByRunnel says that Runnel has an engine for it. Elsewhere dbt builds, and so reads the seeds.
 	BuiltByRunnel bool
+	// AppendsByDefault says that an incremental model that names no strategy only adds rows, even with a unique_key.
+	AppendsByDefault bool
 	// NoDatabases says that a relation's name has two parts at most.
 	NoDatabases bool
 	// UnquotedRelations and UnquotedSeedColumns say what gets no quotes unless the project asks for them.

@@ -32,7 +32,8 @@ func configure(r *renderer, c *jinja.Call) jinja.Value {
 	settings := c.Kwargs
 	if len(c.Args) > 0 {
 		dict, isDict := c.Args[0].(*jinja.Dict)
-		if c.UnknownIn(c.Args[0]) != nil {
+		if unknown := c.UnknownIn(c.Args[0]); unknown != nil && !isDict {
+			r.recordConfig(c, []jinja.Kwarg{{Name: project.UnknownKey, Value: unknown}})
 			return ""
 		} else if !isDict || len(c.Args) > 1 || len(c.Kwargs) > 0 {
 			c.Fail("config() takes named arguments, or one dict")
@@ -50,6 +51,7 @@ func (r *renderer) recordConfig(c *jinja.Call, settings []jinja.Kwarg) {
 	if r.pass != discovering {
 		return
 	}
+	r.configReadInvocation = r.readInvocation
 	c.Spend(len(settings) * (1 + len(r.configCalls)))
 	call := make(data.Map, len(settings))
 	for i, setting := range settings {
@@ -115,7 +117,8 @@ func configReader(inMeta, required bool) *jinja.Func {
 			// As in dbt, a key that every config has gives none rather than the caller's default.
 			_, isStandard := configDefaults.Lookup(key)
 			_, isSet := r.Subject.Config.Lookup(key)
-			value, found = configValue(r.Subject, key), isStandard || isSet
+			value = configValue(r.Subject, key)
+			found = isStandard || isSet || key == "store_failures" && value != nil
 		}
 		if found {
 			return jinja.FromData(value)
@@ -138,6 +141,9 @@ var configDefaults = data.Map{
 }
 
 func configValue(entry *Entry, key string) any {
+	if key == "store_failures" && entry.Config.Get("store_failures_as") != nil {
+		return entry.Config.StoresFailures()
+	}
 	if value := entry.Config.Get(key); value != nil {
 		return value
 	}

@@ -81,7 +81,7 @@ func (r *renderer) contextValue(name string) (jinja.Value, bool) {
 	case "project_name":
 		return r.scope.ProjectName, true
 	case "invocation_id":
-		return r.ofRun("the id of the run", func() jinja.Value { return r.Run.InvocationID }), true
+		return r.ofRun("the id of the run", func() jinja.Value { return r.invocation().ID }), true
 	case "run_started_at":
 		return r.now(utc), true
 	case "invocation_args_dict":
@@ -148,37 +148,54 @@ func (r *renderer) resourceValue(name string) (jinja.Value, bool) {
 	return nil, false
 }
 
+// invocation is the run that the template is rendered for, or nil in analysis.
+func (r *renderer) invocation() *project.Invocation {
+	r.readInvocation = true
+	if r.Run != nil {
+		return &r.Run.Invocation
+	}
+	return r.scope.Invocation
+}
+
 // ofRun is a value that each run has anew, and that analysis lacks.
 func (r *renderer) ofRun(what string, value func() jinja.Value) jinja.Value {
-	if r.out.Volatile = true; r.Run == nil {
+	if r.out.Volatile = true; r.invocation() == nil {
 		return &jinja.Unknown{Reason: what + " is known only in a build"}
 	}
 	return value()
 }
 
 func (r *renderer) now(in *zone) jinja.Value {
-	return r.ofRun("the time", func() jinja.Value { return newMoment(time.UnixMicro(r.Run.StartedAt), in) })
+	return r.ofRun("the time", func() jinja.Value { return newMoment(r.invocation().Started, in) })
 }
 
 func (r *renderer) invocationArguments() jinja.Value {
-	return jinja.NewDict("which", r.Run.Command, "full_refresh", r.Run.FullRefresh, "vars", jinja.FromData(r.project.Options.Vars),
-		"invocation_command", "runnel "+r.Run.Command, "target", r.project.Target.Name)
+	run := r.invocation()
+	arguments := jinja.NewDict("which", run.Command, "full_refresh", run.FullRefresh, "invocation_command", "runnel "+run.Command)
+	if r.project != nil {
+		arguments.Set("vars", jinja.FromData(r.project.Options.Vars))
+		arguments.Set("target", r.project.Target.Name)
+	}
+	return arguments
 }
 
 func flag(s *jinja.State, name string) (jinja.Value, bool) {
 	r := rendererOf(s)
 	switch name {
 	case "WHICH":
-		if r.waits(s) || r.pass == expanding {
+		parsing := r.waits(s) || r.pass == expanding
+		if run := r.invocation(); run != nil && run.Command != "" {
+			return run.Command, true
+		}
+		if parsing {
 			return "parse", true
-		} else if r.Run != nil && r.Run.Command != "" {
-			return r.Run.Command, true
 		}
 		return "build", true
 	case "INVOCATION_COMMAND":
-		return r.ofRun("the command line", func() jinja.Value { return "runnel " + r.Run.Command }), true
+		return r.ofRun("the command line", func() jinja.Value { return "runnel " + r.invocation().Command }), true
 	case "FULL_REFRESH":
-		return r.Run != nil && r.Run.FullRefresh, true
+		run := r.invocation()
+return run != nil && run.FullRefresh, true
 	case "STORE_FAILURES", "EMPTY", "DEBUG", "FAIL_FAST", "WARN_ERROR", "QUIET":
 		return false, true
 	}
@@ -254,6 +271,9 @@ func exceptionsObject() *module {
 		return c.Raise(diag.Errorf(diag.JinjaError, c.Site(), "%s", strings.TrimSpace(c.Readable(message))))
 	})
 	warn := lenientFunction(func(r *renderer, c *jinja.Call) jinja.Value {
+		if r.Run != nil && r.Run.WarningsFail && c.Doubt() == nil {
+			return c.Invoke(raise, c.Args, c.Kwargs...)
+		}
 		r.log(c)
 		return ""
 	})
@@ -280,6 +300,7 @@ func runnelObject() *module {
 		})
 	}
 	return &module{name: "runnel", attrs: map[string]jinja.Value{
+		"flag": function(func(r *renderer, c *jinja.Call) jinja.Value { return r.project.Flags.Bool(c.Text(0, "name", ""), false) }),
 		"unknown":      jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value { return &jinja.Unknown{Reason: c.Text(0, "reason", "")} }),
 		"cursor_start": bound("cursor_start"), "cursor_end": bound("cursor_end"),
 	}}

@@ -30,6 +30,8 @@ type Discovery struct {
 	NeedsSecondPass bool
 	// ReadTarget says that a template looked at the connection, so that another target may give another result.
 	ReadTarget bool
+	// ReadsInvocation says that Config or Relation may rest on the clock or the command, and so differ from run to run.
+	ReadsInvocation bool
 	// MacroNames are the bare names of all macros that were looked for, found or not. The slice may be shared.
 	MacroNames  []string
 	Diagnostics []diag.Diagnostic
@@ -133,12 +135,8 @@ type Column struct{ Name, Type string }
 // Run is what only a command that the user gave can supply.
 type Run struct {
 	// Warehouse answers introspection. With none, as in `compile`, it is answered as in analysis.
-	Warehouse    Warehouse
-	Command      string
-	InvocationID string
-	// StartedAt is in Unix microseconds; it is also the time that `modules.datetime` tells.
-	StartedAt   int64
-	FullRefresh bool
+	Warehouse Warehouse
+	project.Invocation
 	// Variables are more names for the template, as data values: `results`, a job's parameters, a cursor's bounds.
 	Variables map[string]any
 	// Overrides are a unit test's.
@@ -146,6 +144,8 @@ type Run struct {
 	// Substitute may replace the SQL written for a relation: a cursor's filter, a unit test's rows, a staged table.
 	Substitute func(entry *Entry, written string) string
 	Log        func(message string)
+	// WarningsFail makes exceptions.warn an error.
+	WarningsFail bool
 }
 
 // Overrides beat every other value of their names.

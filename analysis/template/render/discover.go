@@ -32,10 +32,12 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 		found.Output.AskedIncremental = found.Output.AskedIncremental && found.Config.Materialized() == "incremental"
 	}
 	// Naming a relation always reads the target, and changes nothing that it is asked for.
-	found.ReadTarget = r.readTarget
-	if resource.Kind.Namespace() == project.Model || resource.Kind == project.Test && found.Config.Bool("store_failures", false) {
+	found.ReadTarget, found.ReadsInvocation = r.readTarget, r.configReadInvocation
+	if resource.Kind.Namespace() == project.Model || resource.Kind == project.Test && found.Config.StoresFailures() {
 		r.discoverHooks(found)
+		r.readInvocation = false
 		found.Relation = r.relationName(found)
+		found.ReadsInvocation = found.ReadsInvocation || r.readInvocation
 	}
 	if !found.Config.Enabled() {
 		// dbt never compiles it, so only what stops dbt's parser matters.

@@ -18,8 +18,17 @@ type Scope struct {
 	Vars        data.Map
 	Env         map[string]string
 	ProjectName string
+	// Invocation is nil unless the project is compiled for one run.
+	Invocation *project.Invocation
 	// Secrets allows DBT_ENV_SECRET_ variables, as dbt does in profiles and package lists alone.
 	Secrets bool
+}
+
+// MayReadInvocation reports whether Jinja in a YAML string, which can call no macro, names what a run has anew.
+func MayReadInvocation(template string) bool {
+	return slices.ContainsFunc([]string{"run_started_at", "invocation_", "datetime", "flags"}, func(name string) bool {
+		return strings.Contains(template, name)
+	})
 }
 
 // Expand renders Jinja in a YAML string. A lone {{ }} keeps its value's type. What can't be known is data.Unknown.

@@ -56,6 +56,8 @@ type renderer struct {
 	needsSecondPass bool
 	// readTarget says that the result may differ with the connection.
 	readTarget bool
+	// readInvocation says that the clock or the command has been read, and configReadInvocation that config() came later.
+	readInvocation, configReadInvocation bool
 	// out gathers Tables and the flags.
 	out Output
 }
@@ -78,6 +80,9 @@ func constant(v jinja.Value) *jinja.Func {
 
 func newRenderer(p *project.Project, macros *Macros, pass pass, subject *Entry) *renderer {
 	scope := Scope{Target: p.Target.Public, Vars: subject.Resource.Package.Vars, Env: p.Options.Env, ProjectName: p.Root().Name}
+	if pass == discovering {
+scope.Invocation = p.Options.Invocation
+}
 	return &renderer{pass: pass, scope: scope, project: p, macros: macros, Request: Request{Subject: subject}, resource: subject.Resource}
 }
 

@@ -26,3 +26,5 @@ A temporary table has no schema of the user's choosing.
 {% macro duckdb___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}
 
 {% macro duckdb___with_dependants() %} cascade{% endmacro %}
+
+{% macro duckdb__type_float() %}{{ 'double' if runnel.flag('duckdb_float_as_double') else 'float' }}{% endmacro %}

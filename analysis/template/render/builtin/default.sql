@@ -23,7 +23,13 @@ dbt's cross-database macros, for engines that have no version of their own.
 {%- endmacro %}
 {% macro default__datediff(first_date, second_date, datepart) %}datediff({{ datepart }}, {{ first_date }}, {{ second_date }}){% endmacro %}
 {% macro default__last_day(date, datepart) %}{{ default_last_day(date, datepart) }}{% endmacro %}
-{% macro default__equals(expr1, expr2) %}({{ expr1 }} = {{ expr2 }}){% endmacro %}
+{% macro default__equals(expr1, expr2) -%}
+{%- if runnel.flag('enable_truthy_nulls_equals_macro') -%}
+coalesce(({{ expr1 }}) = ({{ expr2 }}), ({{ expr1 }}) is null and ({{ expr2 }}) is null)
+{%- else -%}
+({{ expr1 }} = {{ expr2 }})
+{%- endif -%}
+{%- endmacro %}
 {% macro default__escape_single_quotes(expression) %}{{ expression | replace("'", "''") }}{% endmacro %}
 {% macro default__except() %}except{% endmacro %}
 {% macro default__intersect() %}intersect{% endmacro %}
