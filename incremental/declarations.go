@@ -125,10 +125,25 @@ func (c *compiler) appliesTo(patch *project.Patch, resource *project.Resource) b
 		if len(ids) == 0 {
 			continue
 		}
-		inOwnPackage := slices.ContainsFunc(ids, func(id project.ID) bool { return c.resources[id].Package == patch.Package })
+		inOwnPackage := slices.ContainsFunc(c.preferEnabled(ids), func(id project.ID) bool { return c.resources[id].Package == patch.Package })
 		return lookup == patchName(resource).Name && (!inOwnPackage || resource.Package == patch.Package)
 	}
 	return false
+}
+
+// preferEnabled leaves out the namesakes that a project file switches off, unless that is all of them.
+func (c *compiler) preferEnabled(ids []project.ID) []project.ID {
+	if len(ids) == 1 {
+		return ids
+	}
+	enabled := slices.DeleteFunc(slices.Clone(ids), func(id project.ID) bool {
+		resource := c.reader.Complete(c.resources[id], nil)
+		return !resource.Config.Merge(resource.Overrides.Map).Enabled()
+	})
+	if len(enabled) == 0 {
+		return ids
+	}
+	return enabled
 }
 
 func (c *compiler) comparePatches(a, b *project.Patch) int {

@@ -114,9 +114,16 @@ func (g *taskGraph) add(node *snapshot.Node) int {
 
 // putBeforeModel runs a unit test once its model's inputs exist, since their columns shape the given rows.
 func (g *taskGraph) putBeforeModel(test int) {
-	model := g.parents[test][0]
-	g.tasks[test].After = slices.Clone(g.parents[model])
-	g.tasks[model].After = append(g.tasks[model].After, test)
+	// The parents are the model's versions. One that reads another can't wait for a test that waits for that other.
+	versions := g.parents[test]
+	g.tasks[test].After = nil
+	for _, model := range versions {
+		g.tasks[test].After = append(g.tasks[test].After, g.parents[model]...)
+		isRead := func(other int) bool { return g.ancestorsOf(other).Bit(model) == 1 }
+		if len(versions) == 1 || !slices.ContainsFunc(versions, isRead) {
+			g.tasks[model].After = append(g.tasks[model].After, test)
+		}
+	}
 }
 
 // putBeforeReaders walks down from one of a test's parents to the first nodes that have them all as ancestors.

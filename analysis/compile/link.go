@@ -40,6 +40,11 @@ func Link(s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Links {
 		if !edge.Unordered {
 			depend(edge.Target)
 		}
+		if edge.EveryVersion {
+			for _, version := range s.Versions(s.Node(edge.Target)) {
+				depend(version.ID)
+			}
+		}
 	}
 	if spec, isComposed := node.Spec.(Composed); isComposed {
 		for _, parent := range spec.Reads(s, node) {

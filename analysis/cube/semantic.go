@@ -27,6 +27,8 @@ func ReadSemantics(pkg *project.Package, fqn []string, root *yamldoc.Node) ([]*p
 					r.semanticMember(model, key, item)
 				}
 			}
+			provide(model, project.Entity, entry.Get("primary_entity").String())
+			r.checkSemanticModel(model, entry)
 		}
 	}
 	for _, entry := range root.Get("models").Items() {
@@ -81,6 +83,7 @@ func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
 		own = name
 	}
 	model := r.semanticModel(own, nil, name)
+	provide(model, project.Entity, entry.Get("primary_entity").String())
 	for _, metric := range entry.Get("metrics").Items() {
 		if metric.Get("agg") == nil {
 			r.dbtMetric(metric)
@@ -91,11 +94,11 @@ func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
 	for key, list := range map[string]string{"dimension": "dimensions", "entity": "entities"} {
 		for _, column := range entry.Get("columns").Items() {
 			if details := column.Get(key); details != nil {
-				provide(model, project.Dimension, details.Get("name").String(), column.Get("name").String())
+				provideMember(model, list, details.Get("name").String(), column.Get("name").String())
 			}
 		}
 		for _, item := range entry.Get("derived_semantics").Get(list).Items() {
-			provide(model, project.Dimension, item.Get("name").String())
+			provideMember(model, list, item.Get("name").String())
 		}
 	}
 }
@@ -107,6 +110,14 @@ func (r *reader) measureMetric(name text.Excerpt, entry *yamldoc.Node) {
 	resource.References = append(resource.References, measure)
 	describe(resource, name, entry)
 	referToDimensions(resource, entry.Get("filter"))
+}
+
+// provideMember provides an item of "dimensions" or of "entities". A query may group by an entity as by a dimension.
+func provideMember(model *project.Resource, list string, names ...string) {
+	provide(model, project.Dimension, names...)
+	if list == "entities" {
+		provide(model, project.Entity, names...)
+	}
 }
 
 // provide lets the first name that is given find the model.
@@ -128,7 +139,7 @@ func (r *reader) semanticMember(model *project.Resource, key string, entry *yaml
 		member.SQL = name
 	}
 	if key != "measures" {
-		provide(model, project.Dimension, name.Text)
+		provideMember(model, key, name.Text)
 	} else {
 		if member.Role, member.Type = Measure, keyword(entry, "agg"); dbtAggregates[member.Type] != "" {
 			member.Type = dbtAggregates[member.Type]
@@ -224,19 +235,27 @@ func slice(whole text.Excerpt, span text.Span) text.Excerpt {
 
 var dimensionCall = regexp.MustCompile(`\b(?:Time)?Dimension\s*\(\s*['"](\w+)['"]`)
 
-// referToDimensions checks the last step of each path, as in Dimension('loan__branch__city').
+// referToDimensions checks each path, as in Dimension('loan__branch__city'): entities, and then a dimension.
 func referToDimensions(resource *project.Resource, filter *yamldoc.Node) {
 	for _, item := range filter.Items() {
 		written := excerpt(item)
 		for _, at := range dimensionCall.FindAllStringSubmatchIndex(written.Text, -1) {
 			steps := strings.Split(written.Text[at[2]:at[3]], "__")
 			if last := len(steps) - 1; last > 0 && slices.Contains(Grains, steps[last]) && (last > 1 || steps[0] == "metric_time") {
-				at[3], steps = at[3]-len("__"+steps[last]), steps[:last]
+				steps = steps[:last]
 			}
-			if name := steps[len(steps)-1]; name != "metric_time" && name != "" {
-				reference := referenceTo(project.Dimension, slice(written, text.SpanOf(at[3]-len(name), at[3])))
-				reference.Name, reference.Unordered = strings.ToLower(name), true
-				resource.References = append(resource.References, reference)
+			start := at[2]
+			for i, name := range steps {
+				kind := project.Entity
+				if i == len(steps)-1 {
+					kind = project.Dimension
+				}
+				if name != "metric_time" && name != "" {
+					reference := referenceTo(kind, slice(written, text.SpanOf(start, start+len(name))))
+					reference.Name, reference.Unordered = strings.ToLower(name), true
+					resource.References = append(resource.References, reference)
+				}
+				start += len(name) + len("__")
 			}
 		}
 	}

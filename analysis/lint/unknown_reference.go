@@ -87,6 +87,8 @@ var missingCodes = map[project.Kind]diag.Code{
 	project.Cube:      diag.UnknownCube,
 	project.Measure:   diag.UnknownMember,
 	project.Dimension: diag.UnknownMember,
+	project.Entity: diag.UnknownMember,
+	project.Group: diag.DbtRefuses,
 	project.Metric:    diag.UnknownMember,
 	project.JobTarget: diag.UnknownTarget,
 	project.Job:       diag.UnknownTarget,

@@ -16,3 +16,9 @@ const (
 
 // IsTest reports whether the kind is a data test or a unit test.
 func (k Kind) IsTest() bool { return k == Test || k == UnitTest }
+
+// BuiltInMaterializations are those of models that Runnel has itself.
+var BuiltInMaterializations = []Materialization{AsView, AsTable, AsIncremental, AsEphemeral, AsSnapshot}
+
+// IsBuiltIn reports whether Runnel has a model's materialization itself.
+func (m Materialization) IsBuiltIn() bool { return slices.Contains(BuiltInMaterializations, m) }

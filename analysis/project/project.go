@@ -55,6 +55,8 @@ type Project struct {
 	Name string
 	// Layout is "dbt", "sqlbuild" or "olytix", to tell users. No code branches on it.
 	Layout  string
+	// IsDbt says that dbt reads the project too, so that its rules hold.
+	IsDbt bool
 	Options Options
 	// Packages has the project itself first, then what is installed, by name.
 	Packages []*Package
@@ -75,6 +77,8 @@ type Project struct {
 	// Dispatch is the search order of packages for each macro namespace.
 	Dispatch map[string][]string
 	Quoting  Quoting
+	// ConfigSchema describes the arguments of config(). It is nil in a layout that has no such call.
+	ConfigSchema *yamldoc.Schema
 	// Flags are dbt's behaviour flags.
 	Flags data.Map
 	// OutputDir is where compile and build write: relative to the root, unless the user gave another.
@@ -120,6 +124,8 @@ type Package struct {
 	Dir string
 	// Downloaded is false for the user's own code: the project and its local packages.
 	Downloaded bool
+	// RestrictsAccess keeps other packages from the models that are not public.
+	RestrictsAccess bool
 	// Vars are those that this package's templates see, scoping and the command line applied.
 	// Strings may still hold Jinja, which is rendered where the var is used.
 	Vars data.Map

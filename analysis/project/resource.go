@@ -26,6 +26,8 @@ const (
 	SemanticModel Kind = "semantic_model"
 	JobTarget     Kind = "target"
 	Job           Kind = "job"
+	// Group is an owner of models. It is a node only so that its name is checked.
+	Group Kind = "group"
 )
 
 // Namespace is the kind under which a name is looked up: ref finds models, seeds and snapshots alike.
@@ -109,6 +111,7 @@ type Provided struct {
 const (
 	Measure   Kind = "measure"
 	Dimension Kind = "dimension"
+	Entity Kind = "entity"
 )
 
 // Names are all the names that lead to the resource, its own first.
@@ -135,6 +138,8 @@ type Reference struct {
 	Optional bool
 	// Unordered references are checked and navigable, but are no edge: they can't form a cycle.
 	Unordered bool
+	// EveryVersion makes a reference with no version depend on each version of its model.
+	EveryVersion bool
 }
 
 // LookupName is the name to find in the reference's namespace.
@@ -146,6 +151,14 @@ type Properties struct {
 	Location    text.Location
 	Description Description
 	Columns     []Column
+	// ForeignKeys are those of the constraints whose `to` is a ref or a source.
+	ForeignKeys []ForeignKey
+}
+
+// ForeignKey is the other side of a constraint.
+type ForeignKey struct {
+	To      Reference
+	Columns []text.Excerpt
 }
 
 // Description is text that may call doc(), which is resolved when it is shown.

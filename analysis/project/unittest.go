@@ -9,6 +9,8 @@ import (
 type UnitTestSpec struct {
 	// Model is the tested model. It is also the resource's first reference.
 	Model  Reference
+	// ExceptVersions are left out when Model stands for every version.
+	ExceptVersions []string
 	Given  []Given
 	Expect Rows
 	// Macros, Vars and Env replace what templates would see, as in {is_incremental: true}.
@@ -29,6 +31,8 @@ type Rows struct {
 	Format string
 	// Values are the rows of "dict".
 	Values []data.Map
+	// Names are the keys of Values, where they are written.
+	Names []text.Excerpt
 	// Text is CSV or SQL written in place. Fixture, if set, is instead the File.Fixture of the file that holds it.
 	Text, Fixture string
 	Location      text.Location

@@ -89,7 +89,11 @@ func nullKeysMatch(s *snapshot.Snapshot) bool {
 func (r *reader) readCursor() (valid bool) {
 	spec, err := cursor.Read(r.config)
 	if bad, isBad := errors.AsType[*cursor.SettingError](err); isBad {
-		r.add(Problem{Key: bad.Key, Cause: Doubtful, Message: bad.Error()})
+		cause := Invalid
+		if r.definesMacro("get_incremental_microbatch_sql", r.ownPackages()) {
+			cause = Doubtful // dbt may leave such a model's settings to the macro.
+		}
+		r.add(Problem{Key: bad.Key, Cause: cause, Message: bad.Error()})
 	}
 	r.Incremental.Cursor = spec
 	return err == nil
@@ -102,7 +106,7 @@ func (r *reader) readStrategy() {
 	written := cmp.Or(data.String(r.config.Own("incremental_strategy")), "default")
 	macro := "get_incremental_" + strings.ReplaceAll(written, "+", "_") + "_sql"
 	switch {
-	case r.definesMacro(macro, r.snapshot.Project.Packages[:1]):
+	case r.definesMacro(macro, r.ownPackages()):
 		r.unsupported("incremental_strategy", "the project's own incremental strategy '"+written+"'")
 	case written == "default" && in.Cursor == nil && r.snapshot.Project.Target.Facts().AppendsByDefault, written == "append":
 		in.Strategy = Append
@@ -157,7 +161,7 @@ func (r *reader) readInputs() {
 		}
 	case len(spec.Inputs) == 0 && len(parents) == 1:
 		spec.Inputs = []cursor.Input{{Name: parents[0].DisplayName(), Column: spec.Column, Filter: true, Watermark: true}}
-	case len(spec.Inputs) == 0 && !spec.Clock:
+	case len(spec.Inputs) == 0 && !spec.Clock && len(parents) > 0: // P011 is about one that reads nothing.
 		r.wrong(Doubtful, "cursor", "unless the model reads exactly one input, cursor_inputs must name the inputs and their columns")
 	}
 	r.Incremental.Inputs = map[string]*snapshot.Node{}

@@ -8,10 +8,6 @@ import (
 	"runnel/analysis/project"
 )
 
-// builtInMaterializations are those of models that Runnel has itself.
-var builtInMaterializations = []project.Materialization{
-	project.AsView, project.AsTable, project.AsIncremental, project.AsEphemeral, project.AsSnapshot,
-}
 
 func (r *reader) checkMaterialization() {
 	how := r.node.Materialization()
@@ -21,7 +17,7 @@ func (r *reader) checkMaterialization() {
 		r.unsupported("", "Python models")
 	case len(r.config.Unsupported()) > 0:
 		r.unsupported("", strings.Join(r.config.Unsupported(), ", "))
-	case r.node.Kind == project.Model && !slices.Contains(builtInMaterializations, how):
+	case r.node.Kind == project.Model && !how.IsBuiltIn():
 		r.refuseMaterialization(string(how))
 	case r.definesMaterialization(string(how), r.overridingPackages()):
 		r.unsupported("materialized", "the project's own version of the materialization '"+string(how)+"'")
@@ -30,7 +26,7 @@ func (r *reader) checkMaterialization() {
 
 // refuseMaterialization tells a slip of the finger from a materialization of an adapter, a package or the project.
 func (r *reader) refuseMaterialization(name string) {
-	choices := words(builtInMaterializations)
+	choices := words(project.BuiltInMaterializations)
 	if r.mayBeSlip(name, choices) && !r.definesMaterialization(name, r.snapshot.Project.Packages) {
 		r.wrongWord(Invalid, "materialized", name, choices)
 		return
@@ -50,6 +46,11 @@ func (r *reader) overridingPackages() []*project.Package {
 		return p.Packages[:1]
 	}
 	return p.Packages
+}
+
+// ownPackages are those in which the node's template finds a macro by its bare name.
+func (r *reader) ownPackages() []*project.Package {
+	return []*project.Package{r.node.Package, r.snapshot.Project.Root()}
 }
 
 func (r *reader) definesMaterialization(name string, packages []*project.Package) bool {

@@ -56,7 +56,7 @@ var snapshotStrategies = []string{"timestamp", "check"}
 func (r *reader) readSnapshotStrategy() {
 	const incomplete = "use timestamp with updated_at, or check with check_cols"
 	strategy := r.config.String("strategy")
-	isDefined := r.definesMacro("snapshot_"+strategy+"_strategy", r.snapshot.Project.Packages[:1])
+	isDefined := r.definesMacro("snapshot_"+strategy+"_strategy", r.ownPackages())
 	switch {
 	case isDefined:
 		r.unsupported("strategy", "the project's own snapshot strategy '"+strategy+"'")

@@ -56,7 +56,7 @@ var Table = sync.OnceValue(func() (rows []Row) {
 		}
 		row := Row{Section: Section(cells[0]), Treatment: Treatment(cells[1]), Note: cells[4]}
 		for place := range strings.FieldsSeq(cells[3]) {
-			if slices.Contains(builtInMaterializations, project.Materialization(place)) {
+			if project.Materialization(place).IsBuiltIn() {
 				row.Materializations = append(row.Materializations, place)
 			} else {
 				row.Adapters = append(row.Adapters, place)

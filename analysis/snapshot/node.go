@@ -97,14 +97,7 @@ func (n *Node) IsSQLModel() bool { return n.Enabled && n.Kind == project.Model &
 
 // ConfigPlace is where a config key was last set for this node alone, or else the node's own place.
 func (n *Node) ConfigPlace(key string) text.Location {
-	for _, wanted := range []string{key, "meta"} {
-		for _, place := range slices.Backward(n.Discovery.ConfigPlaces) {
-			if place.Key == wanted {
-				return place.Location
-			}
-		}
-	}
-	return n.Location
+	return cmp.Or(n.Discovery.PlaceOf(key), n.Discovery.PlaceOf("meta"), n.Location)
 }
 
 // NoColumns is the analysis of a node that is no relation, is disabled, or is not analysed yet.

@@ -21,6 +21,8 @@ type Schema struct {
 	Open bool
 	// Guard, with Open, still warns of a key or word that is a slip of the finger away from a known one.
 	Guard bool
+	// Mistakes are keys that people write in place of a known one, though they are further from it than a slip.
+	Mistakes map[string]string
 	// Each describes a list's items and, when Open, the values of other keys.
 	Each *Schema
 	// Choose, if set, gives the schema for a value in place of this one, as when a `kind` decides the other keys.
@@ -93,6 +95,12 @@ func (s Schema) Opened() *Schema {
 // Guarded returns a copy that allows other keys and words, but for near misses of those it knows.
 func (s Schema) Guarded() *Schema {
 	s.Open, s.Guard = true, true
+	return &s
+}
+
+// Mistaking returns a copy that also warns of these keys, each with the one that is meant.
+func (s Schema) Mistaking(mistakes map[string]string) *Schema {
+	s.Mistakes = mistakes
 	return &s
 }
 
@@ -189,6 +197,11 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 		switch field := s.Field(key.Text); {
 		case field != nil:
 			v.check(field.Schema, value, place{key: key.Text})
+		case s.Mistakes[key.Text] != "":
+			meant := s.Mistakes[key.Text]
+			problem := diag.Warningf(diag.UnknownKey, key.Location(), "Unknown key '%s'. Did you mean '%s'?", key.Text, meant)
+			problem.Fixes = []diag.Fix{diag.ChangeTo(key.Span, meant)}
+			v.problems = append(v.problems, problem)
 		case s.Open && (!s.Guard || !diag.IsSlip(key.Text, s.names)):
 			v.check(s.Each, value, place{key: key.Text})
 		default:

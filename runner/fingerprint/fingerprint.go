@@ -36,6 +36,10 @@ type Cache struct{ sums sync.Map }
 
 // Of gives a node's sum.
 func (c *Cache) Of(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum {
+	if s.Offline != nil {
+		// A setting that holds the time of the run has not changed just because time has passed.
+		s, node = s.Offline, cmp.Or(s.Offline.Node(node.ID), node)
+	}
 	sum := c.own(ctx, s, node)
 	seen := map[project.ID]bool{node.ID: true}
 	for pending := []*snapshot.Node{node}; len(pending) > 0; pending = pending[1:] {

@@ -27,9 +27,10 @@ type scope struct {
 
 // condition limits the rows of a group.
 type condition struct {
-	// declared is where a metric or a measure states it, and on is the dimension that a request's filter tests.
+	// declared is where a metric or a measure states it, and on is the dimension that filter, a request's, tests.
 	declared text.Location
 	on       *field
+	filter Filter
 	sql      func(*groupWriter) string
 }
 

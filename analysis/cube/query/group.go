@@ -120,6 +120,8 @@ func (g *groupWriter) where() (where []string) {
 		// A filter on the time axis picks the periods to show. The periods before them still count.
 		if c.on == nil || !g.isHistory() || c.on.Part != g.axis.Part || c.on.cube != g.axis.cube {
 			where = append(where, c.sql(g))
+		} else if end := g.upToEnd(c); g.running && end != "" {
+			where = append(where, end)
 		}
 	}
 	for _, c := range g.group.conditions {
@@ -129,6 +131,26 @@ func (g *groupWriter) where() (where []string) {
 		where = append(where, g.value(g.axis)+" is not null")
 	}
 	return where
+}
+
+// upToEnd is the condition that a row is no later than the end of a filter on time, or "" if the filter has no end.
+// The end may lie inside the last period that is shown.
+func (g *groupWriter) upToEnd(c condition) string {
+	values := c.filter.Values
+	switch c.filter.Operator {
+	case "lt", "lte":
+		return c.sql(g)
+	case "between":
+		values = values[min(1, len(values)):]
+	case "equals", "inList":
+	default:
+		return ""
+	}
+	var ends []string
+	for _, value := range values {
+		ends = append(ends, g.filter(c.on, Filter{Member: c.filter.Member, Operator: "lte", Values: []string{value}}))
+	}
+	return "(" + strings.Join(ends, " or ") + ")"
 }
 
 // identity gives the values by which a row's copies are told, or nil if copies do no harm.

@@ -230,7 +230,8 @@ func (p *planner) filters(filters []Filter) (having []string) {
 		if cube.Find(p.snapshot, project.Metric, filter.Member) != nil || len(found) == 1 && found[0].Part.Role == cube.Measure {
 			having = append(having, p.test(filter, p.named(filter.Member), cube.Number, ""))
 		} else if dimension := p.field(filter.Member, cube.Dimension); dimension != nil {
-			p.conditions = append(p.conditions, condition{on: dimension, sql: func(g *groupWriter) string { return g.filter(dimension, filter) }})
+			write := func(g *groupWriter) string { return g.filter(dimension, filter) }
+p.conditions = append(p.conditions, condition{on: dimension, filter: filter, sql: write})
 		}
 	}
 	return having

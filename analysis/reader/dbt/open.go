@@ -87,6 +87,7 @@ func (r *reader) open() {
 	}}
 	p.Name = cmp.Or(expander.Text(file.Get("name")), setup.Unnamed)
 	r.root = &pack{Package: &project.Package{Name: p.Name, Dir: "."}, file: file}
+	p.IsDbt, p.ConfigSchema = r.Marker == ProjectFile, configSchema
 	r.ReadSettings()
 	r.UseTarget(r.readProfile(expander))
 	expander.Scope.Target, expander.Scope.ProjectName = p.Target.Public, p.Name
@@ -94,7 +95,7 @@ func (r *reader) open() {
 	r.readRootSettings(expander)
 	for _, pkg := range r.findPackages(expander) {
 		p.Packages, r.packages[pkg.Package] = append(p.Packages, pkg.Package), pkg
-		pkg.Vars = r.varsOf(pkg)
+		pkg.Vars, pkg.RestrictsAccess = r.varsOf(pkg), expander.Bool(pkg.file.Get("restrict-access"), false)
 		pkg.configs = readConfigTrees(expander, pkg.file)
 		r.addFolders(expander, pkg)
 		r.addRunHooks(pkg)

@@ -55,6 +55,8 @@ func (f *fileReader) readEntry(section, name string, entry *yamldoc.Node) {
 		f.readSource(name, entry)
 	case "exposures":
 		f.readExposure(name, entry)
+	case "groups":
+		f.declare(project.Group, entry.Get("name").Location(), name).Properties = f.propertiesOf(entry, nil, false)
 	case "unit_tests":
 		f.readUnitTest(name, entry)
 	}
@@ -70,8 +72,28 @@ func (f *fileReader) addPatch(kind project.Kind, name string, entry *yamldoc.Nod
 	detail := &nodeEntry{config: f.configOf(entry, "meta", "docs", "access", "group", "constraints"), places: configPlaces(entry)}
 	patch := &project.Patch{Kind: kind, Package: f.pkg.Package, Names: []string{name}, Detail: detail}
 	patch.Properties = f.propertiesOf(entry, columns, f.Bool(entry.Get("quote_columns"), false))
+	patch.Properties.ForeignKeys = foreignKeys(append([]*yamldoc.Node{entry}, columns...))
 	f.file.Patches = append(f.file.Patches, patch)
 	return patch, detail
+}
+
+// foreignKeys reads the constraints of a model and of its columns.
+func foreignKeys(entries []*yamldoc.Node) (keys []project.ForeignKey) {
+	for _, entry := range entries {
+		for _, constraint := range entry.Get("constraints").Items() {
+			to, found := project.ParseCall(constraint.Get("to").Excerpt())
+			if !found {
+				continue
+			}
+			to.Unordered = true // Runnel enforces no foreign key, so either table may come first.
+			key := project.ForeignKey{To: to}
+			for _, column := range constraint.Get("to_columns").Items() {
+				key.Columns = append(key.Columns, column.Excerpt())
+			}
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // configOf is an entry's `config`, over those keys that older projects write beside it.

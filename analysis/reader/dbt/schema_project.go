@@ -24,7 +24,7 @@ var (
 // configSchema is guarded rather than closed, since adapters and packages add keys of their own.
 var configSchema = y.Object(
 	y.Optional("enabled", y.Boolean.Or(y.Scalar), "Set to false to leave the resource out."),
-	y.Optional("materialized", y.OneOf("view", "table", "incremental", "ephemeral").Guarded(), "How the model is built."),
+	y.Optional("materialized", y.OneOf("view", "table", "incremental", "ephemeral").Opened(), "How the model is built."),
 	y.Optional("database", y.Text, "The database to build in."),
 	y.Optional("schema", y.Text, "The schema to build in, by default added to the target's."),
 	y.Optional("alias", y.Text, "The relation's name in the warehouse."),
@@ -46,7 +46,15 @@ var configSchema = y.Object(
 	y.Optional("full_refresh", nil, "Always, or never, rebuild in full."),
 	y.Optional("unique_key", y.Texts, "The columns that identify a row."),
 	y.Optional("incremental_strategy", y.OneOf("append", "merge", "delete+insert", "delete_insert", "insert_overwrite", "microbatch").Opened(), "How new rows are written."),
-	y.Optional("on_schema_change", y.OneOf("ignore", "fail", "append_new_columns", "sync_all_columns").Guarded(), "What to do when an incremental model's columns change."),
+	y.Optional("on_schema_change", y.OneOf("ignore", "fail", "append_new_columns", "sync_all_columns").Opened(), "What to do when an incremental model's columns change."),
+	y.Optional("incremental_predicates", y.Texts, "Conditions on the old rows that new ones may replace."),
+	y.Optional("merge_update_columns", y.Texts, "The only columns that a merge updates."),
+	y.Optional("merge_exclude_columns", y.Texts, "The columns that a merge leaves as they are."),
+	y.Optional("on_error", y.OneOf("skip_children", "continue"), "Whether the models downstream run after this one fails."),
+	y.Optional("sql_header", y.Text, "SQL to run before the model's own."),
+	y.Optional("indexes", nil, "The table's indexes, each with its columns."),
+	y.Optional("partition_by", nil, "How the warehouse splits the table."),
+	y.Optional("cluster_by", nil, "The columns by which the warehouse sorts the table."),
 	y.Optional("event_time", y.Text, "The column that says when a row happened."),
 	y.Optional("batch_size", y.Text, "The period of one microbatch."),
 	y.Optional("begin", y.Text, "The start of the first microbatch."),
@@ -70,13 +78,18 @@ var configSchema = y.Object(
 	y.Optional("warn_if", y.Text, "The number of failures that warns, such as '>0'."),
 	y.Optional("error_if", y.Text, "The number of failures that fails, such as '>10'."),
 	y.Optional("store_failures", nil, "Keep a test's failing rows in a table."),
+	y.Optional("store_failures_as", y.OneOf("table", "view", "ephemeral").Opened(), "How a test's failing rows are kept."),
+	y.Optional("fail_calc", y.Text, "The SQL that counts a test's failures."),
 	y.Optional("loaded_at_field", y.Text, "The column that says when a source's row arrived."),
 	y.Optional("freshness", anyMapping, "How old the newest row may be."),
-).Guarded()
+).Guarded().Mistaking(map[string]string{"materialization": "materialized", "materialisation": "materialized"})
 
 // configTreeSchema is a section such as `models:`, in which configs stand among the names of folders.
 var configTreeSchema = func() *y.Schema {
-	tree := y.Object().Guarded()
+	tree := y.Object().Guarded().Mistaking(map[string]string{})
+	for written, meant := range configSchema.Mistakes {
+		tree.Mistakes["+"+written] = "+" + meant
+	}
 	for _, field := range configSchema.Fields {
 		field.Name = "+" + field.Name
 		tree.Fields = append(tree.Fields, field)

@@ -89,7 +89,9 @@ func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.N
 		config = data.Map{{Key: "tags", Value: listOf(tags)}}
 	}
 	config = append(config, f.readTestSettings(test, settings)...)
-	config = append(config, f.readTestSettings(test, settings.Get("arguments"))...)
+	if f.nestsArguments() {
+config = append(config, f.readTestSettings(test, settings.Get("arguments"))...)
+}
 
 	name := f.Text(settings.Get("name"))
 	if name == "" {
@@ -103,6 +105,11 @@ func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.N
 	if description := settings.Get("description"); description != nil {
 		resource.Properties = &project.Properties{Location: at, Description: f.Description(description)}
 	}
+}
+
+// nestsArguments is false in a project for which `arguments` is an argument like any other.
+func (f *fileReader) nestsArguments() bool {
+	return f.reader.Project().Flags.Bool("require_generic_test_arguments_property", true)
 }
 
 // splitTest tells the three ways to write a test apart: `name`, `name: {...}` and `{test_name: name, ...}`.
@@ -132,7 +139,8 @@ func (f *fileReader) splitTest(use *yamldoc.Node) (macro, settings *yamldoc.Node
 func (f *fileReader) readTestSettings(test *project.GenericTest, settings *yamldoc.Node) (config data.Map) {
 	for key, value := range settings.Entries {
 		switch name := key.Text; {
-		case name == "name", name == "description", name == "test_name", name == "arguments" && value.Is(yamldoc.Mapping|yamldoc.Null):
+		case name == "name", name == "description", name == "test_name":
+case name == "arguments" && value.Is(yamldoc.Mapping|yamldoc.Null) && f.nestsArguments():
 		case name == "config":
 			config = append(config, f.Map(value)...)
 		case slices.Contains(testConfigKeys, name):
@@ -158,57 +166,8 @@ func listOf(texts []string) []any {
 	return list
 }
 
-func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
-	written := entry.Get("model")
-	model := project.Reference{Kind: project.Model, Name: f.Text(written), Location: written.Location(), Optional: true}
-	if model.Name == "" {
-		return
-	}
-	model.NameSpan = written.Span
-	overrides := f.Map(entry.Get("overrides"))
-	spec := project.UnitTestSpec{
-		Expect: f.readRows(entry.Get("expect")), Macros: overrides.Map("macros"), Vars: overrides.Map("vars"), Env: overrides.Map("env_vars"),
-	}
-	var inputs []project.Reference
-	for _, given := range entry.Get("given").Items() {
-		input := given.Get("input")
-		reference, found := project.ParseCall(input.Excerpt())
-		if found {
-			reference.Unordered, reference.Optional = true, true
-			inputs = append(inputs, reference)
-		} else if input != nil && strings.TrimSpace(input.String()) != "this" {
-			f.report(diag.Errorf(diag.BadValue, input.Head(), "An input is ref('model'), source('source', 'table') or this"))
-		}
-		spec.Given = append(spec.Given, project.Given{This: !found, Input: reference, Rows: f.readRows(given)})
-	}
-	for _, version := range f.versionsToTest(entry) {
-		test := f.declare(project.UnitTest, entry.Get("name").Location(), model.Name, name)
-		if model.Version, spec.Model = version, model; version != "" {
-			test.Name, spec.Model.Version = name+"_v"+version, version
-		}
-		own := spec
-		test.Spec, test.References = &own, append([]project.Reference{spec.Model}, inputs...)
-		test.Config, test.Properties = f.configOf(entry), f.propertiesOf(entry, nil, false)
-	}
-}
 
-// versionsToTest are the versions that a unit test names, or else the one that a bare ref means.
-func (f *fileReader) versionsToTest(entry *yamldoc.Node) []string {
-	if versions := data.Strings(f.Value(entry.Get("versions").Get("include"))); versions != nil {
-		return versions
-	}
-	return []string{""}
-}
 
-func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
-	written := fixture.Get("rows")
-	rows := project.Rows{Format: cmp.Or(f.Text(fixture.Get("format")), "dict"), Fixture: f.Text(fixture.Get("fixture")), Location: fixture.Head()}
-	if written.Is(yamldoc.Scalar) {
-		rows.Text = f.Text(written)
-		return rows
-	}
-	for _, row := range written.Items() {
-		rows.Values = append(rows.Values, f.Map(row))
 	}
 	return rows
 }

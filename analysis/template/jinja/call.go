@@ -370,3 +370,6 @@ func (s *State) result(start mark) Value {
 	}
 	return result
 }
+
+// Accepts reports whether a call may have a named argument.
+func (m *Macro) Accepts(name string) bool { return m.Definition.usesKwargs || m.paramIndex(name) >= 0 }

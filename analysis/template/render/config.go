@@ -60,17 +60,32 @@ func (r *renderer) recordConfig(c *jinja.Call, settings []jinja.Kwarg) {
 			value = doubt
 		}
 		call[i] = data.Entry{Key: key, Value: r.resolved(c.State, c.ToData(value), strings.HasSuffix(key, "_hook"))}
-		place := c.Site().Span
+		place, name := c.Site().Span, text.Span{}
 		if c.InRoot() && c.Node != nil {
 			for _, arg := range c.Node.Args {
 				if arg.Name == setting.Name {
-					place = arg.NameSpan.Cover(arg.Value.Span())
+					place, name = arg.NameSpan.Cover(arg.Value.Span()), r.exactly(arg.NameSpan)
 				}
 			}
 		}
-		r.configPlaces = append(r.configPlaces, project.KeyPlace{Key: key, Location: r.source.Locate(place)})
+		at := r.source.Locate(place)
+		r.configPlaces = append(r.configPlaces, project.KeyPlace{Key: key, Location: at})
+		r.checkConfig(call[i], at, name)
 	}
 	r.configCalls = append(r.configCalls, call)
+}
+
+// typedKeys are those whose values dbt checks on every kind of node. Any other may be a key of the author's own.
+var typedKeys = strings.Fields(`enabled materialized database schema alias tags meta docs contract access group grants persist_docs
+	unique_key incremental_strategy on_schema_change column_types`)
+
+// checkConfig holds an argument of config() to the schema that YAML is held to.
+func (r *renderer) checkConfig(setting data.Entry, at text.Location, name text.Span) {
+	schema := r.project.ConfigSchema
+	if schema == nil || schema.Field(setting.Key) != nil && !slices.Contains(typedKeys, setting.Key) {
+		return
+	}
+	r.configProblems = append(r.configProblems, schema.ValidateEntry(setting, at, name)...)
 }
 
 // resolved rids a fresh config value of what means something only in this render: holes, and placeholders for relations.

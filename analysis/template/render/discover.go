@@ -39,12 +39,42 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 		found.Relation = r.relationName(found)
 		found.ReadsInvocation = found.ReadsInvocation || r.readInvocation
 	}
+	r.discoverSettings(found)
 	if !found.Config.Enabled() {
 		// dbt never compiles it, so only what stops dbt's parser matters.
 		found.Diagnostics = syntaxErrors(found.Diagnostics)
 	}
 	found.References, found.MacroNames = r.references, r.macroNames
 	return found
+}
+
+// discoverSettings notes the names that config and constraints use, so that they are checked and followed.
+func (r *renderer) discoverSettings(found *Discovery) {
+	found.Diagnostics = append(found.Diagnostics, r.configProblems...)
+	if r.resource.Kind.Namespace() != project.Model {
+		return
+	}
+	for _, key := range r.resource.Properties.ForeignKeys {
+		r.references = append(r.references, key.To)
+	}
+	if group := found.Config.String("group"); group != "" && r.project.IsDbt {
+		at := cmp.Or(found.PlaceOf("group"), r.resource.Location)
+		r.references = append(r.references, project.Reference{Kind: project.Group, Name: group, Location: at, Unordered: true})
+	}
+	if how := found.Config.Materialized(); !project.Materialization(how).IsBuiltIn() {
+		r.lookedFor("materialization_" + how + "_default")
+		r.lookedFor("materialization_" + how + "_" + r.project.Target.Adapter)
+	}
+}
+
+// PlaceOf is where a config key was last set for this resource alone, or zero.
+func (d *Discovery) PlaceOf(key string) text.Location {
+	for _, place := range slices.Backward(d.ConfigPlaces) {
+		if place.Key == key {
+			return place.Location
+		}
+	}
+	return text.Location{}
 }
 
 func syntaxErrors(all []diag.Diagnostic) []diag.Diagnostic {
@@ -104,13 +134,7 @@ func (r *renderer) hookSource(found *Discovery, key, hook string) (source text.E
 		at := own.Locate(text.SpanOf(offset, offset+len(hook)))
 		return text.Excerpt{File: at.File, Text: hook, Pieces: []text.Piece{{From: at.Span}}}, true
 	}
-	at := r.resource.Location
-	for _, place := range found.ConfigPlaces {
-		if place.Key == key {
-			at = place.Location
-		}
-	}
-	return standingFor(hook, at), false
+	return standingFor(hook, cmp.Or(found.PlaceOf(key), r.resource.Location)), false
 }
 
 // Hook is a template to run before or after a resource is built.

@@ -61,10 +61,41 @@ func (r *renderer) discoverTest() []diag.Diagnostic {
 		})
 		problems = append(problems, out.Errors...)
 	}
-	if _, isCustom := macro.(*jinja.Macro); isCustom {
+	if custom, isCustom := macro.(*jinja.Macro); isCustom {
 		r.genericTest()
+		return append(problems, r.checkTestArguments(custom, false)...)
+	}
+	if builtin := BuiltinMacro("test_" + r.resource.Test.Macro); builtin != nil && len(problems) == 0 {
+		return r.checkTestArguments(builtin.Macro, true)
 	}
 	return problems
+}
+
+// checkTestArguments reports an argument that a test's macro lacks. Only of dbt's own is it known which can't be left out.
+func (r *renderer) checkTestArguments(macro *jinja.Macro, isBuiltin bool) []diag.Diagnostic {
+	test, at := r.resource.Test, r.resource.Location
+	var names, missing []string
+	for _, param := range macro.Definition.Params {
+		name := param.Name.Name
+		_, given := test.Arguments.Lookup(name)
+		given = given || name == "model" || name == "column_name" && test.Column != ""
+		if names = append(names, name); !given && param.Default == nil {
+			missing = append(missing, name)
+		}
+	}
+	for _, argument := range test.Arguments {
+		if !macro.Accepts(argument.Key) {
+			d := diag.Errorf(diag.JinjaError, at, "The test '%s' has no argument '%s'", test.Macro, argument.Key)
+			return []diag.Diagnostic{d.Suggest(argument.Key, text.Span{}, slices.Values(names))}
+		}
+	}
+	switch {
+	case test.Column != "" && !macro.Accepts("column_name"):
+		return []diag.Diagnostic{diag.Errorf(diag.JinjaError, at, "The test '%s' takes no column", test.Macro).WithHelp("List it under the model.")}
+	case isBuiltin && len(missing) > 0:
+		return []diag.Diagnostic{diag.Errorf(diag.JinjaError, at, "The test '%s' needs the argument '%s'", test.Macro, missing[0])}
+	}
+	return nil
 }
 
 func parseArgument(file, argument string) *jinja.Template {

@@ -52,6 +52,7 @@ type renderer struct {
 	references   []project.Reference
 	configCalls  []data.Map
 	configPlaces []project.KeyPlace
+	configProblems []diag.Diagnostic
 	// needsSecondPass says that the first pass met something whose real value it lacks.
 	needsSecondPass bool
 	// readTarget says that the result may differ with the connection.

@@ -1,0 +1,55 @@
+package lint
+
+import (
+"runnel/analysis/settings"
+)
+
+func init() { register(atSettings(checkSettings)) }
+
+// atSettings makes a rule of a check whose findings lie in the node's own file or in the YAML that describes it.
+func atSettings(check func(*snapshot.Snapshot, *snapshot.Node) []diag.Diagnostic) rule {
+	return rule{
+		Node: func(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+			described := node.Properties.Location.File
+			return slices.DeleteFunc(check(s, node), func(d diag.Diagnostic) bool { return d.File == described })
+		},
+		Properties: check,
+	}
+}
+
+// checkSettings reports the values of config that a build can't follow. What only Runnel lacks is no fault of the project.
+func checkSettings(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diagnostic) {
+	// An error in the template may have cut its config short.
+	if !node.IsWritten() && node.Kind != project.Test || diag.HasErrors(node.Discovery.Diagnostics) {
+		return nil
+	}
+	for _, problem := range settings.Of(s, node).Problems {
+		if problem.Cause != settings.Invalid && problem.Cause != settings.Doubtful {
+			continue
+		}
+		at := node.ConfigPlace(problem.Key)
+		d := diag.Errorf(diag.BadValue, at, "%s", problem.Message)
+		if problem.Cause == settings.Doubtful || targetIsGuessed(s) && node.Discovery.ReadTarget {
+			d.Severity = diag.Warning
+		}
+		if problem.Written != "" {
+			d = d.Suggest(problem.Written, wordIn(s, at, problem.Written), slices.Values(problem.Choices))
+		}
+		found = append(found, d)
+	}
+	return found
+}
+
+// wordIn is the place of a word's last use in a setting. It is empty if the word is not spelled there.
+func wordIn(s *snapshot.Snapshot, at text.Location, word string) text.Span {
+	file := s.File(at.File)
+	if file == nil || int(at.Span.End) > len(file.Content) {
+		return text.Span{}
+	}
+	offset := strings.LastIndex(at.Span.In(file.Content), word)
+	if offset < 0 {
+		return text.Span{}
+	}
+	start := int(at.Span.Start) + offset
+	return text.SpanOf(start, start+len(word))
+}

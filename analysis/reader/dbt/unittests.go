@@ -1,0 +1,62 @@
+package dbt
+
+import (
+)
+
+func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
+	written := entry.Get("model")
+	model := project.Reference{Kind: project.Model, Name: f.Text(written), Location: written.Location(), Optional: true}
+	if model.Name == "" {
+		return
+	}
+	model.NameSpan = written.Span
+	overrides := f.Map(entry.Get("overrides"))
+	spec := project.UnitTestSpec{
+		Expect: f.readRows(entry.Get("expect")), Macros: overrides.Map("macros"), Vars: overrides.Map("vars"), Env: overrides.Map("env_vars"),
+ExceptVersions: data.Strings(f.Value(entry.Get("versions").Get("exclude"))),
+	}
+	var inputs []project.Reference
+	for _, given := range entry.Get("given").Items() {
+		input := given.Get("input")
+		reference, found := project.ParseCall(input.Excerpt())
+		if found {
+			reference.Unordered, reference.Optional = true, true
+			inputs = append(inputs, reference)
+		} else if input != nil && strings.TrimSpace(input.String()) != "this" {
+			f.report(diag.Errorf(diag.BadValue, input.Head(), "An input is ref('model'), source('source', 'table') or this"))
+		}
+		spec.Given = append(spec.Given, project.Given{This: !found, Input: reference, Rows: f.readRows(given)})
+	}
+	for _, version := range f.versionsToTest(entry) {
+		test := f.declare(project.UnitTest, entry.Get("name").Location(), model.Name, name)
+		model.Version, model.EveryVersion = version, version == ""
+		if spec.Model = model; version != "" {
+			test.Name = name + "_v" + version
+		}
+		own := spec
+		test.Spec, test.References = &own, append([]project.Reference{spec.Model}, inputs...)
+		test.Config, test.Properties = f.configOf(entry), f.propertiesOf(entry, nil, false)
+	}
+}
+
+// versionsToTest are the versions that a unit test names, or else "" for every one.
+func (f *fileReader) versionsToTest(entry *yamldoc.Node) []string {
+	if versions := data.Strings(f.Value(entry.Get("versions").Get("include"))); versions != nil {
+		return versions
+	}
+	return []string{""}
+}
+
+func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
+	written := fixture.Get("rows")
+	rows := project.Rows{Format: cmp.Or(f.Text(fixture.Get("format")), "dict"), Fixture: f.Text(fixture.Get("fixture")), Location: fixture.Head()}
+	if written.Is(yamldoc.Scalar) {
+		rows.Text = f.Text(written)
+		return rows
+	}
+	for _, row := range written.Items() {
+		rows.Values = append(rows.Values, f.Map(row))
+for key := range row.Entries {
+rows.Names = append(rows.Names, key.Excerpt())
+}
+
