@@ -1,6 +1,10 @@
 package incremental
 
 import (
+	"context"
+
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 )
 
 // ForInvocation gives the project as it is for one run. Analysis knows no clock and no command, so where a setting reads

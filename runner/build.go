@@ -1,11 +1,11 @@
 package runner
 
 import (
-"runnel/analysis/settings"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runnel/analysis/settings"
 	"slices"
 	"time"
 
@@ -20,19 +20,19 @@ import (
 
 // Build materializes and tests the selection in graph order. With an error nothing ran, and there is no report.
 func Build(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
-r, err := newRun(ctx, s, options, "build")
+	r, err := newRun(ctx, s, options, "build")
 	if err != nil {
-return nil, err
-}
-return r.execute(ctx)
+		return nil, err
+	}
+	return r.execute(ctx)
 }
 
 // Test runs the tests of the selection alone, and checks freshness if asked to.
 func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
-r, err := newRun(ctx, s, options, "test")
+	r, err := newRun(ctx, s, options, "test")
 	if err != nil {
-return nil, err
-}
+		return nil, err
+	}
 	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
 		return !node.Kind.IsTest() && (!options.Freshness || !verify.HasFreshness(node))
 	})

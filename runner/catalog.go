@@ -25,10 +25,10 @@ type CatalogEntry struct {
 // SaveCatalog asks the warehouse for the columns of the selected sources, and writes them to the project's catalog file.
 // It keeps the file's entries for other sources, and for those that this target lacks. It can only read the warehouse.
 func SaveCatalog(ctx context.Context, s *snapshot.Snapshot, options Options) ([]CatalogEntry, error) {
-r, err := newRun(ctx, s, options, "catalog")
+	r, err := newRun(ctx, s, options, "catalog")
 	if err != nil {
-return nil, err
-}
+		return nil, err
+	}
 	if err := r.Connect(ctx, options.Open, true); errors.Is(err, engine.ErrNoDriver) {
 		return nil, fmt.Errorf("%w; run `dbt docs generate`, whose catalog.json Runnel reads too", err)
 	} else if err != nil {

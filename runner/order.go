@@ -1,8 +1,8 @@
 package runner
 
 import (
-"runnel/analysis/settings"
 	"math/big"
+	"runnel/analysis/settings"
 	"slices"
 	"strings"
 

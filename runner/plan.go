@@ -52,10 +52,10 @@ func Plan(ctx context.Context, s *snapshot.Snapshot, options Options) (*BuildPla
 	if err := checkProject(s); err != nil {
 		return nil, err
 	}
-r, err := newRun(ctx, s, options, "build")
+	r, err := newRun(ctx, s, options, "build")
 	if err != nil {
-return nil, err
-}
+		return nil, err
+	}
 	p := &planner{Run: r, unsettled: map[project.ID]bool{}, plan: BuildPlan{Assets: []*PlannedAsset{}}}
 	switch err := p.open(ctx, true); {
 	case errors.Is(err, engine.ErrNoDriver):

@@ -1,7 +1,6 @@
 package runner
 
 import (
-"runnel/analysis/settings"
 	"path"
 	"slices"
 	"strings"
@@ -9,8 +8,9 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/lint"
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
-	"runnel/runner/materialize"
+	"runnel/runner/attempt"
 	"runnel/runner/outcome"
 	"runnel/runner/state"
 )

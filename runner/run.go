@@ -1,14 +1,15 @@
 package runner
 
 import (
-"runnel/analysis/settings"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
 	"runnel/runner/engine"
@@ -54,7 +55,7 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 	}
 	r.Notice = func(message string) { r.tell(Event{Kind: Notice, Message: message}) }
 	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool {
-		return !node.Kind.IsTest() && !node.IsWritten() && (!options.Freshness || !verify.HasFreshness(node))
+		return isBlank(s, node) || !node.Kind.IsTest() && !node.IsWritten() && (!options.Freshness || !verify.HasFreshness(node))
 	})
 	slices.SortFunc(r.nodes, snapshot.Compare)
 	r.nodes = slices.Compact(r.nodes)
@@ -63,6 +64,11 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 		r.Selected[i] = node.UniqueID()
 	}
 	return r, nil
+}
+
+// isBlank tells an empty file from one that could not be read, which must fail.
+func isBlank(s *snapshot.Snapshot, node *snapshot.Node) bool {
+	return node.IsBlank() && attempt.CheckCompiles(s, node) == nil
 }
 
 // Open connects to the target, and unless readOnly waits for its lock. The caller must Close the run.

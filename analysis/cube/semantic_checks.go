@@ -1,6 +1,13 @@
 package cube
 
 import (
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
 )
 
 // checkSemanticModel reports what dbt's own validation refuses in a semantic model's entities and times.
@@ -23,7 +30,9 @@ func (r *reader) checkSemanticModel(model *project.Resource, entry *yamldoc.Node
 		}
 		r.checkTimeDimension(own, times)
 	}
-	isPrimary := func(entity *yamldoc.Node) bool { return keyword(entity, "type") == "primary" || entity.Get("type").IsTemplate() }
+	isPrimary := func(entity *yamldoc.Node) bool {
+		return keyword(entity, "type") == "primary" || entity.Get("type").IsTemplate()
+	}
 	hasPrimary := entry.Get("primary_entity") != nil || slices.ContainsFunc(entry.Get("entities").Items(), isPrimary)
 	if len(entry.Get("dimensions").Items()) > 0 && !hasPrimary {
 		r.refusef(model.Location, "The semantic model '%s' has dimensions, so it needs a primary entity", model.Name)

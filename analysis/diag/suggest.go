@@ -88,4 +88,3 @@ func IsSlip(word string, known iter.Seq[string]) bool {
 
 // minSlipLength keeps short words, which are all near each other, from being taken for slips.
 const minSlipLength = 5
-

@@ -1,7 +1,14 @@
 package lint
 
 import (
-"runnel/analysis/settings"
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/settings"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 )
 
 func init() { register(atSettings(checkSettings)) }

@@ -1,6 +1,10 @@
 package lint
 
 import (
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 )
 
 func init() { register(atSettings(checkDbtRules)) }

@@ -1,6 +1,12 @@
 package lint
 
 import (
+	"slices"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 )
 
 func init() { register(rule{Node: checkAccess}) }

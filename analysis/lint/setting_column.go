@@ -1,6 +1,14 @@
 package lint
 
 import (
+	"slices"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 )
 
 func init() {

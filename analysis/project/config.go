@@ -43,7 +43,9 @@ func mergeValue(key string, under, over any) any {
 	switch key {
 	case "tags", "pre_hook", "post_hook", "packages", UnsupportedKey:
 		return slices.Concat(data.List(under), data.List(over))
-	case "meta", "column_types", "quoting", "docs", "contract", "grants":
+	case "grants":
+		return mergeGrants(under, over)
+	case "meta", "column_types", "quoting", "docs", "contract", "snapshot_meta_column_names":
 		updated, _ := under.(data.Map)
 		entries, isMap := over.(data.Map)
 		if !isMap || updated == nil {
@@ -55,6 +57,39 @@ func mergeValue(key string, under, over any) any {
 		return updated
 	}
 	return over
+}
+
+// mergeGrants lets a privilege with a plus add to the grantees, and any other replace them.
+// The plus stays until a plain privilege comes, since the result may yet be laid over another.
+func mergeGrants(under, over any) any {
+	grants, isMap := over.(data.Map)
+	if !isMap {
+		return over
+	}
+	inherited, _ := under.(data.Map)
+	merged := slices.Clone(inherited)
+	for _, grant := range grants {
+		privilege, adds := strings.CutPrefix(grant.Key, "+")
+		at := slices.IndexFunc(merged, func(e data.Entry) bool { return strings.TrimPrefix(e.Key, "+") == privilege })
+		switch {
+		case at < 0:
+			merged = append(merged, grant)
+		case adds:
+			merged[at].Value = slices.Concat(data.List(merged[at].Value), data.List(grant.Value))
+		default:
+			merged[at] = grant
+		}
+	}
+	return merged
+}
+
+// Grants gives each privilege its list of grantees. An empty list takes the privilege from all.
+func (c Config) Grants() data.Map {
+	grants := data.Map{}
+	for _, grant := range c.Map.Map("grants") {
+		grants = append(grants, data.Entry{Key: strings.TrimPrefix(grant.Key, "+"), Value: append([]any{}, data.List(grant.Value)...)})
+	}
+	return grants
 }
 
 // Enabled is false for a resource that is switched off.

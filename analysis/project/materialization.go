@@ -1,5 +1,7 @@
 package project
 
+import "slices"
+
 // Materialization is a way to build a node: one of dbt's, a project's own, or ours for sources.
 type Materialization string
 

@@ -3,10 +3,13 @@
 package project
 
 import (
+	"time"
+
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialects"
+	"runnel/analysis/yamldoc"
 )
 
 // Options are the choices that a user makes outside the project's files.
@@ -54,9 +57,9 @@ type Invocation struct {
 type Project struct {
 	Name string
 	// Layout is "dbt", "sqlbuild" or "olytix", to tell users. No code branches on it.
-	Layout  string
+	Layout string
 	// IsDbt says that dbt reads the project too, so that its rules hold.
-	IsDbt bool
+	IsDbt   bool
 	Options Options
 	// Packages has the project itself first, then what is installed, by name.
 	Packages []*Package

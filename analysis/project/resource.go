@@ -111,7 +111,7 @@ type Provided struct {
 const (
 	Measure   Kind = "measure"
 	Dimension Kind = "dimension"
-	Entity Kind = "entity"
+	Entity    Kind = "entity"
 )
 
 // Names are all the names that lead to the resource, its own first.

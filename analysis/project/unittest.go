@@ -8,11 +8,11 @@ import (
 // UnitTestSpec runs a model's SQL over given rows and compares the result with expected ones.
 type UnitTestSpec struct {
 	// Model is the tested model. It is also the resource's first reference.
-	Model  Reference
+	Model Reference
 	// ExceptVersions are left out when Model stands for every version.
 	ExceptVersions []string
-	Given  []Given
-	Expect Rows
+	Given          []Given
+	Expect         Rows
 	// Macros, Vars and Env replace what templates would see, as in {is_incremental: true}.
 	Macros, Vars, Env data.Map
 }

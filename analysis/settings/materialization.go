@@ -8,7 +8,6 @@ import (
 	"runnel/analysis/project"
 )
 
-
 func (r *reader) checkMaterialization() {
 	how := r.node.Materialization()
 	switch {

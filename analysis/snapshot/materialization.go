@@ -1,6 +1,10 @@
 package snapshot
 
-import "runnel/analysis/project"
+import (
+	"strings"
+
+	"runnel/analysis/project"
+)
 
 // Materialization is how the node is built, or "" for one that has no relation of ours.
 func (n *Node) Materialization() project.Materialization {
@@ -21,4 +25,10 @@ func (n *Node) Materialization() project.Materialization {
 func (n *Node) IsWritten() bool {
 	how := n.Materialization()
 	return how != "" && how != project.AsEphemeral
+}
+
+// IsBlank reports whether the node is a model or a singular test whose file is empty. A build passes over it, as dbt does.
+func (n *Node) IsBlank() bool {
+	isQuery := n.Kind == project.Model && !n.Python || n.Kind == project.Test && n.Test == nil
+	return isQuery && strings.TrimSpace(n.Template.Text) == ""
 }

@@ -23,6 +23,8 @@ type Snapshot struct {
 	Inferred *Inferred
 	// Files streams the seeds.
 	Files project.Files
+	// Offline is set when the project was compiled again for one run. It is the same files, as analysis sees them.
+	Offline *Snapshot
 	// Stats is the work done since the snapshot before.
 	Stats []Phase
 

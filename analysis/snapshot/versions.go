@@ -1,7 +1,6 @@
 package snapshot
 
-import (
-)
+import "slices"
 
 // Versions lists the enabled versions of a model, in order. One that has no versions is its own.
 func (s *Snapshot) Versions(model *Node) []*Node {

@@ -2,7 +2,6 @@ package yamldoc
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -222,8 +221,6 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 		}
 	}
 }
-
-
 
 func (s *Schema) names(yield func(string) bool) {
 	for i := 0; i < len(s.Fields) && yield(s.Fields[i].Name); {

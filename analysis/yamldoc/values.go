@@ -1,6 +1,9 @@
 package yamldoc
 
 import (
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/text"
 )
 
 // ValidateEntry checks one key of a mapping that is written in another language, such as an argument of config().

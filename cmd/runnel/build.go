@@ -14,6 +14,7 @@ import (
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/runner"
+	"runnel/runner/attempt"
 	"runnel/runner/engine/all"
 	"runnel/runner/outcome"
 )

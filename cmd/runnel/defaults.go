@@ -1,8 +1,13 @@
-package runnel
+package main
 
 import (
-"github.com/spf13/cobra"
-"runnel/analysis/settings"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"runnel/analysis/project"
+	"runnel/analysis/settings"
 )
 
 // applyDefaults gives the flags that the user left out the values of dbt's variables and project flags that mirror them.

@@ -19,6 +19,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"runnel": mai
 // TestScripts runs each testdata/*.txtar against the real binary, in a folder of its own.
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
+func TestSettings(t *testing.T) { runScripts(t, "testdata/settings") }
+
 func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,

@@ -112,9 +112,9 @@ func (f *projectFlags) load() (*snapshot.Snapshot, error) {
 	}
 	s, err := incremental.Load(f.cmd.Context(), root, options)
 	if err != nil {
-return nil, err
-}
-return s, applyDefaults(f.cmd, s.Project)
+		return nil, err
+	}
+	return s, applyDefaults(f.cmd, s.Project)
 }
 
 // loadRevision analyses the project as a git revision has it.

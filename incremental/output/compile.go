@@ -35,7 +35,7 @@ type Compilation struct {
 func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*snapshot.Node, options artifact.Options) (Compilation, error) {
 	started := time.Now()
 	paths := artifact.CompiledPaths(s)
-	run := &render.Run{Command: "compile", InvocationID: uuid.NewString(), StartedAt: started.UnixMicro()}
+	run := &render.Run{Invocation: project.Invocation{Command: "compile", ID: uuid.NewString(), Started: started}}
 	compiled, err := artifact.WriteCompiled(ctx, s, nodes, paths, run, f.writer())
 	if err == nil {
 		err = f.prune(paths, nodes, compiled.Files)

@@ -3,8 +3,6 @@
 package attempt
 
 import (
-"runnel/incremental"
-"runnel/analysis/settings"
 	"context"
 	"errors"
 	"slices"
@@ -12,8 +10,11 @@ import (
 
 	"github.com/google/uuid"
 
+	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
+	"runnel/incremental"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
@@ -82,10 +83,10 @@ func (i *Invocation) WithSession(ctx context.Context, use func(*engine.Session) 
 // Attempt is one try at one node.
 type Attempt struct {
 	*Invocation
-	Session *engine.Session
-	Node    *snapshot.Node
+	Session  *engine.Session
+	Node     *snapshot.Node
 	Settings settings.Node
-	Result  *outcome.Result
+	Result   *outcome.Result
 	// IsIncremental is the answer that templates get.
 	IsIncremental bool
 	// RanStatements says that a hook or a template has used the session, and may have changed its settings.

@@ -1,7 +1,7 @@
 package attempt
 
 import (
-"runnel/analysis/settings"
+	"runnel/analysis/settings"
 	"slices"
 	"strings"
 

@@ -1,10 +1,10 @@
 package attempt
 
 import (
-"runnel/analysis/settings"
 	"context"
 	"errors"
 	"maps"
+	"runnel/analysis/settings"
 	"strings"
 
 	"runnel/analysis/compile"
@@ -40,7 +40,7 @@ func (a *Attempt) Render(ctx context.Context, how Rendering) (string, error) {
 	}
 	run := &render.Run{
 		Warehouse: live, Invocation: a.Invocation.Invocation, WarningsFail: a.Warnings.IsError(settings.TemplateWarning),
-Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice,
+		Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice,
 		Substitute: func(entry *render.Entry, written string) string { return live.substitute(entry, written, how.StandIn) },
 	}
 	maps.Copy(run.Variables, how.Variables)

@@ -3,6 +3,7 @@ package fingerprint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"

@@ -1,9 +1,9 @@
 package materialize
 
 import (
-"runnel/analysis/settings"
 	"context"
 	"fmt"
+	"runnel/analysis/settings"
 	"strings"
 
 	"runnel/analysis/cursor"

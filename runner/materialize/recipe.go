@@ -1,7 +1,10 @@
 package materialize
 
 import (
-"runnel/analysis/settings"
+	"strings"
+
+	"runnel/analysis/settings"
+	"runnel/runner/write"
 )
 
 // Recipe is the settings of an incremental model or a snapshot, as the statements that write it need them.

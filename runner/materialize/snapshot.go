@@ -1,12 +1,8 @@
 package materialize
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
-	"runnel/analysis/cursor"
-	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
 	"runnel/runner/write"
 )
@@ -23,4 +19,3 @@ func (a *Asset) snapshot(ctx context.Context, versions write.Versions) error {
 	versions.Now, a.Result.Message = a.Started, "snapshot"
 	return a.commit(ctx, step{amends: exists}, func(destination *write.Table) error { return destination.Record(ctx, query, versions, exists) })
 }
-

@@ -54,8 +54,8 @@ type Table struct {
 func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request Request) (*Table, error) {
 	invocation, err := attempt.NewInvocation(ctx, s, "show", false)
 	if err != nil {
-return nil, err
-}
+		return nil, err
+	}
 	s, request.Limit = invocation.Snapshot, cmp.Or(request.Limit, DefaultRows)
 	node := request.Node
 	if node == nil {
@@ -88,11 +88,11 @@ return nil, err
 
 // Query runs plain SQL, which can only read. The limit is as in Request.
 func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query string, limit int) (*Table, error) {
-invocation, err := attempt.NewInvocation(ctx, s, "show", false)
+	invocation, err := attempt.NewInvocation(ctx, s, "show", false)
 	if err != nil {
-return nil, err
-}
-limit = cmp.Or(limit, DefaultRows)
+		return nil, err
+	}
+	limit = cmp.Or(limit, DefaultRows)
 	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) { return fetch(ctx, session, query, limit) })
 	if errors.Is(err, engine.ErrNoDriver) {
 		return showWithDbt(ctx, s, nil, Request{Inline: verbatim(query), Limit: limit})

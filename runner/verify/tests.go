@@ -1,8 +1,6 @@
 package verify
 
 import (
-"runnel/analysis/settings"
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/report"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/types"
 	"runnel/runner/attempt"

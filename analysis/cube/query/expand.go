@@ -30,7 +30,7 @@ type condition struct {
 	// declared is where a metric or a measure states it, and on is the dimension that filter, a request's, tests.
 	declared text.Location
 	on       *field
-	filter Filter
+	filter   Filter
 	sql      func(*groupWriter) string
 }
 

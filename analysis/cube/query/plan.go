@@ -231,7 +231,7 @@ func (p *planner) filters(filters []Filter) (having []string) {
 			having = append(having, p.test(filter, p.named(filter.Member), cube.Number, ""))
 		} else if dimension := p.field(filter.Member, cube.Dimension); dimension != nil {
 			write := func(g *groupWriter) string { return g.filter(dimension, filter) }
-p.conditions = append(p.conditions, condition{on: dimension, filter: filter, sql: write})
+			p.conditions = append(p.conditions, condition{on: dimension, filter: filter, sql: write})
 		}
 	}
 	return having

@@ -120,8 +120,8 @@ func (r *reader) quietenDownloads() {
 func (r *reader) readRootSettings(expander *setup.Expander) {
 	p, file := r.Project(), r.root.file
 	if flags := file.Get("flags"); flags != nil {
-p.Flags = expander.Map(flags)
-}
+		p.Flags = expander.Map(flags)
+	}
 	p.Quoting = withQuoting(p.Quoting, expander.Map(file.Get("quoting")))
 	p.Dispatch = map[string][]string{}
 	for _, entry := range file.Get("dispatch").Items() {
@@ -140,7 +140,6 @@ func withQuoting(quoting project.Quoting, settings data.Map) project.Quoting {
 		Identifier: settings.Bool("identifier", quoting.Identifier),
 	}
 }
-
 
 func (r *reader) addRunHooks(pkg *pack) {
 	for _, moment := range [...]string{"on-run-start", "on-run-end"} {

@@ -90,8 +90,8 @@ func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.N
 	}
 	config = append(config, f.readTestSettings(test, settings)...)
 	if f.nestsArguments() {
-config = append(config, f.readTestSettings(test, settings.Get("arguments"))...)
-}
+		config = append(config, f.readTestSettings(test, settings.Get("arguments"))...)
+	}
 
 	name := f.Text(settings.Get("name"))
 	if name == "" {
@@ -140,7 +140,7 @@ func (f *fileReader) readTestSettings(test *project.GenericTest, settings *yamld
 	for key, value := range settings.Entries {
 		switch name := key.Text; {
 		case name == "name", name == "description", name == "test_name":
-case name == "arguments" && value.Is(yamldoc.Mapping|yamldoc.Null) && f.nestsArguments():
+		case name == "arguments" && value.Is(yamldoc.Mapping|yamldoc.Null) && f.nestsArguments():
 		case name == "config":
 			config = append(config, f.Map(value)...)
 		case slices.Contains(testConfigKeys, name):
@@ -164,10 +164,4 @@ func listOf(texts []string) []any {
 		list[i] = s
 	}
 	return list
-}
-
-
-
-	}
-	return rows
 }

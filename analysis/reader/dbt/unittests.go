@@ -1,6 +1,13 @@
 package dbt
 
 import (
+	"cmp"
+	"strings"
+
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/project"
+	"runnel/analysis/yamldoc"
 )
 
 func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
@@ -13,7 +20,7 @@ func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
 	overrides := f.Map(entry.Get("overrides"))
 	spec := project.UnitTestSpec{
 		Expect: f.readRows(entry.Get("expect")), Macros: overrides.Map("macros"), Vars: overrides.Map("vars"), Env: overrides.Map("env_vars"),
-ExceptVersions: data.Strings(f.Value(entry.Get("versions").Get("exclude"))),
+		ExceptVersions: data.Strings(f.Value(entry.Get("versions").Get("exclude"))),
 	}
 	var inputs []project.Reference
 	for _, given := range entry.Get("given").Items() {
@@ -56,7 +63,9 @@ func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
 	}
 	for _, row := range written.Items() {
 		rows.Values = append(rows.Values, f.Map(row))
-for key := range row.Entries {
-rows.Names = append(rows.Names, key.Excerpt())
+		for key := range row.Entries {
+			rows.Names = append(rows.Names, key.Excerpt())
+		}
+	}
+	return rows
 }
-

@@ -1,7 +1,10 @@
 package dbt
 
 import (
-"runnel/analysis/reader/setup"
+	"runnel/analysis/data"
+	"runnel/analysis/diag"
+	"runnel/analysis/reader/setup"
+	"runnel/analysis/yamldoc"
 )
 
 const varsFile = "vars.yml"

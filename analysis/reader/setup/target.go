@@ -12,6 +12,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/dialects"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )

@@ -1,11 +1,13 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/template/jinja"
+	"runnel/analysis/text"
 )
 
 func configObject() *module {
@@ -156,6 +158,9 @@ var configDefaults = data.Map{
 }
 
 func configValue(entry *Entry, key string) any {
+	if key == "grants" {
+		return entry.Config.Grants()
+	}
 	if key == "store_failures" && entry.Config.Get("store_failures_as") != nil {
 		return entry.Config.StoresFailures()
 	}
@@ -179,7 +184,7 @@ func configDict(entry *Entry, omitNone bool) *jinja.Dict {
 			switch {
 			case key == "pre_hook" || key == "post_hook":
 				dict.Set(strings.Replace(key, "_", "-", 1), hookList(entry, key))
-			case key == "materialized":
+			case key == "materialized", key == "grants":
 				dict.Set(key, jinja.FromData(configValue(entry, key)))
 			case value != nil || !omitNone:
 				dict.Set(key, jinja.FromData(value))

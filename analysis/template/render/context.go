@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/project"
 	"runnel/analysis/template/jinja"
 )
 
@@ -195,7 +195,7 @@ func flag(s *jinja.State, name string) (jinja.Value, bool) {
 		return r.ofRun("the command line", func() jinja.Value { return "runnel " + r.invocation().Command }), true
 	case "FULL_REFRESH":
 		run := r.invocation()
-return run != nil && run.FullRefresh, true
+		return run != nil && run.FullRefresh, true
 	case "STORE_FAILURES", "EMPTY", "DEBUG", "FAIL_FAST", "WARN_ERROR", "QUIET":
 		return false, true
 	}
@@ -300,7 +300,9 @@ func runnelObject() *module {
 		})
 	}
 	return &module{name: "runnel", attrs: map[string]jinja.Value{
-		"flag": function(func(r *renderer, c *jinja.Call) jinja.Value { return r.project.Flags.Bool(c.Text(0, "name", ""), false) }),
+		"flag": function(func(r *renderer, c *jinja.Call) jinja.Value {
+			return r.project.Flags.Bool(c.Text(0, "name", ""), false)
+		}),
 		"unknown":      jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value { return &jinja.Unknown{Reason: c.Text(0, "reason", "")} }),
 		"cursor_start": bound("cursor_start"), "cursor_end": bound("cursor_end"),
 	}}

@@ -48,10 +48,10 @@ type renderer struct {
 	describing bool
 	docs       []project.DocUse
 
-	relations    []*relation
-	references   []project.Reference
-	configCalls  []data.Map
-	configPlaces []project.KeyPlace
+	relations      []*relation
+	references     []project.Reference
+	configCalls    []data.Map
+	configPlaces   []project.KeyPlace
 	configProblems []diag.Diagnostic
 	// needsSecondPass says that the first pass met something whose real value it lacks.
 	needsSecondPass bool
@@ -82,8 +82,8 @@ func constant(v jinja.Value) *jinja.Func {
 func newRenderer(p *project.Project, macros *Macros, pass pass, subject *Entry) *renderer {
 	scope := Scope{Target: p.Target.Public, Vars: subject.Resource.Package.Vars, Env: p.Options.Env, ProjectName: p.Root().Name}
 	if pass == discovering {
-scope.Invocation = p.Options.Invocation
-}
+		scope.Invocation = p.Options.Invocation
+	}
 	return &renderer{pass: pass, scope: scope, project: p, macros: macros, Request: Request{Subject: subject}, resource: subject.Resource}
 }
 

@@ -1,6 +1,9 @@
 package render
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // IsSecret reports whether an environment variable is one whose value must never be shown.
 func IsSecret(name string) bool { return strings.HasPrefix(name, secretPrefix) }

@@ -20,9 +20,9 @@ var dbt = dialect.Dbt{
 	SeedTypes: dialect.SeedTypes{Text: "varchar", Float: "double"},
 	Adapters: []*dialect.Adapter{
 		{
-Name: "trino", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, AppendsByDefault: true,
-DatabaseKey: "catalog", TypeLabels: typeLabels,
-},
+			Name: "trino", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, AppendsByDefault: true,
+			DatabaseKey: "catalog", TypeLabels: typeLabels,
+		},
 		{Name: "athena", MacrosOf: "trino", UnsupportedMacros: unsupportedAthenaMacros, TypeLabels: typeLabels},
 	},
 	ConfigKeys: []string{"on_table_exists", "view_security", "s3_data_dir", "s3_data_naming", "lf_tags_config"},
