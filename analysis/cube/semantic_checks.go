@@ -47,6 +47,7 @@ func (r *reader) checkTimeDimension(name *yamldoc.Node, times []string) {
 	r.problems = append(r.problems, d.Suggest(name.Text, name.Span, slices.Values(times)))
 }
 
+// refusef only warns, since dbt checks semantic models only in a project that has a metric too.
 func (r *reader) refusef(at text.Location, format string, args ...any) {
-	r.problems = append(r.problems, diag.Errorf(diag.DbtRefuses, at, format, args...))
+	r.problems = append(r.problems, diag.Warningf(diag.DbtRefuses, at, format, args...))
 }

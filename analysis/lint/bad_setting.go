@@ -11,18 +11,8 @@ import (
 	"runnel/analysis/text"
 )
 
-func init() { register(atSettings(checkSettings)) }
+func init() { register(inEitherFile(checkSettings)) }
 
-// atSettings makes a rule of a check whose findings lie in the node's own file or in the YAML that describes it.
-func atSettings(check func(*snapshot.Snapshot, *snapshot.Node) []diag.Diagnostic) rule {
-	return rule{
-		Node: func(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
-			described := node.Properties.Location.File
-			return slices.DeleteFunc(check(s, node), func(d diag.Diagnostic) bool { return d.File == described })
-		},
-		Properties: check,
-	}
-}
 
 // checkSettings reports the values of config that a build can't follow. What only Runnel lacks is no fault of the project.
 func checkSettings(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diagnostic) {
@@ -31,7 +21,8 @@ func checkSettings(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diag
 		return nil
 	}
 	for _, problem := range settings.Of(s, node).Problems {
-		if problem.Cause != settings.Invalid && problem.Cause != settings.Doubtful {
+		isP011 := problem.Key == "cursor_inputs" && len(node.Edges) == 0
+		if problem.Cause != settings.Invalid && problem.Cause != settings.Doubtful || isP011 {
 			continue
 		}
 		at := node.ConfigPlace(problem.Key)

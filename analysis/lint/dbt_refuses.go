@@ -7,7 +7,7 @@ import (
 	"runnel/analysis/snapshot"
 )
 
-func init() { register(atSettings(checkDbtRules)) }
+func init() { register(inEitherFile(checkDbtRules)) }
 
 // checkDbtRules reports settings that Runnel could follow, but that stop dbt's parser.
 func checkDbtRules(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diagnostic) {

@@ -46,3 +46,23 @@ func Query(in bind.Input) *bind.Result {
 	}
 	return result
 }
+
+// inEitherFile makes a rule of a check whose findings lie in the node's own file or in the YAML that describes it.
+func inEitherFile(check func(*snapshot.Snapshot, *snapshot.Node) []diag.Diagnostic) rule {
+	return rule{
+		Node: func(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+			described := node.Properties.Location.File
+			if described == node.File() {
+				return check(s, node)
+			}
+			return slices.DeleteFunc(check(s, node), func(d diag.Diagnostic) bool { return d.File == described })
+		},
+Properties: func(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+if node.Properties.Location.File == node.File() {
+return nil
+}
+return check(s, node)
+},
+	}
+}
+

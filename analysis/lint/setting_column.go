@@ -12,7 +12,7 @@ import (
 )
 
 func init() {
-	register(atSettings(checkSettingColumns))
+	register(inEitherFile(checkSettingColumns))
 	register(rule{Node: checkUnitTestColumns, Properties: checkForeignKeys})
 }
 

@@ -11,7 +11,11 @@ import (
 	"runnel/analysis/text"
 )
 
-func init() { register(rule{Node: checkReferences, EvenIfSwitchedOff: true}) }
+func init() {
+references := inEitherFile(checkReferences)
+references.EvenIfSwitchedOff = true
+register(references)
+}
 
 // checkReferences reports the references that found nothing.
 func checkReferences(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {

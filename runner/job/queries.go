@@ -202,7 +202,8 @@ func (t *task) commandConnection() (*engine.Session, func(text.Excerpt) (string,
 	}
 	t.cleanups = append(t.cleanups, func() { session.Close() })
 	return session, func(source text.Excerpt) (string, error) {
-		request := compile.Request{Template: new(t.Template(source)), Run: &render.Run{Command: "job", StartedAt: t.warehouse.Started.UnixMicro(), Variables: t.ForTemplates()}}
+		run := project.Invocation{Command: "job", Started: t.warehouse.Started}
+		request := compile.Request{Template: new(t.Template(source)), Run: &render.Run{Invocation: run, Variables: t.ForTemplates()}}
 		output := compile.SQL(t.ctx, other, t.Target, request)
 		if broken := errorsWhere(output.Diagnostics, func(diag.Diagnostic) bool { return true }); broken != nil {
 			return "", errors.New(broken[0].Message)
