@@ -3,7 +3,6 @@ package runner
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/lint"
@@ -20,8 +19,7 @@ import (
 func checkProject(s *snapshot.Snapshot) error {
 	var broken []diag.Diagnostic
 	for file := range s.AllFiles() {
-		folder, _, _ := strings.Cut(file.Path, "/")
-		if !slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(file.Path)) || slices.Contains([]string{"cubes", "metrics", "jobs"}, folder) {
+		if !slices.Contains([]string{".yml", ".yaml", ".toml"}, path.Ext(file.Path)) || file.Declared.Section != "" {
 			continue
 		}
 		for _, d := range outcome.ErrorsAmong(lint.File(s, file.Path)) {

@@ -13,7 +13,6 @@ import (
 
 func init() { register(inEitherFile(checkSettings)) }
 
-
 // checkSettings reports the values of config that a build can't follow. What only Runnel lacks is no fault of the project.
 func checkSettings(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diagnostic) {
 	// An error in the template may have cut its config short.

@@ -6,6 +6,8 @@
 package lint
 
 import (
+	"slices"
+
 	"runnel/analysis/diag"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
@@ -57,12 +59,11 @@ func inEitherFile(check func(*snapshot.Snapshot, *snapshot.Node) []diag.Diagnost
 			}
 			return slices.DeleteFunc(check(s, node), func(d diag.Diagnostic) bool { return d.File == described })
 		},
-Properties: func(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
-if node.Properties.Location.File == node.File() {
-return nil
-}
-return check(s, node)
-},
+		Properties: func(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+			if node.Properties.Location.File == node.File() {
+				return nil
+			}
+			return check(s, node)
+		},
 	}
 }
-

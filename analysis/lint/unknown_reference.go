@@ -12,9 +12,9 @@ import (
 )
 
 func init() {
-references := inEitherFile(checkReferences)
-references.EvenIfSwitchedOff = true
-register(references)
+	references := inEitherFile(checkReferences)
+	references.EvenIfSwitchedOff = true
+	register(references)
 }
 
 // checkReferences reports the references that found nothing.

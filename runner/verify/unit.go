@@ -26,12 +26,7 @@ import (
 // shownDifferences is how many rows a failed unit test lists.
 const shownDifferences = 10
 
-func (c checker) unitTest(ctx context.Context) error {
-	spec := c.Node.Spec.(*project.UnitTestSpec)
-	model := c.Snapshot.Resolve(c.Node.Resource, &spec.Model)
-	if model == nil {
-		return outcome.FailAt(c.Node, diag.UnknownRef, "The model '%s' does not exist", spec.Model.Name)
-	}
+func (c checker) unitTest(ctx context.Context, spec *project.UnitTestSpec, model *snapshot.Node) error {
 	if err := attempt.CheckCompiles(c.Snapshot, model); err != nil {
 		return err
 	}
@@ -57,7 +52,7 @@ func (c checker) unitTest(ctx context.Context) error {
 		return nil
 	}
 	return outcome.FailAt(c.Node, diag.TestFailed, "%s: the rows of '%s' differ from those expected\n%s",
-		c.Node.Name, model.Name, strings.Join(differences[:min(len(differences), shownDifferences)], "\n"))
+		c.Node.Name, model.DisplayName(), strings.Join(differences[:min(len(differences), shownDifferences)], "\n"))
 }
 
 func (c checker) queryOverGiven(ctx context.Context, spec *project.UnitTestSpec, model *snapshot.Node) (string, error) {
