@@ -54,8 +54,6 @@ const (
 	StaleProperties Code = "stale-properties"
 	EmptySeed       Code = "empty-seed"
 	SeedFormat      Code = "seed-format"
-	PrivateRef      Code = "private-ref"
-	DbtRefuses      Code = "dbt-refuses"
 	// CursorWithoutInputs keeps SQLBuild's name.
 	CursorWithoutInputs Code = "P011"
 )
