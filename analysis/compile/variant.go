@@ -175,6 +175,7 @@ func (b binding) table(written *render.Table, this *bind.Signature) *bind.Table 
 	table := &bind.Table{Node: target.ID, Name: target.DisplayName(), Identifier: qualifier(target), Signature: notOrdered}
 	if b.node.Follows(target.ID) {
 		table.Signature = target.Signature
+		describeStorage(table, target)
 	}
 	return table
 }

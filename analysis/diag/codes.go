@@ -34,15 +34,20 @@ const (
 
 // Queries that parse but are wrong or untidy.
 const (
-	DuplicateColumn Code = "duplicate-column"
-	SetWidth        Code = "set-width"
-	UngroupedColumn Code = "ungrouped-column"
-	BrokenContract  Code = "broken-contract"
-	TypeMismatch    Code = "type-mismatch"
-	UnknownType     Code = "unknown-type"
-	WrongArguments  Code = "wrong-arguments"
-	UnknownField    Code = "unknown-field"
-	UnusedCTE       Code = "unused-cte"
+	DuplicateColumn    Code = "duplicate-column"
+	SetWidth           Code = "set-width"
+	UngroupedColumn    Code = "ungrouped-column"
+	WrongWidth         Code = "wrong-width"
+	MisplacedAggregate Code = "misplaced-aggregate"
+	BadWindow          Code = "bad-window"
+	BadPosition        Code = "bad-position"
+	DistinctOrder      Code = "distinct-order"
+	BrokenContract     Code = "broken-contract"
+	TypeMismatch       Code = "type-mismatch"
+	UnknownType        Code = "unknown-type"
+	WrongArguments     Code = "wrong-arguments"
+	UnknownField       Code = "unknown-field"
+	UnusedCTE          Code = "unused-cte"
 )
 
 // Settings, properties and seeds.

@@ -65,7 +65,7 @@ func (s *Snapshot) storedAs(written project.Relation) *Node {
 		sameDatabase := databaseUnknown || strings.EqualFold(relation.Database, cmp.Or(written.Database, target.Database))
 		switch {
 		case !sameDatabase || !strings.EqualFold(relation.Schema, cmp.Or(written.Schema, target.Schema)):
-		case node.Config().Materialized() == "ephemeral":
+		case node.Config().Materialized() == "ephemeral", render.IsUnknown(relation):
 		case node.Kind != project.Source:
 			return node
 		case source == nil:

@@ -94,6 +94,15 @@ type Table struct {
 	Node project.ID
 	// Name is what messages call it. Identifier is its name in the warehouse, which qualifies columns without an alias.
 	Name, Identifier string
+	// AnyName says that Identifier is not known, so that any qualifier could mean the table.
+	AnyName bool
+	// Stored says that its own query is refused if two columns share a name, which is then not reported here too.
+	Stored bool
+	// Keyless says that it is a view or the like, which can have no primary key. PrimaryKey is one that the project declares.
+	Keyless    bool
+	PrimaryKey []string
+	// Documented says that its columns are those that its YAML lists.
+	Documented bool
 	*Signature
 }
 

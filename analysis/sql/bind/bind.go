@@ -42,8 +42,6 @@ type binder struct {
 	// recorder is nil unless detail is wanted.
 	recorder *recorder
 
-	// frame is the select whose expression is being bound.
-	frame *frame
 	// shielded says that the expression is inside an aggregate, or a function that may be one.
 	shielded bool
 	// inNamedWindow keeps a window that names itself from being bound without end.
@@ -60,16 +58,16 @@ type binder struct {
 	shared   map[leafKey]*leaf
 	// variables are the words before the query, once they are needed.
 	variables wordSet[struct{}]
-	// bareTables are the one-part table names that are neither a CTE nor a node.
-	bareTables []syntax.Ident
-	stamp      int32
-	steps      int
+	stamp     int32
+	steps     int
 }
 
 var memories = sync.Pool{New: func() any { return new(memory) }}
 
 func newBinder(in Input) *binder {
-	return &binder{Input: in, names: in.Dialect.Names, vocabulary: vocabularyOf(in.Dialect.Names), memory: memories.Get().(*memory)}
+	b := &binder{Input: in, names: in.Dialect.Names, vocabulary: vocabularyOf(in.Dialect.Names), memory: memories.Get().(*memory)}
+	b.info.Input, b.info.binder = &b.Input, b
+	return b
 }
 
 // Bind resolves a query. It accepts any tree.
@@ -113,11 +111,8 @@ func (b *binder) run() (result *Result) {
 		return b.giveUp(&stop{byNoQuery, "its SQL is not a query"})
 	}
 	output := b.settleColumns(b.query(b.Tree.Query, b.scopes.New(scope{}), nil))
-	if !b.Transient {
-		b.checkDuplicates(output)
-	}
 	result = b.result(b.withoutRepeats(output))
-	b.info.Input, b.info.Output, b.info.binder, b.info.result = &b.Input, Row{output}, b, result
+	b.info.Output, b.info.result = Row{output}, result
 	result.Info = &b.info
 	return result
 }

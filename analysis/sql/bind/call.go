@@ -42,7 +42,7 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	}
 	function := b.function(call)
 	aggregate := b.isAggregate(call, function)
-	mark, firstRead, shielded := len(b.stack), len(b.reads), b.shielded
+	mark, shielded := len(b.stack), b.shielded
 	b.shielded = shielded || function == nil || aggregate && call.Over == nil || function.Kind == functions.Table
 	if len(call.Qualifier) > 0 && b.Dialect.Has(syntax.MethodCalls) && function == nil {
 		b.receiver(call, s)
@@ -61,9 +61,6 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	if aggregate {
 		b.raise(mark, Aggregated)
 		result.rowKind = Aggregated
-		if call.Over == nil && function != nil {
-			b.noteAggregate(s, b.reads[firstRead:])
-		}
 	}
 	return result
 }

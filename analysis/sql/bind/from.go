@@ -142,7 +142,7 @@ func (b *binder) tableName(t *syntax.TableName, s *scope) *source {
 	}
 	switch {
 	case table != nil:
-		src.otherName = newName(table.Identifier, false)
+		src.otherName, src.anyName = newName(table.Identifier, false), src.anyName || table.AnyName
 	case slices.ContainsFunc(t.Parts, func(id syntax.Ident) bool { return id.Hole }):
 		src.relation = b.openRelation(b.holeIn(t))
 		return b.aliased(src, t.Alias)
@@ -153,8 +153,6 @@ func (b *binder) tableName(t *syntax.TableName, s *scope) *source {
 		return b.aliased(src, t.Alias)
 	case t.File:
 		src.anyName = true
-	case len(t.Parts) == 1:
-		b.bareTables = append(b.bareTables, last)
 	}
 	if table == nil {
 		table = b.hardCodedTable(t)
@@ -188,6 +186,7 @@ func (b *binder) relationOf(table *Table) *relation {
 		c := b.columns.New(column{
 			name: newName(listed.Name, listed.Exact), value: listedValue(table, listed), unsure: !table.Closed || table.Advisory, table: table,
 		})
+		c.listed = true
 		if table.Node != "" {
 			c.flow = b.flowOf(b.leaves.New(leaf{node: table.Node, column: listed.Name}))
 		}

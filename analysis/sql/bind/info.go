@@ -1,6 +1,9 @@
 package bind
 
 import (
+	"slices"
+
+	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
@@ -24,6 +27,8 @@ type Info struct {
 	Selects []Select
 	// Rows has the columns of each *Query, *Select, *SetOp, *Values and *CTE, inner ones first.
 	Rows []NodeRow
+	// CTEs has each CTE.
+	CTEs []NamedQuery
 	// Sources has each table of a FROM clause.
 	Sources []Source
 	// Output is the row of the whole query, before the engine numbers any repeated name.
@@ -42,6 +47,9 @@ type Place struct {
 	// Select is nil outside any select, as in VALUES or in the ORDER BY of a set operation.
 	Select *syntax.Select
 	Clause dialect.Clause
+	// Item is the position of the select item, where Clause is InSelect. A name that an engine lets a query give
+	// elsewhere has a position past the select list.
+	Item int32
 	// Tentative says that the names in sight were not certain, so that nothing should be reported from this entry.
 	// Some text is bound twice; it then has a second entry, and at most one of the two is not tentative.
 	Tentative bool
@@ -65,6 +73,8 @@ type Call struct {
 	Function *functions.Function
 	// Aggregates says that it folds rows: those of a group or, with OVER, those of a window.
 	Aggregates bool
+	// Groups says that it is certain to fold the rows of Select into groups: it has no OVER, and is not of an outer query.
+	Groups bool
 }
 
 // Use is a name in an expression, and what it means.
@@ -79,31 +89,35 @@ type Use struct {
 	Owner *syntax.Select
 	// Table is the table that has the column. It is nil too for a key of USING, and where several open tables could.
 	Table syntax.Table
+	// Aggregated says that it is inside an aggregate, or inside a function that may be one.
+	Aggregated bool
+	alias      *alias
+	// frame is that of Place.Select.
+	frame *frame
 }
+
+// Alias is the item of a select list that the name reads, if it reads one.
+func (u *Use) Alias() (item Item, reads bool) { return Item{u.alias}, u.alias != nil }
 
 // Ident is the part of the name that names the column.
 func (u *Use) Ident() syntax.Ident { return u.Parts[len(u.Parts)-1-u.Fields] }
 
-// Select is a select and what it gives.
-type Select struct {
-	Node *syntax.Select
-	// Query is the query whose body it is, and whose ORDER BY sees its tables. It is nil for an arm of a set operation.
-	Query *syntax.Query
+// NamedQuery is a CTE.
+type NamedQuery struct {
+	Node *syntax.CTE
+	// In is the query whose WITH has it.
+	In   *syntax.Query
+	Used bool
 	// Tentative is as in Place.
 	Tentative bool
-	frame     *frame
 }
-
-// Output is the row of the select list.
-func (s *Select) Output() Row { return Row{s.frame.output} }
-
-// Item is the column that a select item makes. It is the zero Value for one that makes several.
-func (s *Select) Item(position int) Value { return Value{s.frame.aliases[position].column} }
 
 // NodeRow is the row that a query, or a part of one, gives.
 type NodeRow struct {
 	Node syntax.Node
 	Row
+	// Tentative is as in Place.
+	Tentative bool
 }
 
 // Source is a table of a FROM clause.
@@ -136,7 +150,7 @@ func (info *Info) UseOf(n *syntax.Name) *Use {
 
 // RowOf finds the row of one of the nodes in Rows.
 func (info *Info) RowOf(node syntax.Node) (Row, bool) {
-	found := entry(info.Rows, &info.rowAt, node, func(r *NodeRow) (syntax.Node, bool) { return r.Node, false })
+	found := entry(info.Rows, &info.rowAt, node, func(r *NodeRow) (syntax.Node, bool) { return r.Node, r.Tentative })
 	if found == nil {
 		return Row{}, false
 	}
@@ -152,6 +166,11 @@ func (info *Info) SourceOf(table syntax.Table) *Source {
 func (info *Info) Report(p Problem) {
 	info.binder.report(p)
 	info.result.Problems = info.binder.problems
+}
+
+// Reported reports whether there is a finding of some code within a node, so that a rule can keep to one for a cause.
+func (info *Info) Reported(code diag.Code, within syntax.Node) bool {
+	return slices.ContainsFunc(info.binder.problems, func(p Problem) bool { return p.Code == code && within.Extent().Contains(p.Span) })
 }
 
 // positions finds the entries of a list by their node.
@@ -183,6 +202,7 @@ func (info *Info) reset() {
 	clear(info.rowAt)
 	clear(info.sourceAt)
 	info.Exprs, info.Calls, info.Uses = emptied(info.Exprs), emptied(info.Calls), emptied(info.Uses)
+	info.CTEs = emptied(info.CTEs)
 	info.Selects, info.Rows, info.Sources = emptied(info.Selects), emptied(info.Rows), emptied(info.Sources)
 	info.Input, info.Output, info.binder, info.result = nil, Row{}, nil, nil
 }

@@ -1,6 +1,10 @@
 package bind
 
 import (
+	"cmp"
+	"slices"
+
+	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 )
@@ -20,36 +24,105 @@ func (b *binder) expr(e syntax.Expr, s *scope) value {
 
 func (b *binder) isMarked(e syntax.Expr) bool { return b.Mark != nil && b.Mark(e) }
 
-func (b *binder) place(s *scope) Place {
-	for ; s != nil; s = s.outer {
+// selectScope is the scope of the select that an expression stands in, or nil.
+func selectScope(s *scope) *scope {
+	for ; s != nil && s.with == nil; s = s.outer {
 		if s.frame != nil {
-			return Place{Select: s.frame.node, Clause: s.clause, Tentative: b.quiet > 0}
-		}
-		if s.with != nil {
-			break
+			return s
 		}
 	}
-	return Place{Tentative: b.quiet > 0}
+	return nil
+}
+
+// item is the select item that a select's scope is for, or nil.
+func (s *scope) item() *alias {
+	if s.clause != dialect.InSelect || s.position >= len(s.frame.aliases) {
+		return nil
+	}
+	return &s.frame.aliases[s.position]
+}
+
+func (b *binder) place(s *scope) Place {
+	place := Place{Tentative: b.quiet > 0}
+	if s = selectScope(s); s != nil {
+		place.Select, place.Clause, place.Item = s.frame.node, s.clause, int32(s.position)
+	}
+	return place
+}
+
+func (b *binder) noteCall(call *syntax.Call, function *functions.Function, aggregates bool, s *scope) {
+	entry := Call{Node: call, Place: b.place(s), Function: function, Aggregates: aggregates}
+	entry.Groups = aggregates && function != nil && call.Over == nil && !b.readsOuterQuery(call, entry.Select)
+	b.info.Calls = append(b.info.Calls, entry)
+	if s = selectScope(s); s == nil || entry.Tentative {
+		return
+	}
+	if entry.Groups && s.clause&(dialect.InSelect|dialect.InHaving|dialect.InOrderBy) != 0 {
+		s.frame.aggregates = true
+	}
+	if item := s.item(); item != nil && entry.Groups {
+		item.aggregate = call
+	} else if item != nil && call.Over != nil {
+		item.window = call
+	}
+}
+
+// readsOuterQuery reports whether the aggregate that has just been bound may belong to a select around its own.
+func (b *binder) readsOuterQuery(call *syntax.Call, own *syntax.Select) (outer bool) {
+	for _, use := range slices.Backward(b.info.Uses) {
+		if !call.Span.Contains(use.Parts[0].Span) {
+			break
+		}
+		b.spend(1)
+		if use.Select == own && use.Owner == own && !use.Column.Unsure() {
+			return false
+		}
+		// A column of an open table may really be one of an outer query.
+		mayBeOuter := use.Owner == own && use.Table == nil && use.frame != nil && b.hasOuterTables(use.frame)
+		outer = outer || use.Select == own && use.Owner != nil && (use.Owner != own || mayBeOuter)
+	}
+	return outer
+}
+
+func (b *binder) hasOuterTables(f *frame) bool {
+	for s := f.scope; s != nil; s = s.outer {
+		if s.frame != nil && len(s.inSight()) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *binder) noteUse(parts []syntax.Ident, f found, s *scope) {
+	use := Use{
+		Parts: parts, Fields: len(f.fields), Place: b.place(s), Column: Value{f.column}, Table: f.source.written(),
+		Aggregated: b.shielded, alias: f.alias,
+	}
+	if f.frame != nil {
+		use.Owner = f.frame.node
+	}
+	if f.frame != nil && f.frame.node == nil {
+		f.frame.consumed = append(f.frame.consumed, f.column)
+	}
+	if s = selectScope(s); s != nil {
+		use.frame = s.frame
+		if item := s.item(); item != nil && f.alias != nil && !b.info.MayBeTableColumn(&use) {
+			item.aggregate, item.window = cmp.Or(item.aggregate, f.alias.aggregate), cmp.Or(item.window, f.alias.window)
+		}
+	}
+	b.info.Uses = append(b.info.Uses, use)
+}
+
+func (b *binder) noteCTE(c *cte) {
+	b.info.CTEs = append(b.info.CTEs, NamedQuery{c.CTE, c.with.query, c.used, b.quiet > 0})
 }
 
 func (b *binder) noteExpr(e syntax.Expr, v value, s *scope) {
 	b.info.Exprs = append(b.info.Exprs, Expr{e, b.place(s), v})
 }
 
-func (b *binder) noteCall(call *syntax.Call, function *functions.Function, aggregates bool, s *scope) {
-	b.info.Calls = append(b.info.Calls, Call{call, b.place(s), function, aggregates})
-}
-
-func (b *binder) noteUse(parts []syntax.Ident, f found, s *scope) {
-	use := Use{Parts: parts, Fields: len(f.fields), Place: b.place(s), Column: Value{f.column}, Table: f.source.written()}
-	if f.frame != nil {
-		use.Owner = f.frame.node
-	}
-	b.info.Uses = append(b.info.Uses, use)
-}
-
 func (b *binder) noteRow(node syntax.Node, r *relation) *relation {
-	b.info.Rows = append(b.info.Rows, NodeRow{node, Row{r}})
+	b.info.Rows = append(b.info.Rows, NodeRow{node, Row{r}, b.quiet > 0})
 	return r
 }
 

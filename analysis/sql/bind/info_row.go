@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"iter"
+
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
@@ -51,3 +53,42 @@ func (v Value) Lineage() ColumnLineage {
 	lineage, _ := v.column.flow.export(nil)
 	return lineage
 }
+
+// Constant reports whether it comes from no column at all.
+func (v Value) Constant() bool { return len(v.column.flow) == 0 }
+
+// Unknown reports whether it rests on a name that has been reported as unknown.
+func (v Value) Unknown() bool { return hasStop(v.column.flow, unknownStop) }
+
+// RepeatsUpstream reports whether it and another are two columns of one name in a node that is refused for that.
+func (v Value) RepeatsUpstream(other Value) bool {
+	table := v.column.table
+	return v != other && table != nil && table == other.column.table && table.Stored
+}
+
+// Lists reports whether a known column has a name, in any letter case.
+func (r Row) Lists(written string) bool { return r.relation.alike(newName(written, false)) != nil }
+
+// Repeats yields the position of each column whose name an earlier one has, and that of the first one.
+// It leaves out those that the engine drops in favour of the first.
+func (info *Info) Repeats(r Row) iter.Seq2[int, int] {
+	return func(yield func(repeat, first int) bool) {
+		b, of := info.binder, r.relation
+		for i := b.firstRepeat(of, 0); i >= 0; i = b.firstRepeat(of, i+1) {
+			if !of.slots[i].yields && !yield(i, b.find(of, of.slots[i].name, -1)) {
+				return
+			}
+		}
+	}
+}
+
+// SameTable reports whether the engine takes two names for those of one table or CTE.
+func (info *Info) SameTable(x, y syntax.Ident) bool { return info.binder.same(nameOf(x), nameOf(y)) }
+
+// HasHole reports whether a node's text holds a hole.
+func (info *Info) HasHole(node syntax.Node) bool {
+	return info.Tree.Holes && hasHole(info.binder.text(node.Extent()))
+}
+
+// Listed reports whether it is one of the known columns of its Table.
+func (v Value) Listed() bool { return v.column.listed }

@@ -51,7 +51,7 @@ func (b *binder) reportUnknownField(of value, id syntax.Ident) {
 	}
 	b.reportAbout(Problem{
 		Code: diag.UnknownField, Severity: diag.Error, Span: id.Span, Name: strings.Clone(id.Name), Candidates: cloned(fields),
-		Message: fmt.Sprintf("Unknown field '%s' in %s (fields: %s)", id.Name, b.subject(of), list(fields, ", ")),
+		Message: fmt.Sprintf("Unknown field '%s' in %s (fields: %s)", id.Name, b.subject(of), List(fields, ", ")),
 	}, of)
 }
 

@@ -23,8 +23,6 @@ type memory struct {
 	stack []origin
 	// arguments holds the values of the arguments of the calls being bound.
 	arguments []value
-	// reads holds the columns read by the selects being bound.
-	reads []read
 	// touched are the leaves that the query reads, in order.
 	touched []*leaf
 }
@@ -37,5 +35,5 @@ func (m *memory) reset() {
 		a.Reset()
 	}
 	m.info.reset()
-	m.stack, m.arguments, m.reads, m.touched = m.stack[:0], m.arguments[:0], m.reads[:0], m.touched[:0]
+	m.stack, m.arguments, m.touched = m.stack[:0], m.arguments[:0], m.touched[:0]
 }

@@ -25,19 +25,17 @@ func (b *binder) over(table syntax.Table, s *scope) (*source, *scope) {
 func (b *binder) pivot(p *syntax.Pivot, s *scope) *source {
 	src, inner := b.over(p.Source, s)
 	b.recordScope(p.Span, inner)
-	outerFrame, firstRead := b.frame, len(b.reads)
-	b.frame = inner.frame
 	var made *relation
 	if p.Unpivot {
 		made = b.unpivoted(p, inner)
 	} else {
 		made = b.pivoted(p, inner)
 	}
-	consumed := b.newRelation(len(b.reads) - firstRead)
+	consumed := b.newRelation(len(inner.frame.consumed))
 	var gone []name
-	for _, r := range b.reads[firstRead:] {
-		b.add(consumed, slot{column: r.column})
-		gone = append(gone, r.column.name)
+	for _, c := range inner.frame.consumed {
+		b.add(consumed, slot{column: c})
+		gone = append(gone, c.name)
 	}
 	output := b.newRelation(len(src.slots) + len(made.slots))
 	if p.Grouped {
@@ -50,7 +48,6 @@ func (b *binder) pivot(p *syntax.Pivot, s *scope) *source {
 		}
 		output.inherit(src.relation, gone)
 	}
-	b.frame, b.reads = outerFrame, b.reads[:firstRead]
 	for _, added := range made.slots {
 		b.add(output, added)
 	}
@@ -197,7 +194,7 @@ func (b *binder) foldedColumns(e syntax.Expr, s *scope, made *relation) [][]*col
 		b.star(row, star, syntax.Ident{}, s)
 		var groups [][]*column
 		for _, each := range row.slots {
-			b.noteRead(found{column: each.column, frame: s.frame}, syntax.Ident{}, s)
+			s.frame.consumed = append(s.frame.consumed, each.column)
 			groups = append(groups, []*column{{value: each.value, flow: b.raised(each.flow, Derived)}})
 		}
 		if !row.closed() {

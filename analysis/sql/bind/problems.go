@@ -44,7 +44,13 @@ func (b *binder) missing(id syntax.Ident, sources []*source, s *scope) found {
 			return found{column: b.unknownColumn(n, dynamicStop)}
 		}
 	}
-	meant := b.reportMissing(id, sources, s, diag.Error)
+	severity := diag.Error
+	// Some engines show the table that a semi join tests.
+	isInTested := func(src *source) bool { return src.filterOnly && src.alike(n) != nil }
+	if s != nil && b.Dialect.IsUnion() && slices.ContainsFunc(b.enclosingSelect(s).frame.sources, isInTested) {
+		severity = diag.Warning
+	}
+	meant := b.reportMissing(id, sources, s, severity)
 	return found{column: b.unknownColumn(n, unknownStop), meant: newName(strings.Trim(meant, "\"`"), false)}
 }
 
@@ -67,7 +73,7 @@ func (b *binder) reportMissing(id syntax.Ident, sources []*source, s *scope, sev
 	titles, columns = distinct(titles), distinct(columns)
 	message := fmt.Sprintf("Unknown column '%s': the select reads no table", id.Name)
 	if len(titles) > 0 {
-		message = fmt.Sprintf("Unknown column '%s' in %s (columns: %s)", id.Name, list(titles, " or "), list(columns, ", "))
+		message = fmt.Sprintf("Unknown column '%s' in %s (columns: %s)", id.Name, List(titles, " or "), List(columns, ", "))
 	}
 	if s != nil {
 		columns = append(columns, b.visibleAliases(s)...)
@@ -131,7 +137,7 @@ func (b *binder) reportUnknownTable(id syntax.Ident, s *scope) {
 	}
 	message := fmt.Sprintf("Unknown table '%s'", id.Name)
 	if names = distinct(names); len(names) > 0 {
-		message += fmt.Sprintf(" (in scope: %s)", list(names, ", "))
+		message += fmt.Sprintf(" (in scope: %s)", List(names, ", "))
 	}
 	b.report(Problem{
 		Code: diag.UnknownTable, Severity: severity, Span: id.Span, Message: message, Help: help,
@@ -154,6 +160,9 @@ func (b *binder) reportAmbiguous(id syntax.Ident, s *scope, first, second found)
 	if first.source == second.source && b.names.RepeatsAreOneColumn && slices.Equal(first.flow, second.flow) {
 		return
 	}
+	if first.source == second.source && !b.isNewRepeat(first.column, second.column) {
+		return
+	}
 	problem := Problem{Code: diag.AmbiguousColumn, Severity: b.names.Ambiguous, Span: id.Span}
 	if first.source == second.source {
 		problem.Message = fmt.Sprintf("Column '%s' is ambiguous: %s has two of that name", id.Name, first.source.describe())
@@ -171,22 +180,33 @@ func (b *binder) reportAmbiguous(id syntax.Ident, s *scope, first, second found)
 	b.report(problem)
 }
 
-func (b *binder) checkDuplicates(output *relation) {
-	for i := b.firstRepeat(output, 0); i >= 0 && b.reporting(); i = b.firstRepeat(output, i+1) {
-		repeat := output.slots[i]
-		first := output.slots[b.find(output, repeat.name, -1)]
-		if repeat.yields || first.unsure && first.source != nil || repeat.unsure && repeat.source != nil || hasStop(first.flow, unknownStop) ||
-			hasStop(repeat.flow, unknownStop) {
+// isNewRepeat reports whether two columns of one name in one table have yet to be reported, here or upstream.
+func (b *binder) isNewRepeat(first, second *column) bool {
+	if (Value{first}).RepeatsUpstream(Value{second}) || second.repeatReported {
+		return false
+	}
+	second.repeatReported = b.reporting()
+	return true
+}
+
+// reportTwinAlias reports a qualified column that two tables of that alias have.
+func (b *binder) reportTwinAlias(id syntax.Ident, s *scope, first found) {
+	if s.frame.merges || b.Dialect.Structure.UniqueAliases {
+		return
+	}
+	for _, twin := range s.inSight() {
+		// Tables of two schemas may share a name, and are then told apart by the schema.
+		mayDiffer := (!twin.aliased || !first.source.aliased) && twin.relation != first.source.relation
+		if twin == first.source || mayDiffer || !b.sameTable(twin.name, first.source.name) {
 			continue
 		}
-		help := "Rename one of them, or leave it out."
-		if b.names.RepeatSeparator != "" {
-			help = fmt.Sprintf("The table would call this one '%s%s1'. %s", repeat.text, b.names.RepeatSeparator, help)
+		if c := b.listed(twin.relation, nameOf(id)); c != nil && !c.unsure && !first.unsure && b.names.Ambiguous != 0 {
+			b.report(Problem{
+				Code: diag.AmbiguousColumn, Severity: max(b.names.Ambiguous, b.Dialect.Structure.Certainty()), Span: id.Span,
+				Message: fmt.Sprintf("Column '%s' is ambiguous: two tables are called '%s'", id.Name, twin.name.text),
+				Help:    "Give one of them another alias.",
+			})
 		}
-		b.report(Problem{
-			Code: diag.DuplicateColumn, Severity: b.names.Duplicate, Span: repeat.span, Help: help,
-			Message: fmt.Sprintf("The result has two columns named '%s'", repeat.text),
-		})
 	}
 }
 
@@ -194,68 +214,8 @@ func hasStop(origins flow, why *stop) bool {
 	return slices.ContainsFunc(origins, func(o origin) bool { return o.stop != nil && *o.stop == *why })
 }
 
-// checkWidths compares the arms of a set operation with the first one that is closed.
-func (b *binder) checkWidths(written []syntax.Arm, arms []*relation) {
-	model := slices.IndexFunc(arms, (*relation).closed)
-	if model < 0 {
-		return
-	}
-	for i := model + 1; i < len(arms); i++ {
-		want, got := arms[model], arms[i]
-		if !got.closed() || len(got.slots) == len(want.slots) {
-			continue
-		}
-		severity := diag.Error
-		if want.advisory || got.advisory {
-			severity = diag.Warning
-		}
-		b.report(Problem{
-			Code: diag.SetWidth, Severity: severity, Span: written[i].OpSpan, Help: b.widthHelp(want, got),
-			Message: fmt.Sprintf("The two sides of %s differ in their number of columns: %d before it, %d after it",
-				strings.ToUpper(written[i].Op), len(want.slots), len(got.slots)),
-		})
-		// If the first arm is the odd one, every other would be reported for one cause.
-		return
-	}
-}
-
-func (b *binder) widthHelp(before, after *relation) string {
-	wide, narrow, side := before, after, "before"
-	if len(after.slots) > len(before.slots) {
-		wide, narrow, side = after, before, "after"
-	}
-	var extra []string
-	for _, s := range wide.slots {
-		if narrow.alike(s.name) == nil {
-			extra = append(extra, s.text)
-		}
-	}
-	if len(extra) != len(wide.slots)-len(narrow.slots) {
-		return ""
-	}
-	return fmt.Sprintf("Only the side %s it has %s.", side, list(extra, ", "))
-}
-
-// reportUnused reports a CTE that nothing reads or, if a table's name looks like a slip for it, that name.
-func (b *binder) reportUnused(c *cte) {
-	if !b.reporting() || b.counts[diag.Hint]+b.counts[diag.Warning] >= MaxProblems {
-		return
-	}
-	for _, other := range b.bareTables {
-		_, near := diag.Closest(other.Name, slices.Values([]string{c.text}))
-		if near && c.with.query.Span.Contains(other.Span) && other.Span.Start >= c.Span.End {
-			b.report(Problem{
-				Code: diag.UnknownTable, Severity: diag.Warning, Span: other.Span,
-				Message: fmt.Sprintf("No CTE is named '%s'", other.Name),
-				Name:    strings.Clone(other.Name), Candidates: cloned([]string{b.Dialect.Spell(c.text)}),
-			})
-			return
-		}
-	}
-	b.report(Problem{Code: diag.UnusedCTE, Severity: diag.Hint, Span: c.Name.Span, Message: fmt.Sprintf("CTE '%s' is never used", c.text)})
-}
-
-func list(names []string, separator string) string {
+// List writes names for a message, and leaves out those past the first few.
+func List(names []string, separator string) string {
 	if len(names) <= mostListed {
 		return strings.Join(names, separator)
 	}

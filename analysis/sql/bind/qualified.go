@@ -68,7 +68,9 @@ func (b *binder) resolveDotted(parts []syntax.Ident, s *scope, how need) found {
 	if b.names.AliasQualifier && strings.EqualFold(parts[0].Name, "alias") {
 		in := b.enclosingSelect(s)
 		if a := b.findAlias(in, nameOf(parts[1]), false); a != nil {
-			return found{column: b.useAlias(in, a).column, fields: parts[2:]}
+			result := b.useAlias(in, a)
+			result.fields = parts[2:]
+			return result
 		}
 	}
 	if lacking == nil {
@@ -111,6 +113,7 @@ func (b *binder) qualified(s *scope, src *source, parts []syntax.Ident) found {
 		if again := b.find(src.relation, n, i); again >= 0 && !src.slots[again].yields {
 			b.reportAmbiguous(parts[0], s, result, found{column: src.slots[again].column, source: src})
 		}
+		b.reportTwinAlias(parts[0], s, result)
 		return result
 	}
 	for _, twin := range s.frame.sources {
@@ -176,8 +179,14 @@ func (b *binder) unknownQualifier(parts []syntax.Ident, s *scope, how need) foun
 			continue
 		}
 		for _, src := range in.frame.sources {
-			if src.anyName && !src.closed() {
-				return found{column: b.member(src.relation, nameOf(parts[1])), source: src, fields: parts[2:]}
+			if !src.anyName {
+				continue
+			}
+			if c := b.member(src.relation, nameOf(parts[1])); c != nil {
+				return found{column: c, source: src, fields: parts[2:]}
+			}
+			if parts[1].Name == "*" && src.table != nil {
+				return found{column: b.rowValue(src.relation)}
 			}
 		}
 		if why := in.frame.hiddenSources; why != nil {

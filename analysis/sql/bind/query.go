@@ -47,8 +47,9 @@ func (b *binder) query(q *syntax.Query, outer *scope, owner *cte) *relation {
 	if sel, isSelect := q.Body.(*syntax.Select); isSelect {
 		output = b.selectBody(sel, s, q)
 	} else {
+		before := len(b.info.Selects)
 		output = b.body(q.Body, s, owner)
-		b.orderResult(q, output, s)
+		b.orderResult(q, output, b.info.Selects[before:], s)
 	}
 	b.quiet++
 	for _, limit := range q.Limits {
@@ -77,16 +78,6 @@ func (b *binder) body(body syntax.Body, s *scope, owner *cte) *relation {
 		return b.openRelation(b.holeIn(body))
 	}
 	return b.openRelation(syntaxStop)
-}
-
-// orderResult binds the ORDER BY of a body that is no plain select. Engines differ in what it may name
-// besides the output, from nothing to the tables of any arm, so it gives no problems.
-func (b *binder) orderResult(q *syntax.Query, output *relation, outer *scope) {
-	if len(q.OrderBy) > 0 {
-		b.quiet++
-		b.use(q.OrderBy, b.scopeOver(outer, b.sources.New(source{relation: output})), Derived)
-		b.quiet--
-	}
 }
 
 func (b *binder) declare(q *syntax.Query, outer *scope) *scope {
@@ -219,9 +210,7 @@ func (b *binder) finishWith(w *with) {
 	b.quiet--
 	for i := range w.ctes {
 		b.recordCTE(&w.ctes[i])
-		if c := &w.ctes[i]; !c.used && !b.Tree.Holes {
-			b.reportUnused(c)
-		}
+		b.noteCTE(&w.ctes[i])
 	}
 }
 

@@ -15,6 +15,8 @@ type column struct {
 	flow flow
 	// unsure says that the column may not be there: it is guessed, or comes from a list that may be old.
 	unsure bool
+	// listed says that it is in the signature of its table.
+	listed bool
 	// guessed says that several open relations could have it.
 	guessed bool
 	// keyOf is the select whose USING made it.
@@ -23,6 +25,8 @@ type column struct {
 	isConstant bool
 	// isRead says that the leaves of its flow have been touched.
 	isRead bool
+	// repeatReported says that it has been reported as the second column of its name in a table.
+	repeatReported bool
 
 	// The rest is for the editor.
 	isParameter bool

@@ -18,6 +18,8 @@ type found struct {
 	// source and frame are where the column is, when it is a table's.
 	source *source
 	frame  *frame
+	// alias is set for a select item that is read by its name.
+	alias *alias
 	// meant is the column that an unknown name is probably a misspelling of.
 	meant name
 }
@@ -49,10 +51,8 @@ func (b *binder) resolve(parts []syntax.Ident, s *scope, how need) found {
 		result = b.resolveDotted(parts, s, how)
 	}
 	if result.column != nil {
-		id := parts[len(parts)-1-len(result.fields)]
-		b.noteRead(result, id, s)
 		b.noteUse(parts, result, s)
-		b.recordUse(id, result)
+		b.recordUse(parts[len(parts)-1-len(result.fields)], result)
 	}
 	return result
 }
@@ -122,10 +122,9 @@ func (b *binder) lookup(id syntax.Ident, s *scope, how need) found {
 }
 
 func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
-	f := s.frame
-	if s.clause&(dialect.InOrderBy|b.names.OutputsHideColumnsIn) != 0 && !b.shielded && f.output != nil {
-		if c := b.listed(f.output, n); c != nil {
-			return found{column: c}
+	if outputsFirst := s.clause&(dialect.InOrderBy|b.names.OutputsHideColumnsIn) != 0; outputsFirst && !b.shielded {
+		if result := b.outputNamed(s, n); result.column != nil {
+			return result
 		}
 	}
 	if b.names.AliasesHideColumns {
@@ -142,8 +141,14 @@ func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
 	if first.column != nil && second.column == nil {
 		return first
 	}
-	if a := b.findAlias(s, n, false); a != nil && (first.column != nil || !b.openSourceHas(s, n)) {
-		return b.useAlias(s, a)
+	if a := b.findAlias(s, n, false); a != nil {
+		if first.column == nil && !b.openSourceHas(s, n) {
+			return b.useAlias(s, a)
+		}
+		aliasSettles := s.clause&(dialect.InOrderBy|b.names.AliasesSettleAmbiguityIn) != 0
+		if first.column != nil && (aliasSettles || first.unsure || second.unsure) {
+			return b.useAlias(s, a)
+		}
 	}
 	if first.column != nil {
 		b.reportAmbiguous(id, s, first, second)
@@ -155,10 +160,8 @@ func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
 // lookupUnlisted finds a name that is neither a listed column of the scope's tables nor an alias.
 func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) found {
 	f := s.frame
-	if f.output != nil && s.clause != dialect.InSelect && b.seesAliases(s) {
-		if c := b.listed(f.output, n); c != nil && !c.unsure {
-			return found{column: c}
-		}
+	if result := b.outputNamed(s, n); result.column != nil && !result.unsure {
+		return result
 	}
 	row := b.wholeRow(s, n)
 	if row.column != nil && (row.source.element != nil || row.source.closed()) {
@@ -176,12 +179,30 @@ func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) fou
 }
 
 func (b *binder) useAlias(s *scope, a *alias) found {
-	if s.clause == dialect.InGroupBy {
-		a.isKey = true
-	} else if s.clause == dialect.InSelect && s.position < len(s.frame.aliases) {
-		s.frame.aliases[s.position].usesAlias = true
+	return found{column: b.aliasColumn(s.frame, a), alias: a}
+}
+
+// outputNamed finds a column of the select's own result, for the clauses after the select list that may name one.
+func (b *binder) outputNamed(s *scope, n name) found {
+	f := s.frame
+	if f.output == nil || s.clause == dialect.InSelect || !b.seesAliases(s) {
+		return found{}
 	}
-	return found{column: b.aliasColumn(s.frame, a)}
+	position := b.find(f.output, n, -1)
+	if position < 0 {
+		return found{}
+	}
+	output := f.output.slots[position]
+	result := found{column: output.column}
+	for i := f.aliasIndex.next(n.hash, -1); i >= 0; i = f.aliasIndex.next(n.hash, i) {
+		if f.aliases[i].column == output.column {
+			result.alias = &f.aliases[i]
+		}
+	}
+	if output.source != nil {
+		result.source, result.frame = output.source, f // A `*` brings it.
+	}
+	return result
 }
 
 func (b *binder) isListed(s *scope, n name) bool {

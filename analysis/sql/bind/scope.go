@@ -17,6 +17,8 @@ type scope struct {
 	clause     dialect.Clause
 	// position is that of the CTE or the select item being bound. In ON and FROM it is the number of sources in sight.
 	position int
+	// hidesAliases keeps the select list out of sight, whatever the clause.
+	hidesAliases bool
 }
 
 // frame is the tables and the select list of one select.
@@ -44,6 +46,8 @@ type frame struct {
 	stars bool
 	// aggregates says that an aggregate makes the select one of groups.
 	aggregates bool
+	// consumed are the columns that have been read from the table under a PIVOT.
+	consumed []*column
 }
 
 // source is a table of a FROM clause.
@@ -65,6 +69,8 @@ type source struct {
 	absorbedBy int
 	// taken are the keys that USING has taken from it.
 	taken []*relation
+	// offset holds the column of WITH OFFSET, which stands beside the element and is not part of alias.*.
+	offset []*relation
 	// notInStar keeps its columns out of a bare `*`, and filterOnly out of all but its own join's condition.
 	notInStar, filterOnly bool
 	cte                   *cte
@@ -88,8 +94,8 @@ type alias struct {
 	meant name
 	// bound and busy, for a name given in a WITH, are shared by all the selects that may bind it.
 	bound, busy *bool
-	// isKey says that GROUP BY names it, and usesAlias that it reads another alias.
-	isKey, usesAlias bool
+	// aggregate and window are the last calls of those kinds in it, or in an alias that it reads.
+	aggregate, window *syntax.Call
 }
 
 // asRest is a source's unlisted columns.
@@ -148,7 +154,7 @@ func (b *binder) findAlias(s *scope, n name, explicitOnly bool) *alias {
 }
 
 func (b *binder) seesAliases(s *scope) bool {
-	return s.clause&(b.names.AliasesIn|dialect.InOrderBy) != 0
+	return !s.hidesAliases && s.clause&(b.names.AliasesIn|dialect.InOrderBy) != 0
 }
 
 func (b *binder) seesAliasAt(s *scope, position int) bool {

@@ -14,13 +14,17 @@ import (
 func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *relation {
 	b.spend(selectCost)
 	f := b.frames.New(frame{node: sel, scope: outer, unlearnt: sel, sources: b.lists.Room(len(sel.From))})
-	outerFrame, shielded, firstRead := b.frame, b.shielded, len(b.reads)
-	b.frame, b.shielded = f, false
+	entry := Select{Node: sel, Query: q, Tentative: b.quiet > 0, frame: f, firstUse: len(b.info.Uses)}
+	shielded := b.shielded
+	b.shielded = false
 	if sel.OpenScope {
 		f.hiddenSources = b.holeIn(sel)
 	}
 	b.declareAliases(f, sel, q)
 	b.from(f, sel.From)
+	if b.names.EqualsMayAlias {
+		b.readEqualsAsAliases(f)
+	}
 	f.output = b.selectList(f, sel)
 	if b.Detail {
 		b.recordScope(sel.Span, b.clauseScope(f, dialect.InSelect, 0))
@@ -40,9 +44,8 @@ func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *
 		b.windowKeys(window, b.clauseScope(f, dialect.InQualify, 0))
 		b.consume(mark, Derived)
 	}
-	b.checkGrouping(f, sel, b.reads[firstRead:])
-	b.frame, b.shielded, b.reads = outerFrame, shielded, b.reads[:firstRead]
-	b.info.Selects = append(b.info.Selects, Select{sel, q, b.quiet > 0, f})
+	b.shielded, entry.endUse = shielded, len(b.info.Uses)
+	b.info.Selects = append(b.info.Selects, entry)
 	if sel.AsValue && len(f.output.slots) == 1 {
 		return b.noteRow(sel, b.fieldsOf(f.output.slots[0].column, sel))
 	}
@@ -55,7 +58,35 @@ func (b *binder) clause(f *frame, c dialect.Clause, kind Kind, exprs ...syntax.E
 	}
 	s := b.clauseScope(f, c, 0)
 	b.recordScope(exprs[0].Extent().Cover(exprs[len(exprs)-1].Extent()), s)
-	b.use(exprs, s, kind)
+	if c&b.names.AliasesStandAloneIn == 0 {
+		b.use(exprs, s, kind)
+		return
+	}
+	within := b.clauseScope(f, c, 0)
+	within.hidesAliases = true
+	for i, e := range exprs {
+		if isKeyList(e) {
+			b.use(exprs[i:i+1], s, kind)
+		} else {
+			b.use(exprs[i:i+1], within, kind)
+		}
+	}
+}
+
+// isKeyList reports whether an entry of GROUP BY or ORDER BY is a name, or brackets that may hold several.
+func isKeyList(e syntax.Expr) bool {
+	switch e := e.(type) {
+	case *syntax.Name:
+		return true
+	case *syntax.Op:
+		return ListsKeys(e) || e.Op == syntax.OpUnknown
+	}
+	return false
+}
+
+// ListsKeys reports whether an entry of GROUP BY holds keys of its own: ROLLUP, CUBE, GROUPING SETS or brackets.
+func ListsKeys(op *syntax.Op) bool {
+	return op.Op == syntax.OpRow || op.Op == syntax.OpRollup || op.Op == syntax.OpCube || op.Op == syntax.OpGroupingSets
 }
 
 // filter binds the condition of a clause, if there is one.
@@ -95,6 +126,23 @@ func (b *binder) declareAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
 	}
 	if b.names.InlineAliases {
 		b.declareInlineAliases(f, sel, q)
+	}
+}
+
+// readEqualsAsAliases turns each select item a = b into b AS a, unless a is a known column.
+func (b *binder) readEqualsAsAliases(f *frame) {
+	for i := range f.node.Items {
+		a := &f.aliases[i]
+		equals, isOp := a.expr.(*syntax.Op)
+		if a.explicit || !isOp || equals.Op != "=" || len(equals.Args) != 2 {
+			continue
+		}
+		left, isName := equals.Args[0].(*syntax.Name)
+		if isName && len(left.Parts) == 1 && !b.isListed(b.clauseScope(f, dialect.InSelect, i), nameOf(left.Parts[0])) {
+			a.expr, a.written, a.name, a.explicit = equals.Args[1], left.Parts[0], nameOf(left.Parts[0]), true
+			f.aliasIndex = index{hashes: f.aliasIndex.hashes}
+			f.aliasIndex.hashes[i] = a.hash
+		}
 	}
 }
 
@@ -154,14 +202,14 @@ func (b *binder) aliasColumn(f *frame, a *alias) *column {
 	} else if a.bound != nil {
 		*a.bound = true
 	}
-	outerFrame, shielded := b.frame, b.shielded
-	b.frame, b.shielded = f, a.bound != nil
+	shielded := b.shielded
+	b.shielded = a.bound != nil
 	a.setBinding(true)
 	s := b.clauseScope(f, dialect.InSelect, a.position)
 	b.recordScope(a.span, s)
 	a.column = b.item(a, s)
 	a.setBinding(false)
-	b.frame, b.shielded = outerFrame, shielded
+	b.shielded = shielded
 	if tentative {
 		b.quiet--
 	}

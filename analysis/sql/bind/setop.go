@@ -42,7 +42,6 @@ func sameMatching(x, y syntax.Arm) bool {
 
 func (b *binder) mergeByPosition(written []syntax.Arm, arms []*relation) *relation {
 	first := arms[0]
-	b.checkWidths(written, arms)
 	output := b.newRelation(len(first.slots))
 	output.inheritDoubts(first)
 	parts := make([]part, 0, 8)

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/syntax"
@@ -55,11 +56,28 @@ func (b *binder) starRow(star *syntax.Star, s *scope) *relation {
 		return b.rowOf(s)
 	default:
 		if src := b.starSource(star.Qualifier, s); src != nil {
-			return b.withoutTaken(b.joinRows([]*source{src}), src.taken)
+			return b.withoutTaken(b.joinRows([]*source{src}), append(slices.Clip(src.taken), src.offset...))
 		}
 		v = b.valueOf(b.resolveStruct(star.Qualifier, s))
 	}
-	return b.fieldsOf(b.columns.New(column{value: v, flow: b.collect(mark)}), star)
+	fields := b.fieldsOf(b.columns.New(column{value: v, flow: b.collect(mark)}), star)
+	if b.names.PathsInNames && len(star.Qualifier) > 0 {
+		return b.withPrefix(fields, strings.Join(identNames(star.Qualifier), ".")+".")
+	}
+	return fields
+}
+
+// withPrefix puts a text before the name of each column. Versions differ in that, so the plain names are tolerated.
+func (b *binder) withPrefix(row *relation, prefix string) *relation {
+	prefixed := b.newRelation(len(row.slots))
+	prefixed.inherit(row, nil)
+	for _, s := range row.slots {
+		prefixed.tolerated = append(prefixed.tolerated, s.name)
+		s.column = b.columns.New(*s.column)
+		s.name = newName(prefix+s.text, true)
+		b.add(prefixed, s)
+	}
+	return prefixed
 }
 
 func (b *binder) withoutTaken(row *relation, taken []*relation) *relation {

@@ -63,7 +63,10 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 func (b *binder) addOffset(src *source, offset syntax.Ident) {
 	if offset.Name != "" {
 		src.relation = b.copyOf(src.relation, 1)
-		b.add(src.relation, slot{column: b.define(offset, typed(types.BigInt), nil)})
+		position := slot{column: b.define(offset, typed(types.BigInt), nil)}
+		b.add(src.relation, position)
+		src.offset = []*relation{b.newRelation(1)}
+		b.add(src.offset[0], position)
 	}
 }
 
@@ -146,7 +149,7 @@ func (b *binder) unnest(call *syntax.Call, t *syntax.TableFunc, s *scope) *relat
 		arrays = append(arrays, array)
 		element := array.typ.Element()
 		mayHoldRows := array.typ.Kind() != types.Array || !element.Known() || element.Kind() == types.Struct
-		keepsRows := b.names.Unnest.KeepsStructs || b.names.Unnest.AliasKeepsStructs && t.Alias.Name.Name != ""
+		keepsRows := b.names.Unnest.KeepsStructs || b.names.Unnest.AliasKeepsStructs && t.Alias.Name.Name != "" && !element.Known()
 		spreads = spreads || mayHoldRows && !keepsRows || array.typ.Kind() == types.Struct
 	}
 	named := len(t.Alias.Columns)

@@ -43,10 +43,19 @@ type Names struct {
 	AliasesIn Clause
 	// OutputsHideColumnsIn are the clauses, besides ORDER BY, that look among the select's outputs before its tables.
 	OutputsHideColumnsIn Clause
+	// AliasesSettleAmbiguityIn are the clauses, besides ORDER BY, where an alias wins if two tables have its name.
+	AliasesSettleAmbiguityIn Clause
+	// AliasesStandAloneIn are the clauses that take an alias only as a whole key, and not inside an expression.
+	AliasesStandAloneIn Clause
+	// SetOrderSees is what the ORDER BY after a set operation may name.
+	SetOrderSees Reach
 	// ForwardAliases lets a select item use the alias of a later one, and AliasesHideColumns lets an alias win everywhere.
 	ForwardAliases, AliasesHideColumns bool
 	// InlineAliases lets any expression be named with AS, for the whole select.
 	InlineAliases bool
+	// EqualsMayAlias reads the select item a = b as b AS a, unless a is a known column. Where only that reading
+	// exists, the parser does it.
+	EqualsMayAlias bool
 	// AliasQualifier reads alias.a as the select item named a.
 	AliasQualifier bool
 
@@ -105,6 +114,16 @@ type Names struct {
 	WrongCase diag.Severity
 }
 
+// Reach is how far a name looks into the queries of a set operation.
+type Reach uint8
+
+// Each reach includes those before it.
+const (
+	Output Reach = iota
+	SelectLists
+	Tables
+)
+
 // Using is what JOIN ... USING does to the names of its tables.
 type Using struct {
 	// InPlace leaves a key where the left table has it, rather than first.
@@ -123,7 +142,8 @@ type Using struct {
 type Unnest struct {
 	// ValueTables makes the alias name the element, and a struct's fields the columns.
 	ValueTables bool
-	// KeepsStructs makes one column of an array of structs, and AliasKeepsStructs does so when there is an alias.
+	// KeepsStructs makes one column of an array of structs, and AliasKeepsStructs takes an array of unknown type
+	// for one of plain values when there is an alias.
 	KeepsStructs, AliasKeepsStructs bool
 	// OpensLoneField makes a column of a struct's only field, where one name is given for it.
 	OpensLoneField bool

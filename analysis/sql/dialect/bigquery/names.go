@@ -20,6 +20,7 @@ var names = &dialect.Names{
 	ArrayPaths:           true,
 	FieldNamesItem:       true,
 	AliasesIn:            dialect.AfterGrouping,
+	AliasesStandAloneIn:  dialect.InGroupBy,
 	OutputsHideColumnsIn: dialect.AfterGrouping,
 	Unnest:               dialect.Unnest{ValueTables: true},
 	Pivot:                dialect.Pivot{Label: pivotLabel, Column: pivotColumn, ValuesFirst: true, NumberLabels: true},
@@ -34,7 +35,15 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
-	Ungrouped: diag.Error,
+	Ungrouped:            diag.Error,
+	DistinctHidesColumns: true,
+	NeedOrder:            "first_value last_value nth_value " + dialect.Ranking + " " + dialect.Offsets,
+	TakeNoFrame:          "row_number " + dialect.Ranking + " " + dialect.Offsets,
+	QualifyNeedsWindow:   true,
+	UniqueAliases:        true,
+	HavingMakesGroup:     true,
+	NoConstantsIn:        dialect.InGroupBy | dialect.InOrderBy,
+	StarNeedsFrom:        true,
 }
 
 func nameItem(item dialect.Unnamed) (string, bool) {

@@ -10,21 +10,23 @@ import (
 )
 
 var names = &dialect.Names{
-	BareDateParts:      true,
-	Sequences:          true,
-	DollarPositions:    true,
-	ImplicitRecursion:  true,
-	ForwardCTEs:        true,
-	ImplicitLateral:    true,
-	PartialColumnLists: true,
-	OnSeesLaterTables:  true,
-	AliasesIn:          dialect.Everywhere,
-	Using:              dialect.Using{PrefersLeft: true, KeysWin: true},
-	Pivot:              dialect.Pivot{Label: pivotLabel, Column: pivotColumn},
-	NameItem:           nameItem,
-	ValuesColumns:      dialect.Numbering{Prefix: "column", First: 1},
-	Ambiguous:          diag.Error,
-	Duplicate:          diag.Error,
+	BareDateParts:            true,
+	Sequences:                true,
+	DollarPositions:          true,
+	ImplicitRecursion:        true,
+	ForwardCTEs:              true,
+	ImplicitLateral:          true,
+	PartialColumnLists:       true,
+	OnSeesLaterTables:        true,
+	AliasesIn:                dialect.Everywhere,
+	SetOrderSees:             dialect.Tables,
+	AliasesSettleAmbiguityIn: dialect.Everywhere,
+	Using:                    dialect.Using{PrefersLeft: true, KeysWin: true},
+	Pivot:                    dialect.Pivot{Label: pivotLabel, Column: pivotColumn},
+	NameItem:                 nameItem,
+	ValuesColumns:            dialect.Numbering{Prefix: "column", First: 1},
+	Ambiguous:                diag.Error,
+	Duplicate:                diag.Error,
 	// QUOTED_IDENTIFIERS_IGNORE_CASE, which an account may set, makes letter case not matter.
 	WrongCase:      diag.Warning,
 	PseudoColumns:  "level connect_by_isleaf connect_by_iscycle",
@@ -36,7 +38,11 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
-	Ungrouped: diag.Error,
+	Ungrouped:            diag.Error,
+	Unverified:           true,
+	DistinctHidesColumns: true,
+	NeedOrder:            "row_number " + dialect.Ranking + " " + dialect.Offsets,
+	QualifyNeedsWindow:   true,
 }
 
 func nameItem(item dialect.Unnamed) (string, bool) { return strings.ToUpper(item.Written), true }

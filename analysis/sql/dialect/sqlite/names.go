@@ -12,6 +12,7 @@ var names = &dialect.Names{
 	OnSeesLaterTables: true,
 	KeepsDeclaredCase: true,
 	AliasesIn:         dialect.InOn | dialect.InWhere | dialect.AfterGrouping,
+	SetOrderSees:      dialect.SelectLists,
 	Using:             dialect.Using{InPlace: true, KeepsLeftType: true},
 	NameItem:          dialect.AsWritten,
 	RepeatSeparator:   ":",
@@ -22,4 +23,8 @@ var names = &dialect.Names{
 	BareFunctions:     []dialect.BareFunctions{{Names: "current_date current_time current_timestamp", Type: types.Text}},
 }
 
-var structure = &dialect.Structure{}
+var structure = &dialect.Structure{
+	NoDistinctWindows: true,
+	IgnoresDistinct:   true,
+	StarNeedsFrom:     true,
+}

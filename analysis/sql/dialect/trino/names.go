@@ -24,7 +24,12 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
-	Ungrouped: diag.Error,
+	Ungrouped:            diag.Error,
+	DistinctHidesColumns: true,
+	NeedOrder:            dialect.Offsets,
+	RowSubqueries:        true,
+	HavingMakesGroup:     true,
+	StarNeedsFrom:        true,
 }
 
 var numbered = dialect.Numbering{Prefix: "_col"}

@@ -1,0 +1,79 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/sql/bind"
+)
+
+func init() { register(rule{Query: checkUnlistedColumns}) }
+
+// checkUnlistedColumns reports a column that a source's YAML does not list, and that looks like a slip for one that it
+// does. YAML may list only some columns, so any other name is taken on trust.
+func checkUnlistedColumns(info *bind.Info) {
+	var seen map[bind.Value]string
+	for i := range info.Uses {
+		use := &info.Uses[i]
+		table := use.Column.Table()
+		if table == nil || !table.Documented || table.Closed || use.Tentative || use.Column.Listed() {
+			continue
+		}
+		meant, known := seen[use.Column]
+		if !known {
+			if seen == nil {
+				seen = map[bind.Value]string{}
+			}
+			meant = slipIn(info, table, use.Column.Name())
+			seen[use.Column] = meant
+		}
+		if meant != "" && !info.MayBeOther(use) {
+			name := use.Ident()
+			info.Report(bind.Problem{
+				Code: diag.UnknownColumn, Severity: diag.Warning, Span: name.Span,
+				Message: fmt.Sprintf("The YAML of '%s' lists no column '%s'", table.Name, name.Name),
+				Help:    "One of the two may be misspelt. If the table has both, list this one too.",
+				Name:    strings.Clone(name.Name), Candidates: []string{info.Dialect.Spell(meant)},
+			})
+		}
+	}
+}
+
+// slipIn finds the listed column that a name probably means. One that the query reads as well is another column.
+func slipIn(info *bind.Info, table *bind.Table, name string) string {
+	for _, listed := range table.Columns {
+		isRead := func(use bind.Use) bool { return use.Column.Table() == table && use.Column.Name() == listed.Name }
+		if isSlip(name, listed.Name) && !slices.ContainsFunc(info.Uses, isRead) {
+			return listed.Name
+		}
+	}
+	return ""
+}
+
+// shortestSlip keeps out names such as lat and lag, which differ by a letter on purpose.
+const shortestSlip = 4
+
+// isSlip reports whether a name is another with one letter added, dropped or changed, or with two letters swapped.
+func isSlip(written, listed string) bool {
+	if max(len(written), len(listed))-min(len(written), len(listed)) > 1 || len(listed) < shortestSlip {
+		return false
+	}
+	x, y := strings.ToLower(written), strings.ToLower(listed)
+	for x != "" && y != "" && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	start := len(written) - len(x)
+	for x != "" && y != "" && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	// Columns often come in series: line1 and line2, pos_x and pos_y, id and _id.
+	isWholeWord := (start == 0 || written[start-1] == '_') && (start+len(x) == len(written) || written[start+len(x)] == '_')
+	if strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || start == 0 && x+y == "_" {
+		return false
+	}
+	isSwap := len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
+	return isSwap || x != y && len(x) <= 1 && len(y) <= 1
+}
