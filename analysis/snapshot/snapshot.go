@@ -79,10 +79,8 @@ func Compare(a, b *Node) int {
 	if order := cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Group, b.Group), cmp.Compare(a.Name, b.Name)); order != 0 {
 		return order
 	}
-	return cmp.Or(compareVersions(a.Version, b.Version), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(project.CompareVersions(a.Version, b.Version), cmp.Compare(a.ID, b.ID))
 }
-
-func compareVersions(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 
 // NodesIn lists the nodes that a file declares.
 func (s *Snapshot) NodesIn(path string) []*Node {

@@ -36,6 +36,8 @@ type Package struct {
 	// dir is where its files are until it is put in place. A hub package has none before it is downloaded.
 	dir, download string
 	needs         []spec
+	// project is the name in an archive's project file, which may differ from the one that its entry gives it.
+	project string
 }
 
 // installer is one run. Everything is fetched into staging before any installed package is touched.
@@ -209,12 +211,49 @@ func (in *installer) isReplaced(entry fs.DirEntry, packages []*Package) bool {
 	return err == nil || entry.Type()&fs.ModeSymlink != 0 || slices.ContainsFunc(packages, func(p *Package) bool { return p.Name == entry.Name() })
 }
 
+// symlink is a variable for the test of systems that allow none.
+var symlink = os.Symlink
+
 // link makes the link to a local package. It is relative, so that the project can be moved.
+// Where links are not allowed, as for most users of Windows, it makes a copy.
 func (in *installer) link(pkg *Package) (string, error) {
 	target, err := filepath.Rel(in.folder, pkg.dir)
 	if err != nil {
 		return "", err
 	}
 	link := filepath.Join(in.staging, "link-"+pkg.Name)
-	return link, os.Symlink(target, link)
+	if symlink(target, link) == nil {
+		return link, nil
+	}
+	return link, in.copyPackage(pkg.dir, link)
+}
+
+// copyPackage copies a folder's plain files. It leaves out the packages folder, since a project may lie inside its package.
+func (in *installer) copyPackage(from, to string) error {
+	if err := os.Mkdir(to, 0o755); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(to)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
+		source := filepath.Join(from, name)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (source == in.folder || entry.Name() == ".git"):
+			return fs.SkipDir
+		}
+		if info, _ := os.Stat(source); info == nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		file, err := os.Open(source)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return writeFile(root, name, file)
+	})
 }

@@ -25,15 +25,26 @@ type world struct {
 	hub      *httptest.Server
 	served   map[string][]byte
 	releases map[string][]string
+	// failures counts the requests for a path that are still to fail, by turns with a 503 and with half the reply.
+	failures map[string]int
 }
 
 func newWorld(t *testing.T) *world {
 	w := &world{T: t, root: filepath.Join(t.TempDir(), "project"), served: map[string][]byte{}, releases: map[string][]string{}}
+	w.failures, retryWait = map[string]int{}, 0
 	w.hub = httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
-		if body, found := w.served[request.URL.Path]; found {
-			_, _ = reply.Write(body)
-		} else {
+		body, found := w.served[request.URL.Path]
+		failures := w.failures[request.URL.Path]
+		w.failures[request.URL.Path]--
+		switch {
+		case !found:
 			http.NotFound(reply, request)
+		case failures <= 0:
+			_, _ = reply.Write(body)
+		case failures%2 == 1:
+			reply.WriteHeader(http.StatusServiceUnavailable)
+		default:
+			_, _ = reply.Write(body[:len(body)/2])
 		}
 	}))
 	t.Cleanup(w.hub.Close)
@@ -190,6 +201,83 @@ func TestTheHashIsDbts(t *testing.T) {
 	specs, err := readSpecs(list, render.Scope{})
 	if got := listHash(specs); got != "079e1c494ad04634965af42d4657f580dfd9e1c6" || err != nil {
 		t.Errorf("got %s %v", got, err)
+	}
+}
+
+// The hashes are those of dbt-core 1.11.
+func TestNumbersAndEscapesAreHashedAsInDbt(t *testing.T) {
+	for entry, want := range map[string]string{
+		"{git: u, revision: 1.0}":                "daaca5d3e1d52c67710e9624ee506d2ffc102347",
+		"{git: u, revision: 1}":                  "3d90e02f34e3bb505b826b6b0da35cc106c30253",
+		"{git: u, revision: 1.10}":               "b78d985b2ce4b66d8a6de0f284eaba53fedeec5a",
+		"{git: u, revision: '1.0'}":              "e7e83fe7903d893d61555055681396184ac9f0ed",
+		"{package: a/b, version: [1.0, 2]}":      "71c2c1e3b1c6e121f7504ae27b7baf7563627999",
+		`{git: "u😀\x7f\x01", revision: 0.00001}`: "9850e306e37e041a482ee11420d4346ab4c11085",
+	} {
+		list, _ := yamldoc.Parse("", "["+entry+"]")
+		specs, err := readSpecs(list, render.Scope{})
+		if got := listHash(specs); got != want || err != nil {
+			t.Errorf("%s: got %s %v", entry, got, err)
+		}
+	}
+}
+
+func TestFailedRequestsAreTriedFiveTimesMore(t *testing.T) {
+	w := newWorld(t)
+	w.publish("tools", "1.0.0", `"packages": []`)
+	const list = "{package: team/tools, version: 1.0.0}"
+	w.failures["/api/v1/team/tools.json"], w.failures["/tools-1.0.0"] = 5, 5
+	w.must(w.install(list, false))
+	w.expect("tools@1.0.0")
+	w.failures["/tools-1.0.0"] = 7
+	if err := w.install(list, false); err == nil || w.failures["/tools-1.0.0"] != 1 {
+		t.Errorf("got %v, with %d failures left", err, w.failures["/tools-1.0.0"])
+	}
+}
+
+// dbt-core 1.11 chooses the same versions.
+func TestPrereleasesOfAnUpperBoundAreOutsideIt(t *testing.T) {
+	w := newWorld(t)
+	for _, version := range []string{"1.8.0", "1.9.0-b1", "2.0.0-b1", "3.0.0b1"} {
+		w.publish("tools", version, `"packages": []`)
+	}
+	for ranges, want := range map[string]string{
+		"'<2.0.0'":                            "1.8.0",
+		"'<2.0.0', install_prerelease: true":  "1.9.0-b1",
+		"['>=1.0.0-a1', '<2.0.0']":            "1.9.0-b1",
+		"'<=2.0.0', install_prerelease: true": "2.0.0-b1",
+		"'<2.0.0-b2'":                         "2.0.0-b1",
+		"'>=2.0.0b1'":                         "3.0.0b1",
+	} {
+		w.must(w.install("{package: team/tools, version: "+ranges+"}", true))
+		w.expect("tools@" + want)
+	}
+}
+
+func TestAnArchiveIsInstalledUnderItsEntrysName(t *testing.T) {
+	w := newWorld(t)
+	w.publish("tools", "1.0.0", `"packages": []`)
+	for range 2 { // The second goes by the lock.
+		w.must(w.install(fmt.Sprintf("{tarball: %s/tools-1.0.0, name: our-tools}", w.hub.URL), false))
+		w.expect("our-tools@1.0.0")
+	}
+	if err := w.install(fmt.Sprintf("{tarball: %s/tools-1.0.0, name: ../up}", w.hub.URL), false); err == nil {
+		t.Error("a name led out of the packages folder")
+	}
+}
+
+func TestALocalPackageIsCopiedWhereLinksAreNotAllowed(t *testing.T) {
+	w := newWorld(t)
+	symlink = func(string, string) error { return os.ErrPermission }
+	defer func() { symlink = os.Symlink }()
+	w.write("../dbt_project.yml", "name: outer")
+	for _, version := range []string{"first", "second"} {
+		w.write("../version", version)
+		w.must(w.install("{local: ..}", false))
+		w.expect("outer@" + version)
+	}
+	if _, err := os.Stat(filepath.Join(w.root, "dbt_packages/outer/project/dbt_packages")); err == nil {
+		t.Error("the copy holds the packages folder")
 	}
 }
 

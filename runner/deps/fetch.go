@@ -14,6 +14,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,14 +26,37 @@ const (
 	MaxPackageSize  = 2 << 30
 	MaxPackageFiles = 200_000
 	requestTimeout  = 10 * time.Minute
+	// maxRetries is dbt's number.
+	maxRetries = 5
 )
 
+// retryWait is dbt's too. Tests shorten it.
+var retryWait = time.Second
+
+// refusal is a failure that asking again would not cure.
+type refusal struct{ error }
+
+// get asks again after a failed connection, a server's error, or a reply that is cut short or damaged.
 func (in *installer) get(url string, read func(body io.Reader) error) error {
+	for retries := 0; ; retries++ {
+		err := in.getOnce(url, read)
+		if err == nil || retries == maxRetries || errors.As(err, new(refusal)) {
+			return err
+		}
+		select {
+		case <-in.ctx.Done():
+			return err
+		case <-time.After(retryWait):
+		}
+	}
+}
+
+func (in *installer) getOnce(url string, read func(body io.Reader) error) error {
 	ctx, cancel := context.WithTimeout(in.ctx, requestTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
-		return err
+		return refusal{err}
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -40,18 +64,25 @@ func (in *installer) get(url string, read func(body io.Reader) error) error {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
+		err := fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
+		if slices.Contains([]int{http.StatusUnauthorized, http.StatusNotFound}, response.StatusCode) {
+			return refusal{err}
+		}
+		return err
 	}
 	return read(response.Body)
 }
 
 // download unpacks a .tar.gz and returns the package's folder: the archive's root, or the one folder in it.
 func (in *installer) download(url string) (string, error) {
-	dir, err := in.newFolder()
+	var dir string
+	err := in.get(url, func(body io.Reader) (err error) {
+		if dir, err = in.newFolder(); err != nil {
+			return refusal{err}
+		}
+		return unpack(body, dir)
+	})
 	if err != nil {
-		return "", err
-	}
-	if err := in.get(url, func(body io.Reader) error { return unpack(body, dir) }); err != nil {
 		return "", err
 	}
 	entries, err := os.ReadDir(dir)
@@ -90,9 +121,9 @@ func unpack(archive io.Reader, dir string) error {
 		case err != nil:
 			return fmt.Errorf("the archive is damaged: %w", err)
 		case !filepath.IsLocal(entry.Name):
-			return fmt.Errorf("the archive has a path outside its folder: %q", entry.Name)
+			return refusal{fmt.Errorf("the archive has a path outside its folder: %q", entry.Name)}
 		case entry.Size > left:
-			return fmt.Errorf("the archive unpacks to more than the limit of %d GiB", MaxPackageSize>>30)
+			return refusal{fmt.Errorf("the archive unpacks to more than the limit of %d GiB", MaxPackageSize>>30)}
 		case entry.Typeflag == tar.TypeReg:
 			if err := writeFile(root, entry.Name, entries); err != nil {
 				return err
@@ -100,7 +131,7 @@ func unpack(archive io.Reader, dir string) error {
 		}
 		left -= entry.Size
 	}
-	return fmt.Errorf("the archive has more than the limit of %d files", MaxPackageFiles)
+	return refusal{fmt.Errorf("the archive has more than the limit of %d files", MaxPackageFiles)}
 }
 
 func writeFile(root *os.Root, name string, content io.Reader) error {

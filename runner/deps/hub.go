@@ -48,6 +48,9 @@ func (in *installer) listingOf(name string) (*listing, error) {
 		if err := json.NewDecoder(io.LimitReader(body, MaxPackageSize)).Decode(found); err != nil {
 			return fmt.Errorf("the hub's reply can't be read: %w", err)
 		}
+		if found.Versions == nil {
+			return errors.New("the hub's reply lists no versions")
+		}
 		return nil
 	})
 }
@@ -64,10 +67,11 @@ func (in *installer) chooseRelease(specs []spec, pinned string) (string, error) 
 		ranges = append(ranges, s.settings.Strings("version")...)
 		prerelease = prerelease || s.settings.Bool("install_prerelease", false)
 	}
-	prerelease = prerelease || slices.ContainsFunc(ranges, func(r string) bool { return strings.Contains(r, "-") })
+	prerelease = prerelease || slices.ContainsFunc(ranges, func(r string) bool { return strings.Contains(withHyphen(r), "-") })
 	var best *semver.Version
+	bestName := ""
 	for name, release := range found.Versions {
-		version, err := semver.NewVersion(name)
+		version, err := semver.NewVersion(withHyphen(name))
 		if err != nil || !satisfies(version, ranges) {
 			continue
 		}
@@ -76,19 +80,28 @@ func (in *installer) chooseRelease(specs []spec, pinned string) (string, error) 
 		}
 		suits := (prerelease || version.Prerelease() == "") && satisfies(dbtVersion, data.Strings(release.RequireDbtVersion))
 		if suits && (best == nil || version.GreaterThan(best)) {
-			best = version
+			best, bestName = version, name
 		}
 	}
 	if best == nil {
 		return "", fmt.Errorf("no version for dbt %s satisfies %s; the hub has: %s", dbtVersion, strings.Join(ranges, ", "), strings.Join(slices.Sorted(maps.Keys(found.Versions)), ", "))
 	}
-	return best.Original(), nil
+	return bestName, nil
 }
+
+var (
+	gluedPrerelease = regexp.MustCompile(`^([<>=\s]*\d+\.\d+\.\d+)([A-Za-z])`)
+	belowRelease    = regexp.MustCompile(`(<\s*\d+\.\d+\.\d+)($|[\s,])`)
+)
+
+// withHyphen turns 2.0.0b1, which dbt allows, into 2.0.0-b1.
+func withHyphen(version string) string { return gluedPrerelease.ReplaceAllString(version, "$1-$2") }
 
 // satisfies reports whether a version is in every range. One that can't be read holds none.
 func satisfies(version *semver.Version, ranges []string) bool {
 	for _, written := range ranges {
-		constraint, err := semver.NewConstraint(written)
+		// As in dbt, what is below 2.0.0 is below its prereleases too, the least of which is 2.0.0-0.
+		constraint, err := semver.NewConstraint(belowRelease.ReplaceAllString(withHyphen(written), "$1-0$2"))
 		if err != nil {
 			return false
 		}

@@ -92,13 +92,13 @@ func (in *installer) chooseVersion(specs []spec) (string, error) {
 	}
 	revision := ""
 	for _, s := range specs {
-		other := s.settings.String("revision")
+		other := s.revision
 		if revision = cmp.Or(revision, other); other != "" && other != revision {
 			return "", fmt.Errorf("it is wanted at both %s and %s", revision, other)
 		}
 	}
 	if isPinned {
-		return pin.settings.String("revision"), nil
+		return pin.revision, nil
 	}
 	return revision, nil
 }
@@ -106,6 +106,13 @@ func (in *installer) chooseVersion(specs []spec) (string, error) {
 func (in *installer) readPackage(pkg *Package, s spec) (err error) {
 	if pkg.Name, err = in.nameOf(pkg.dir); err != nil {
 		return err
+	}
+	if s.source == tarball {
+		// As in dbt, the entry names the folder and the lock's entry. Templates still go by the project's own name.
+		pkg.project, pkg.Name = pkg.Name, cmp.Or(s.settings.String("name"), pkg.Name)
+		if !folderName.MatchString(pkg.Name) {
+			return fmt.Errorf("its entry's name, %q, must be of letters, digits, underscores, hyphens and dots", pkg.Name)
+		}
 	}
 	pkg.needs, err = readList(pkg.dir, in.scope)
 	for i, needed := range pkg.needs {
@@ -117,7 +124,10 @@ func (in *installer) readPackage(pkg *Package, s spec) (err error) {
 	return err
 }
 
-var validName = regexp.MustCompile(`^\w+$`)
+var (
+	validName  = regexp.MustCompile(`^\w+$`)
+	folderName = regexp.MustCompile(`^\w[\w.-]*$`)
+)
 
 func (in *installer) nameOf(dir string) (string, error) {
 	file, err := readYAML(filepath.Join(dir, dbt.ProjectFile), nil)
@@ -143,10 +153,12 @@ func (in *installer) complete(packages []*Package) (err error) {
 				return fmt.Errorf("%s: %w", pkg.Address, err)
 			}
 		}
-		if other, taken := addresses[pkg.Name]; taken {
-			return fmt.Errorf("%s and %s are both the package '%s'; list only one", other, pkg.Address, pkg.Name)
+		for _, name := range slices.Compact([]string{pkg.Name, cmp.Or(pkg.project, pkg.Name)}) {
+			if other, taken := addresses[name]; taken {
+				return fmt.Errorf("%s and %s are both the package '%s'; list only one", other, pkg.Address, name)
+			}
+			addresses[name] = pkg.Address
 		}
-		addresses[pkg.Name] = pkg.Address
 	}
 	return nil
 }

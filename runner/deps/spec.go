@@ -9,13 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/reader/dbt"
 	"runnel/analysis/reader/setup"
+	"runnel/analysis/template/jinja"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
@@ -34,6 +35,7 @@ type spec struct {
 	source string
 	// settings are rendered and may hold secrets; written are as the file has them.
 	settings, written data.Map
+	revision          string
 }
 
 func (s spec) address() string { return s.settings.String(s.source) }
@@ -82,8 +84,9 @@ func readSpecs(list *yamldoc.Node, scope render.Scope) (specs []spec, err error)
 	for _, entry := range list.Items() {
 		expander := setup.Expander{Scope: scope}
 		s := spec{settings: expander.Map(entry), written: entry.Map()}
+		s.revision = s.settings.String("revision")
 		if revision := entry.Get("revision"); revision.Is(yamldoc.Int | yamldoc.Float) {
-			s.settings = s.settings.With("revision", revision.Text) // The tag 1.10 is not the number 1.1.
+			s.revision = revision.Text // The tag 1.10 is not the number 1.1.
 		}
 		for _, source := range [...]string{hub, git, tarball, local} {
 			if entry.Get(source) != nil {
@@ -137,7 +140,25 @@ func pythonJSON(value any) string {
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case string:
-		return strconv.QuoteToASCII(value)
+		return pythonString(value)
+	case float64:
+		return jinja.FormatFloat(value)
 	}
 	return cmp.Or(data.String(value), "null")
+}
+
+// pythonString is a JSON string in ASCII alone.
+func pythonString(value string) string {
+	var quoted strings.Builder
+	for _, unit := range utf16.Encode([]rune(value)) {
+		switch short := strings.IndexRune("\"\\\b\f\n\r\t", rune(unit)); {
+		case short >= 0:
+			quoted.WriteString(`\` + `"\bfnrt`[short:short+1])
+		case unit < ' ' || unit > '~':
+			fmt.Fprintf(&quoted, `\u%04x`, unit)
+		default:
+			quoted.WriteByte(byte(unit))
+		}
+	}
+	return `"` + quoted.String() + `"`
 }

@@ -177,7 +177,7 @@ func formatNumber(v Value, f spec) string {
 	case f.precision >= 0:
 		return strconv.FormatFloat(number, 'g', precision, 64)
 	}
-	return formatFloat(number)
+	return FormatFloat(number)
 }
 
 func (s *State) pad(v, fill, align string, width int) string {

@@ -37,7 +37,7 @@ func (s *State) Repr(v Value) string {
 	case *big.Int:
 		return v.String()
 	case float64:
-		return formatFloat(v)
+		return FormatFloat(v)
 	case string:
 		return quote(v)
 	case *Unknown:
@@ -91,7 +91,8 @@ func (s *State) joinEach(count int, separator string, part func(i int) string) s
 	return out.String()
 }
 
-func formatFloat(f float64) string {
+// FormatFloat is Python's repr() of a float.
+func FormatFloat(f float64) string {
 	size := math.Abs(f)
 	switch {
 	case math.IsNaN(f) || math.IsInf(f, 0):
