@@ -22,7 +22,7 @@ func infoOf(info fs.FileInfo, err error) (*Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Info{info.Name(), info.IsDir(), info.ModTime()}, nil
+	return &Info{Name: info.Name(), IsFolder: info.IsDir(), Modified: info.ModTime(), Size: info.Size()}, nil
 }
 
 // Stat implements Store.

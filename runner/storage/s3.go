@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/signer"
 
 	"runnel/analysis/data"
 )
@@ -22,6 +25,8 @@ const partSize = 32 << 20
 type bucket struct {
 	client *minio.Client
 	name   string
+	// signedAgain says that requests go through belowPath, which can't sign a body chunk by chunk. An MD5 guards the body.
+	signedAgain bool
 }
 
 // OpenS3 gives a bucket of S3, or of any store with its protocol. What settings leave out comes from AWS's variables.
@@ -33,18 +38,53 @@ func OpenS3(name string, settings data.Map, env map[string]string) (Store, error
 	}
 	keys := credentials.NewStaticV4(setting("accessKey", "AWS_ACCESS_KEY_ID"), setting("secretKey", "AWS_SECRET_ACCESS_KEY"),
 		setting("sessionToken", "AWS_SESSION_TOKEN"))
-	client, err := minio.New(endpoint.Host, &minio.Options{Creds: keys, Secure: endpoint.Scheme != "http", Region: setting("region", "AWS_REGION")})
-	return bucket{client, name}, err
+	options := &minio.Options{Creds: keys, Secure: endpoint.Scheme != "http", Region: setting("region", "AWS_REGION")}
+	prefix := &url.URL{Path: strings.TrimRight(endpoint.Path, "/")}
+	if prefix.Path != "" {
+		direct, err := minio.DefaultTransport(options.Secure)
+		if err != nil {
+			return nil, err
+		}
+		options.Transport, options.BucketLookup = belowPath{direct, prefix, keys}, minio.BucketLookupPath
+	}
+	client, err := minio.New(endpoint.Host, options)
+	return bucket{client, name, prefix.Path != ""}, err
+}
+
+// belowPath serves an endpoint that has a path, for which minio-go has no setting. As in AWS's clients, the signature
+// covers the whole path.
+type belowPath struct {
+	direct http.RoundTripper
+	prefix *url.URL
+	keys   *credentials.Credentials
+}
+
+var signedRegion = regexp.MustCompile(`/\d{8}/([^/]*)/s3/aws4_request`)
+
+func (b belowPath) RoundTrip(request *http.Request) (*http.Response, error) {
+	moved := request.Clone(request.Context())
+	moved.URL.Path, moved.URL.RawPath = b.prefix.Path+request.URL.Path, b.prefix.EscapedPath()+request.URL.EscapedPath()
+	if region := signedRegion.FindStringSubmatch(request.Header.Get("Authorization")); region != nil {
+		keys, _ := b.keys.GetWithContext(nil) // Static keys never fail.
+		moved = signer.SignV4(*moved, keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken, region[1])
+	}
+	return b.direct.RoundTrip(moved)
 }
 
 func (b bucket) under(ctx context.Context, folder string, recursive bool) func(func(minio.ObjectInfo) bool) {
 	return b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: strings.TrimPrefix(folder+"/", "./"), Recursive: recursive})
 }
 
+func infoOfObject(object minio.ObjectInfo) Info {
+	return Info{
+		Name: path.Base(object.Key), IsFolder: strings.HasSuffix(object.Key, "/"), Modified: object.LastModified, Size: object.Size, Tag: object.ETag,
+	}
+}
+
 func (b bucket) Stat(ctx context.Context, key string) (*Info, error) {
 	object, err := b.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
 	if err == nil {
-		return &Info{Name: path.Base(key), Modified: object.LastModified}, nil
+		return new(infoOfObject(object)), nil
 	}
 	if minio.ToErrorResponse(err).Code != minio.NoSuchKey {
 		return nil, err
@@ -64,7 +104,7 @@ func (b bucket) List(ctx context.Context, folder string) (all []Info, err error)
 			return nil, object.Err
 		}
 		if object.Key != folder+"/" {
-			all = append(all, Info{path.Base(object.Key), strings.HasSuffix(object.Key, "/"), object.LastModified})
+			all = append(all, infoOfObject(object))
 		}
 	}
 	return all, nil
@@ -75,7 +115,9 @@ func (b bucket) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 }
 
 func (b bucket) Write(ctx context.Context, key string, content io.Reader) error {
-	_, err := b.client.PutObject(ctx, b.name, key, content, -1, minio.PutObjectOptions{PartSize: partSize})
+	_, err := b.client.PutObject(ctx, b.name, key, content, -1, minio.PutObjectOptions{
+		PartSize: partSize, DisableContentSha256: b.signedAgain, SendContentMd5: b.signedAgain,
+	})
 	return err
 }
 

@@ -115,7 +115,8 @@ func (s sftpStore) Stat(_ context.Context, path string) (*Info, error) {
 func (s sftpStore) List(ctx context.Context, folder string) (all []Info, err error) {
 	entries, err := s.client.ReadDirContext(ctx, folder)
 	for _, entry := range entries {
-		all = append(all, Info{entry.Name(), entry.IsDir(), entry.ModTime()})
+		info, _ := infoOf(entry, nil)
+		all = append(all, *info)
 	}
 	return all, err
 }
@@ -137,7 +138,7 @@ func (s sftpStore) Write(ctx context.Context, name string, content io.Reader) er
 	if _, has := s.client.HasExtension("posix-rename@openssh.com"); has {
 		rename = s.client.PosixRename
 	}
-	_, err = file.ReadFromWithConcurrency(content, 0)
+	_, err = file.ReadFromWithConcurrency(cancellable{ctx, content}, 0)
 	if err = cmp.Or(err, file.Close()); err == nil {
 		err = rename(temp, name)
 	}

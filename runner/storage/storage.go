@@ -3,12 +3,17 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"io"
+	"net/http"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/pkg/sftp"
 )
 
 // tempPrefix starts the name of a file that is still being written.
@@ -33,6 +38,9 @@ type Info struct {
 	Name     string
 	IsFolder bool
 	Modified time.Time
+	Size     int64
+	// Tag changes with the content, in a store that keeps such a thing.
+	Tag string
 }
 
 // Place is a path in a store.
@@ -72,6 +80,12 @@ func Sweep(ctx context.Context, store Store, folder string) {
 			_ = store.Remove(ctx, path.Join(folder, file.Name), false)
 		}
 	}
+}
+
+// IsTransient reports whether a server failed in a way that may pass.
+func IsTransient(err error) bool {
+	reply, _ := errors.AsType[minio.ErrorResponse](err)
+	return errors.Is(err, sftp.ErrSSHFxConnectionLost) || reply.StatusCode >= http.StatusInternalServerError
 }
 
 // cancellable ends a copy when its context does.
