@@ -13,6 +13,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/runner"
 	"runnel/runner/job"
+	"runnel/runner/outcome"
 )
 
 // CommandJob runs a job or a target, and answers with the JSON of `runnel job`. Its Argument is the phase, by default
@@ -29,23 +30,23 @@ func (c *nodeCall) runJob() (any, error) {
 	} else if c.node.Kind != project.Job {
 		return nil, fmt.Errorf("%s is no job and no target", c.node.DisplayName())
 	}
-	var outcome *job.Report
+	var report *job.Report
 	err := c.withDatabase("Running "+c.node.Name, func(ctx context.Context, progress func(runner.Event)) (err error) {
 		options.Notice = func(message string) { progress(runner.Event{Kind: runner.Notice, Message: message}) }
 		options.Ended = func(r *job.Result) {
-			progress(runner.Event{Kind: runner.Started, Name: string(r.Phase) + " " + r.Target})
-			options.Notice(strings.TrimSpace(fmt.Sprintf("%s %s %s: %s\n%s%s", r.Phase, r.Status, r.Target, r.Reason, r.Output, r.Message)))
+			progress(runner.Event{Kind: runner.Started, Name: string(r.Phase) + " " + r.Name})
+			options.Notice(strings.TrimSpace(fmt.Sprintf("%s %s %s: %s\n%s%s", r.Phase, r.Status, r.Name, r.Reason, r.Output, r.Message)))
 		}
-		outcome, err = job.Run(ctx, c.snapshot, options)
+		report, err = job.Run(ctx, c.snapshot, options)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(outcome.Results, func(r *job.Result) bool { return r.Status == job.Error }); at >= 0 {
-		c.tell(protocol.MessageTypeError, "%s: %s (%s)", outcome.Results[at].Target, outcome.Results[at].Message, outcome.Summary())
+	if at := slices.IndexFunc(report.Results, func(r *job.Result) bool { return r.Status == outcome.Error }); at >= 0 {
+		c.tell(protocol.MessageTypeError, "%s: %s (%s)", report.Results[at].Name, report.Results[at].Message, report.Summary())
 	} else {
-		c.tell(protocol.MessageTypeInfo, "%s: %s", c.node.Name, outcome.Summary())
+		c.tell(protocol.MessageTypeInfo, "%s: %s", c.node.Name, report.Summary())
 	}
-	return outcome, nil
+	return report, nil
 }

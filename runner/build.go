@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"runnel/analysis/diag"
 	"runnel/analysis/duration"
 	"runnel/analysis/snapshot"
 	"runnel/runner/engine"
@@ -77,7 +76,7 @@ func (r *Run) work(ctx context.Context) {
 	if len(r.nodes) == 0 {
 		return
 	}
-	ctx, release := r.withinRunLimit(ctx)
+	ctx, release := r.options.WithinRunLimit(ctx)
 	defer release()
 	r.total = len(runHooks(r.Snapshot, onRunStart)) + len(r.nodes) + len(runHooks(r.Snapshot, onRunEnd))
 	if r.RunStartHooks(ctx); !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", true) {
@@ -86,11 +85,6 @@ func (r *Run) work(ctx context.Context) {
 		r.skipAll(r.nodes, "an on-run-start hook failed")
 	}
 	r.RunEndHooks(ctx, r.report.Results)
-}
-
-func (r *Run) withinRunLimit(ctx context.Context) (context.Context, context.CancelFunc) {
-	limit := r.options.runLimit()
-	return context.WithTimeoutCause(ctx, limit, &schedule.TimeLimitError{Limit: limit, WholeRun: true})
 }
 
 func (r *Run) skipAll(nodes []*snapshot.Node, because string) {
@@ -112,7 +106,7 @@ func (r *Run) schedule(ctx context.Context) {
 	results, idle := make([]*outcome.Result, len(r.nodes)), r.DB.Idle(min(r.Threads(), len(r.nodes)))
 	defer idle.Close()
 	for i, node := range r.nodes {
-		tasks[i].Limits = r.options.limitsOf(node.Kind)
+		tasks[i].Limits = r.options.LimitsOf(node.Kind)
 		tasks[i].Run = func(ctx context.Context, _ int) error {
 			if results[i] = r.gates.Result(node); results[i] != nil {
 				return results[i].Err
@@ -133,12 +127,17 @@ func (r *Run) schedule(ctx context.Context) {
 		Threads: r.Threads(), FailFast: r.options.FailFast,
 		OnStart: func(task, _ int) { r.tell(Event{Kind: Started, Name: nodes[task].DisplayName()}) },
 		OnRetry: func(task int, err error, wait time.Duration) {
-			r.Notice(fmt.Sprintf("%s failed, and is tried again in %s: %v", nodes[task].DisplayName(), duration.Period{Fixed: wait}, err))
+			r.Notice(RetryNotice(nodes[task].DisplayName(), err, wait))
 		},
 		OnEnd: func(task int, scheduled schedule.Outcome) {
 			r.end(r.conclude(nodes[task], results[task], scheduled, nodes[scheduled.Blocker]))
 		},
 	})
+}
+
+// RetryNotice tells the user of a failed try that is not the last.
+func RetryNotice(name string, err error, wait time.Duration) string {
+	return fmt.Sprintf("%s failed, and is tried again in %s: %v", name, duration.Period{Fixed: wait}, err)
 }
 
 // conclude joins the result of a node's last try, if it had any, with what the scheduler knows.
@@ -149,14 +148,6 @@ func (r *Run) conclude(node *snapshot.Node, result *outcome.Result, scheduled sc
 	if result == nil {
 		result = outcome.NewResult(node)
 	}
-	result.Attempts, result.Started, result.Seconds = scheduled.Attempts, scheduled.Started, scheduled.Duration.Seconds()
-	switch {
-	case scheduled.Status == schedule.Skipped:
-		result.Status, result.Message = outcome.Skipped, blocker.DisplayName()+" failed"
-	case scheduled.Status == schedule.Cancelled:
-		result.Cancel(scheduled.Err)
-	case scheduled.Status == schedule.Failed && (result.Status != outcome.Error || !errors.Is(scheduled.Err, result.Err)):
-		result.Fail(outcome.FailAt(node, diag.BuildError, "%v", scheduled.Err))
-	}
+	result.Conclude(scheduled, blocker.DisplayName())
 	return result
 }

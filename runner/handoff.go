@@ -33,7 +33,7 @@ func (r *Run) handToDbt(ctx context.Context) error {
 	if o := r.options; o.OnlyStale || o.NoStale || o.Committed || o.Freshness {
 		return fmt.Errorf("--stale, --no-stale, --committed and --freshness need a driver, and Runnel has none for %s", r.Snapshot.Project.Target.Adapter)
 	}
-	ctx, release := r.withinRunLimit(ctx)
+	ctx, release := r.options.WithinRunLimit(ctx)
 	defer release()
 	r.total = len(r.nodes)
 	request := handoff.Request{Invocation: r.Invocation, Nodes: r.nodes, FailFast: r.options.FailFast, Threads: r.options.Threads}

@@ -4,6 +4,7 @@ package runner
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"runnel/analysis/cursor"
@@ -47,7 +48,8 @@ type Options struct {
 	Progress func(Event)
 }
 
-func (o *Options) limitsOf(kind project.Kind) schedule.Limits {
+// LimitsOf gives the tries and the time that a node of some kind has.
+func (o *Options) LimitsOf(kind project.Kind) schedule.Limits {
 	if kind != project.Seed && kind != project.Source {
 		kind = project.Model
 	}
@@ -55,6 +57,12 @@ func (o *Options) limitsOf(kind project.Kind) schedule.Limits {
 	limits.Interval = cmp.Or(limits.Interval, DefaultRetryInterval)
 	limits.MaxRuntime = cmp.Or(limits.MaxRuntime, DefaultAssetRuntime)
 	return limits
+}
+
+// WithinRunLimit gives a context that ends when a run that starts now is out of time.
+func (o *Options) WithinRunLimit(ctx context.Context) (context.Context, context.CancelFunc) {
+	limit := o.runLimit()
+	return context.WithTimeoutCause(ctx, limit, &schedule.TimeLimitError{Limit: limit, WholeRun: true})
 }
 
 // runLimit lets the default give way to a longer limit that the user set for one type.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"runnel/analysis/jobspec"
+	"runnel/analysis/snapshot"
 	"runnel/incremental/output"
 	"runnel/runner/history"
 	"runnel/runner/metrics"
@@ -19,21 +20,34 @@ const (
 )
 
 func (r *Run) record(ctx context.Context) error {
-	logged := history.Run{Invocation: r.ID, Command: r.Command, Target: HistoryTarget(r.Snapshot), Started: r.Started}
 	var measured []metrics.Metric
 	for _, result := range r.report.Results {
-		if result.Status == outcome.Skipped || result.Started.IsZero() {
-			continue
-		}
-		if logged.Entries = append(logged.Entries, result.Entry()); result.Node.IsWritten() {
+		if wasTried(result) && result.Node.IsWritten() {
 			labels := metrics.LabelsOf(r.Snapshot, "target", "relation", result.Name, jobspec.Build)
 			measured = append(measured, metrics.Runtime(labels, result.Seconds), metrics.Records(labels, result.Rows))
 		}
 	}
-	logged.Metrics = metrics.ForHistory(measured)
-	err := errors.Join(history.Append(ctx, r.Snapshot.Root, logged), r.writeResults())
+	logged := history.Run{Invocation: r.ID, Command: r.Command, Started: r.Started}
+	return errors.Join(r.writeResults(), Log(ctx, r.Snapshot, logged, r.report.Results, measured, r.Notice))
+}
+
+func wasTried(result *outcome.Result) bool {
+	return result.Status != outcome.Skipped && !result.Started.IsZero()
+}
+
+// Log adds a build or a job to the local history, with its results, and publishes what it measured.
+func Log(
+	ctx context.Context, s *snapshot.Snapshot, run history.Run, results []*outcome.Result, measured []metrics.Metric, notice func(string),
+) error {
+	run.Target, run.Metrics = HistoryTarget(s), metrics.ForHistory(measured)
+	for _, result := range results {
+		if wasTried(result) {
+			run.Entries = append(run.Entries, result.Entry())
+		}
+	}
+	err := history.Append(ctx, s.Root, run)
 	if len(measured) > 0 {
-		err = errors.Join(err, metrics.Publish(ctx, r.Snapshot, measured, r.Notice))
+		err = errors.Join(err, metrics.Publish(ctx, s, measured, notice))
 	}
 	return err
 }

@@ -19,6 +19,8 @@ type Spec struct {
 	// Kind is a key of Kinds. It is "" for a job, and for a target whose kind is unknown.
 	Kind   string
 	Fields *y.Node
+	// UnknownKeys are errors in a target, since without the key it might write or delete far more than was meant.
+	UnknownKeys []diag.Diagnostic
 }
 
 // SpecOf gives the declaration of a target or a job.
@@ -36,10 +38,16 @@ func Read(p *project.Project, path, content string) *project.File {
 	}
 	file.Diagnostics = problems
 	declared := map[string]bool{}
+	var unknownKeys []diag.Diagnostic
 	for name, fields := range root.Get("targets").Entries {
 		declared[name.Text] = true
-		file.Resources = append(file.Resources, readTarget(p, file, name, fields))
+		target := readTarget(p, file, name, fields)
+		file.Resources, unknownKeys = append(file.Resources, target), append(unknownKeys, SpecOf(target).UnknownKeys...)
 	}
+	isRaised := func(warning diag.Diagnostic) bool {
+		return warning.Code == diag.UnknownKey && slices.ContainsFunc(unknownKeys, func(d diag.Diagnostic) bool { return d.Span == warning.Span })
+	}
+	file.Diagnostics = append(slices.DeleteFunc(file.Diagnostics, isRaised), diag.Normalize(slices.Clone(unknownKeys))...)
 	for name, fields := range root.Get("jobs").Entries {
 		file.Resources = append(file.Resources, readJob(p, file, name, fields, declared))
 	}
@@ -82,7 +90,7 @@ func nameReference(kind project.Kind, name *y.Node) project.Reference {
 
 func readTarget(p *project.Project, file *project.File, name, fields *y.Node) *project.Resource {
 	written := fields.Get("kind")
-	spec := &Spec{Kind: KindOf(written.String()), Fields: fields}
+	spec := &Spec{Kind: KindOf(written.String()), Fields: fields, UnknownKeys: unknownKeysIn(targetSchema, fields)}
 	resource := newResource(p, project.JobTarget, name, fields, spec)
 	if fields.Is(y.Null) {
 		file.Diagnostics = append(file.Diagnostics, diag.Errorf(diag.BadValue, name.Location(), "This target needs 'kind'"))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/diag"
 	y "runnel/analysis/yamldoc"
 )
 
@@ -169,4 +170,31 @@ func visit(schema *y.Schema, value *y.Node, found func(role, *y.Node)) {
 			visit(schema.Each, child, found)
 		}
 	}
+}
+
+// unknownKeysIn reports every key that a schema does not allow, at any depth.
+func unknownKeysIn(schema *y.Schema, value *y.Node) (found []diag.Diagnostic) {
+	if schema = schema.At(value, nil); schema == nil || !value.Is(schema.Kinds) {
+		return nil
+	}
+	if value.Is(y.List) {
+		for _, item := range value.Items() {
+			found = append(found, unknownKeysIn(schema.Each, item)...)
+		}
+	}
+	for key, child := range value.Entries {
+		switch field := schema.Field(key.Text); {
+		case field != nil:
+			found = append(found, unknownKeysIn(field.Schema, child)...)
+		case schema.Open:
+			found = append(found, unknownKeysIn(schema.Each, child)...)
+		default:
+			var names []string
+			for _, field := range schema.Fields {
+				names = append(names, field.Name)
+			}
+			found = append(found, diag.Errorf(diag.UnknownKey, key.Location(), "Unknown key '%s'", key.Text).Suggest(key.Text, key.Span, slices.Values(names)))
+		}
+	}
+	return found
 }

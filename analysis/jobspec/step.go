@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
@@ -32,6 +33,8 @@ type Step struct {
 	Implied bool
 	// Problem says why the step can't run.
 	Problem error
+	// UnknownKeys are those of its target, and of the templates that lead to it.
+	UnknownKeys []diag.Diagnostic
 
 	// Reads are what the step's product is made from.
 	Reads []Resource
@@ -180,6 +183,7 @@ func targetStep(s *snapshot.Snapshot, target *snapshot.Node, variables *Variable
 		}
 		spec := SpecOf(target.Resource)
 		seen[target], step.Target, step.Kind, step.Fields = true, target, spec.Kind, spec.Fields
+		step.UnknownKeys = append(step.UnknownKeys, spec.UnknownKeys...)
 		step.before = append(step.before, step.Fields.Get("before").Items()...)
 		step.after = append(step.after, step.Fields.Get("after").Items()...)
 		for _, labels := range []*y.Node{step.Fields.Get("labels"), step.Fields.Get("metadata").Get("labels")} {

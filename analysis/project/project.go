@@ -86,6 +86,8 @@ type Project struct {
 	Flags data.Map
 	// OutputDir is where compile and build write: relative to the root, unless the user gave another.
 	OutputDir string
+	// DatabaseFiles has, for every target in the file of profiles, the settings that name local files.
+	DatabaseFiles []data.Map
 	// PackagesDir is where packages are installed, relative to the root.
 	PackagesDir string
 	// Selectors are the saved selections, by name, each as its file gives it.

@@ -16,6 +16,7 @@ import (
 	"runnel/runner/engine"
 	"runnel/runner/engine/all"
 	"runnel/runner/job"
+	"runnel/runner/outcome"
 )
 
 const (
@@ -99,7 +100,7 @@ func timeCleanJob(ctx context.Context, b *bench) error {
 		}
 		checks, started = append(checks, time.Since(started)), time.Now()
 		report, err := job.Run(ctx, s, job.Options{Open: all.Open, Phase: spec.Build})
-		if err != nil || report.Count(job.Skipped) != 2*cleanTargets {
+		if err != nil || report.Count(outcome.Skipped) != 2*cleanTargets {
 			return cmp.Or(err, fmt.Errorf("the job was not clean: %s", report.Summary()))
 		}
 		runs = append(runs, time.Since(started))

@@ -33,7 +33,7 @@ func newJobCommand() *cobra.Command {
 		ValidArgs: spec.PhaseWords(),
 	}
 	projectFlags, format, options := addProjectFlags(cmd), addFormatFlag(cmd), job.Options{Open: all.Open}
-	flags := cmd.Flags()
+	flags, limits := cmd.Flags(), addLimitFlags(cmd)
 	flags.BoolVarP(&options.Force, "force", "f", false, "run targets that are clean too")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "say what would run, and write nothing")
 	flags.BoolVarP(&options.KeepGoing, "keep-going", "k", false, "after a failure, go on with the targets that don't depend on it")
@@ -47,6 +47,7 @@ func newJobCommand() *cobra.Command {
 			options.Job, options.Arguments = args[1], args[2:]
 		}
 		options.Select, options.Threads = strings.Fields(strings.Join(options.Select, " ")), int(projectFlags.threads)
+		options.Limits, options.MaxRuntime = limits.byKind(), limits.wholeRun.value
 		s, err := projectFlags.load()
 		if err != nil {
 			return err
@@ -78,7 +79,7 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	if asJSON {
 		err = errors.Join(err, printJSON(cmd, ended))
 	}
-	if err == nil && ended.Count(job.Error) > 0 {
+	if err == nil && ended.Count(outcome.Error) > 0 {
 		return errReported
 	}
 	return err
@@ -87,22 +88,22 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 func printJobResult(w io.Writer, s *snapshot.Snapshot, result *job.Result, dryRun bool) {
 	style, status, details := styleFor(w), fmt.Sprintf("%-7s", result.Status), []string{}
 	switch {
-	case result.Status == job.Error:
+	case result.Status == outcome.Error:
 		status = style.Red(status)
-	case result.Status == job.Success && dryRun:
+	case result.Status == outcome.Success && dryRun:
 		status = style.Yellow("dirty  ")
-	case result.Status == job.Success:
+	case result.Status == outcome.Success:
 		status = style.Green(status)
 	}
-	name := result.Target
+	name := result.Name
 	for _, parameter := range slices.Sorted(maps.Keys(result.Parameters)) {
 		name += " " + parameter + "=" + result.Parameters[parameter]
 	}
 	if result.Reason != "" {
 		details = append(details, result.Reason)
 	}
-	if result.Rows != nil {
-		details = append(details, fmt.Sprintf("wrote %d rows", *result.Rows))
+	if result.WroteRows {
+		details = append(details, fmt.Sprintf("wrote %d rows", result.Rows))
 	}
 	fmt.Fprintf(w, "%-8s %s %s: %s\n", result.Phase, status, report.Printable(name), report.Printable(strings.Join(details, "; ")))
 	for _, warning := range result.Warnings {

@@ -10,11 +10,46 @@ import (
 	"runnel/analysis/text"
 )
 
-// volatileWords give another value in another run, as functions or as bare words.
-var volatileWords = strings.Fields(`now today current_date current_time current_timestamp localtime localtimestamp
-	current_localtimestamp get_current_timestamp get_current_time clock_timestamp statement_timestamp transaction_timestamp
-	timeofday getdate sysdate random rand randomblob uuid uuidv4 uuidv7 gen_random_uuid uuid_generate_v1 uuid_generate_v4
-	nextval txid_current current_user session_user`)
+// These words give another value in another run, as functions or bare.
+var (
+	dayWords    = strings.Fields(`today current_date`)
+	momentWords = strings.Fields(`now current_time current_timestamp localtime localtimestamp current_localtimestamp
+		get_current_timestamp get_current_time clock_timestamp statement_timestamp transaction_timestamp timeofday getdate sysdate`)
+	volatileWords = slices.Concat(dayWords, momentWords, strings.Fields(`random rand randomblob uuid uuidv4 uuidv7 gen_random_uuid
+		uuid_generate_v1 uuid_generate_v4 nextval txid_current current_user session_user`))
+)
+
+// ClockPart is how much of the clock an expression reads.
+type ClockPart uint8
+
+// The parts.
+const (
+	NoClock ClockPart = iota
+	Day
+	Moment
+)
+
+// ReadsClock looks at an expression itself, and not at its operands.
+func ReadsClock(expr syntax.Expr) ClockPart {
+	var word string
+	switch expr := expr.(type) {
+	case *syntax.Name:
+		word = expr.Parts[0].Name
+	case *syntax.Call:
+		word = expr.Func.Name
+	case *syntax.Literal:
+		if expr.Text == "now" {
+			return Moment
+		}
+	}
+	switch word = strings.ToLower(word); {
+	case slices.Contains(dayWords, word):
+		return Day
+	case slices.Contains(momentWords, word):
+		return Moment
+	}
+	return NoClock
+}
 
 // Volatile names, in lower case, the columns of a query that may differ when the same input row is read again:
 // those from the clock, chance, a template's hole or a window function, which sees the other rows of the run.

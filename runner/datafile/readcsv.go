@@ -98,7 +98,7 @@ func (f File) settings(s *engine.Session) data.Map {
 func (f File) typeOf(s *engine.Session, column seed.Column) string {
 	into, exists := write.Find(f.Into, column.Name)
 	switch {
-	case exists && column.Empty:
+	case exists && column.Empty && into.Type != "":
 		return into.Type
 	case exists && column.Kind == seed.Float && s.KindOf(into.Type) == types.Decimal && column.Places < maxDecimalDigits:
 		return fmt.Sprintf("decimal(%d,%d)", maxDecimalDigits, column.Places)

@@ -109,6 +109,6 @@ func (t *task) writeSchema(rows *y.Node, file storage.Place) error {
 			fields[i]["type"] = []any{"null", avro}
 		}
 		content, _ := json.MarshalIndent(map[string]any{"type": "record", "name": "row", "fields": fields}, "", "  ") // Plain values always encode.
-		return t.writeFile(file, bytes.NewReader(content))
+		return t.writeOwn(file, bytes.NewReader(content), origin{})
 	})
 }

@@ -9,49 +9,16 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
-	"time"
+	"strconv"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/transform"
 
-	"runnel/analysis/data"
 	spec "runnel/analysis/jobspec"
-	"runnel/analysis/seed"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/datafile"
+	"runnel/runner/fingerprint"
 	"runnel/runner/storage"
 )
-
-// layout is how rows are kept in a file.
-type layout struct {
-	datafile.File
-	// encoding is nil for UTF-8.
-	encoding encoding.Encoding
-}
-
-var escapes = strings.NewReplacer(`\t`, "\t", `\n`, "\n", `\r`, "\r", "CRLF", "\r\n", "LF", "\n")
-
-func (t *task) layoutOf(format string, options *y.Node) (l layout, err error) {
-	option := func(key string) string {
-		value, failure := t.Text(options.Get(key).String())
-		err = cmp.Or(err, failure)
-		return escapes.Replace(value)
-	}
-	l.File = datafile.File{
-		Format: strings.ToLower(format), Newline: option("newline"), KeepFormulas: !options.Get("escapeFormulas").Bool(true),
-		Layout: seed.Layout{
-			Delimiter: option("delimiter"), Quote: option("quote"), Escape: option("escape"), NoHeader: !options.Get("header").Bool(true),
-		},
-	}
-	if name := option("encoding"); name != "" && !strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") {
-		if l.encoding, _ = ianaindex.IANA.Encoding(name); l.encoding == nil || l.Format == "parquet" {
-			return l, fmt.Errorf("a %s file can't have the encoding '%s'", l.Format, name)
-		}
-	}
-	return l, err
-}
 
 // export is a file, or a folder of numbered parts, that holds a dataset's rows.
 type export struct {
@@ -73,19 +40,35 @@ func (t *task) exportTo(location, settings, rows *y.Node) (*export, error) {
 	return &export{t, place, l, format == "", rows}, err
 }
 
-// partName matches the files in a folder that are ours. No other is ever deleted.
-var partName = regexp.MustCompile(`^part-\d{5,}\.(csv|json|parquet)$`)
+// partName matches the files in a folder that hold rows. Other tools name theirs alike.
+var partName = regexp.MustCompile(`^part-(\d{5,})\.(csv|json|parquet)$`)
 
-func (x *export) parts() (parts []storage.Info, err error) {
+func (x *export) parts() (parts []storage.Place, err error) {
 	info, err := x.Stat(x.ctx, x.Path)
 	switch {
 	case info == nil:
 		return nil, err
 	case !x.isFolder:
-		return []storage.Info{*info}, nil
+		return []storage.Place{x.Place}, nil
 	}
 	files, err := x.Files(x.ctx)
-	return slices.DeleteFunc(files, func(file storage.Info) bool { return !partName.MatchString(file.Name) }), err
+	for _, file := range files {
+		if partName.MatchString(file.Name) {
+			parts = append(parts, x.Join(file.Name))
+		}
+	}
+	return parts, err
+}
+
+// lastOwn is the receipt of the last part that the target wrote, or nil.
+func (x *export) lastOwn() (*receipt, error) {
+	parts, err := x.parts()
+	for _, part := range slices.Backward(parts) {
+		if own, err := x.ownReceipt(part); own != nil || err != nil {
+			return own, err
+		}
+	}
+	return nil, err
 }
 
 func (x *export) empty() (verdict, error) {
@@ -103,26 +86,37 @@ func (x *export) build(mode string) action {
 	if mode == "ignore" {
 		return action{check: x.empty, run: run, binding: true}
 	}
+	x.rowsRead, x.appends, x.tracksInputs = x.rows, mode == "append", true
 	return action{run: run, check: func() (verdict, error) {
-		parts, err := x.parts()
-		if len(parts) == 0 {
-			found, _ := x.empty()
+		if found, err := x.empty(); err != nil || found.dirty {
 			return found, err
 		}
-		written := parts[len(parts)-1].Modified
-		// Another checkout that shares the warehouse may have written a file of this name since, and the record with it.
-		if record, _ := x.warehouse.State.Get(x.productKey(x.Label)); x.IsLocal() && time.UnixMicro(record.BuiltAt).Sub(written) > time.Minute {
-			if found, err := x.newerInput(written); err != nil || found.dirty {
-				return found, err
-			}
+		found, err := x.outdated(x.Label, x.rows)
+		if err != nil || found.dirty || x.appends {
+			return found, err
 		}
-		return x.outdated(x.Label, x.rows, written)
+		// The record may be that of another checkout, which shares the warehouse but not the file.
+		own, err := x.lastOwn()
+		if own == nil || own.origin != x.originOfRows() {
+			return dirty("%s is not what the target last wrote", x.Label), err
+		}
+		return found, nil
 	}}
+}
+
+func (x *export) originOfRows() origin {
+	sum, _ := x.fingerprint(x.rows) // What can't be rendered fails when it is used.
+	from := origin{Source: sum}
+	if x.tracksInputs {
+		for _, in := range x.inputs() {
+			from.Mark = fingerprint.Text(from.Mark, in.mark, fmt.Sprint(in.written.UnixMicro()))
+		}
+	}
+	return from
 }
 
 func (x *export) write(mode string) error {
 	parts, err := x.parts()
-	next := 0
 	switch {
 	case err != nil:
 		return err
@@ -130,13 +124,12 @@ func (x *export) write(mode string) error {
 		return fmt.Errorf("%s has data, and the mode is %s", x.Label, mode)
 	case mode == "update", mode == "upsert", mode == "append" && !x.isFolder:
 		return fmt.Errorf("the mode %s needs a table, or for append a folder, and %s is a file", mode, x.Label)
-	case mode == "append" && len(parts) > 0:
-		_, _ = fmt.Sscanf(parts[len(parts)-1].Name, "part-%d", &next) // partName has matched.
-		next, parts = next+1, nil
 	}
 	file := x.Place
 	if x.isFolder {
-		file = x.Join(fmt.Sprintf("part-%05d.%s", next, x.Format))
+		if file, err = x.nextPart(parts, mode); err != nil {
+			return err
+		}
 	}
 	if err := x.lifecycle.places.permit(file, false); err != nil {
 		return err
@@ -144,10 +137,31 @@ func (x *export) write(mode string) error {
 	if err := x.withColumns(x.rows, func(rows listing) error { return x.save(file, rows) }); err != nil {
 		return err
 	}
-	if x.isFolder {
-		err = x.removeParts(slices.DeleteFunc(parts, func(part storage.Info) bool { return part.Name == path.Base(file.Path) }))
+	if x.isFolder && mode != "append" {
+		if err := x.removeParts(slices.DeleteFunc(parts, func(part storage.Place) bool { return part == file })); err != nil {
+			return err
+		}
+		if left, _ := x.parts(); len(left) > 1 {
+			x.warn(fmt.Sprintf("%s also holds parts that the target did not write, which stay", x.Label))
+		}
 	}
-	return cmp.Or(err, x.remember(x.Label, x.rows, func() error { return nil }))
+	return x.remember(x.Label, x.rows, noWork)
+}
+
+// nextPart is the one after the last for an append. Otherwise it is the first, unless that is another tool's.
+func (x *export) nextPart(parts []storage.Place, mode string) (storage.Place, error) {
+	next := 0
+	for i := 0; mode == "append" && i < len(parts); i++ {
+		number, _ := strconv.Atoi(partName.FindStringSubmatch(path.Base(parts[i].Path))[1])
+		next = max(next, number+1)
+	}
+	file := x.Join(fmt.Sprintf("part-%05d.%s", next, x.Format))
+	record, recorded := x.warehouse.State.Get(x.productKey(x.Label))
+	predatesReceipts := recorded && record.Query == ""
+	if slices.Contains(parts, file) && x.receiptsOf(file) == nil && !predatesReceipts {
+		return file, fmt.Errorf("%s is not a file that a target wrote, so it is not replaced; move it or delete it", file.Label)
+	}
+	return file, nil
 }
 
 // save has the engine write a scratch file, which is then put in place whole.
@@ -175,20 +189,17 @@ func (x *export) save(to storage.Place, from listing) error {
 	if x.encoding != nil {
 		content = transform.NewReader(file, x.encoding.NewEncoder())
 	}
-	if err := x.writeFile(to, content); err != nil {
+	if err := x.writeOwn(to, content, x.originOfRows()); err != nil {
 		return fmt.Errorf("writing %s: %w", to.Label, err)
 	}
 	x.wroteRows(rows)
 	return nil
 }
 
-func (x *export) removeParts(parts []storage.Info) error {
+// removeParts deletes those that the target wrote.
+func (x *export) removeParts(parts []storage.Place) error {
 	for _, part := range parts {
-		file := x.Join(part.Name)
-		if err := x.lifecycle.places.permit(file, true); err != nil {
-			return err
-		}
-		if err := file.Remove(x.ctx, file.Path, false); err != nil {
+		if err := x.removeOwn(part); err != nil {
 			return err
 		}
 	}
@@ -216,7 +227,7 @@ func (x *export) plan() (action, error) {
 	case x.phase == spec.Verify:
 		return expect(x.empty), nil
 	case x.phase == spec.Truncate:
-		return action{check: opposite(x.empty), run: x.clear}, nil
+		return action{check: x.clearable, run: x.clear}, nil
 	}
 	return action{check: x.removable, run: func() error {
 		if err := x.clear(); err != nil {
@@ -229,21 +240,32 @@ func (x *export) plan() (action, error) {
 	}}, nil
 }
 
+// clear also forgets what was written, since the parts of others may keep the folder from being empty.
 func (x *export) clear() error {
 	parts, err := x.parts()
-	return cmp.Or(err, x.removeParts(parts))
+	if err = cmp.Or(err, x.removeParts(parts)); err != nil {
+		return err
+	}
+	return x.warehouse.State.Forget(x.ctx, x.db, x.productKey(x.Label))
 }
 
-// removable is dirty while the folder has parts, or exists and is empty.
+// clearable is dirty while the folder has parts that the target wrote.
+func (x *export) clearable() (verdict, error) {
+	if own, err := x.lastOwn(); own == nil {
+		return clean("%s holds no file that the target wrote", x.Label), err
+	}
+	return dirty("%s has data", x.Label), nil
+}
+
+// removable is also dirty for a folder that exists and is empty.
 func (x *export) removable() (verdict, error) {
 	if found, err := x.absent(x.Place)(); err != nil || found.dirty {
 		return clean("%s", found.reason), err
 	}
-	all, err := x.List(x.ctx, x.Path)
-	if len(all) > 0 && !slices.ContainsFunc(all, func(file storage.Info) bool { return partName.MatchString(file.Name) }) {
-		return clean("%s holds only files that the target did not write", x.Label), err
+	if all, err := x.List(x.ctx, x.Path); len(all) == 0 {
+		return dirty("%s exists", x.Label), err
 	}
-	return dirty("%s exists", x.Label), err
+	return x.clearable()
 }
 
 func planFile(t *task) (action, error) {
@@ -261,55 +283,4 @@ func planLocal(t *task) (action, error) {
 		return action{}, err
 	}
 	return (&export{task: t, Place: place, layout: l, rows: t.Fields.Get("mapping")}).plan()
-}
-
-// fileToRead gives a dataset's file, or its folder's files, as one that the engine can open: local, and in UTF-8.
-func (t *task) fileToRead(set spec.Dataset) (datafile.File, error) {
-	place, err := t.locate(set.Path)
-	if err != nil {
-		return datafile.File{}, err
-	}
-	files, _, err := t.filesOf(place)
-	if err != nil || len(files) == 0 {
-		return datafile.File{}, cmp.Or(err, fmt.Errorf("%s has no files", place.Label))
-	}
-	l, err := t.layoutOf(cmp.Or(set.Fields.Get("format").String(), datafile.FormatOf(files[0].Path), "csv"), set.Fields.Get("options"))
-	var paths []string
-	for i := 0; i < len(files) && err == nil; i++ {
-		if paths = append(paths, files[i].Path); !files[i].IsLocal() || l.encoding != nil {
-			paths[i], err = t.fetch(files[i], l.encoding)
-		}
-	}
-	if err != nil {
-		return datafile.File{}, err
-	}
-	l.Path, l.More, l.Warn = paths[0], paths[1:], t.warn
-	l.Names, l.Settings = t.csvSettings(set.Fields)
-	return l.File, nil
-}
-
-// csvSettings gives the names of a dataset's columns, and its options and types as a seed's config has them.
-func (t *task) csvSettings(dataset *y.Node) (names []string, settings data.Map) {
-	options := dataset.Get("options").Map()
-	var types data.Map
-	for _, column := range t.declared(dataset.Get("columns")) {
-		if names = append(names, column.Name); column.Type != "" {
-			types = types.With(column.Name, column.Type)
-		}
-	}
-	return names, options.With("delimiter", nil).With("column_types", slices.Concat(options.Map("column_types"), types))
-}
-
-func (t *task) fetch(file storage.Place, from encoding.Encoding) (string, error) {
-	dir, err := t.scratch()
-	if err != nil {
-		return "", err
-	}
-	content, err := file.Open(t.ctx, file.Path)
-	if err != nil {
-		return "", err
-	}
-	defer content.Close()
-	local := filepath.Join(dir, path.Base(file.Path))
-	return local, storage.Local{}.Write(t.ctx, local, transform.NewReader(content, cmp.Or(from, encoding.Nop).NewDecoder()))
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"strings"
-	"time"
 
 	spec "runnel/analysis/jobspec"
 	"runnel/runner/storage"
@@ -24,17 +23,21 @@ func (t *task) absent(place storage.Place) func() (verdict, error) {
 	}
 }
 
-// remove is the action that deletes a path.
-func (t *task) remove(place storage.Place, recursive bool) (action, error) {
-	err := t.lifecycle.places.permit(place, true)
-	if errors.Is(err, errGuarded) && t.phase.Undoes() {
+// undoFile is the action that deletes the file that the target wrote.
+func (t *task) undoFile(file storage.Place) (action, error) {
+	err := t.lifecycle.places.permit(file, true)
+	if errors.Is(err, errGuarded) {
 		return never("%v", err)
 	}
-	return action{check: opposite(t.absent(place)), run: func() error {
-		if info, err := place.Stat(t.ctx, place.Path); info == nil {
-			return err
+	return action{run: func() error { return t.removeOwn(file) }, check: func() (verdict, error) {
+		found, err := opposite(t.absent(file))()
+		if err != nil || !found.dirty {
+			return found, err
 		}
-		return place.Remove(t.ctx, place.Path, recursive)
+		if own, err := t.ownReceipt(file); own == nil {
+			return clean("%s stays, because it is not a file that the target wrote", file.Label), err
+		}
+		return found, nil
 	}}, err
 }
 
@@ -46,7 +49,7 @@ func (t *task) aroundFile(file storage.Place, build action) (action, error) {
 	case spec.Build:
 		return build, t.lifecycle.places.permit(file, false)
 	}
-	return t.remove(file, false)
+	return t.undoFile(file)
 }
 
 func planDeleteFile(t *task) (action, error) {
@@ -57,23 +60,40 @@ func planDeleteFile(t *task) (action, error) {
 	if t.phase == spec.Verify {
 		return expect(opposite(t.absent(place))), nil
 	}
-	return t.remove(place, t.Fields.Get("recursive").Bool(true))
+	return action{check: opposite(t.absent(place)), run: func() error {
+		if info, err := place.Stat(t.ctx, place.Path); info == nil {
+			return err
+		}
+		return place.Remove(t.ctx, place.Path, t.Fields.Get("recursive").Bool(true))
+	}}, t.lifecycle.places.permit(place, true)
 }
 
-// behind gives the check that is dirty when a copy is missing, or older than its source.
+// originOf is a copy's source as it is now, with the settings that shape the copy.
+func (t *task) originOf(source, copied storage.Place) (origin, error) {
+	delimiter, delimiterErr := t.Text(t.Fields.Get("delimiter").String())
+	mark, _, err := t.markOf(source, copied.Path)
+	return origin{Source: fmt.Sprintf("%s %q", t.addressOf(source), delimiter), Mark: mark}, cmp.Or(delimiterErr, err)
+}
+
+// behind gives the check that is dirty unless the target made a copy from its source as that is now.
 func (t *task) behind(source, copied storage.Place) func() (verdict, error) {
 	return func() (verdict, error) {
-		info, err := copied.Stat(t.ctx, copied.Path)
-		if info == nil {
-			return dirty("%s does not exist", copied.Label), err
+		if found, err := t.absent(copied)(); err != nil || found.dirty || !t.Fields.Get("overwrite").Bool(true) {
+			return found, err
 		}
-		if !t.Fields.Get("overwrite").Bool(true) {
-			return clean("%s exists", copied.Label), nil
+		own, err := t.ownReceipt(copied)
+		if own == nil || err != nil {
+			return dirty("%s is not the file that the target wrote", copied.Label), err
 		}
-		if !copied.IsLocal() {
-			info.Modified = info.Modified.Add(time.Second) // Servers tell whole seconds.
+		switch now, err := t.originOf(source, copied); {
+		case now.Source != own.Source:
+			return dirty("its source or its settings changed"), nil
+		case errors.Is(err, errMissing):
+			return clean("its source is gone since it was copied"), nil
+		case now.Mark != own.Mark:
+			return dirty("%s changed", source.Label), err
 		}
-		return t.newerFile(source.Label, info.Modified)
+		return clean("it is up to date"), nil
 	}
 }
 
@@ -104,7 +124,8 @@ func (t *task) transfer(source, target storage.Place, joins bool) error {
 	if err != nil || isFolder && !joins {
 		return cmp.Or(err, fmt.Errorf("%s is a folder; mergeFiles joins a folder's files", source.Label))
 	}
-	delimiter, err := t.Text(t.Fields.Get("delimiter").String())
+	delimiter, _ := t.Text(t.Fields.Get("delimiter").String()) // originOf checks it.
+	from, err := t.originOf(source, target)
 	if err != nil {
 		return err
 	}
@@ -123,7 +144,7 @@ func (t *task) transfer(source, target storage.Place, joins bool) error {
 		}
 		writer.CloseWithError(err)
 	}()
-	return t.writeFile(target, reader)
+	return t.writeOwn(target, reader, from)
 }
 
 func (t *task) copyOut(to io.Writer, file storage.Place) error {

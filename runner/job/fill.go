@@ -3,8 +3,8 @@ package job
 import (
 	"fmt"
 	"slices"
-	"time"
 
+	"runnel/analysis/project"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/state"
@@ -36,6 +36,7 @@ func (b *table) fill(rows *y.Node) (action, error) {
 	if err != nil {
 		return action{}, err
 	}
+	b.rowsRead, b.appends = rows, mode == "append"
 	if mode == "ignore" {
 		return action{check: b.empty, binding: true, run: func() error { return b.write(rows, mode) }}, nil
 	}
@@ -43,7 +44,7 @@ func (b *table) fill(rows *y.Node) (action, error) {
 		if found, err := b.empty(); err != nil || found.dirty {
 			return found, err
 		}
-		return b.outdated(b.destination(), rows, time.Time{})
+		return b.outdated(b.destination(), rows)
 	})}, nil
 }
 
@@ -90,7 +91,7 @@ func (b *table) write(rows *y.Node, mode string) error {
 			return fmt.Errorf("%w, and the mode is %s", err, mode)
 		}
 	}
-	return b.withRows(rows, func(query string) error {
+	return b.withRowsToWrite(rows, func(query string) error {
 		query, err := b.partitioned(query)
 		if err != nil {
 			return err
@@ -98,7 +99,7 @@ func (b *table) write(rows *y.Node, mode string) error {
 		writer := b.writer(rows)
 		if err = b.put(writer, query, mode); err == nil {
 			b.wroteRows(writer.Rows)
-			b.result.Warnings = append(b.result.Warnings, writer.Warnings...)
+			b.warn(writer.Warnings...)
 		}
 		return err
 	})
@@ -135,7 +136,32 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 	if err != nil {
 		return err
 	}
-	return writer.Apply(b.ctx, writer.Query(b.ctx, query), change)
+	return writer.Apply(b.ctx, func(staged project.Relation) (int64, error) {
+		count, err := b.db.CreateTableAs(b.ctx, staged, query)
+		if err != nil {
+			return 0, err
+		}
+		return count, writer.Fit(b.ctx, "select * from "+b.db.Name(staged), b.mayWiden())
+	}, change)
+}
+
+// withRowsToWrite is withRows for rows that go into the table, whose columns settle what a file leaves open.
+func (b *table) withRowsToWrite(rows *y.Node, use func(query string) error) error {
+	existing, err := b.columns()
+	if err != nil {
+		return err
+	}
+	if existing == nil {
+		existing, _ = b.declaredColumns()
+	}
+	return b.withRowsFor(existing, rows, use)
+}
+
+// mayWiden is false where the project says what the table's types are, or that it is not to be altered.
+func (b *table) mayWiden() bool {
+	declared, _ := b.declaredColumns()
+	strategy := b.word("migrationStrategy", "alter")
+	return b.Node == nil && declared == nil && strategy != "fail" && strategy != "never"
 }
 
 // ensure creates the table if CREATE could not, and gives its columns.

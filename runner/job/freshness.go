@@ -2,22 +2,22 @@ package job
 
 import (
 	"encoding/json"
-	"slices"
-	"time"
 
-	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/syntax"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/fingerprint"
 	"runnel/runner/state"
-	"runnel/runner/storage"
 )
 
-// The state table holds two more kinds of record than a build's: what each target last wrote to each of its
-// destinations, and when any target last changed each table.
+// Beside a build's records, the state table has those of jobs: what each target last wrote to each of its destinations
+// and from what, when any target last changed each table, what each model read, and the receipts of files.
 
 func (t *task) productKey(destination string) string { return "target:" + t.Name + ":" + destination }
+
+func (t *task) readKey(table project.Relation) string {
+	return "read:" + state.Key(t.db.Database, table)
+}
 
 func (t *task) changeKey(table project.Relation) string {
 	return "changed:" + state.Key(t.db.Database, table)
@@ -49,20 +49,27 @@ func (t *task) fingerprint(rows *y.Node) (string, error) {
 	return fingerprint.Text(string(encoded)), err
 }
 
-// outdated checks a destination that has data. With no record of it, it is taken to date from since.
-func (t *task) outdated(destination string, rows *y.Node, since time.Time) (verdict, error) {
-	if record, isKnown := t.warehouse.State.Get(t.productKey(destination)); isKnown {
-		if sum, err := t.fingerprint(rows); err != nil || sum != record.Fingerprint {
-			return dirty("its query or its settings changed"), err
-		}
-		since = time.UnixMicro(record.BuiltAt)
-	} else if found, err := t.newerInput(since); err != nil || found.dirty || t.lifecycle.DryRun {
-		return found, err
-	} else if err := t.remember(destination, rows, func() error { return nil }); err != nil {
-		return found, err
+// outdated checks a destination that has data.
+func (t *task) outdated(destination string, rows *y.Node) (verdict, error) {
+	record, isKnown := t.warehouse.State.Get(t.productKey(destination))
+	if !isKnown {
+		return dirty("there is no record that it wrote the data that is there"), nil
 	}
-	return t.newerInput(since)
+	if sum, err := t.fingerprint(rows); err != nil || sum != record.Fingerprint {
+		return dirty("its query or its settings changed"), err
+	}
+	if record.Query == "" && !t.appends {
+		return dirty("there is no record of what it read"), nil
+	}
+	found := changedInput(t.inputs(), record)
+	if record.Query == "" && !found.dirty && !t.lifecycle.DryRun {
+		// Appending again would repeat rows, so the inputs are taken to be those of the record.
+		return found, t.remember(destination, rows, noWork)
+	}
+	return found, nil
 }
+
+func noWork() error { return nil }
 
 // remember does work, and records it with the same commit where it can.
 func (t *task) remember(destination string, rows *y.Node, work func() error) error {
@@ -70,7 +77,11 @@ func (t *task) remember(destination string, rows *y.Node, work func() error) err
 	if err != nil {
 		return err
 	}
-	return t.warehouse.State.Write(t.ctx, t.db, t.productKey(destination), state.Record{Fingerprint: sum}, work)
+	record := state.Record{Fingerprint: sum, Query: marksOf(nil)}
+	if t.tracksInputs {
+		record.Query = marksOf(t.inputs())
+	}
+	return t.warehouse.State.Write(t.ctx, t.db, t.productKey(destination), record, work)
 }
 
 // change does work on a table, and records that for what reads the table. record may add a record of its own.
@@ -80,70 +91,11 @@ func (t *task) change(table project.Relation, record func(work func() error) err
 		if err := t.db.Transaction(t.ctx, work); err != nil {
 			return err
 		}
-		work = func() error { return nil }
+		work = noWork
 	}
 	noted := func() error { return t.warehouse.State.Write(t.ctx, t.db, t.changeKey(table), state.Record{}, work) }
 	if record == nil {
 		return noted()
 	}
 	return record(noted)
-}
-
-// newerInput is dirty when something that the step reads was written after a time.
-func (t *task) newerInput(since time.Time) (verdict, error) {
-	seen := map[spec.Resource]bool{}
-	for pending := slices.Clone(t.Reads); len(pending) > 0; pending = pending[1:] {
-		read := pending[0]
-		if seen[read] {
-			continue
-		}
-		seen[read] = true
-		if read.Path != "" {
-			if found, err := t.newerFile(read.Path, since); err != nil || found.dirty {
-				return found, err
-			}
-			continue
-		}
-		for _, key := range []string{state.Key(t.db.Database, read.Table), t.changeKey(read.Table)} {
-			if record, _ := t.warehouse.State.Get(key); record.BuiltAt > since.UnixMicro() {
-				return dirty("%s was rebuilt", nameOf(read)), nil
-			}
-		}
-		if read.Node != nil && !spec.IsBuilt(read.Node) {
-			for _, parent := range t.snapshot.Lookup(read.Node.Parents) {
-				pending = append(pending, spec.ResourceOf(parent))
-			}
-		}
-	}
-	return clean("it is up to date"), nil
-}
-
-// newerFile is dirty when a file, or a folder or one of its files, changed after a time.
-func (t *task) newerFile(path string, since time.Time) (verdict, error) {
-	place, err := t.locate(path)
-	if err != nil {
-		return verdict{}, err
-	}
-	info, err := place.Stat(t.ctx, place.Path)
-	if err != nil || info == nil {
-		return clean("it is up to date"), err
-	}
-	all := []storage.Info{*info}
-	if info.IsFolder {
-		files, err := place.Files(t.ctx)
-		if all = append(all, files...); err != nil {
-			return verdict{}, err
-		}
-	}
-	if slices.ContainsFunc(all, func(file storage.Info) bool { return file.Modified.After(since) }) {
-		return dirty("%s changed", place.Label), nil
-	}
-	return clean("it is up to date"), nil
-}
-
-func nameOf(r spec.Resource) string {
-	if r.Node != nil {
-		return r.Node.DisplayName()
-	}
-	return r.Table.Schema + "." + r.Table.Identifier
 }

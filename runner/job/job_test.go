@@ -26,6 +26,8 @@ import (
 	"runnel/runner/engine"
 	"runnel/runner/engine/all"
 	"runnel/runner/engine/enginetest"
+	"runnel/runner/outcome"
+	"runnel/runner/schedule"
 )
 
 // Each script starts in a dbt project with these files, unless it has its own, and has these commands:
@@ -129,6 +131,14 @@ func (s *script) job(ts *testscript.TestScript, negated bool, args []string) {
 			*lists[name] = append(*lists[name], value)
 		case name == "--threads":
 			options.Threads, _ = strconv.Atoi(value)
+		case name == "--tries":
+			tries, _ := strconv.Atoi(value)
+			options.Limits = map[project.Kind]schedule.Limits{project.Model: {Attempts: tries, Interval: time.Millisecond}}
+		case name == "--limit":
+			limit, _ := time.ParseDuration(value)
+			options.Limits = map[project.Kind]schedule.Limits{project.Model: {MaxRuntime: limit}}
+		case name == "--run-limit":
+			options.MaxRuntime, _ = time.ParseDuration(value)
 		case name == "--stop-after":
 			stopAfter, _ = strconv.Atoi(value)
 		case isPair:
@@ -140,7 +150,7 @@ func (s *script) job(ts *testscript.TestScript, negated bool, args []string) {
 	stdout, stderr := ts.Stdout(), ts.Stderr()
 	options.Notice = func(message string) { fmt.Fprintln(stderr, message) }
 	options.Ended = func(r *Result) {
-		fmt.Fprintf(stdout, "%s %s %s: %s\n%s", r.Phase, r.Status, r.Target, strings.Join(slices.DeleteFunc(
+		fmt.Fprintf(stdout, "%s %s %s: %s\n%s", r.Phase, r.Status, r.Name, strings.Join(slices.DeleteFunc(
 			append([]string{r.Reason, r.Message}, r.Warnings...), func(part string) bool { return part == "" }), "; "), r.Output)
 		if stopAfter--; stopAfter == 0 {
 			stop()
@@ -150,17 +160,17 @@ func (s *script) job(ts *testscript.TestScript, negated bool, args []string) {
 	if err != nil {
 		fmt.Fprintln(stderr, err)
 	}
-	if failed := err != nil || report.Count(Error) > 0; failed != negated {
+	if failed := err != nil || report.Count(outcome.Error) > 0; failed != negated {
 		ts.Fatalf("failed is %t", failed)
 	}
 }
 
 func (s *script) cycle(ts *testscript.TestScript, _ bool, args []string) {
-	loaded, second := s.load(ts), Skipped
+	loaded, second := s.load(ts), outcome.Skipped
 	if len(args) > 2 {
-		second = Success
+		second = outcome.Success
 	}
-	for turn, want := range []Status{Success, second, Success} {
+	for turn, want := range []outcome.Status{outcome.Success, second, outcome.Success} {
 		report, err := Run(context.Background(), loaded, Options{
 			Open: all.Open, Phase: spec.Phase(strings.ToUpper(args[0])), Target: args[1], NoLifecycle: true, Force: turn == 2,
 		})
@@ -168,7 +178,7 @@ func (s *script) cycle(ts *testscript.TestScript, _ bool, args []string) {
 		if len(report.Results) == 0 {
 			ts.Fatalf("it takes no part")
 		}
-		if last := report.Results[len(report.Results)-1]; last.Target != args[1] || last.Status != want {
+		if last := report.Results[len(report.Results)-1]; last.Name != args[1] || last.Status != want {
 			ts.Fatalf("turn %d: %+v", turn+1, last)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/lint"
 	"runnel/analysis/project"
-	"runnel/runner/history"
+	"runnel/runner"
 	"runnel/runner/metrics"
 	"runnel/runner/outcome"
 	"runnel/runner/schedule"
@@ -72,6 +72,11 @@ func (l *lifecycle) check() error {
 		}
 	}
 	var found []diag.Diagnostic
+	for i, step := range l.steps {
+		if l.selected[i] {
+			found = append(found, step.UnknownKeys...)
+		}
+	}
 	for _, node := range used {
 		if _, read := inFile[node.File()]; !read {
 			inFile[node.File()] = errorsWhere(lint.File(s, node.File()), func(d diag.Diagnostic) bool { return d.Code != diag.SQLSyntax })
@@ -90,6 +95,8 @@ func (l *lifecycle) check() error {
 }
 
 func (l *lifecycle) run(ctx context.Context) error {
+	ctx, release := l.limits().WithinRunLimit(ctx)
+	defer release()
 	for _, phase := range l.phases {
 		if !l.goesOn(ctx) {
 			break
@@ -98,7 +105,7 @@ func (l *lifecycle) run(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return context.Cause(ctx)
 }
 
 // takingPart marks the steps that work in a phase. A model that is only implied is built, and never removed.
@@ -160,15 +167,25 @@ func (l *lifecycle) runPhase(ctx context.Context, phase spec.Phase) error {
 		if l.failed[i] {
 			tasks[at(i)].Run = func(context.Context, int) error { return errFailedBefore }
 		} else if working[i] {
-			results[i] = l.newResult(step, phase)
-			tasks[at(i)].Run = func(ctx context.Context, _ int) error { return l.work(ctx, i, results[i]) }
+			tasks[at(i)].Limits = l.limits().LimitsOf(cmp.Or(step.Model, step.Target).Kind)
+			tasks[at(i)].Run = func(ctx context.Context, _ int) error {
+				results[i] = l.newResult(step, phase)
+				return l.work(ctx, i, results[i])
+			}
 		}
 	}
-	schedule.Run(ctx, tasks, schedule.Options{Threads: l.threads(), FailFast: !l.KeepGoing, OnEnd: func(task int, outcome schedule.Outcome) {
-		if i := at(task); working[i] {
-			l.conclude(i, cmp.Or(results[i], l.newResult(l.steps[i], phase)), outcome, l.steps[at(outcome.Blocker)])
-		}
-	}})
+	schedule.Run(ctx, tasks, schedule.Options{
+		Threads: l.threads(), FailFast: !l.KeepGoing,
+		OnRetry: func(task int, err error, wait time.Duration) {
+			l.places.connectAnew()
+			l.notice(runner.RetryNotice(l.steps[at(task)].Name, err, wait))
+		},
+		OnEnd: func(task int, scheduled schedule.Outcome) {
+			if i := at(task); working[i] {
+				l.conclude(i, cmp.Or(results[i], l.newResult(l.steps[i], phase)), scheduled, l.steps[at(scheduled.Blocker)])
+			}
+		},
+	})
 	l.endHooks(ctx)
 	l.measure(phase, l.report.Results[known:], time.Since(started))
 	return nil
@@ -182,29 +199,31 @@ func (l *lifecycle) threads() int {
 }
 
 func (l *lifecycle) newResult(step *spec.Step, phase spec.Phase) *Result {
-	result := &Result{Target: step.Name, Kind: step.Kind, Phase: phase, Status: Success, Parameters: map[string]string{}}
+	result := &Result{Result: outcome.NewResult(cmp.Or(step.Target, step.Model)), Kind: step.Kind, Phase: phase, Parameters: map[string]string{}}
+	result.Name = step.Name
 	for name, argument := range l.arguments {
 		result.Parameters[name] = argument.String()
 	}
 	return result
 }
 
-func (l *lifecycle) conclude(index int, result *Result, outcome schedule.Outcome, blocker *spec.Step) {
+func (l *lifecycle) conclude(index int, result *Result, scheduled schedule.Outcome, blocker *spec.Step) {
 	step := l.steps[index]
+	result.Conclude(scheduled, blocker.Name)
 	switch {
-	case outcome.Status == schedule.Cancelled && outcome.Attempts == 0, outcome.Status == schedule.Skipped && !l.KeepGoing:
+	case scheduled.Status == schedule.Cancelled && scheduled.Attempts == 0, scheduled.Status == schedule.Skipped && !l.KeepGoing:
 		return // It was not reached.
-	case outcome.Status == schedule.Skipped:
-		result.Status, result.Reason = Skipped, blocker.Name+" failed"
-	case errors.Is(outcome.Err, errFailedBefore):
-		result.Status, result.Reason = Skipped, "it "+errFailedBefore.Error()
-	case outcome.Err != nil:
-		l.failed[index], result.Status, result.Message = true, Error, outcome.Err.Error()
+	case scheduled.Status == schedule.Skipped:
+		result.Reason, result.Message = result.Message, ""
+	case errors.Is(scheduled.Err, errFailedBefore):
+		result = l.newResult(step, result.Phase)
+		result.Status, result.Reason = outcome.Skipped, "it "+errFailedBefore.Error()
+	case scheduled.Err != nil:
+		l.failed[index], result.Status, result.WroteRows = true, outcome.Error, false
 	}
-	if step.Implied && result.Status == Skipped {
+	if step.Implied && result.Status == outcome.Skipped {
 		return
 	}
-	result.Seconds = outcome.Duration.Seconds()
 	labels := metrics.Labels(step.Labels).With(metrics.LabelsOf(l.snapshot, "target", step.Kind, step.Name, result.Phase))
 	for i, measured := range result.measured {
 		result.measured[i].Labels = labels.With(nil)
@@ -217,13 +236,8 @@ func (l *lifecycle) conclude(index int, result *Result, outcome schedule.Outcome
 		}
 	}
 	result.measured = append(result.measured, metrics.Runtime(labels, result.Seconds))
-	if result.Rows != nil {
-		result.measured = append(result.measured, metrics.Records(labels, *result.Rows))
-	}
-	if step.Target != nil && result.Status != Skipped {
-		result.entries = append(result.entries, history.Entry{
-			Node: step.Target.UniqueID(), Status: string(result.Status), Message: result.Message, Started: outcome.Started, Duration: outcome.Duration,
-		})
+	if result.WroteRows {
+		result.measured = append(result.measured, metrics.Records(labels, result.Rows))
 	}
 	l.end(result)
 }

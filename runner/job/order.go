@@ -1,10 +1,8 @@
 package job
 
 import (
-	"regexp"
 	"strconv"
 
-	"runnel/analysis/sql/dialect/trino"
 	"runnel/analysis/sql/syntax"
 	"runnel/runner/engine"
 	"runnel/runner/write"
@@ -16,13 +14,16 @@ type listing struct {
 	all, shown []engine.Column
 }
 
-var direction = regexp.MustCompile(`(?i)^(\s+(asc|desc))?(\s+nulls\s+(first|last))?`)
+var (
+	sortOrders  = map[syntax.SortOrder]string{syntax.Descending: " desc"}
+	nullsOrders = map[syntax.NullsOrder]string{syntax.NullsFirst: " nulls first", syntax.NullsLast: " nulls last"}
+)
 
-// selectInOrder selects items from a listing's query. It repeats the query's ORDER BY,
-// because Trino ignores that of a subquery, as far as the keys are among the query's columns.
+// selectInOrder selects items from a listing's query. For an engine that ignores the ORDER BY of a subquery,
+// it repeats the query's, as far as the keys are among the query's columns.
 func (t *task) selectInOrder(items string, rows listing) string {
 	selected := "select " + items + " from " + t.from(rows.query)
-	if t.db.Dialect != trino.Dialect {
+	if !t.db.IgnoresInnerOrder() {
 		return selected
 	}
 	query := syntax.Parse(rows.query, t.db.Dialect.Grammar).Query
@@ -30,12 +31,13 @@ func (t *task) selectInOrder(items string, rows listing) string {
 		return selected
 	}
 	separator := " order by "
-	for _, key := range query.OrderBy {
+	for i, key := range query.OrderBy {
 		column, found := sortedBy(key, rows.all)
 		if !found {
 			break
 		}
-		selected += separator + rowsAlias + "." + t.db.Dialect.QuoteIdent(column.Name) + direction.FindString(rows.query[key.Extent().End:])
+		selected += separator + rowsAlias + "." + t.db.Dialect.QuoteIdent(column.Name)
+		selected += sortOrders[query.Directions[i].Order] + nullsOrders[query.Directions[i].Nulls]
 		separator = ", "
 	}
 	return selected

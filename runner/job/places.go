@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 
 	"runnel/analysis/data"
 	spec "runnel/analysis/jobspec"
-	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
@@ -32,16 +30,8 @@ type places struct {
 
 	mu     sync.Mutex
 	stores map[string]storage.Store
-}
-
-// guard is what keeps a local path from being removed.
-type guard struct {
-	// path is the guarded file, which may lie deeper.
-	path string
-	// isData marks a file that a source reads. A target may write it, as when it downloads it.
-	isData bool
-	// whole says that all under the path is guarded too.
-	whole bool
+	// opened are all the stores to close, those that are no longer handed out included.
+	opened []storage.Store
 }
 
 func newPlaces(ctx context.Context, s *snapshot.Snapshot) *places {
@@ -52,85 +42,6 @@ func newPlaces(ctx context.Context, s *snapshot.Snapshot) *places {
 
 func (p *places) resolve(path string) string {
 	return engine.Options{Root: p.snapshot.Root}.Resolve(path)
-}
-
-// realPath follows links as far as the path exists, and ignores letter case, as some file systems do.
-func realPath(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil || filepath.Dir(name) == name {
-		return strings.ToLower(cmp.Or(real, name))
-	}
-	return filepath.Join(realPath(filepath.Dir(name)), strings.ToLower(filepath.Base(name)))
-}
-
-var quotedPath = regexp.MustCompile(`'([^']+)'`)
-
-func (p *places) findGuarded() map[string]guard {
-	s, guarded := p.snapshot, map[string]guard{}
-	add := func(g guard) {
-		if g.path == "" {
-			return
-		}
-		at := realPath(p.resolve(g.path))
-		guarded[at], g.whole = g, false
-		for at = filepath.Dir(at); guarded[at].path == "" || guarded[at].isData && !g.isData; at = filepath.Dir(at) {
-			guarded[at] = g
-		}
-	}
-	for node := range s.All() {
-		if node.Kind != project.Source {
-			continue
-		}
-		add(guard{path: spec.ImportedFile(node), isData: true})
-		for _, quoted := range quotedPath.FindAllStringSubmatch(node.Source.Expression, -1) {
-			matches, _ := filepath.Glob(p.resolve(quoted[1])) // What is no pattern is no path either.
-			for _, match := range matches {
-				add(guard{path: match, isData: true})
-			}
-		}
-	}
-	for file := range s.AllFiles() {
-		add(guard{path: file.Path})
-	}
-	target := s.Project.Target.Connection
-	own := []string{"dbt_project.yml", "packages.yml", "profiles.yml", "runnel.yml", ".env", "~/.dbt", target.String("path")}
-	for _, entry := range target.Map("schemas_and_paths") {
-		own = append(own, data.String(entry.Value))
-	}
-	for _, attached := range data.List(target.Get("attach")) {
-		fields, _ := attached.(data.Map)
-		own = append(own, fields.String("path"))
-	}
-	for _, name := range append(own, ".git", engine.StateDir, s.Project.PackagesDir) {
-		add(guard{path: name, whole: true})
-	}
-	return guarded
-}
-
-// errGuarded marks a file that a source reads, which TRUNCATE and DESTROY pass over.
-var errGuarded = errors.New("a source reads it")
-
-// permit refuses to write over, or to remove, the project's own files, and to remove the top of any store.
-func (p *places) permit(place storage.Place, removes bool) error {
-	if !place.IsLocal() {
-		if removes && strings.Trim(place.Path, "./") == "" {
-			return fmt.Errorf("%s is the top of its storage, which a job never deletes", place.Label)
-		}
-		return nil
-	}
-	at := realPath(place.Path)
-	g := p.guarded()[at]
-	for above := at; g.path == "" && above != filepath.Dir(above); above = filepath.Dir(above) {
-		if outer := p.guarded()[filepath.Dir(above)]; outer.whole {
-			g = outer
-		}
-	}
-	switch {
-	case g.path == "", g.isData && !removes:
-		return nil
-	case g.isData:
-		return fmt.Errorf("%s is never deleted, because %w (%s)", place.Label, errGuarded, g.path)
-	}
-	return fmt.Errorf("%s is never written or deleted by a job, because %s belongs to the project", place.Label, g.path)
 }
 
 // connection gives an entry of runnel.yml with its secrets.
@@ -168,14 +79,22 @@ func (p *places) store(connection, bucket string) (store storage.Store, err erro
 	if err != nil {
 		return nil, engine.Redact(err, settings)
 	}
-	p.stores[key] = store
+	p.stores[key], p.opened = store, append(p.opened, store)
 	return store, nil
 }
 
+// connectAnew is for a target that is tried again, whose connection may be the cause.
+func (p *places) connectAnew() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	clear(p.stores)
+}
+
 func (p *places) close() (err error) {
-	for _, store := range p.stores {
+	for _, store := range p.opened {
 		err = errors.Join(err, store.Close())
 	}
+	p.opened = nil
 	clear(p.stores)
 	return err
 }

@@ -157,6 +157,7 @@ func planCommand(t *task) (action, error) {
 			return nil
 		}
 		if !block.Get("transactional").Bool(false) {
+			t.tookEffect = true // A statement that fails may come after one that did not.
 			return statements()
 		}
 		if !db.Transactions {

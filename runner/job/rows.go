@@ -72,6 +72,11 @@ func (t *task) query(set spec.Dataset) (string, error) {
 
 // withRows lends the query of a dataset. A file's rows are in a working table meanwhile.
 func (t *task) withRows(written *y.Node, use func(query string) error) error {
+	return t.withRowsFor(nil, written, use)
+}
+
+// withRowsFor is withRows for a table with these columns.
+func (t *task) withRowsFor(columns []engine.Column, written *y.Node, use func(query string) error) error {
 	set, err := t.Dataset(written)
 	if err != nil {
 		return err
@@ -87,6 +92,7 @@ func (t *task) withRows(written *y.Node, use func(query string) error) error {
 	if err != nil {
 		return err
 	}
+	file.Into = columns
 	fill := func(table project.Relation) (int64, error) { return datafile.Import(t.ctx, t.db, file, table) }
 	return (&write.Table{Session: t.db}).With(t.ctx, fill, func(table project.Relation, _ int64) error {
 		return use("select * from " + t.db.Name(table))

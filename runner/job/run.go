@@ -24,6 +24,7 @@ import (
 	"runnel/runner/history"
 	"runnel/runner/metrics"
 	"runnel/runner/outcome"
+	"runnel/runner/schedule"
 )
 
 // Options say what to run and how.
@@ -41,64 +42,17 @@ type Options struct {
 	Select, Labels, Dirty []string
 	// Threads is one when zero, so that targets which nothing orders run as they are listed.
 	Threads int
+	// Limits are a build's. A target goes by its model's kind, or else counts as a model. MaxRuntime bounds each lifecycle.
+	Limits     map[project.Kind]schedule.Limits
+	MaxRuntime time.Duration
 
 	// Ended and Notice, if set, are called one at a time.
 	Ended  func(*Result)
 	Notice func(message string)
 }
 
-// Status is how a target's phase ended.
-type Status string
-
-// The statuses.
-const (
-	Success Status = "success"
-	Skipped Status = "skipped"
-	Error   Status = "error"
-)
-
-// Result is the outcome of one target in one phase.
-type Result struct {
-	Target string     `json:"target"`
-	Kind   string     `json:"kind"`
-	Phase  spec.Phase `json:"phase"`
-	Status Status     `json:"status"`
-	// Reason says why the target ran or was skipped, and Message what failed.
-	Reason   string   `json:"reason"`
-	Message  string   `json:"message,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	// Output is what the target prints.
-	Output string `json:"output,omitempty"`
-	// Rows are those written. It is nil for work that writes none.
-	Rows       *int64            `json:"rows,omitempty"`
-	Seconds    float64           `json:"seconds"`
-	Parameters map[string]string `json:"parameters,omitempty"`
-
-	// Diagnostics put an error in the project's files.
-	Diagnostics []diag.Diagnostic `json:"-"`
-	measured    []metrics.Metric
-	entries     []history.Entry
-}
-
-// Report is the outcome of a command. Its results are in the order in which they ended.
-type Report struct {
-	Results []*Result        `json:"results"`
-	Metrics []metrics.Metric `json:"metrics"`
-}
-
-// Count gives the results with a status.
-func (r *Report) Count(status Status) (count int) {
-	for _, result := range r.Results {
-		if result.Status == status {
-			count++
-		}
-	}
-	return count
-}
-
-// Summary counts the results, for the last line of a command.
-func (r *Report) Summary() string {
-	return fmt.Sprintf("SUCCESS=%d SKIPPED=%d ERROR=%d", r.Count(Success), r.Count(Skipped), r.Count(Error))
+func (o *Options) limits() *runner.Options {
+	return &runner.Options{Limits: o.Limits, MaxRuntime: o.MaxRuntime}
 }
 
 // UsageError is a request that names no job, or that its job can't take.
@@ -115,6 +69,8 @@ type execution struct {
 	// warehouse is nil when no selected target needs one.
 	warehouse *warehouse
 	places    *places
+	// commandsText is the SQL of all the project's jdbcCommand targets, in lower case.
+	commandsText func() string
 
 	mu        sync.Mutex // Guards the fields below, and the calls of Ended and Notice.
 	report    Report
@@ -127,6 +83,7 @@ func Run(ctx context.Context, s *snapshot.Snapshot, options Options) (*Report, e
 		return nil, UsageError{fmt.Errorf("unknown phase '%s'; use one of %s", options.Phase.Word(), strings.Join(spec.PhaseWords(), ", "))}
 	}
 	e := &execution{Options: options, snapshot: s, phases: options.Phase.Lifecycle(), places: newPlaces(ctx, s)}
+	e.commandsText = sync.OnceValue(func() string { return commandsText(s) })
 	if options.NoLifecycle {
 		e.phases = []spec.Phase{options.Phase}
 	}
@@ -172,13 +129,17 @@ func (e *execution) pass(ctx context.Context, work func() error) error {
 	}
 	ctx = context.WithoutCancel(ctx)
 	logged := history.Run{
-		Invocation: uuid.NewString(), Command: "job " + e.Phase.Word() + " " + e.job.Node.Name, Target: runner.HistoryTarget(e.snapshot),
-		Started: e.started, Metrics: metrics.ForHistory(e.report.Metrics),
+		Invocation: uuid.NewString(), Command: "job " + e.Phase.Word() + " " + e.job.Node.Name,
+		Started: e.started,
 	}
+	var ended []*outcome.Result
 	for _, result := range e.report.Results {
-		logged.Entries = append(logged.Entries, result.entries...)
+		ended = append(ended, result.built...)
+		if result.ResourceType == project.JobTarget {
+			ended = append(ended, result.Result)
+		}
 	}
-	if failure := errors.Join(history.Append(ctx, e.snapshot.Root, logged), metrics.Publish(ctx, e.snapshot, e.report.Metrics, e.notice)); failure != nil {
+	if failure := runner.Log(ctx, e.snapshot, logged, ended, e.report.Metrics, e.notice); failure != nil {
 		e.notice("warning: " + failure.Error())
 	}
 	return err
@@ -199,7 +160,7 @@ func (e *execution) notice(message string) {
 func (e *execution) end(result *Result) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.report.Results, e.hasFailed = append(e.report.Results, result), e.hasFailed || result.Status == Error
+	e.report.Results, e.hasFailed = append(e.report.Results, result), e.hasFailed || result.Status == outcome.Error
 	if e.Ended != nil {
 		e.Ended(result)
 	}

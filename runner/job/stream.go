@@ -12,6 +12,7 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/runner/engine"
+	"runnel/runner/outcome"
 )
 
 // interval is the time between the runs of a stream, or zero for any step that runs once.
@@ -44,7 +45,11 @@ func (e *execution) keepStreaming(ctx context.Context, arguments spec.Arguments,
 		case <-time.After(time.Until(due[name])):
 		}
 		due[name], e.filter.names = time.Now().Add(every[name]), regexp.MustCompile("^"+regexp.QuoteMeta(name)+"$")
-		err := e.pass(ctx, func() error { return e.newLifecycle(arguments, true, true).runPhase(ctx, spec.Build) })
+		err := e.pass(ctx, func() error {
+			ctx, release := e.limits().WithinRunLimit(ctx)
+			defer release()
+			return e.newLifecycle(arguments, true, true).runPhase(ctx, spec.Build)
+		})
 		switch {
 		case ctx.Err() != nil:
 			return nil
@@ -53,7 +58,7 @@ func (e *execution) keepStreaming(ctx context.Context, arguments spec.Arguments,
 		case err != nil:
 			return err
 		}
-		report.Results = append(report.Results, slices.DeleteFunc(e.report.Results, func(r *Result) bool { return r.Status != Error })...)
+		report.Results = append(report.Results, slices.DeleteFunc(e.report.Results, func(r *Result) bool { return r.Status != outcome.Error })...)
 	}
 	return nil
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
-	"time"
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect/trino"
 	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
@@ -39,7 +38,7 @@ func (t *task) table(written, partition *y.Node) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.cleanups = append(t.cleanups, t.warehouse.hold(set.Table))
+	t.cleanups, t.ownTable = append(t.cleanups, t.warehouse.hold(set.Table)), state.Key(t.db.Database, set.Table)
 	return &table{t, set.Resource, set.Fields, partition}, nil
 }
 
@@ -238,6 +237,7 @@ func (b *table) byPolicy(usual func() (verdict, error)) func() (verdict, error) 
 	case policy == "if_empty":
 		return b.empty
 	}
+	b.tracksInputs = !b.isView()
 	return usual
 }
 
@@ -265,7 +265,16 @@ func (b *table) staleModel() (verdict, error) {
 	if reason := b.warehouse.Stale(b.ctx, b.Model); reason != "" {
 		return dirty("%s", reason), nil
 	}
-	return b.newerInput(time.UnixMicro(record.BuiltAt))
+	if b.isView() {
+		return clean("it is up to date"), nil // What reads it looks through it.
+	}
+	// The marks count only if they are of this very build of the table.
+	read, _ := b.warehouse.State.Get(b.readKey(b.Table))
+	record.Query = marksOf(nil)
+	if read.Fingerprint == strconv.FormatInt(record.BuiltAt, 10) {
+		record.Query = read.Query
+	}
+	return changedInput(b.inputs(), record), nil
 }
 
 func (b *table) runModel() error {
@@ -276,12 +285,25 @@ func (b *table) runModel() error {
 		if result.Status == outcome.Skipped {
 			continue
 		}
-		b.result.entries, b.result.Warnings = append(b.result.entries, result.Entry()), append(b.result.Warnings, result.Warnings...)
-		if result.Node == b.Model && result.Status == outcome.Success && !b.isView() {
-			b.wroteRows(result.Rows)
+		b.result.built = append(b.result.built, result)
+		b.warn(result.Warnings...)
+		if result.Node == b.Model && result.Status == outcome.Success {
+			b.result.Rows, b.result.WroteRows, b.tookEffect = result.Rows, !b.isView(), true
 		}
 	}
-	return cmp.Or(err, failureAmong(results))
+	if err := cmp.Or(err, failureAmong(results)); err != nil {
+		return err
+	}
+	return b.rememberModelInputs()
+}
+
+func (b *table) rememberModelInputs() error {
+	if !b.tracksInputs || marksOf(b.inputs()) == marksOf(nil) {
+		return nil
+	}
+	built, _ := b.warehouse.State.Get(state.Key(b.db.Database, b.Table))
+	read := state.Record{Fingerprint: strconv.FormatInt(built.BuiltAt, 10), Query: marksOf(b.inputs())}
+	return b.warehouse.State.Write(b.ctx, b.db, b.readKey(b.Table), read, noWork)
 }
 
 func planTruncate(t *task) (action, error) {
@@ -334,13 +356,8 @@ func planSchema(t *task) (action, error) {
 		return action{check: opposite(missing), run: func() error { return t.db.DropSchema(t.ctx, schema) }}, err
 	}
 	location, locationErr := t.Text(t.Fields.Get("location").String())
-	if location != "" && t.db.Dialect != trino.Dialect {
+	if location != "" && !t.db.PlacesSchemas() {
 		return action{}, fmt.Errorf("a schema of %s has no 'location'", t.db.Dialect.Title)
 	}
-	return action{check: missing, run: func() error {
-		if location == "" {
-			return t.db.CreateSchema(t.ctx, schema)
-		}
-		return t.db.ExecAll(t.ctx, fmt.Sprintf("create schema if not exists %s with (location = %s)", t.db.Name(schema), t.db.Literal(location)))
-	}}, cmp.Or(err, locationErr)
+	return action{check: missing, run: func() error { return t.db.CreateSchemaAt(t.ctx, schema, location) }}, cmp.Or(err, locationErr)
 }

@@ -134,48 +134,62 @@ type task struct {
 	// warehouse and db are nil for a kind that works on files only.
 	warehouse *warehouse
 	db        *engine.Session
+	// rowsRead is the dataset that the task writes somewhere, and ownTable the key of the table that it writes.
+	rowsRead *y.Node
+	ownTable string
+	// appends says that running again adds the same rows again.
+	appends bool
+	// tracksInputs says that the task's check goes by its inputs, which are then in surveyed.
+	tracksInputs bool
+	surveyed     *survey
+	// tookEffect says that some of the work is done, so that another try might do it twice.
+	tookEffect bool
 	// cleanups run when the task ends, the last first.
 	cleanups []func()
 }
 
 func (l *lifecycle) work(ctx context.Context, index int, result *Result) error {
 	step := l.steps[index]
-	if step.Problem != nil {
-		return step.Problem
-	}
 	t := &task{Step: step, ctx: ctx, snapshot: l.snapshot, lifecycle: l, phase: result.Phase, result: result}
 	defer func() {
 		for _, cleanup := range slices.Backward(t.cleanups) {
 			cleanup()
 		}
 	}()
-	if !kinds[step.Kind].filesOnly {
-		session, err := l.warehouse.idle.Take(ctx)
-		if err != nil {
-			return err
-		}
-		t.warehouse, t.db = l.warehouse, session
-		t.cleanups = append(t.cleanups, func() { t.warehouse.idle.GiveBack(session, result.Status == Skipped) })
+	if err := t.do(); err != nil && ctx.Err() != nil {
+		result.Cancel(context.Cause(ctx))
+	} else if err != nil {
+		result.Fail(t.failureOf(err))
 	}
-	err := t.do()
-	if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
-		result.Diagnostics = failure.Diagnostics
-	}
-	l.wrote[index].Store(err == nil && result.Status == Success && t.phase == spec.Build)
-	return err
+	l.wrote[index].Store(result.Status == outcome.Success && t.phase == spec.Build)
+	return result.Err
 }
 
 func (t *task) do() error {
+	if t.Problem != nil {
+		return t.Problem
+	}
+	if !kinds[t.Kind].filesOnly {
+		session, err := t.lifecycle.warehouse.idle.Take(t.ctx)
+		if err != nil {
+			return err
+		}
+		t.warehouse, t.db = t.lifecycle.warehouse, session
+		t.cleanups = append(t.cleanups, func() { t.warehouse.idle.GiveBack(session, t.result.Status == outcome.Skipped) })
+	}
 	act, err := kinds[t.Kind].plan(t)
 	if err != nil {
 		return err
 	}
 	found := t.judge(act)
 	if t.result.Reason = found.reason; !found.dirty {
-		t.result.Status = Skipped
+		t.result.Status = outcome.Skipped
 	}
 	if !found.dirty || t.lifecycle.DryRun || t.ctx.Err() != nil {
 		return context.Cause(t.ctx)
+	}
+	if t.tracksInputs {
+		t.inputs()
 	}
 	return act.run()
 }
@@ -208,7 +222,9 @@ func (t *task) judge(act action) verdict {
 
 func (t *task) warn(warnings ...string) { t.result.Warnings = append(t.result.Warnings, warnings...) }
 
-func (t *task) wroteRows(rows int64) { t.result.Rows = &rows }
+func (t *task) wroteRows(rows int64) {
+	t.result.Rows, t.result.WroteRows, t.tookEffect = rows, true, true
+}
 
 // word gives a field that is one of a few words, in lower case.
 func (t *task) word(key, fallback string) string {

@@ -7,10 +7,12 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/runner"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
+	"runnel/runner/schedule"
 	"runnel/runner/state"
 )
 
@@ -76,6 +78,12 @@ func (w *warehouse) close() error {
 	return w.Close()
 }
 
+// followsClock reports whether a model's windows end at the time of the run.
+func followsClock(s *snapshot.Snapshot, model *snapshot.Node) bool {
+	incremental := settings.Of(s, model).Incremental
+	return incremental != nil && incremental.Cursor != nil && incremental.Cursor.Clock
+}
+
 // hold keeps other targets off a table until release is called.
 func (w *warehouse) hold(table project.Relation) (release func()) {
 	entry, _ := w.tables.LoadOrStore(state.Key(w.DB, table), &sync.Mutex{})
@@ -108,7 +116,8 @@ func (l *lifecycle) endHooks(ctx context.Context) {
 		return
 	}
 	if err := failureAmong(w.RunEndHooks(ctx, w.hooks.built)); err != nil {
-		l.end(&Result{Target: "on-run-end", Kind: string(project.Operation), Phase: spec.Build, Status: Error, Message: err.Error()})
+		failed := &outcome.Result{Name: "on-run-end", Status: outcome.Error, Message: err.Error()}
+		l.end(&Result{Result: failed, Kind: string(project.Operation), Phase: spec.Build})
 	}
 	w.hooks.started, w.hooks.built = false, nil
 }
@@ -121,7 +130,7 @@ func failureAmong(results []*outcome.Result) error {
 			if !result.ResourceType.IsRelation() {
 				message = result.Name + ": " + message
 			}
-			return &outcome.Failure{Code: result.Code, Message: message, Diagnostics: result.Diagnostics}
+			return &outcome.Failure{Code: result.Code, Message: message, Diagnostics: result.Diagnostics, Final: schedule.IsPermanent(result.Err)}
 		}
 	}
 	return nil

@@ -126,6 +126,19 @@ func (r *Result) Cancel(cause error) {
 	}
 }
 
+// Conclude adds what the scheduler knows to the result of the last try. blocker names the task that a skipped one waited for.
+func (r *Result) Conclude(scheduled schedule.Outcome, blocker string) {
+	r.Attempts, r.Started, r.Seconds = scheduled.Attempts, scheduled.Started, scheduled.Duration.Seconds()
+	switch {
+	case scheduled.Status == schedule.Skipped:
+		r.Status, r.Message = Skipped, blocker+" failed"
+	case scheduled.Status == schedule.Cancelled:
+		r.Cancel(scheduled.Err)
+	case scheduled.Status == schedule.Failed && (r.Status != Error || !errors.Is(scheduled.Err, r.Err)):
+		r.Fail(FailAt(r.Node, diag.BuildError, "%v", scheduled.Err))
+	}
+}
+
 // DbtStatus is the result's status in the words of dbt, which on-run-end hooks expect.
 func (r *Result) DbtStatus() string {
 	switch {

@@ -77,6 +77,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	}
 	// Older projects keep their flags here.
 	s.Project().Flags, s.Project().ReadsInvocation = expander.Map(profiles.Get("config")), render.MayReadInvocation(content)
+	s.Project().DatabaseFiles = databaseFiles(profiles, expander)
 	profile := profiles.Get(s.Profile)
 	if profile == nil && s.root.file.Get("profile") == nil && s.Profile == s.root.Name {
 		profile = profiles.Get("default")
@@ -91,6 +92,21 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	if output := s.chooseOutput(profile, expander); output != nil {
 		s.readOutput(output, expander)
 	}
+}
+
+// databaseFiles is for jobs, which must not delete the files of any target.
+func databaseFiles(profiles *yamldoc.Node, expander setup.Expander) (all []data.Map) {
+	expander.Problems = nil
+	for _, profile := range profiles.Entries {
+		for _, output := range profile.Get("outputs").Entries {
+			var files data.Map
+			for _, key := range [...]string{"path", "attach", "schemas_and_paths", "schema_directory"} {
+				files = files.With(key, expander.Value(output.Get(key)))
+			}
+			all = append(all, files)
+		}
+	}
+	return all
 }
 
 // chooseOutput finds the target. Failing that it bars connecting, and gives the first so that the dialect is known.
