@@ -11,7 +11,6 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/types"
 )
 
@@ -123,8 +122,7 @@ func neededType(d *dialect.Dialect, member *Member, input types.Type) string {
 			return "a number"
 		}
 	case member.Role == Dimension && member.Type == Time:
-		// SQLite keeps its dates as text.
-		if family != types.Temporal && (d != sqlite.Dialect || family != types.Textual) || input.Kind() == types.Interval {
+		if family != types.Temporal && (!d.Writing.TimesAreText || family != types.Textual) || input.Kind() == types.Interval {
 			return "a date or a timestamp"
 		}
 	}

@@ -56,7 +56,7 @@ func Infer(signs []Sign) *Inference {
 
 // String says which dialect was chosen, and why.
 func (i *Inference) String() string {
-	if i.Dialect == dialects.Any {
+	if i.Dialect.IsUnion() {
 		return i.Adapter + ", for which Runnel has no dialect, because " + i.Because
 	}
 	return i.Dialect.Title + ", because " + i.Because

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/template/render"
 )
 
@@ -56,7 +55,7 @@ func (s *Snapshot) Dialect() *dialect.Dialect {
 
 // UnreadAdapter is the adapter that the project is written for, if Runnel has no dialect for it. Otherwise it is "".
 func (s *Snapshot) UnreadAdapter() string {
-	if s.Project.Dialect != dialects.Any || s.Project.Target.HasDialect() {
+	if !s.Project.Dialect.IsUnion() || s.Project.Target.HasDialect() {
 		return ""
 	}
 	return s.Project.Target.Adapter

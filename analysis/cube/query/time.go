@@ -1,17 +1,13 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"runnel/analysis/cube"
-	"runnel/analysis/sql/dialect/bigquery"
-	"runnel/analysis/sql/dialect/clickhouse"
-	"runnel/analysis/sql/dialect/redshift"
-	"runnel/analysis/sql/dialect/snowflake"
-	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/sql/types"
 )
 
@@ -22,31 +18,17 @@ func isDated(grain string) bool {
 	return slices.Index(cube.Grains, grain) >= slices.Index(cube.Grains, "day")
 }
 
-var sqliteStarts = map[string]string{
-	"second":  "datetime(@)",
-	"minute":  "strftime('%Y-%m-%d %H:%M:00', @)",
-	"hour":    "strftime('%Y-%m-%d %H:00:00', @)",
-	"day":     "date(@)",
-	"week":    "date(@, '-6 days', 'weekday 1')",
-	"month":   "date(@, 'start of month')",
-	"quarter": "date(@, 'start of month', '-' || ((strftime('%m', @) - 1) % 3) || ' months')",
-	"year":    "date(@, 'start of year')",
-}
-
 // truncate gives the start of the period that holds a time. Weeks start on Monday.
 func (p *planner) truncate(value, grain string) string {
-	var start string
-	switch {
-	case grain == "":
+	if grain == "" {
 		return value
-	case p.dialect == sqlite.Dialect:
-		return strings.ReplaceAll(sqliteStarts[grain], "@", value)
-	case p.dialect == bigquery.Dialect:
-		start = fmt.Sprintf("timestamp_trunc(cast(%s as timestamp), %s)", value, strings.Replace(grain, "week", "isoweek", 1))
-	default:
-		start = fmt.Sprintf("date_trunc('%s', cast(%s as timestamp))", grain, value)
 	}
-	if isDated(grain) {
+	writing := &p.dialect.Writing
+	start := fmt.Sprintf("date_trunc('%s', cast(%s as timestamp))", grain, value)
+	if writing.StartOf != nil {
+		start = writing.StartOf(value, grain)
+	}
+	if isDated(grain) && !writing.TimesAreText {
 		return "cast(" + start + " as date)"
 	}
 	return start
@@ -61,15 +43,7 @@ func (p *planner) later(start, grain string, periods int) string {
 	case "quarter":
 		unit, periods = "month", 3*periods
 	}
-	form := "%s + interval '%d' %s"
-	switch p.dialect {
-	case sqlite.Dialect:
-		form = "datetime(%s, '+%d %ss')"
-	case snowflake.Dialect, redshift.Dialect:
-		form = "dateadd(%[3]s, %[2]d, %[1]s)"
-	case bigquery.Dialect, clickhouse.Dialect:
-		form = "%s + interval %d %s"
-	}
+	form := cmp.Or(p.dialect.Writing.Later, "%s + interval '%d' %s")
 	return p.truncate(fmt.Sprintf(form, start, periods, unit), grain)
 }
 
@@ -78,7 +52,7 @@ func (p *planner) timeLiteral(at time.Time, grain string) string {
 	if isDated(grain) {
 		kind, layout = "date ", time.DateOnly
 	}
-	if p.dialect == sqlite.Dialect {
+	if p.dialect.Writing.TimesAreText {
 		kind = ""
 	}
 	return kind + "'" + at.Format(layout) + "'"

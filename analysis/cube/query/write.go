@@ -8,7 +8,6 @@ import (
 
 	"runnel/analysis/compile"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect/trino"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -145,7 +144,7 @@ func (p *planner) limit(request Request) string {
 		// Several engines take no OFFSET without a LIMIT.
 		limit = fmt.Sprint("\nlimit ", math.MaxInt32/2)
 	}
-	if p.dialect == trino.Dialect {
+	if p.dialect.Writing.OffsetFirst {
 		return offset + limit
 	}
 	return limit + offset

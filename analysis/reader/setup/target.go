@@ -79,7 +79,7 @@ func (l *Loader) useDialect(target *project.Target) {
 		l.Report(diag.Errorf(diag.BadValue, at, "Unknown dialect '%s'", name).Suggest(name, at.Span, slices.Values(dialects.Names())).
 			WithHelp("Use one of: " + strings.Join(dialects.Names(), ", ") + "."))
 	}
-	if p.Dialect = named; named != dialects.Any && named != connected {
+	if p.Dialect = named; !named.IsUnion() && named != connected {
 		target.Adapter = cmp.Or(dialects.Adapter(name).Name, name)
 		target.Problem = cmp.Or(target.Problem, fmt.Sprintf("the dialect is %s, and no profile gives a connection to it", named.Title))
 	}

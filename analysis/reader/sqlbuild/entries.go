@@ -7,8 +7,6 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect/duckdb"
-	"runnel/analysis/sql/dialect/sqlite"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -130,8 +128,8 @@ func (f *fileReader) castOnRead(source *project.Resource) {
 	}
 	from := " from " + cmp.Or(source.Source.Expression, source.Source.Relation.SQL(d)) + " as source)"
 	switch {
-	case casts == nil || d == sqlite.Dialect:
-	case d == duckdb.Dialect:
+	case casts == nil || d.Writing.LooseCasts:
+	case d.Writing.StarReplace:
 		source.Source.Expression = "(select * replace (" + strings.Join(casts, ", ") + ")" + from
 	case source.Config.ContractEnforced():
 		source.Source.Expression = "(select " + strings.Join(all, ", ") + from

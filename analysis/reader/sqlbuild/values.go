@@ -9,11 +9,6 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
-	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/bigquery"
-	"runnel/analysis/sql/dialect/databricks"
-	"runnel/analysis/sql/dialect/postgres"
-	"runnel/analysis/sql/dialect/snowflake"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -83,13 +78,6 @@ func (f *fileReader) usesArrays(constant *yamldoc.Node) bool {
 	return cmp.Or(constant.Get("render_as"), f.reader.file.Get("constants").Get("collection_rendering")).String() == "array"
 }
 
-var (
-	arrayForms = map[*dialect.Dialect]string{postgres.Dialect: "ARRAY[%s]", snowflake.Dialect: "ARRAY_CONSTRUCT(%s)", databricks.Dialect: "array(%s)"}
-	jsonForms  = map[*dialect.Dialect]string{
-		postgres.Dialect: "%s::JSONB", snowflake.Dialect: "PARSE_JSON(%s)", databricks.Dialect: "parse_json(%s)", bigquery.Dialect: "JSON %s",
-	}
-)
-
 // literal writes a value as SQL.
 func (f *fileReader) literal(value *yamldoc.Node, asArray bool) string {
 	d := f.Project().Dialect
@@ -100,14 +88,14 @@ func (f *fileReader) literal(value *yamldoc.Node, asArray bool) string {
 		return d.QuoteString(value.Text)
 	case value.Is(yamldoc.Mapping):
 		encoded, _ := json.Marshal(value.Data()) // A header holds nothing that JSON can't.
-		return fmt.Sprintf(cmp.Or(jsonForms[d], "json(%s)"), d.QuoteString(string(encoded)))
+		return fmt.Sprintf(cmp.Or(d.Writing.JSON, "json(%s)"), d.QuoteString(string(encoded)))
 	case value.Is(yamldoc.List):
 		var items []string
 		for _, item := range value.Items() {
 			items = append(items, f.literal(item, asArray))
 		}
 		if asArray {
-			return fmt.Sprintf(cmp.Or(arrayForms[d], "[%s]"), strings.Join(items, ", "))
+			return fmt.Sprintf(cmp.Or(d.Writing.Array, "[%s]"), strings.Join(items, ", "))
 		}
 		return "(" + strings.Join(items, ", ") + ")"
 	case value.Text[0] == '-':

@@ -19,6 +19,7 @@ type Dialect struct {
 	Types     *types.System
 	Names     *Names
 	Structure *Structure
+	Writing   Writing
 	// Members is set for the dialect that stands for an unknown engine: the dialects that it could be.
 	Members []*Dialect
 }

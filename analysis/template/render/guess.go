@@ -41,7 +41,7 @@ func (r *renderer) doubtsTarget() bool {
 
 // doubtsAdapter is doubtsTarget for the target's type, which a user who names a dialect has given.
 func (r *renderer) doubtsAdapter() bool {
-	return (r.project.InfersDialect || r.project.Dialect == dialects.Any) && r.doubtsTarget()
+	return (r.project.InfersDialect || r.project.Dialect.IsUnion()) && r.doubtsTarget()
 }
 
 func unknownTarget(key string) *jinja.Unknown {

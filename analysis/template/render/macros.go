@@ -11,7 +11,6 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
 )
@@ -188,7 +187,7 @@ func (m *Macros) dispatch(key dispatchKey) *dispatched {
 	if cached, found := m.dispatched.Load(key); found {
 		return cached.(*dispatched)
 	}
-	result := &dispatched{hasAdapterVersions: m.project.Dialect == dialects.Any && m.hasAdapterVersions(key.name)}
+	result := &dispatched{hasAdapterVersions: m.project.Dialect.IsUnion() && m.hasAdapterVersions(key.name)}
 	for _, prefix := range m.prefixes {
 		result.names = append(result.names, prefix+key.name)
 	}

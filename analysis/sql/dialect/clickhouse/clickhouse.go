@@ -11,4 +11,5 @@ var Dialect = &dialect.Dialect{
 	Types:     typeSystem,
 	Names:     names,
 	Structure: structure,
+	Writing:   writing,
 }

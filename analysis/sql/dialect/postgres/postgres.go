@@ -12,4 +12,5 @@ var Dialect = &dialect.Dialect{
 	Types:      typeSystem,
 	Names:      names,
 	Structure:  structure,
+	Writing:    writing,
 }

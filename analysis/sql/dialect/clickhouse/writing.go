@@ -1,0 +1,7 @@
+package clickhouse
+
+import "runnel/analysis/sql/dialect"
+
+var writing = dialect.Writing{
+	Later: "%s + interval %d %s",
+}

@@ -1,0 +1,7 @@
+package duckdb
+
+import "runnel/analysis/sql/dialect"
+
+var writing = dialect.Writing{
+	StarReplace: true,
+}

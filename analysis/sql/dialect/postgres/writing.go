@@ -1,0 +1,8 @@
+package postgres
+
+import "runnel/analysis/sql/dialect"
+
+var writing = dialect.Writing{
+	Array: "ARRAY[%s]",
+	JSON:  "%s::JSONB",
+}

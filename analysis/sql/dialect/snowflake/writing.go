@@ -1,0 +1,9 @@
+package snowflake
+
+import "runnel/analysis/sql/dialect"
+
+var writing = dialect.Writing{
+	Later: "dateadd(%[3]s, %[2]d, %[1]s)",
+	Array: "ARRAY_CONSTRUCT(%s)",
+	JSON:  "PARSE_JSON(%s)",
+}

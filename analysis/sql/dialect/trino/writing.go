@@ -1,0 +1,7 @@
+package trino
+
+import "runnel/analysis/sql/dialect"
+
+var writing = dialect.Writing{
+	OffsetFirst: true,
+}
