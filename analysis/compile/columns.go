@@ -164,7 +164,7 @@ func takePromisedTypes(analysis *snapshot.Analysis, promised []bind.Column) {
 	for i, column := range signature.Columns {
 		isSure := column.Type.Known() && column.Basis.Certain()
 		if t := typeOf[strings.ToLower(column.Name)]; t.Known() && !isSure {
-			signature.Columns[i].Type, signature.Columns[i].Basis = t, column.Basis&types.OnlyNull
+			signature.Columns[i].Type, signature.Columns[i].Basis = t, column.Basis&types.Nulls
 		}
 	}
 	analysis.Signature = &signature

@@ -46,6 +46,7 @@ func Query(in bind.Input) *bind.Result {
 			rule.Query(result.Info)
 		}
 	}
+	excuseUnusedCTEs(result)
 	return result
 }
 

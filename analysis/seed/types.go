@@ -39,8 +39,6 @@ func (k Kind) sqlType(d *dialect.Dialect) string {
 }
 
 var (
-	numericType = regexp.MustCompile(`(?i)^(u?(tiny|small|big|huge)?int(eger)?\d*|dec(imal)?|(big)?numeric|number|float\d*|double( precision)?|real)\s*(\(.*)?$`)
-	timeType    = regexp.MustCompile(`(?i)^(date|timestamp)`)
 	// specialNumber is what only some engines take for a number, and serialDate a spreadsheet's count of days.
 	specialNumber = regexp.MustCompile(`(?i)^([-+]?inf(inity)?|nan|0x\w+|true|false|[\d.]+e[-+]?\d+)$`)
 	serialDate    = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
@@ -49,12 +47,12 @@ var (
 
 // candidates are the readings worth trying for a column with a declared type, or with none.
 func (s *scanner) candidates(declared string) reading {
-	switch {
+	switch parsed := s.dialect.Types.Parse(declared); {
 	case declared == "":
 		return s.allowed
-	case numericType.MatchString(declared):
+	case parsed.IsNumber():
 		return s.allowed & anyNumber
-	case timeType.MatchString(declared):
+	case parsed.HasDate():
 		return s.allowed & (dbtTimes | anyDate)
 	}
 	return 0
@@ -163,7 +161,7 @@ func (s *scanner) decimalMark(column *Column, seen *survey) reading {
 }
 
 func (s *scanner) settleDeclared(column *Column, seen *survey) {
-	if numericType.MatchString(column.Type) {
+	if s.dialect.Types.Parse(column.Type).IsNumber() {
 		if stray := cmp.Or(seen.misfit, seen.placeholder); stray.seen() && !specialNumber.MatchString(stray.value) {
 			s.reportAt(diag.Warning, stray, fmt.Sprintf("is not a number, and the column '%s' is declared as %s", column.Name, column.Type), "Correct the value, or leave the cell empty.")
 		}

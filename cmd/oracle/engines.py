@@ -85,7 +85,7 @@ def open_trino() -> Engine:
         raise AssertionError("pi took an argument")
 
     # Running is slow, and tells more than the analysis only where a string is cast.
-    return Engine(describe, lambda sql: run(sql) if "cast('" in sql.split(" from ")[0] else None, threads=3)
+    return Engine(describe, lambda sql: run(sql) if "cast('" in sql.partition(") select ")[2] else None, threads=3)
 
 
 def open_spark(ansi: bool) -> Engine:

@@ -52,6 +52,8 @@ type binder struct {
 	conditional, catching int
 	// castingArray is above 0 inside an array that is written out and cast.
 	castingArray int
+	// failures are the leaves that stand for values that fail once they are computed.
+	failures []*leaf
 
 	tables   map[tableKey]*upstream
 	unlisted map[tableColumnKey]*column
@@ -144,6 +146,7 @@ func (b *binder) result(output *relation) *Result {
 		result.Lineage.Columns[i], origins = s.flow.export(origins)
 		result.noteOutput(s.flow)
 	}
+	b.confirmFailures()
 	b.eachRelation([]*relation{output}, result.noteRests)
 	slices.Sort(result.Lineage.Passthrough)
 	result.Lineage.Passthrough = slices.Compact(result.Lineage.Passthrough)

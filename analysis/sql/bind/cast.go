@@ -14,7 +14,7 @@ func (b *binder) cast(cast *syntax.Cast, s *scope) value {
 	operand := b.castOperand(cast, s)
 	system := b.Dialect.Types
 	// A cast makes a type certain, whatever its operand's rests on.
-	result := value{typ: system.FromSyntax(cast.Type), basis: operand.basis & types.OnlyNull}
+	result := value{typ: system.FromSyntax(cast.Type), basis: operand.basis & types.Nulls}
 	if operand.literal == nullLiteral {
 		result.basis |= types.OnlyNull
 	}
@@ -137,8 +137,12 @@ func (b *binder) checkString(v, target value, isTyped bool) {
 	if target.node != nil {
 		problem.Message += ", the type of " + b.subject(target) + b.provenance(target, " (", ")")
 	}
-	failsSurely := b.conditional == 0 && (system.Strings.Bad == types.FailsOnRows || isTyped && system.Strings.TypedAreChecked)
-	if failsSurely || system.Strings.Bad == types.RefusedAtOnce {
+	isCast := target.node == nil && !isTyped
+	switch reading := system.Strings; {
+	case reading.Bad == types.FailsOnRows, isCast && reading.CastsFailOnRows:
+		b.reportFailure(problem, target)
+		return
+	case reading.Bad == types.RefusedAtOnce, isTyped && reading.TypedAreChecked:
 		problem.Severity = diag.Error
 	}
 	b.reportAbout(problem, target)

@@ -19,9 +19,6 @@ func (b *binder) exprValue(e syntax.Expr, s *scope) value {
 	return v
 }
 
-// catchers are the functions that turn an error of their argument into NULL, or never compute it.
-var catchers = words("try typeof")
-
 func (b *binder) evaluate(e syntax.Expr, s *scope) value {
 	switch e := e.(type) {
 	case *syntax.Name:
@@ -31,11 +28,7 @@ func (b *binder) evaluate(e syntax.Expr, s *scope) value {
 	case *syntax.Op:
 		return b.operator(e, s)
 	case *syntax.Call:
-		if len(e.Args) == 1 && catchers.has(nameOf(e.Func)) {
-			b.catching++
-			defer func() { b.catching-- }()
-		}
-		return b.call(e, s)
+		return b.guardedCall(e, s)
 	case *syntax.Cast:
 		return b.cast(e, s)
 	case *syntax.Case:
@@ -61,6 +54,30 @@ func (b *binder) evaluate(e syntax.Expr, s *scope) value {
 		b.push(b.stopped(syntaxStop))
 	}
 	return value{}
+}
+
+var (
+	// catchers turn an error of their argument into NULL, or never compute it.
+	catchers = words("try typeof")
+	// choosers compute some of their arguments only for some rows.
+	choosers = words("coalesce ifnull nvl nvl2 if iff iif multiif decode")
+)
+
+// guardedCall binds a call, and notes whether a failure among its arguments would be the query's.
+func (b *binder) guardedCall(call *syntax.Call, s *scope) value {
+	conditional, catching := b.conditional, b.catching
+	switch called := nameOf(call.Func); {
+	case catchers.has(called):
+		b.catching++
+	case choosers.has(called):
+		b.conditional++
+	}
+	result := b.call(call, s)
+	b.conditional, b.catching = conditional, catching
+	if strings.EqualFold(call.Func.Name, "nullif") {
+		result.basis |= types.OftenNull
+	}
+	return result
 }
 
 // isPath reports whether an expression only takes a part of a column.
@@ -145,10 +162,14 @@ func (b *binder) field(operation string, of value, id syntax.Ident, mark int, as
 func (b *binder) operands(exprs []syntax.Expr, s *scope) []value {
 	first := len(b.arguments)
 	for _, e := range exprs {
-		v := b.expr(e, s)
-		b.arguments = append(b.arguments, v)
+		b.pushOperand(e, s)
 	}
 	return b.arguments[first:]
+}
+
+func (b *binder) pushOperand(e syntax.Expr, s *scope) {
+	v := b.expr(e, s)
+	b.arguments = append(b.arguments, v)
 }
 
 func (b *binder) dropOperands(values []value) {
@@ -160,6 +181,8 @@ func (b *binder) operator(op *syntax.Op, s *scope) value {
 	switch op.Op {
 	case syntax.OpStruct:
 		return b.structure(op.Args, s)
+	case syntax.OpAnd, syntax.OpOr, syntax.OpNot:
+		return b.logic(op, s)
 	case syntax.OpInTable:
 		return b.inTable(op, s)
 	case syntax.OpExists:

@@ -16,6 +16,8 @@ type leaf struct {
 	stop         *stop
 	// turn stands for a column of a recursive CTE as of the turn before.
 	turn *column
+	// failure stands for a value that fails once it is computed. It is 1 more than the position of its problem.
+	failure int32
 
 	touched, joined, filtered, output bool
 	// stamp and position find the leaf in the list that is being freed of repeats.

@@ -17,10 +17,9 @@ type clash struct {
 func (b *binder) merged(operation string, values []value) (value, clash) {
 	all, decider := value{literal: nullLiteral}, 0
 	hasUnknown := slices.ContainsFunc(values, value.isUnknown)
-	// Strings come last, since they take the type that the others have settled on.
-	for _, wantStrings := range [...]bool{false, true} {
+	for turn := range lastTurn + 1 {
 		for i, v := range values {
-			if v.isUnknown() || wantStrings != (v.literal == types.StringLiteral) {
+			if v.isUnknown() || b.turnOf(v) != turn {
 				continue
 			}
 			if all.literal == nullLiteral {
@@ -46,8 +45,38 @@ func (b *binder) merged(operation string, values []value) (value, clash) {
 	if len(values) > 1 && values[0].literal == nullLiteral && all.literal != nullLiteral {
 		all.typ = b.Dialect.Types.Merge(operation, all.operand(), values[0].operand()).Type
 	}
-	all.basis, all.node = basisOf(values), nil
+	all.basis, all.node = mergedBasis(values), nil
 	return all.settled(), clash{}
+}
+
+const lastTurn = 2
+
+// turnOf says when a value is merged. Constants come late, since they take the type that the others have settled on.
+func (b *binder) turnOf(v value) int {
+	switch {
+	case v.literal == types.StringLiteral:
+		return lastTurn
+	case v.literal == types.NumberLiteral && b.Dialect.Types.Literals.NumbersWait:
+		return 1
+	}
+	return 0
+}
+
+// mergedBasis is basisOf, but the result has no value only if none of them has.
+func mergedBasis(values []value) types.Basis {
+	basis, nulls := basisOf(values)&^types.OnlyNull, 0
+	for _, v := range values {
+		if v.literal == nullLiteral || v.basis&types.OnlyNull != 0 {
+			nulls++
+		}
+	}
+	switch nulls {
+	case 0:
+		return basis
+	case len(values):
+		return basis | types.OnlyNull
+	}
+	return basis | types.OftenNull
 }
 
 func mergedValue(x, y value, common types.Type) value {
@@ -127,7 +156,7 @@ func (b *binder) united(parts []part) value {
 
 // asArm is a value as a set operation sees it.
 func (b *binder) asArm(v value) value {
-	if v.literal == types.NumberLiteral && !b.Dialect.Types.Literals.AdaptInUnions {
+	if v.literal == types.NumberLiteral && !b.Dialect.Types.Literals.NumbersWait {
 		return v.settled()
 	}
 	return v
@@ -136,29 +165,26 @@ func (b *binder) asArm(v value) value {
 func (b *binder) choice(choice *syntax.Case, s *scope) value {
 	operand := b.expr(choice.Operand, s)
 	first := len(b.arguments)
+	outer := b.conditional
 	for i, when := range choice.When {
 		if test := b.expr(when, s); choice.Operand == nil {
 			b.checkCondition(types.OpWhen, "when", test)
 		} else {
 			b.compare("=", when, operand, test, nil)
 		}
-		b.pushBranch(choice.Then[i], s)
+		b.conditional = outer + 1 // Only the first test is computed for every row.
+		b.pushOperand(choice.Then[i], s)
 	}
 	if choice.Else != nil {
-		b.pushBranch(choice.Else, s)
+		b.pushOperand(choice.Else, s)
 	}
+	b.conditional = outer
 	branches := b.arguments[first:]
 	defer b.dropOperands(branches)
 	result := b.common("CASE", branches)
 	if choice.Else == nil && result.typ.Known() {
 		result.typ = b.Dialect.Types.Common(result.operand(), types.Operand{Literal: types.Null}).Type
+		result.basis |= types.OftenNull
 	}
 	return result
-}
-
-func (b *binder) pushBranch(e syntax.Expr, s *scope) {
-	b.conditional++
-	branch := b.expr(e, s)
-	b.conditional--
-	b.arguments = append(b.arguments, branch)
 }

@@ -30,10 +30,33 @@ func (b *binder) worthReporting(outcome types.Outcome, values ...value) bool {
 // reportMismatch reports a refusal for the types of some values.
 func (b *binder) reportMismatch(outcome types.Outcome, at text.RenderedSpan, message, help string, values ...value) {
 	problem := Problem{Code: diag.TypeMismatch, Severity: diag.Error, Span: at, Message: message, Help: help}
-	if outcome.OnRows && b.conditional > 0 {
-		problem.Severity = diag.Warning // No row may reach this branch.
+	if outcome.OnRows {
+		b.reportFailure(problem, values...)
+	} else {
+		b.reportAbout(problem, values...)
 	}
+}
+
+// reportFailure reports a problem that the engine meets only when it computes a value. It is a warning, until
+// confirmFailures finds that every row does reach it.
+func (b *binder) reportFailure(problem Problem, values ...value) {
+	problem.Severity = diag.Warning
+	position, basis := len(b.problems), basisOf(values)
 	b.reportAbout(problem, values...)
+	if len(b.problems) > position && b.conditional == 0 && basis.Certain() && basis&types.OftenNull == 0 {
+		marker := b.leaves.New(leaf{failure: int32(position + 1)})
+		b.failures = append(b.failures, marker)
+		b.push(b.flowOf(marker))
+	}
+}
+
+// confirmFailures makes errors of the failures whose values the query needs. An engine may leave out the others.
+func (b *binder) confirmFailures() {
+	for _, marker := range b.failures {
+		if marker.output || marker.joined || marker.filtered {
+			b.problems[marker.failure-1].Severity = diag.Error
+		}
+	}
 }
 
 // reportAbout reports a problem that rests on the types of some values. It is a warning at most unless all are certain.

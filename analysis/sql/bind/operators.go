@@ -19,10 +19,10 @@ func (b *binder) operatorValue(op *syntax.Op, args []value) value {
 		return b.comparison("=", op, args)
 	case syntax.OpIn:
 		return b.membership(op, args)
-	case syntax.OpAnd, syntax.OpOr, syntax.OpNot:
-		return b.logic(op, args)
 	case syntax.OpIs:
-		if op.Word == "true" || op.Word == "false" {
+		// Some engines convert the operand as NOT does, and others compare it with the constant.
+		isTruthTest := op.Word == "true" || op.Word == "false"
+		if isTruthTest && b.Dialect.Types.Resolve("=", first.operand(), typed(types.Bool).operand()).Verdict == types.No {
 			b.checkCondition(syntax.OpNot, "IS "+strings.ToUpper(op.Word), first)
 		}
 		return b.predicate(types.Type{})
@@ -121,7 +121,9 @@ func (b *binder) compare(operation string, at syntax.Node, x, y value, all []val
 		message := "Can't compare " + b.withType(x) + " with " + b.withType(y)
 		b.reportMismatch(outcome, at.Extent(), message, castOneSide, x, y)
 	}
-	if outcome.Verdict != types.No {
+	// A list that has columns in it may be compared as text.
+	isMixedList := operation == syntax.OpIn && slices.ContainsFunc(all[1:], func(v value) bool { return v.literal == types.NotLiteral })
+	if outcome.Verdict != types.No && !isMixedList {
 		b.checkStringBeside(x, y, types.NoFamily)
 	}
 	return outcome
@@ -153,17 +155,23 @@ func quantified(of value) value {
 	return value{}
 }
 
-func (b *binder) logic(op *syntax.Op, args []value) value {
+// logic binds AND, OR or NOT.
+func (b *binder) logic(op *syntax.Op, s *scope) value {
 	operation := types.OpLogic
 	if op.Op == syntax.OpNot {
 		operation = syntax.OpNot
 	}
-	result := b.checkCondition(operation, op.Op, args[0])
-	for _, operand := range args[1:] {
-		if b.checkCondition(operation, op.Op, operand) != result {
-			result = types.Type{}
+	outer := b.conditional
+	var result types.Type
+	for i, operand := range op.Args {
+		byRule := b.checkCondition(operation, op.Op, b.expr(operand, s))
+		if i > 0 && byRule != result {
+			byRule = types.Type{}
 		}
+		result = byRule
+		b.conditional = outer + 1 // An earlier operand may decide for every row.
 	}
+	b.conditional = outer
 	return b.predicate(result)
 }
 

@@ -19,8 +19,8 @@ type Literals struct {
 	Bytes Kind
 	// NullColumn is what a bare NULL becomes as a column of a subquery. With none, it goes on fitting anywhere.
 	NullColumn Kind
-	// AdaptInUnions lets a number in one arm of a set operation take the type of the other arm.
-	AdaptInUnions bool
+	// NumbersWait lets a number take the type that all the other values of a CASE or a set operation settle on.
+	NumbersWait bool
 	// ArraysAdapt lets the constants in an array take the type of another array's elements.
 	ArraysAdapt bool
 	// Folded says that any text that reads no column counts as a string literal.

@@ -54,12 +54,16 @@ const (
 	FromCatalog
 	// Guessed is the likeliest of several types.
 	Guessed
-	// OnlyNull is no doubt about the type. It says that there may be no value but NULL, which never fails to convert.
+	// OnlyNull and OftenNull are no doubts about the type. They say that there is, or may well be, no value but NULL,
+	// which never fails to convert.
 	OnlyNull
+	OftenNull
+
+	Nulls = OnlyNull | OftenNull
 )
 
 // Certain reports whether a mistake about the type may be an error. Otherwise it is a warning at most.
-func (b Basis) Certain() bool { return b&^OnlyNull == 0 }
+func (b Basis) Certain() bool { return b&^Nulls == 0 }
 
 // Doubt says where a type that is not certain comes from, in words that follow "its type".
 func (b Basis) Doubt() string {

@@ -61,8 +61,8 @@ func (s *System) withParams(t Type, params []string) Type {
 			return Of(Real)
 		}
 		return Of(Double)
-	case kind == Timestamp && s.TimestampUnitsDiffer && (first < 4 || first > 6):
-		return Type{}
+	case kind == Timestamp && s.TimestampByPlaces != nil:
+		return s.byName(s.TimestampByPlaces[min(max(first, 0), len(s.TimestampByPlaces)-1)])
 	}
 	return t
 }

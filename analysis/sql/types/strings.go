@@ -16,6 +16,8 @@ type Strings struct {
 	Bad BadStrings
 	// TypedAreChecked says that DATE 'x' is an error even where a cast of the string is only doubted.
 	TypedAreChecked bool
+	// CastsFailOnRows says that a cast is an exception to RefusedAtOnce.
+	CastsFailOnRows bool
 	// OnlyInCasts says that a string beside another value may be compared as text.
 	OnlyInCasts bool
 	// WholeIntegers refuses '1.5' for an integer, and YearFirst '31/12/2024' for a date.

@@ -24,10 +24,12 @@ type System struct {
 	BoundedText string
 	// FloatTakesBits says that FLOAT(n) is a Real or a Double, by the bits of precision that n asks for.
 	FloatTakesBits bool
-	// TimestampUnitsDiffer says that timestamps of seconds, milliseconds and nanoseconds are types of their own.
-	TimestampUnitsDiffer bool
+	// TimestampByPlaces, if set, names the type of TIMESTAMP(n) for each n.
+	TimestampByPlaces []string
 	// FlatArrays says that an array of arrays has the type of the inner ones.
 	FlatArrays bool
+	// SkipsUnusedCTEs says that the engine checks nothing in a CTE that nothing reads.
+	SkipsUnusedCTEs bool
 	// Subcolumns are the words that may follow any value after a dot, with spaces between them.
 	Subcolumns string
 	// RefusesIndexZero says that arrays count from 1, and that a lower index is an error rather than NULL.

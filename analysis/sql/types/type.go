@@ -205,6 +205,15 @@ func (t Type) IsDecimal() bool {
 	return t.Kind() == Decimal || t.shape().name == "BIGNUMERIC" && t.Kind() == Other
 }
 
+// IsNumber reports whether the type is any kind of number.
+func (t Type) IsNumber() bool { return t.Family() == Numeric || t.IsDecimal() }
+
+// HasDate reports whether the type is a date or any kind of timestamp.
+func (t Type) HasDate() bool {
+	s := t.shape()
+	return s.kind == Date || s.kind == Timestamp || s.kind == TimestampTZ || s.kind == Other && strings.HasPrefix(s.name, "TIMESTAMP")
+}
+
 // Family groups the kinds that hold the same sort of value.
 type Family uint8
 

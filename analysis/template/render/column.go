@@ -27,7 +27,7 @@ var columnTests = map[string]func(types.Type) bool{
 	"is_integer": func(t types.Type) bool { return t.Kind().IsInteger() },
 	"is_float":   func(t types.Type) bool { return t.Kind().IsFloat() },
 	"is_numeric": types.Type.IsDecimal,
-	"is_number":  func(t types.Type) bool { return t.Family() == types.Numeric || t.IsDecimal() },
+	"is_number":  types.Type.IsNumber,
 }
 
 func (*column) TypeName() string { return "Column" }

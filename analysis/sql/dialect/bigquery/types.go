@@ -47,9 +47,9 @@ var typeSystem = &types.System{
 	Nesting: types.Nesting{Array: "ARRAY<%s>", Struct: "STRUCT<%s>"},
 	Literals: types.Literals{
 		Integers: []types.Kind{types.BigInt}, Fraction: types.Double, Exponent: types.Double, Boolean: types.Bool, Bytes: types.Bytes,
-		NullColumn: types.BigInt, ArraysAdapt: true, AdaptInUnions: true,
+		NullColumn: types.BigInt, ArraysAdapt: true, NumbersWait: true,
 	},
-	Strings: types.Strings{Bad: types.RefusedAtOnce, WholeIntegers: true, YearFirst: true},
+	Strings: types.Strings{Bad: types.RefusedAtOnce, CastsFailOnRows: true, WholeIntegers: true, YearFirst: true},
 	DateParts: types.DateParts{Takers: []types.PartTakers{
 		{Functions: "extract", Parts: units + " dayofweek dayofyear date time datetime"},
 		{Functions: "date_trunc datetime_trunc timestamp_trunc time_trunc last_day", Position: 1, Parts: units},

@@ -58,8 +58,9 @@ var typeSystem = &types.System{
 		types.Time: "Time", types.Timestamp: "DateTime", types.Interval: "Interval", types.Variant: "Dynamic",
 		types.Array: "Array", types.Map: "Map", types.Struct: "Tuple",
 	},
-	Nesting:    types.Nesting{Array: "Array(%s)", Map: "Map(%s, %s)", Struct: "Tuple(%s)"},
-	Subcolumns: "null size0 keys values",
+	Nesting:         types.Nesting{Array: "Array(%s)", Map: "Map(%s, %s)", Struct: "Tuple(%s)"},
+	Subcolumns:      "null size0 keys values",
+	SkipsUnusedCTEs: true,
 	Literals: types.Literals{
 		// A number past 32 bits is signed or not by what stands beside it.
 		Integers:         []types.Kind{types.UTinyInt, types.USmallInt, types.UInteger},
@@ -71,7 +72,16 @@ var typeSystem = &types.System{
 		{Functions: "date_trunc datetrunc", Parts: units},
 		{Functions: "date_diff datediff timestampdiff timestamp_diff age", Arguments: 3, Parts: units + unitsInOtherWords},
 	}},
-	Rules: []string{derivedRules, moreRules},
+	Rules:  []string{derivedRules, moreRules},
+	Refine: refine,
+}
+
+// refine forgets the type of an array or a map that may be NULL. Versions differ in what they make of it.
+func refine(_ string, x, y types.Operand, result types.Type) types.Type {
+	if result.Family() == types.Nested && (x.Literal == types.Null || y.Literal == types.Null) {
+		return types.Type{}
+	}
+	return result
 }
 
 const (

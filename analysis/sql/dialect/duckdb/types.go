@@ -63,10 +63,13 @@ var typeSystem = &types.System{
 		{}: `array,list,map,struct,row,tuple,union,enum,null,type,timestamptz_ns,parquet_variant,
 			point_2d,point_3d,point_4d,linestring_2d,polygon_2d,box_2d,box_2df,wkb_blob`,
 	},
-	UserTypes:            true,
-	Nesting:              types.StandardNesting,
-	FloatTakesBits:       true,
-	TimestampUnitsDiffer: true,
+	UserTypes:      true,
+	Nesting:        types.StandardNesting,
+	FloatTakesBits: true,
+	TimestampByPlaces: []string{
+		"timestamp_s", "timestamp_ms", "timestamp_ms", "timestamp_ms", "timestamp", "timestamp", "timestamp", "timestamp_ns",
+	},
+	SkipsUnusedCTEs: true,
 	Literals: types.Literals{
 		Integers: []types.Kind{types.Integer, types.BigInt, types.HugeInt}, Exponent: types.Double, ExactDigits: true, Boolean: types.Bool,
 	},

@@ -78,9 +78,10 @@ var typeSystem = &types.System{
 		types.Decimal: "NUMBER", types.Double: "FLOAT", types.Bytes: "BINARY", types.Timestamp: "TIMESTAMP_NTZ",
 		types.TimestampTZ: "TIMESTAMP_TZ", types.Struct: "OBJECT",
 	},
-	BoundedText: "VARCHAR(%d)",
-	Literals:    types.Literals{Huge: types.Decimal, Fraction: types.Decimal, Boolean: types.Bool, Bytes: types.Bytes},
-	Strings:     types.Strings{Bad: types.Doubted},
+	BoundedText:     "VARCHAR(%d)",
+	SkipsUnusedCTEs: true,
+	Literals:        types.Literals{Huge: types.Decimal, Fraction: types.Decimal, Boolean: types.Bool, Bytes: types.Bytes},
+	Strings:         types.Strings{Bad: types.Doubted},
 	DateParts: types.DateParts{
 		Takers: []types.PartTakers{
 			{Functions: "extract date_part date_trunc dateadd datediff timeadd timediff timestampadd timestampdiff", Parts: dateParts},
