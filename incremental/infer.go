@@ -51,8 +51,8 @@ func (c *compiler) countNodeSigns(node *snapshot.Node, times int) {
 	}
 }
 
-// countMacroSigns is countNodeSigns for macros with an adapter's prefix. One with a default version beside it is
-// for an exception, and says nothing of the rule.
+// countMacroSigns is countNodeSigns for macros with an adapter's prefix. One with a default version beside it, or in a
+// local package, shows only that the project is meant to work there too.
 func (c *compiler) countMacroSigns(file *render.MacroFile, times int) {
 	p := c.draft.Project
 	if file == nil || !p.InfersDialect {
@@ -61,9 +61,12 @@ func (c *compiler) countMacroSigns(file *render.MacroFile, times int) {
 	defined := sourcesOf(file)
 	for _, macro := range file.Macros {
 		adapter, name, hasPrefix := strings.Cut(macro.Name, "__")
-		if hasPrefix && macro.Package == p.Root() && defined["default__"+name] == "" && dialects.IsAdapter(adapter) {
-			c.signs.add(project.Sign{Strength: project.EngineFeature, Adapter: adapter, Because: "it has macros for " + adapter}, times)
+		if !hasPrefix || macro.Package.Downloaded || !dialects.IsAdapter(adapter) {
+			continue
 		}
+		sign := project.Sign{Strength: project.EngineFeature, Adapter: adapter, Because: "it has macros for " + adapter}
+		sign.Veto = macro.Package != p.Root() || defined["default__"+name] != ""
+		c.signs.add(sign, times)
 	}
 }
 

@@ -114,10 +114,7 @@ var plainMaterializations = []string{
 	"external", "distributed_table", "distributed_incremental", "snapshot", "test",
 }
 
-var (
-	altersColumns = regexp.MustCompile(`(?is)\balter\s+table\b.*\b(add|rename)\b`)
-	altersTypes   = regexp.MustCompile(`(?is)\balter\s+table\b.*\b(alter|modify|change)\b`)
-)
+var altersTypes = regexp.MustCompile(`(?is)\balter\s+table\b.*\b(alter|modify|change)\b`)
 
 // materialize turns the query's columns into the stored relation's.
 func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.Analysis) {
@@ -127,7 +124,7 @@ func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.A
 		addColumns(analysis, snapshotColumns(config), bind.ColumnLineage{})
 	case !slices.Contains(plainMaterializations, config.Materialized()):
 		reopen(analysis, "the materialization '"+config.Materialized()+"' may add columns")
-	case hasPostHook(config, altersColumns):
+	case postHookAddsColumns(s, node):
 		reopen(analysis, "a post-hook alters its table")
 	case config.ContractEnforced() && !analysis.Signature.Closed && analysis.Parsed && len(node.Properties.Columns) > 0:
 		var lineage bind.ColumnLineage

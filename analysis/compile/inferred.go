@@ -25,7 +25,9 @@ func analyzeAsInferred(ctx context.Context, s *snapshot.Snapshot, node *snapshot
 	// Builds follow the references of the plain render, and a change to what either render read makes the node stale.
 	likely.LateReferences, likely.ReadGraph = plain.LateReferences, likely.ReadGraph || plain.ReadGraph
 	likely.SecondPassMacros = slices.Concat(likely.SecondPassMacros, plain.SecondPassMacros)
-	if plain.Parsed && !likely.Parsed {
+	// A template that looks at the target may have written SQL for the embedded database, which this dialect misreads.
+	forOtherEngine := node.Discovery.ReadTarget && plain.Signature.Closed && !sameShape(likely.Signature, plain.Signature)
+	if plain.Parsed && (!likely.Parsed || forOtherEngine) {
 		for _, d := range likely.AnalysisDiagnostics {
 			if d.Code == diag.SQLSyntax {
 				plain.AnalysisDiagnostics = append(plain.AnalysisDiagnostics, d)

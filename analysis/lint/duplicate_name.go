@@ -18,6 +18,9 @@ func checkNameTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic
 	for _, other := range s.Named(node.Kind, node.LookupName()) {
 		if other.ID != node.ID && other.Enabled && other.Test == nil && other.Kind.Namespace() == node.Kind.Namespace() && other.Package == node.Package && other.Version == node.Version &&
 			(node.Kind != project.UnitTest || slices.Equal(node.FQN, other.FQN)) {
+			if node.Config().MayBeDisabled() || other.Config().MayBeDisabled() {
+				continue
+			}
 			d := diag.Errorf(diag.DuplicateName, node.Location, "The name '%s' is also that of the %s in %s", node.DisplayName(), kindWord(other.Kind), other.File())
 			d.Related = []diag.Note{{Location: other.Location, Message: "also declared here"}}
 			return []diag.Diagnostic{d.WithHelp("Rename or disable one of the two.")}

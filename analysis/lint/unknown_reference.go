@@ -52,7 +52,7 @@ func checkReferences(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnosti
 		if targetIsGuessed(s) && slices.ContainsFunc(namesakes, func(n *snapshot.Node) bool { return mayBeOnForAnotherTarget(s, n) }) {
 			d = d.WithSeverity(diag.Warning).WithHelp("No profile was found, and the project's real target may enable it. Add a profile to be sure.")
 		}
-		if optional {
+		if optional || edge.Unsure || node.Config().MayBeDisabled() {
 			d.Severity = diag.Warning
 		}
 		found = append(found, d)

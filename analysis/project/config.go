@@ -95,6 +95,12 @@ func (c Config) Grants() data.Map {
 // Enabled is false for a resource that is switched off.
 func (c Config) Enabled() bool { return c.Bool("enabled", true) }
 
+// MayBeDisabled reports whether `enabled` rests on an unknown value. Such a resource is taken to be enabled.
+func (c Config) MayBeDisabled() bool {
+	_, unknown := c.Get("enabled").(data.Unknown)
+	return unknown
+}
+
 // Materialized is how a model is built.
 func (c Config) Materialized() string {
 	if materialized := c.String("materialized"); materialized != "" {

@@ -15,6 +15,8 @@ type Sign struct {
 	Adapter string
 	// Because completes "The dialect was inferred because ...".
 	Because string
+	// Veto marks a sign that is too weak to choose a dialect, but speaks against choosing another.
+	Veto bool
 }
 
 // SignStrength orders signs, from the most telling.
@@ -39,10 +41,11 @@ type Inference struct {
 
 // Infer follows the strongest signs. If they disagree the project suits several engines, and the result is nil.
 func Infer(signs []Sign) *Inference {
-	if len(signs) == 0 {
+	choosing := slices.DeleteFunc(slices.Clone(signs), func(sign Sign) bool { return sign.Veto })
+	if len(choosing) == 0 {
 		return nil
 	}
-	best := slices.MinFunc(signs, func(a, b Sign) int {
+	best := slices.MinFunc(choosing, func(a, b Sign) int {
 		return cmp.Or(cmp.Compare(a.Strength, b.Strength), cmp.Compare(a.Because, b.Because))
 	})
 	chosen, _ := dialects.ByName(best.Adapter)

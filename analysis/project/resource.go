@@ -136,6 +136,8 @@ type Reference struct {
 	NameSpan, GroupSpan text.Span
 	// Optional references switch their resource off when the target is disabled or gone, as a test's do in dbt.
 	Optional bool
+	// Unsure references stand in a branch that may not run, as its condition is unknown.
+	Unsure bool
 	// Unordered references are checked and navigable, but are no edge: they can't form a cycle.
 	Unordered bool
 	// EveryVersion makes a reference with no version depend on each version of its model.

@@ -20,3 +20,6 @@ func TestLayouts(t *testing.T) {
 		})
 	}
 }
+
+// TestExactness runs projects that dbt takes, and on which a guess once gave a false error.
+func TestExactness(t *testing.T) { runScripts(t, filepath.Join("testdata", "exactness")) }

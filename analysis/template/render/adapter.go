@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func adapterObject() *module {
 			if r.doubtsAdapter() {
 				return unknownTarget("type")
 			}
-			return r.scope.Target.Get("type")
+			return cmp.Or(r.scope.Target.String("type"), r.project.Target.Adapter)
 		}),
 		"dispatch": function(func(r *renderer, c *jinja.Call) jinja.Value {
 			return r.dispatch(c.State, c.Text(1, "macro_namespace", ""), c.Str(c.Need(0, "macro_name")))

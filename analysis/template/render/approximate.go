@@ -14,7 +14,10 @@ func (r *renderer) approximated(macro *Macro) jinja.Value {
 		return macro.Macro
 	}
 	return jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value {
+		outer := r.typesOnlyCast
+		r.typesOnlyCast = true
 		result := c.Forward(macro.Macro)
+		r.typesOnlyCast = outer
 		unknown := c.UnknownIn(result)
 		switch {
 		case unknown == nil || unknown.Failed:

@@ -56,18 +56,18 @@ func (c *column) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 		return rendererOf(s).quote(c.name), true
 	}
 	base, sizes := c.parts()
+	unknownType := &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}
 	if passes, isTest := columnTests[name]; isTest {
-		// The guess is that an unknown type passes no test: packages mostly ask only to choose among casts.
-		if c.dataType == "" && !rendererOf(s).guess(GuessedSchema) {
-			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
+		if c.dataType == "" && !rendererOf(s).trustsTypes() {
+			return unknownType, true
 		}
 		return constant(passes(rendererOf(s).project.Dialect.Types.Parse(c.dataType))), true
 	}
 	switch name {
 	case "dtype", "data_type":
 		switch adapter := rendererOf(s).macros.adapter; {
-		case c.dataType == "":
-			return &jinja.Unknown{Reason: "the type of " + c.name + " is not known"}, true
+		case c.dataType == "" || !rendererOf(s).trustsTypes():
+			return unknownType, true
 		case name == "dtype" && !adapter.SizedDtypes:
 			return base, true
 		case name == "data_type" && adapter.TextDataType != "" && strings.EqualFold(c.dataType, "varchar"):

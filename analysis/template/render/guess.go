@@ -10,7 +10,7 @@ import (
 type Guesses uint8
 
 const (
-	// GuessedSchema takes a relation to exist, to have a column that is asked for, or a column not to have some type.
+	// GuessedSchema takes a relation to exist, to have a column that is asked for, or a column to have the type inferred.
 	GuessedSchema Guesses = 1 << iota
 	// GuessedFromCatalog takes a relation to have the columns that it had when it was last seen.
 	GuessedFromCatalog
@@ -48,16 +48,22 @@ func unknownTarget(key string) *jinja.Unknown {
 	return &jinja.Unknown{Reason: "no profile gives target." + key}
 }
 
-// hasAdapterVersions reports whether the project or a package implements a macro for some adapter in particular.
-func (m *Macros) hasAdapterVersions(name string) bool {
+// adapterVersion finds the project's or a package's version of a macro for some adapter in particular, or returns nil.
+func (m *Macros) adapterVersion(name string) *Macro {
 	for _, d := range dialects.All {
 		for _, adapter := range d.Dbt.Adapters {
-			if len(m.byName[adapter.Name+"__"+name]) > 0 {
-				return true
+			if versions := m.byName[adapter.Name+"__"+name]; len(versions) > 0 {
+				return versions[0]
 			}
 		}
 	}
-	return false
+	return nil
+}
+
+// trustsTypes reports whether a column's type may be taken as inferred. It is a guess, since the warehouse may spell
+// it otherwise, and an unknown one is taken to pass no test: packages mostly ask only to choose among casts.
+func (r *renderer) trustsTypes() bool {
+	return r.warehouse() != nil || r.typesOnlyCast || r.guess(GuessedSchema)
 }
 
 // keepingReference lets a project's own ref or source guess freely. They pick a database by the target's name or by

@@ -87,6 +87,8 @@ type Macros struct {
 	byName map[string][]*Macro
 	// prefixes are what dispatch tries before a name, such as "redshift__", "postgres__" and "default__".
 	prefixes []string
+	// alterations caches AlteringTables: it maps a name to its texts.
+	alterations sync.Map
 	// dispatched caches dispatch: it maps a dispatchKey to its *dispatched.
 	dispatched sync.Map
 }
@@ -123,6 +125,28 @@ func (m *Macros) All() iter.Seq[*Macro] {
 			}
 		}
 	}
+}
+
+// AlteringTables gives the text of those macros of some names that hold the word ALTER, from there on.
+func (m *Macros) AlteringTables(names []string) (texts []string) {
+	for _, name := range names {
+		if len(m.byName[name]) == 0 {
+			continue
+		}
+		cached, found := m.alterations.Load(name)
+		if !found {
+			var own []string
+			for _, macro := range m.byName[name] {
+				lower := strings.ToLower(macro.Source)
+				if at := strings.Index(lower, "alter"); at >= 0 {
+					own = append(own, lower[at:])
+				}
+			}
+			cached, _ = m.alterations.LoadOrStore(name, own)
+		}
+		texts = append(texts, cached.([]string)...)
+	}
+	return texts
 }
 
 // Duplicates reports the macros of a file that an earlier file of the same package defines too, which dbt refuses.
@@ -174,8 +198,8 @@ type dispatchKey struct {
 type dispatched struct {
 	macro *Macro
 	names []string
-	// hasAdapterVersions says that another adapter might get another macro of the project's.
-	hasAdapterVersions bool
+	// foreign is the project's version for some particular adapter, if the real adapter is not known.
+	foreign *Macro
 }
 
 // Dispatch returns the implementation that adapter.dispatch(name, namespace) chooses, or nil.
@@ -187,7 +211,10 @@ func (m *Macros) dispatch(key dispatchKey) *dispatched {
 	if cached, found := m.dispatched.Load(key); found {
 		return cached.(*dispatched)
 	}
-	result := &dispatched{hasAdapterVersions: m.project.Dialect.IsUnion() && m.hasAdapterVersions(key.name)}
+	result := &dispatched{}
+	if m.project.Dialect.IsUnion() && m.project.Target.Implicit {
+		result.foreign = m.adapterVersion(key.name)
+	}
 	for _, prefix := range m.prefixes {
 		result.names = append(result.names, prefix+key.name)
 	}

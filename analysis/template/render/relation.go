@@ -64,6 +64,7 @@ func (r *renderer) referByName(c *jinja.Call, reference project.Reference, name 
 	}
 	reference.Location = r.source.Locate(c.Site().Span)
 	reference.NameSpan, reference.GroupSpan = spelled(reference.Name), spelled(reference.Group)
+	reference.Unsure = c.Doubt() != nil
 	if r.pass == discovering || c.Doubt() == nil {
 		r.record(reference)
 	}

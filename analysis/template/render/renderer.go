@@ -59,6 +59,8 @@ type renderer struct {
 	readTarget bool
 	// readInvocation says that the clock or the command has been read, and configReadInvocation that config() came later.
 	readInvocation, configReadInvocation bool
+	// typesOnlyCast holds inside a macro whose columns are known not to depend on their types.
+	typesOnlyCast bool
 	// out gathers Tables and the flags.
 	out Output
 }
@@ -199,7 +201,7 @@ func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value 
 		r.lookedFor(tried)
 	}
 	r.out.ReadAdapter = true
-	if found.hasAdapterVersions && r.doubtsTarget() {
+	if found.foreign != nil && r.doubtsTarget() {
 		return unknownTarget("type")
 	}
 	if found.macro != nil {
@@ -210,7 +212,13 @@ func (r *renderer) dispatch(s *jinja.State, namespace, name string) jinja.Value 
 	}
 	r.readTarget = true
 	d := diag.Errorf(diag.UnknownMacro, s.Site(), "No macro implements '%s': looked for %s", name, strings.Join(found.names, ", "))
-	return r.unknownMacro(s, r.unlessAdapterSupplies(d))
+	unknown := r.unknownMacro(s, r.unlessAdapterSupplies(d))
+	if found.foreign != nil && r.Run == nil && r.resource.Kind != project.Operation {
+		// The embedded database can't build this, but another adapter's version still tells the columns.
+		r.lookedFor(found.foreign.Name)
+		return found.foreign.Macro
+	}
+	return unknown
 }
 
 // waits reports whether this is the first pass, which must then be followed by a second. From here on

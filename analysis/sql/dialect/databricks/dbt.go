@@ -34,7 +34,6 @@ var dbt = dialect.Dbt{
 		"file_format", "location_root", "tblproperties", "liquid_clustered_by", "auto_liquid_cluster", "zorder",
 		"databricks_tags", "databricks_compute",
 	},
-	Packages: []string{"spark_utils"},
 }
 
 var typeLabels = map[string]string{"STRING": "string", "LONG": "bigint"}
