@@ -54,15 +54,21 @@ func callSnippet(name string, arguments []string) string {
 }
 
 func (c *call) signatureHelp(params *protocol.SignatureHelpParams) (any, error) {
-	signature, active, found := c.view.SignatureAt(c.path, c.offset(params.Position))
-	if !found {
+	help := c.view.SignatureAt(c.path, c.offset(params.Position))
+	if len(help.Ways) == 0 {
 		return nil, nil
 	}
-	information := protocol.SignatureInformation{Label: signature.Label(), Documentation: protocol.String(signature.Description)}
-	information.Parameters = each(signature.Params, func(param string) protocol.ParameterInformation {
-		return protocol.ParameterInformation{Label: protocol.String(param)}
-	})
 	return &protocol.SignatureHelp{
-		Signatures: []protocol.SignatureInformation{information}, ActiveSignature: new(uint32(0)), ActiveParameter: protocol.NewNullable(uint32(active)),
+		Signatures:      each(help.Ways, signatureInformation),
+		ActiveSignature: new(uint32(help.Best)), ActiveParameter: protocol.NewNullable(uint32(help.Ways[help.Best].Active)),
 	}, nil
+}
+
+func signatureInformation(way ide.Way) protocol.SignatureInformation {
+	return protocol.SignatureInformation{
+		Label: way.Text, Documentation: protocol.String(way.Description), ActiveParameter: protocol.NewNullable(uint32(way.Active)),
+		Parameters: each(way.Params, func(param string) protocol.ParameterInformation {
+			return protocol.ParameterInformation{Label: protocol.String(param)}
+		}),
+	}
 }

@@ -42,8 +42,9 @@ type part struct {
 }
 
 // untyped is a function that no engine has. Its result derives from its arguments and has no known type, which suits
-// averages and quotients: a query computes those as floats, whatever the engine's own rule.
-const untyped = "runnel_untyped"
+// averages and quotients: a query computes those as floats, whatever the engine's own rule. A function with a schema
+// is never reported as unknown.
+const untyped = "runnel_own.untyped"
 
 func newDraft(s *snapshot.Snapshot, node *snapshot.Node) *draft {
 	return &draft{snapshot: s, dialect: s.Project.Dialect, node: node}

@@ -12,7 +12,6 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/template/render"
@@ -133,8 +132,8 @@ func (e *Expression) findNames(tree syntax.Node, around Name, braced map[int32]i
 }
 
 func (e *Expression) isAggregate(call *syntax.Call) bool {
-	function := functions.Find(e.dialect, call.Func.Name)
-	return function != nil && function.Kind == functions.Aggregate || functions.IsCombined(e.dialect, call.Func.Name)
+	function := e.dialect.Functions.Find(call.Func.Name)
+	return function != nil && function.Aggregates(len(call.Args))
 }
 
 // Lone is the name that is the whole expression, or nil.

@@ -8,6 +8,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -29,6 +30,9 @@ type Completion struct {
 	Insert string
 	// Arguments, unless nil, follow in brackets, for the user to fill in.
 	Arguments []string
+
+	// typ is the type of the value that it stands for, if that is known.
+	typ types.Type
 }
 
 // Completions are what may replace a span, best first.
@@ -59,6 +63,7 @@ func (v *View) Complete(path string, offset int) Completions {
 	case c.inHeader():
 		c.completeHeader()
 	}
+	c.rankByType()
 	items := slices.Concat(c.byMatch[:]...)
 	return Completions{text.SpanOf(int(c.word.Start), offset), items[:min(len(items), c.limit)], c.dropped || len(items) > c.limit}
 }
@@ -70,6 +75,8 @@ type completer struct {
 	// byMatch has the items that start with the pattern, those that hold it, and those that hold its letters in order.
 	byMatch [3][]Completion
 	dropped bool
+	// expects, unless nil, says whether a value of some type suits the place.
+	expects func(types.Type) bool
 }
 
 // match says how well a name fits what was typed, from 0 for the best, or is -1.

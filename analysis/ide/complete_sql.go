@@ -7,7 +7,6 @@ import (
 	"runnel/analysis/compile"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/bind"
-	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
@@ -23,25 +22,24 @@ var sqlWords = []string{
 
 func (c *completer) completeSQL() {
 	q, scope := c.scope()
+	c.expects = expectedAtProbe(q)
 	switch previous := strings.ToLower(c.back(1)); {
 	case previous == ".":
 		c.offerQualified(q, scope, strings.Split(dottedName(c.before[:len(c.before)-1]), "."))
 	case previous == "as":
-	case previous == "join", previous == "from" && !strings.EqualFold(c.back(2), "distinct") && functions.Find(c.dialect, c.call().callee) == nil:
+	case previous == "join", previous == "from" && !strings.EqualFold(c.back(2), "distinct") && c.function(c.call().callee) == nil:
 		c.offerTables(scope)
 	default:
 		c.offerScope(q, scope)
 		for _, word := range sqlWords {
 			c.offer(keywordLike(word, c.template.Text), KeywordKind, nil)
 		}
-		for _, function := range functions.All(c.dialect) {
-			c.offer(function.Name, FunctionKind, func(item *Completion) { c.fillCall(item, functionSignature(function)) })
-		}
+		c.offerFunctions()
 	}
 }
 
 // scope binds the template with the probe at the cursor. In a branch that no build takes, it uses the place before the branch.
-func (c *completer) scope() (*query, bind.Scope) {
+func (c *cursor) scope() (*query, bind.Scope) {
 	if c.node == nil {
 		return nil, bind.Scope{}
 	}
@@ -129,6 +127,7 @@ func (c *completer) offerFields(of types.Type, path []string) {
 	}
 	for field := range of.Fields() {
 		c.offer(field.Name, ColumnKind, func(item *Completion) {
+			item.typ = field.Type
 			item.Detail, item.Insert = field.Type.Spell(c.dialect.Types), c.dialect.Spell(field.Name)
 		})
 	}
@@ -137,6 +136,7 @@ func (c *completer) offerFields(of types.Type, path []string) {
 func (q *query) fillColumn(item *Completion, column *bind.Symbol, table string) {
 	root := column.Roots()[0]
 	item.Insert, item.Detail = q.spell(column), joinNonEmpty(" · ", column.Type.Spell(q.view.dialect.Types), table)
+	item.typ = column.Type
 	item.Documentation = prose(q.view.columnDescription(q.view.Node(root.Node), root.Name))
 }
 

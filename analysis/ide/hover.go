@@ -11,7 +11,6 @@ import (
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
-	"runnel/analysis/sql/functions"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
@@ -219,8 +218,6 @@ func (v *View) describeWord(p *page, at text.Location) {
 			p.add(code(key), plain(field.Description))
 		}
 	case c.inSQL() && strings.HasPrefix(strings.TrimLeft(file.Content[at.Span.End:], " "), "("):
-		if function := functions.Find(v.dialect, word); function != nil {
-			p.add(code(function.Signature()), plain(function.Description))
-		}
+		v.describeFunction(p, dottedName(append(c.before, word)))
 	}
 }

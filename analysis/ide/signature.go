@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/functions"
 	"runnel/analysis/template/render"
 )
 
@@ -30,29 +29,50 @@ func paramName(param string) string {
 	return name
 }
 
-// SignatureAt finds the call around a cursor, and the index of the parameter that is being given.
-func (v *View) SignatureAt(path string, offset int) (signature Signature, active int, found bool) {
+// Help is the ways to call what is being called at a cursor.
+type Help struct {
+	Ways []Way
+	// Best is the index of the likeliest way.
+	Best int
+}
+
+// Way is one signature in a Help.
+type Way struct {
+	Signature
+	// Text is the signature as it is shown, and Active the index of the parameter that is being given.
+	Text   string
+	Active int
+}
+
+// SignatureAt finds the call around a cursor. It gives no ways if there is none, or it isn't known.
+func (v *View) SignatureAt(path string, offset int) Help {
 	file := v.File(path)
 	if file == nil {
-		return signature, 0, false
+		return Help{}
 	}
 	c := v.cursorAt(file, offset)
 	call := c.call()
 	switch c.place {
 	case inJinjaTag, inJinjaString:
-		signature, found = v.jinjaSignature(v.packageOf(file), call.callee)
+		if signature, found := v.jinjaSignature(v.packageOf(file), call.callee); found {
+			return Help{Ways: []Way{{signature, signature.Label(), signature.paramFor(call)}}}
+		}
 	case inSQLText, inSQLString:
-		if function := functions.Find(v.dialect, call.callee); function != nil {
-			signature, found = functionSignature(function), true
+		if function := v.function(call.callee); function != nil {
+			return c.functionHelp(function, call)
 		}
 	}
-	if named := slices.IndexFunc(signature.Params, func(param string) bool { return paramName(param) == call.keyword }); named >= 0 {
-		return signature, named, found
+	return Help{}
+}
+
+func (s Signature) paramFor(call openCall) int {
+	if named := slices.IndexFunc(s.Params, func(param string) bool { return paramName(param) == call.keyword }); named >= 0 {
+		return named
 	}
-	if last := len(signature.Params) - 1; last >= 0 && strings.HasSuffix(signature.Params[last], "...") {
-		return signature, min(call.argument, last), found
+	if last := len(s.Params) - 1; last >= 0 && strings.HasSuffix(s.Params[last], "...") {
+		return min(call.argument, last)
 	}
-	return signature, call.argument, found
+	return call.argument
 }
 
 func (v *View) jinjaSignature(from *project.Package, callee string) (Signature, bool) {
@@ -67,10 +87,6 @@ func (v *View) jinjaSignature(from *project.Package, callee string) (Signature, 
 		return macroSignature(macro), true
 	}
 	return Signature{}, false
-}
-
-func functionSignature(function *functions.Function) Signature {
-	return Signature{function.Name, append([]string{}, function.Params...), function.Description}
 }
 
 func macroSignature(macro *render.Macro) Signature {

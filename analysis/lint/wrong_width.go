@@ -173,7 +173,7 @@ func (w *widths) singleValue(query *syntax.Query) {
 	}
 	// A function that we don't know, or one that gives a table, may take a whole query.
 	takesQuery := func(call bind.Call) bool {
-		return slices.Contains(call.Node.Args, syntax.Expr(query)) && (call.Function == nil || call.Function.Kind == functions.Table)
+		return slices.Contains(call.Node.Args, syntax.Expr(query)) && (call.Function == nil || call.Function.Kind == functions.TableValued)
 	}
 	if !slices.ContainsFunc(w.info.Calls, takesQuery) && !hasToken(w.info, query, "for") {
 		message := fmt.Sprintf("The subquery gives %s where one value is needed", count(row.Len(), "column"))

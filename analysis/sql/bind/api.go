@@ -24,6 +24,8 @@ type Input struct {
 	Holes []string
 	// Preamble is SQL that runs before the query, such as a sql_header, and may declare variables.
 	Preamble string
+	// Declared, if set, finds a function that the project defines, and gives its result's type if that is known.
+	Declared func(name string) (result types.Type, found bool)
 	// Transient says that the result is never stored as a table or view, so that its columns may share a name.
 	Transient bool
 	// Detail asks for Result.Detail.

@@ -1,6 +1,9 @@
 package bind
 
-import "runnel/analysis/sql/slab"
+import (
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/sql/slab"
+)
 
 // memory is all that one Bind passes on to the next. Of a Result, only Info and Detail point into it.
 type memory struct {
@@ -23,6 +26,8 @@ type memory struct {
 	stack []origin
 	// arguments holds the values of the arguments of the calls being bound.
 	arguments []value
+	// passing holds the arguments of the call whose overload is being found.
+	passing []functions.Argument
 	// touched are the leaves that the query reads, in order.
 	touched []*leaf
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -230,7 +229,13 @@ func (b *binder) explode(call *syntax.Call, t *syntax.TableFunc, s *scope) *rela
 // declaredTable binds any other function, whose columns the function table may list.
 func (b *binder) declaredTable(call *syntax.Call, t *syntax.TableFunc, s *scope) *relation {
 	function := b.function(call)
-	known := function != nil && (len(function.Columns) > 0 || spreaders.has(nameOf(call.Func)))
+	var columns []types.Field
+	if function != nil {
+		columns = function.Columns()
+	} else {
+		b.callValue(call, nil, nil, true)
+	}
+	known := len(columns) > 0 || function != nil && spreaders.has(nameOf(call.Func))
 	if !known {
 		// Its arguments may be tables, formats or words of its own.
 		b.quiet++
@@ -240,8 +245,8 @@ func (b *binder) declaredTable(call *syntax.Call, t *syntax.TableFunc, s *scope)
 	args := b.tableArguments(call, known, s)
 	b.raise(mark, Derived)
 	all := b.columns.New(column{flow: b.collect(mark)})
-	if known && len(function.Columns) > 0 {
-		return b.listedTable(function, args, all.flow)
+	if len(columns) > 0 {
+		return b.listedTable(columns, b.callValue(call, function, args, true), all.flow)
 	}
 	if !known && !slices.ContainsFunc(all.flow, func(o origin) bool { return o.stop == nil }) {
 		all.flow = b.stopped(outsideStop(strings.Clone(call.Func.Name) + "()"))
@@ -267,32 +272,17 @@ func (b *binder) tableArguments(call *syntax.Call, known bool, s *scope) []value
 	return args
 }
 
-func (b *binder) listedTable(function *functions.Function, args []value, origins flow) *relation {
-	r := b.newRelation(len(function.Columns) + 1)
-	for _, listed := range function.Columns {
-		if listed.Name == "" {
-			continue
-		}
-		c := b.columns.New(column{name: newName(listed.Name, false), value: value{typ: listed.Type}, flow: origins})
-		if function.Result.Rule == functions.Series && len(args) > 0 {
-			c.typ, c.basis = b.seriesType(args), basisOf(args)
+// listedTable is the row of a table function. If it has one column, that holds the result of the call.
+func (b *binder) listedTable(columns []types.Field, result value, origins flow) *relation {
+	r := b.newRelation(len(columns) + 1)
+	for _, listed := range columns {
+		c := b.columns.New(column{name: newName(listed.Name, false), value: result, flow: origins})
+		if len(columns) > 1 {
+			c.value = value{typ: listed.Type}
 		}
 		b.add(r, slot{column: c})
 	}
 	return r
-}
-
-func (b *binder) seriesType(args []value) types.Type {
-	bounds := b.unifyAll(args[:min(2, len(args))]).typ
-	switch {
-	case bounds.Family() == types.Temporal:
-		return b.moment(bounds)
-	case bounds.Kind().IsInteger() && !b.names.Unnest.SeriesKeepsType:
-		return types.Of(types.BigInt)
-	case bounds.Kind().IsInteger() && len(args) == 2:
-		return bounds
-	}
-	return types.Type{}
 }
 
 // makesColumns reports whether a call in a select list may stand for several columns, or for one that it names itself.

@@ -3,6 +3,7 @@
 package dialect
 
 import (
+	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -17,6 +18,7 @@ type Dialect struct {
 	Dbt Dbt
 	*syntax.Grammar
 	Types     *types.System
+	Functions *functions.Table
 	Names     *Names
 	Structure *Structure
 	Writing   Writing

@@ -151,8 +151,6 @@ type Unnest struct {
 	SpreadsInSelect bool
 	// AliasedCallsSpread lets a function in a select list make several columns even when it has an alias.
 	AliasedCallsSpread bool
-	// SeriesKeepsType gives a series of integers the type of its bounds, rather than BIGINT.
-	SeriesKeepsType bool
 }
 
 // Pivot is how PIVOT and UNPIVOT name and order their columns.

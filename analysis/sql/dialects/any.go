@@ -2,6 +2,7 @@ package dialects
 
 import (
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -10,14 +11,17 @@ var Any = union(All)
 
 func union(members []*dialect.Dialect) *dialect.Dialect {
 	grammars := make([]*syntax.Grammar, len(members))
+	tables := make([]*functions.Table, len(members))
 	for i, member := range members {
-		grammars[i] = member.Grammar
+		grammars[i], tables[i] = member.Grammar, member.Functions
 	}
 	grammar := syntax.Union(grammars)
+	system := anyTypes(grammar)
 	return &dialect.Dialect{
 		Name:      "any",
 		Grammar:   grammar,
-		Types:     anyTypes(grammar),
+		Types:     system,
+		Functions: functions.Union(system, tables),
 		Names:     anyNames(members),
 		Structure: anyStructure,
 		Members:   members,

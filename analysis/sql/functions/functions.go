@@ -1,130 +1,240 @@
-// Package functions lists each engine's built-in functions: their parameters, their results and what they do.
+// Package functions holds what is known of an engine's functions, and finds the overload that a call means.
+// Each dialect's folder has its own Table, as text:
 //
-// The lists are the files under tables/, one function a line:
+//	[aggregate]                                        the kind of what follows: scalar, aggregate, window or table
+//	avg mean(x integer|double) double | The mean.      names, parameters, result and, maybe, a description
+//	  (x interval) interval                            another overload
+//	+round(x decimal) decimal(p,0)                     adds to the generated overloads, where other lines replace them
+//	st_*                                               a family whose members are not listed, and never unknown
 //
-//	names(parameters) | dialects | result | description
-//
-// Dialects are the letters in dialectLetters, or * for all. A result is a type or a rule, followed by exceptions
-// such as "; pr integer". A later line for the same name and dialect replaces an earlier one.
+// A parameter is `type`, `name type`, `name=type` if it may be passed by name, or `name=>type` if it must be.
+// After it, ? says that it is optional, and ... that there may be any number, or none. pattern.go lists the types.
 package functions
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect"
-	"runnel/analysis/sql/dialect/clickhouse"
-	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/types"
 )
 
-// Function is one built-in function of one dialect.
+// Function is all that one dialect has under one name.
 type Function struct {
-	Name string
-	// Params are the names of its parameters. An optional one ends in "?", and "..." repeats the one before.
-	Params      []string
-	Description string
-	Kind        Kind
-	Result      Result
-	// Columns are those of a table function, when they are always the same.
-	Columns []types.Field
-	// words has a bit for each position that takes a bare word.
-	words uint32
+	// Name is as the engine lists it, and Title in capitals.
+	Name, Title string
+	// Kind is the first of Window, Aggregate, Scalar and Table that any overload has.
+	Kind      Kind
+	Overloads []Overload
+	// FirstChoice is, for a function such as coalesce or if, the position from which its arguments are the values to
+	// choose among. It is -1 for any other. Resolve leaves their common type to its caller, which finds it as for CASE.
+	FirstChoice int
+
+	table *Table
+	// description is set where the dialect or the project has its own.
+	description string
+	// members are the engines' functions that one of a Union stands for.
+	members []*Function
+	// takesWords says that some parameter is a bare word or a date part, and steady that every call has the same type.
+	takesWords, steady bool
 }
 
 // Kind is where a function may be called.
 type Kind uint8
 
-// The kinds of function. An aggregate may also have a window.
+// The kinds of function. A Window needs OVER, and an Aggregate may have it.
 const (
-	Scalar Kind = iota
+	TableValued Kind = iota
+	Scalar
 	Aggregate
 	Window
-	Table
 )
 
-// Result says what type a call has.
-type Result struct {
-	Rule Rule
-	// Type is for Fixed, and may be unknown. Argument is the position that the other rules look at.
-	Type     types.Type
-	Argument int
+var kindNames = [...]string{TableValued: "table", Scalar: "scalar", Aggregate: "aggregate", Window: "window"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// Overload is one way to call a function.
+type Overload struct {
+	Kind Kind
+	// Params has those that go by position first.
+	Params []Param
+	// Columns are those of a table function, when they are always the same.
+	Columns []types.Field
+
+	result pattern
+	// positional counts the Params that go by position.
+	positional int
+	// checksNames says that the names by which arguments may be passed are known.
+	checksNames bool
 }
 
-// Rule is a way in which a result depends on an argument.
-type Rule uint8
+// Param is a parameter of an overload.
+type Param struct {
+	// Name may be empty.
+	Name               string
+	Optional, Repeated bool
+	// ByName says that it may be passed by its name, and OnlyByName that it must be.
+	ByName, OnlyByName bool
 
-// The rules.
-const (
-	// Fixed depends on nothing.
-	Fixed Rule = iota
-	Same
-	// Common is the type that holds the argument and all after it.
-	Common
-	Element
-	ArrayOf
-	Sum
-	Average
-	Median
-	Rounded
-	// Moment is a date or timestamp after it is truncated or moved.
-	Moment
-	// Part depends on which part of a date is taken.
-	Part
-	// Joined is text, unless the arguments are lists or bytes.
-	Joined
-	// Series is the type of the values between two bounds.
-	Series
-)
-
-// Signature is the function as it is called.
-func (f *Function) Signature() string { return f.Name + "(" + strings.Join(f.Params, ", ") + ")" }
-
-// TakesWord reports whether the argument at a position may be a bare word, such as a date part.
-func (f *Function) TakesWord(position int) bool { return f.words>>position&1 != 0 }
-
-// TakesName reports whether one of the arguments is a bare word other than a date part, such as a type's name.
-func (f *Function) TakesName() bool {
-	return slices.Contains(f.Params, "word") || slices.Contains(f.Params, "word?")
+	choices []pattern
+	// exact has the kinds that it takes as they are.
+	exact kindSet
 }
 
-// TakesLambda reports whether one of the arguments is a function.
-func (f *Function) TakesLambda() bool { return slices.Contains(f.Params, "lambda") }
+// OrderedBy names the parameter that takes the key of WITHIN GROUP (ORDER BY ...).
+const OrderedBy = "ordered_by"
 
-// Find looks for a function in any letter case. It returns nil for one that is not listed.
-func Find(d *dialect.Dialect, name string) *Function {
-	var buffer [64]byte
-	if len(name) > len(buffer) {
-		return nil
+// ParamAt is the parameter that takes the argument at a position, or nil.
+func (o *Overload) ParamAt(position int) *Param {
+	switch {
+	case position < o.positional:
+		return &o.Params[position]
+	case o.positional > 0 && o.Params[o.positional-1].Repeated:
+		return &o.Params[o.positional-1]
 	}
-	for i, c := range []byte(name) {
-		if buffer[i] = c; 'A' <= c && c <= 'Z' {
-			buffer[i] += 'a' - 'A'
+	return nil
+}
+
+// Unlimited is the most arguments of an overload that repeats a parameter.
+const Unlimited = 1 << 30
+
+// Counts are the least and the most arguments that the overload takes by position.
+func (o *Overload) Counts() (least, most int) {
+	for i := range o.Params[:o.positional] {
+		switch param := &o.Params[i]; {
+		case param.Repeated:
+			most = Unlimited
+		case !param.Optional:
+			least++
 		}
 	}
-	return tables[d]()[string(buffer[:len(name)])]
+	return least, max(most, o.positional)
 }
 
-// All lists a dialect's functions by name.
-func All(d *dialect.Dialect) []*Function {
-	return slices.SortedFunc(maps.Values(tables[d]()), func(a, b *Function) int { return strings.Compare(a.Name, b.Name) })
+// Takes reports whether the overload takes that many arguments by position.
+func (o *Overload) Takes(count int) bool {
+	least, most := o.Counts()
+	return least <= count && count <= most
 }
 
-var combinators = []string{
-	"If", "Array", "Map", "SimpleState", "State", "Merge", "ForEach", "Distinct", "OrDefault", "OrNull", "Resample", "ArgMin", "ArgMax",
+func (p *Param) has(f form) bool {
+	return slices.ContainsFunc(p.choices, func(choice pattern) bool { return choice.form == f })
 }
 
-// IsCombined reports whether a name is one of ClickHouse's aggregates with suffixes, such as sumIf or uniqState.
-func IsCombined(d *dialect.Dialect, name string) bool {
-	if d != clickhouse.Dialect && d != dialects.Any {
+// Aggregates reports whether a call with that many arguments folds rows. In some engines max(a, b) does not.
+func (f *Function) Aggregates(count int) bool {
+	isScalar := func(o Overload) bool { return o.Kind == Scalar && o.Takes(count) }
+	isAggregate := func(o Overload) bool { return o.Kind == Aggregate && o.Takes(count) }
+	if f.Kind != Aggregate {
 		return false
 	}
-	for _, suffix := range combinators {
-		if base, found := strings.CutSuffix(name, suffix); found {
-			f := Find(clickhouse.Dialect, base)
-			return f != nil && f.Kind == Aggregate || IsCombined(d, base)
+	return !slices.ContainsFunc(f.Overloads, isScalar) || slices.ContainsFunc(f.Overloads, isAggregate)
+}
+
+// Wording says which arguments that are no ordinary values a position takes.
+type Wording struct {
+	// Part is a bare date part, as the day of dateadd(day, 1, x), and Unit is one given as text.
+	Part, Unit bool
+	// Word is any other bare word, such as a type's name.
+	Word bool
+	// Value says that some overload takes an ordinary value there.
+	Value bool
+}
+
+// WordingAt looks at one position of the overloads that take count arguments, or of all if none does.
+func (f *Function) WordingAt(position, count int) Wording {
+	if !f.takesWords {
+		return Wording{Value: true}
+	}
+	var w Wording
+	someTake := slices.ContainsFunc(f.Overloads, func(o Overload) bool { return o.Takes(count) })
+	for i := range f.Overloads {
+		o := &f.Overloads[i]
+		param := o.ParamAt(position)
+		if param == nil || someTake && !o.Takes(count) {
+			continue
+		}
+		for _, choice := range param.choices {
+			switch choice.form {
+			case datePart:
+				w.Part = true
+			case dateUnit:
+				w.Unit = true
+			case word:
+				w.Word = true
+			case constant:
+			default:
+				w.Value = true
+			}
 		}
 	}
-	return false
+	return w
+}
+
+// IsChoice reports whether the function gives one of its arguments, as coalesce does.
+func (f *Function) IsChoice() bool { return f.FirstChoice >= 0 }
+
+// firstChoice is where the parameters start that all have the result's variable, if they are the last and are several.
+func (o *Overload) firstChoice() int {
+	isChoice := func(p Param) bool {
+		return len(p.choices) == 1 && p.choices[0].form == variable && p.choices[0].index == o.result.index
+	}
+	first := slices.IndexFunc(o.Params, isChoice)
+	if o.result.form != variable || first < 0 || o.Kind != Scalar {
+		return -1
+	}
+	isSeveral := len(o.Params)-first > 1 || o.Params[first].Repeated
+	if !isSeveral || slices.ContainsFunc(o.Params[first:], func(p Param) bool { return !isChoice(p) }) {
+		return -1
+	}
+	return first
+}
+
+// TakesLambda reports whether one of the arguments may be a function.
+func (f *Function) TakesLambda() bool {
+	return f.hasParam(func(p Param) bool { return p.has(lambda) })
+}
+
+// TakesOrder reports whether the key of WITHIN GROUP is an argument, as it is for percentile_cont and not for listagg.
+func (f *Function) TakesOrder() bool {
+	return f.hasParam(func(p Param) bool { return p.Name == OrderedBy })
+}
+
+func (f *Function) hasParam(test func(Param) bool) bool {
+	return slices.ContainsFunc(f.Overloads, func(o Overload) bool { return slices.ContainsFunc(o.Params, test) })
+}
+
+// Columns are those of a table function, or nil if they aren't known. Engines name a lone column after its function.
+func (f *Function) Columns() []types.Field {
+	var columns []types.Field
+	for _, o := range f.Overloads {
+		own := o.Columns
+		if own == nil && o.result.form != anything && o.result.form != variable {
+			own = []types.Field{{Name: strings.ToLower(f.Name)}}
+		}
+		sameNames := slices.EqualFunc(columns, own, func(a, b types.Field) bool { return a.Name == b.Name })
+		switch {
+		case o.Kind != TableValued:
+		case own == nil, columns != nil && !sameNames:
+			return nil
+		case columns == nil:
+			columns = own
+		}
+	}
+	return columns
+}
+
+// complete works out what follows from the overloads.
+func (f *Function) complete() *Function {
+	f.Title, f.FirstChoice, f.steady = strings.ToUpper(f.Name), f.Overloads[0].firstChoice(), true
+	for i := range f.Overloads {
+		o := &f.Overloads[i]
+		f.Kind = max(f.Kind, o.Kind)
+		if o.firstChoice() != f.FirstChoice {
+			f.FirstChoice = -1
+		}
+		f.steady = f.steady && o.result.form == fixed && o.result.typ == f.Overloads[0].result.typ
+	}
+	f.takesWords = f.hasParam(func(p Param) bool { return p.has(datePart) || p.has(dateUnit) || p.has(word) })
+	return f
 }

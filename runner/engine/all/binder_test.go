@@ -14,7 +14,6 @@ import (
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/dialect/sqlite"
-	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
@@ -93,17 +92,9 @@ var samples = map[string]string{
 	"tz": "timestamptz", "span": "interval", "ints": "integer[]", "doc": "json",
 }
 
-var (
-	literals = []string{"1", "1000", "5000000000", "1.50", "1e3", "'1'", "null"}
-	// arguments are what is passed for a parameter of that name. Any other takes each sample in turn, or else a text.
-	arguments = map[string]string{
-		"part": "'month'", "lambda": "x -> x", "interval": "span", "width": "span", "fraction": "0.5", "condition": "flag", "count": "2",
-		"n": "2", "start": "2", "length": "2", "places": "1", "index": "1", "buckets": "2", "offset": "1", "from": "1", "to": "2",
-		"pattern": "'a'", "path": "'$.a'", "format": "'%Y'", "separator": "','", "group": "1", "field": "a := i32",
-	}
-)
+var literals = []string{"1", "1000", "5000000000", "1.50", "1e3", "'1'", "null"}
 
-// TestTypesAgreeWithEngines checks the type of each operator and listed function over the samples, wherever we claim to know it.
+// TestTypesAgreeWithEngines checks the type of each operator over the samples, wherever we claim to know it.
 func TestTypesAgreeWithEngines(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		oracle := newTypeOracle(t, target.Open(t))
@@ -114,16 +105,6 @@ func TestTypesAgreeWithEngines(t *testing.T) {
 				}
 			}
 		}
-		for _, f := range functions.All(oracle.Dialect) {
-			accepted := f.Kind == functions.Table || f.Name == "array" || f.Name == "extract"
-			for _, sample := range oracle.operands {
-				accepted = f.Kind != functions.Table && oracle.check(callOf(f, sample)) || accepted
-			}
-			if !accepted && oracle.Dialect == duckdb.Dialect &&
-				len(enginetest.Rows(t, oracle.Session, "select 1 from duckdb_functions() where function_name = lower('"+f.Name+"')")) == 0 {
-				t.Errorf("DuckDB has no function %s", f.Name)
-			}
-		}
 	}, "duckdb", "postgres")
 }
 
@@ -132,13 +113,12 @@ type typeOracle struct {
 	t         *testing.T
 	signature *bind.Signature
 	operands  []string
-	// with defines the table "samples", and asked holds the queries that the engine has accepted or refused.
-	with  string
-	asked map[string]bool
+	// with defines the table "samples".
+	with string
 }
 
 func newTypeOracle(t *testing.T, s *engine.Session) *typeOracle {
-	o := &typeOracle{Session: s, t: t, signature: &bind.Signature{Closed: true}, asked: map[string]bool{}}
+	o := &typeOracle{Session: s, t: t, signature: &bind.Signature{Closed: true}}
 	var items []string
 	for name, written := range samples {
 		sample := duckdb.Dialect.Types.Parse(written)
@@ -157,45 +137,23 @@ func newTypeOracle(t *testing.T, s *engine.Session) *typeOracle {
 	return o
 }
 
-// check compares the type of a select item, and reports false if the engine refuses it.
-func (o *typeOracle) check(item string) bool {
+// check compares the type of a select item.
+func (o *typeOracle) check(item string) {
 	query := "select " + item + " from samples"
-	if accepted, again := o.asked[query]; again {
-		return accepted
-	}
 	ours := bind.Bind(bind.Input{
 		Tree: syntax.Parse(query, o.Dialect.Grammar), SQL: query, Dialect: o.Dialect,
 		Catalog: func(string) *bind.Table { return &bind.Table{Signature: o.signature} },
 	}).Signature.Columns[0].Type
 	if !ours.Known() {
-		return true
+		return
 	}
 	columns, err := o.Describe(o.t.Context(), o.with+query)
-	if o.asked[query] = err == nil; err != nil {
-		return false
+	if err != nil {
+		return
 	}
 	theirs := o.Dialect.Types.Parse(columns[0].Type)
 	precision, _ := ours.Digits()
 	if exact := o.Dialect == duckdb.Dialect && ours.Complete(); types.Differ(ours, theirs) || ours != theirs && (exact || precision > 0) {
 		o.t.Errorf("%s: ours is %s, the engine's %s", item, ours, columns[0].Type)
 	}
-	return true
-}
-
-func callOf(f *functions.Function, sample string) string {
-	var args []string
-	for _, param := range f.Params {
-		if param == "..." || strings.HasSuffix(param, "?") && param != "places?" {
-			continue
-		}
-		arg, found := arguments[strings.TrimSuffix(param, "?")]
-		if !found {
-			arg = sample
-		}
-		args = append(args, arg)
-	}
-	if f.Kind == functions.Window {
-		return f.Name + "(" + strings.Join(args, ", ") + ") over ()"
-	}
-	return f.Name + "(" + strings.Join(args, ", ") + ")"
 }

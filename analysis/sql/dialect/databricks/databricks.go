@@ -10,6 +10,7 @@ var Dialect = &dialect.Dialect{
 	Grammar:    grammar,
 	Dbt:        dbt,
 	Types:      typeSystem,
+	Functions:  functionTable,
 	Names:      names,
 	Structure:  structure,
 	Writing:    writing,

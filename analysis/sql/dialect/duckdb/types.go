@@ -10,6 +10,9 @@ import (
 var derivedRules string
 
 const moreRules = `
+[argument]
+'text', all -> accepted
+numbers, BIGNUM -> accepted
 [||]
 unknown ~ text 'text' -> text
 [->]

@@ -15,7 +15,7 @@ var names = &dialect.Names{
 	CastKeepsName:       true,
 	AliasesIn:           dialect.InGroupBy,
 	AliasesStandAloneIn: dialect.InGroupBy | dialect.InOrderBy,
-	Unnest:              dialect.Unnest{AliasKeepsStructs: true, SeriesKeepsType: true},
+	Unnest:              dialect.Unnest{AliasKeepsStructs: true},
 	NameItem:            NameItem,
 	ValuesColumns:       dialect.Numbering{Prefix: "column", First: 1},
 	Ambiguous:           diag.Error,

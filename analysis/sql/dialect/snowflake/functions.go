@@ -1,0 +1,16 @@
+package snowflake
+
+import (
+	_ "embed"
+
+	"runnel/analysis/sql/functions"
+)
+
+//go:embed functions.txt
+var writtenFunctions string
+
+var functionTable = &functions.Table{
+	Types:      typeSystem,
+	Written:    writtenFunctions,
+	FromManual: true,
+}
