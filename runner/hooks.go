@@ -10,7 +10,6 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
-	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
 
@@ -49,20 +48,31 @@ func (r *Run) RunEndHooks(ctx context.Context, soFar []*outcome.Result) []*outco
 	return r.runOperations(ctx, hooks, r.endVariables(soFar))
 }
 
-// runOperations runs hooks in order up to the first that fails.
+// runOperations runs hooks in order, on one session, up to the first that fails.
 func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variables map[string]any) (results []*outcome.Result) {
+	if len(hooks) == 0 {
+		return nil
+	}
+	session, unreachable := r.DB.Session(ctx)
+	if unreachable == nil {
+		defer session.Close()
+	}
 	for i, hook := range hooks {
 		r.tell(Event{Kind: Started, Name: hook.DisplayName()})
-		a := r.Attempt(nil, hook)
-		err := r.WithSession(ctx, func(session *engine.Session) error {
-			a.Session = session
-			a.Settle(ctx, func(ctx context.Context) error { return a.Exec(ctx, attempt.Rendering{Variables: variables}) })
-			return nil
-		})
-		if err != nil && ctx.Err() != nil {
+		a := r.Attempt(session, hook)
+		switch {
+		case unreachable == nil:
+			a.Settle(ctx, func(ctx context.Context) error {
+				err := a.Exec(ctx, attempt.Rendering{Variables: variables})
+				if i == len(hooks)-1 {
+					return session.EndScripts(ctx, err)
+				}
+				return err
+			})
+		case ctx.Err() != nil:
 			a.Result.Cancel(context.Cause(ctx))
-		} else if err != nil {
-			a.Result.Fail(outcome.FailAt(hook, diag.BuildError, "%v", err))
+		default:
+			a.Result.Fail(outcome.FailAt(hook, diag.BuildError, "%v", unreachable))
 		}
 		results = append(results, a.Result)
 		if r.end(a.Result); a.Result.Status != outcome.Success {

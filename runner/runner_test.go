@@ -172,14 +172,14 @@ func TestACursorModelDoesNotRoundNewRows(t *testing.T) {
 	}
 }
 
-func TestWhatATemplateRollsBackNeverRuns(t *testing.T) {
+func TestWhatATemplateRollsBackIsUndone(t *testing.T) {
 	target := enginetest.New(t, "sqlite")
 	target.With(t, func(s *engine.Session) { must(t, s.ExecAll(t.Context(), "create table a as select 1 as n")) })
 	s := load(t, target, map[string]string{
 		"models/hooked.sql": "{{ config(pre_hook={'sql': 'begin; delete from a; rollback', 'transaction': false}) }} select 1 as n",
 		"models/asking.sql": "{% do run_query('begin; delete from a; rollback') %} select 1 as n",
 	})
-	if got, want := statuses(build(t, s, Options{})), "asking:error hooked:error"; got != want {
+	if got, want := statuses(build(t, s, Options{})), "asking:success hooked:success"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if rows := enginetest.Rows(t, target.Open(t), "select n from a"); len(rows) != 1 {

@@ -103,7 +103,12 @@ func (i *Invocation) Attempt(session *engine.Session, node *snapshot.Node) *Atte
 // Settle runs a step and makes the result of its end.
 func (a *Attempt) Settle(ctx context.Context, step func(context.Context) error) *outcome.Result {
 	a.Result.Started, a.Result.Attempts = time.Now(), 1
-	if err := step(ctx); err != nil && ctx.Err() != nil {
+	err := step(ctx)
+	// The hooks of a run share a session, and one may end the transaction that another began.
+	if err != nil || a.Node.Kind != project.Operation {
+		err = a.Session.EndScripts(ctx, err)
+	}
+	if err != nil && ctx.Err() != nil {
 		a.Result.Cancel(context.Cause(ctx))
 	} else if err != nil {
 		a.Result.Fail(a.Explain(ctx, err))

@@ -14,6 +14,7 @@ const (
 
 // RunHooks runs the node's hooks under a key: those that belong in its transaction, or the others.
 func (a *Attempt) RunHooks(ctx context.Context, key string, inTransaction bool) error {
+	ranAny := false
 	for _, hook := range render.Hooks(a.Node.Config(), key) {
 		if hook.InTransaction != inTransaction {
 			continue
@@ -21,8 +22,13 @@ func (a *Attempt) RunHooks(ctx context.Context, key string, inTransaction bool) 
 		if err := a.Exec(ctx, Rendering{Template: Setting(a.Node, key, hook.SQL)}); err != nil {
 			return err
 		}
+		ranAny = true
 	}
-	return nil
+	if !ranAny {
+		return nil
+	}
+	// The ROLLBACK of a later hook must not reach back over the node's own work.
+	return a.Session.EndScripts(ctx, nil)
 }
 
 // RunHeader runs the node's sql_header, if it has one.
@@ -31,18 +37,15 @@ func (a *Attempt) RunHeader(ctx context.Context) error {
 	if header == "" {
 		return nil
 	}
-	return a.Exec(ctx, Rendering{Template: Setting(a.Node, "sql_header", header)})
+	return a.Session.EndScripts(ctx, a.Exec(ctx, Rendering{Template: Setting(a.Node, "sql_header", header)}))
 }
 
-// Exec renders statements and runs them.
+// Exec renders statements and runs them. A transaction that they begin stays open for the next hook.
 func (a *Attempt) Exec(ctx context.Context, how Rendering) error {
-	statements, err := a.Render(ctx, how)
-	if err == nil {
-		statements, err = withoutTransactions(statements, a.Session)
-	}
+	statements, err := a.render(ctx, how)
 	if err != nil || statements == "" {
 		return err
 	}
 	a.RanStatements = true
-	return a.Session.ExecAll(ctx, statements)
+	return a.Session.ExecScript(ctx, statements)
 }

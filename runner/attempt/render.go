@@ -34,6 +34,12 @@ type Rendering struct {
 
 // Render gives runnable SQL with no closing semicolon. What the template asks of the warehouse, the session answers.
 func (a *Attempt) Render(ctx context.Context, how Rendering) (string, error) {
+	sql, err := a.render(ctx, how)
+	return sql, a.Session.EndScripts(ctx, err)
+}
+
+// render leaves open a transaction that the template began, so that it shares the fate of the node's own work.
+func (a *Attempt) render(ctx context.Context, how Rendering) (string, error) {
 	live := &warehouse{session: a.Session, moved: map[project.Relation]project.Relation{}, standIns: standin.Set{Dialect: a.DB.Dialect}}
 	for from, to := range how.Moved {
 		live.moved[a.DB.Stored(from)] = to
@@ -91,7 +97,7 @@ func (a *Attempt) renderFailure(ctx context.Context, found []diag.Diagnostic, ca
 
 // Query renders the node's own SQL, which must be one statement.
 func (a *Attempt) Query(ctx context.Context, how Rendering) (string, error) {
-	query, err := a.Render(ctx, how)
+	query, err := a.render(ctx, how)
 	if err != nil {
 		return "", err
 	}

@@ -2,13 +2,12 @@ package attempt
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"runnel/analysis/project"
-	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/render"
 	"runnel/runner/engine"
 	"runnel/runner/standin"
@@ -46,13 +45,9 @@ func (h *warehouse) current(relation project.Relation) project.Relation {
 
 // Query is part of render.Warehouse.
 func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Column, [][]any, error) {
-	statements, err := withoutTransactions(h.standIns.Fit(statements), h.session)
-	if err != nil || statements == "" {
-		return nil, nil, err
-	}
 	h.queried = true
-	columns, rows, err := h.session.Fetch(ctx, statements, -1)
-	if err != nil {
+	columns, rows, err := h.session.FetchScript(ctx, h.standIns.Fit(statements))
+	if err != nil && !errors.As(err, new(engine.Refusal)) {
 		h.failed = err
 	}
 	for _, row := range rows {
@@ -100,30 +95,4 @@ func templateValue(cell any) any {
 		return string(cell)
 	}
 	return cell
-}
-
-// withoutTransactions blanks the statements that begin or commit a transaction, which templates write for dbt's sake
-// and which would end ours half-way. It returns "" when nothing else is left.
-// It refuses a rollback: with its BEGIN gone, that would undo nothing, or else our own work.
-func withoutTransactions(statements string, session *engine.Session) (string, error) {
-	kept, others := []byte(statements), false
-	for _, span := range syntax.Split(statements, session.Dialect.Grammar) {
-		words := strings.Fields(strings.ToLower(span.In(statements)))
-		if (words[0] == "rollback" || words[0] == "abort") && !slices.Contains(words, "to") {
-			return "", engine.Refusal("a hook or a template can't run ROLLBACK, because Runnel begins and ends the transactions")
-		}
-		if len(words) > 2 || !slices.Contains([]string{"begin", "commit", "end", "start"}, words[0]) {
-			others = true
-			continue
-		}
-		end := len(statements)
-		if semicolon := strings.IndexByte(statements[span.End:], ';'); semicolon >= 0 {
-			end = int(span.End) + semicolon + 1
-		}
-		copy(kept[span.Start:], strings.Repeat(" ", end-int(span.Start)))
-	}
-	if !others {
-		return "", nil
-	}
-	return string(kept), nil
 }

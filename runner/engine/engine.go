@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,14 @@ type Traits struct {
 	Dialect *dialect.Dialect
 	// Transactions says that Session.Transaction is atomic, DDL included. Without them only a single statement is.
 	Transactions bool
+	// Savepoints says that a part of a transaction can be undone.
+	Savepoints bool
+	// Pooled says that each transaction may run on another connection to the server, so that Begin carries the settings.
+	Pooled bool
+	// ReplacingKeepsGrants says that a new table or view may have the grants of the one that it replaced.
+	ReplacingKeepsGrants bool
+	// OnlyNotNull says that tables have no other constraint, and that one which is replaced does not keep even that.
+	OnlyNotNull bool
 	// SwapBlocksReaders says that readers of a table wait from when a transaction replaces it until that commits.
 	SwapBlocksReaders bool
 	// Merge says that the engine has MERGE.
@@ -67,41 +76,20 @@ type Traits struct {
 	Begin, BeginReadOnly string
 	// MaxNameLength is the most bytes of a relation's name that the engine keeps, or 0 for any number.
 	MaxNameLength int
+	// CutsLongNames says that a longer name is cut short, and not refused.
+	CutsLongNames bool
 	// Types name the engine's type for each portable kind.
 	Types map[types.Kind]string
 	// BinaryLiteral is a format that makes a literal of hexadecimal digits.
 	BinaryLiteral string
 	// WritingFunctions can write from inside a query, which the engine's own read-only mode does not stop.
 	WritingFunctions []string
-}
-
-// Driver is the behaviour that differs between engines. Callers use Session instead.
-// The names of relations arrive as the engine stores them, with every part filled in.
-type Driver interface {
-	// RelationsSQL selects the name and Kind of the relation, or with no Identifier of all in its schema.
-	RelationsSQL(relation project.Relation) string
-	// ColumnsSQL selects the name and type of each column, in order.
-	ColumnsSQL(relation project.Relation) string
-	// SchemasSQL selects the name of every schema of a database.
-	SchemasSQL(database string) string
-	// Classify fills in what a driver's error says about a statement.
-	Classify(cause error, into *Error)
-	// Value turns a scanned cell into one of the values that Rows documents. kind is the column's portable one.
-	Value(cell any, column Column, kind types.Kind) any
-	// CreateSchema and DropSchema are called only when there is something to do.
-	CreateSchema(ctx context.Context, s *Session, schema project.Relation) error
-	DropSchema(ctx context.Context, s *Session, schema project.Relation) error
-	// Drop removes a table or view if it exists.
-	Drop(ctx context.Context, s *Session, relation project.Relation) error
-	// Publish and ReplaceView run inside a transaction, where there are any.
-	Publish(ctx context.Context, s *Session, staged, destination project.Relation) error
-	ReplaceView(ctx context.Context, s *Session, view project.Relation, query string) error
-	// Load adds rows to a table.
-	Load(ctx context.Context, s *Session, table project.Relation, columns []Column, rows RowSource) (int64, error)
-	// Lock takes the lock of a schema without waiting. It returns nil when another run has it.
-	Lock(ctx context.Context, d *Database, schema project.Relation) (release func() error, err error)
-	// Vacuum gives back the space that a table no longer needs.
-	Vacuum(ctx context.Context, s *Session, table project.Relation, options VacuumOptions) error
+	// Harmless matches the statements that change only the session, in lower case with a space between tokens.
+	Harmless *regexp.Regexp
+	// Revoke is a format that takes a privilege on a relation from a grantee.
+	Revoke string
+	// SomeTypesLackEquality says that a type with no portable kind, such as json, may have no = operator.
+	SomeTypesLackEquality bool
 }
 
 // RowSource streams rows. A row may be reused for the next one, and an error ends the stream.
@@ -117,6 +105,7 @@ type Database struct {
 	pool    *sql.DB
 	driver  Driver
 	secrets []string
+	lock    *Lock
 	closers []func() error
 }
 

@@ -16,6 +16,8 @@ var (
 	ErrNoDriver   = errors.New("no driver for this adapter")
 	ErrNoRelation = errors.New("the relation does not exist")
 	ErrReadOnly   = errors.New("this command only reads, and the statement could write")
+	// ErrInTransaction says that a statement, such as VACUUM, can run only outside a transaction.
+	ErrInTransaction = errors.New("the statement can't run in a transaction")
 	// ErrBusy says that another process holds the database's file.
 	ErrBusy = errors.New("the database is in use by another process")
 )

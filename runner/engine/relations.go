@@ -19,8 +19,11 @@ const (
 	MaterializedView Kind = "materialized view"
 )
 
-// pairs runs a query for two columns of text. What does not exist has no rows.
+// pairs runs a query for two columns of text. What does not exist has no rows, and nor has an empty query.
 func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
+	if query == "" {
+		return nil, nil
+	}
 	_, rows, err := s.Fetch(ctx, query, -1)
 	if errors.Is(err, ErrNoRelation) {
 		return nil, nil
@@ -74,6 +77,9 @@ func (s *Session) HasSchema(ctx context.Context, of project.Relation) (bool, err
 
 // CreateSchema creates a relation's schema unless it exists.
 func (s *Session) CreateSchema(ctx context.Context, of project.Relation) error {
+	if err := s.CheckName(s.SchemaOf(of)); err != nil {
+		return err
+	}
 	// Asking first spares users who may write to a schema but not create one.
 	if exists, err := s.HasSchema(ctx, of); err != nil || exists {
 		return err

@@ -11,7 +11,7 @@ import (
 )
 
 // Rows are a query's result. A cell is nil, bool, int64, float64, Number, string, []byte, time.Time in UTC,
-// or a []any or data.Map of those. A time of day is a string.
+// or a []any or data.Map of Plain ones. JSON, an interval, a time of day and an infinite date are strings.
 type Rows struct {
 	Columns []Column
 	// Kinds are the portable kinds of the columns.

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 )
 
 // Session is one connection, for one goroutine at a time. Ending a method's context stops its statement in the engine.
@@ -12,10 +12,18 @@ type Session struct {
 	*Database
 	conn          *sql.Conn
 	inTransaction bool
+	scriptBegan   began
+	// setup runs before the next query of a read-only session.
+	setup []script
 }
 
-// Close gives the connection back. It does not close the Database.
-func (s *Session) Close() error { return s.conn.Close() }
+// Close gives the connection back, and rolls back what is open. It does not close the Database.
+func (s *Session) Close() error {
+	if s.inTransaction {
+		_ = s.control(context.Background(), "rollback") // If this fails, the end of the connection does the same.
+	}
+	return s.conn.Close()
+}
 
 // Raw lends the driver's own connection to the package of an engine.
 func (s *Session) Raw(use func(conn any) error) error { return s.conn.Raw(use) }
@@ -41,7 +49,21 @@ func (s *Session) execEach(ctx context.Context, parts []script) (affected int64,
 	return affected, err
 }
 
-func (s *Session) exec(ctx context.Context, part script) (int64, error) {
+func (s *Session) exec(ctx context.Context, part script) (affected int64, err error) {
+	if !s.lacksSettings() {
+		return s.send(ctx, part)
+	}
+	err = s.Transaction(ctx, func() error {
+		affected, err = s.send(ctx, part)
+		return err
+	})
+	if errors.Is(err, ErrInTransaction) {
+		return s.send(ctx, part)
+	}
+	return affected, err
+}
+
+func (s *Session) send(ctx context.Context, part script) (int64, error) {
 	result, err := s.conn.ExecContext(ctx, part.String())
 	if err != nil {
 		return 0, part.locate(s.explain(ctx, err, part.String()))
@@ -66,63 +88,46 @@ func (s *Session) ExecAll(ctx context.Context, statements ...string) error {
 	return nil
 }
 
-// Transaction runs work and commits, or rolls back when it fails. Inside another transaction it joins that one.
-// Without Traits.Transactions it only runs work.
-func (s *Session) Transaction(ctx context.Context, work func() error) error {
-	if !s.Transactions || s.inTransaction || s.Options.ReadOnly {
-		return work()
-	}
-	if _, err := s.Exec(context.WithoutCancel(ctx), s.Begin); err != nil {
-		return err
-	}
-	s.inTransaction = true
-	defer func() { s.inTransaction = false }()
-	err := cmp.Or(work(), context.Cause(ctx))
-	// The end is never cancelled, so that the caller knows which way it went.
-	ctx = context.WithoutCancel(ctx)
-	if err == nil {
-		_, err = s.Exec(ctx, "commit")
-	}
-	if err != nil {
-		_, _ = s.Exec(ctx, "rollback") // The engine may have rolled back already.
-	}
-	return err
-}
-
 // Query runs statements and streams the rows of the last. The session is busy until they are read or closed.
 func (s *Session) Query(ctx context.Context, query string) (*Rows, error) {
 	parts := split(s.Dialect, query)
 	if len(parts) == 0 {
 		return nil, &Error{Message: "there is no statement to run", Statement: query, Offset: -1}
 	}
-	last := parts[len(parts)-1]
-	if !s.Options.ReadOnly {
-		if _, err := s.execEach(ctx, parts[:len(parts)-1]); err != nil {
+	if s.Options.ReadOnly {
+		return s.queryReadOnly(ctx, parts)
+	}
+	end := func() {}
+	if s.lacksSettings() {
+		if err := s.BeginTransaction(ctx); err != nil {
 			return nil, err
 		}
-		return s.stream(ctx, last, func() {})
+		end = func() { _ = s.endTransaction(ctx, nil) } // Fetch, which may write, reports a failure to commit.
 	}
-	if len(parts) > 1 || !s.onlyReads(last.String()) {
-		return nil, &Error{Message: ErrReadOnly.Error(), Statement: query, Offset: parts[0].start, Class: ErrReadOnly}
+	last := len(parts) - 1
+	if _, err := s.execEach(ctx, parts[:last]); err != nil {
+		end()
+		return nil, err
 	}
-	end, err := s.beginReadOnly(context.WithoutCancel(ctx))
-	if err != nil {
-		return nil, s.explain(ctx, err, "")
-	}
-	return s.stream(ctx, last, end)
-}
-
-func (s *Session) beginReadOnly(ctx context.Context) (end func(), err error) {
-	if s.BeginReadOnly != "" {
-		_, err := s.conn.ExecContext(ctx, s.BeginReadOnly)
-		return func() { _, _ = s.conn.ExecContext(ctx, "rollback") }, err
-	}
-	tx, err := s.conn.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	return func() { _ = tx.Rollback() }, err
+	return s.stream(ctx, parts[last], end)
 }
 
 // Fetch runs a query and returns its first rows, or all of them when limit is negative.
-func (s *Session) Fetch(ctx context.Context, query string, limit int) ([]Column, [][]any, error) {
+func (s *Session) Fetch(ctx context.Context, query string, limit int) (columns []Column, rows [][]any, err error) {
+	if !s.lacksSettings() {
+		return s.fetch(ctx, query, limit)
+	}
+	err = s.Transaction(ctx, func() error {
+		columns, rows, err = s.fetch(ctx, query, limit)
+		return err
+	})
+	if errors.Is(err, ErrInTransaction) {
+		return nil, nil, s.ExecAll(ctx, query)
+	}
+	return columns, rows, err
+}
+
+func (s *Session) fetch(ctx context.Context, query string, limit int) ([]Column, [][]any, error) {
 	rows, err := s.Query(ctx, query)
 	if err != nil {
 		return nil, nil, err

@@ -35,7 +35,7 @@ func (Standard) Drop(ctx context.Context, s *Session, relation project.Relation)
 }
 
 // Publish implements Driver for an engine whose views find their tables by name.
-func (Standard) Publish(ctx context.Context, s *Session, staged, destination project.Relation) error {
+func (Standard) Publish(ctx context.Context, s *Session, staged, destination project.Relation, _ Layout) error {
 	if err := s.Drop(ctx, destination); err != nil {
 		return err
 	}
@@ -43,13 +43,47 @@ func (Standard) Publish(ctx context.Context, s *Session, staged, destination pro
 }
 
 // ReplaceView implements Driver for an engine whose views find their tables by name.
-func (Standard) ReplaceView(ctx context.Context, s *Session, view project.Relation, query string) error {
+func (Standard) ReplaceView(ctx context.Context, s *Session, view project.Relation, query string, _ Layout) error {
 	if err := s.Drop(ctx, view); err != nil {
 		return err
 	}
 	_, err := s.ExecQuery(ctx, "create view "+s.Name(view)+" as", query)
 	return err
 }
+
+// CreateTableSQL implements Driver.
+func (Standard) CreateTableSQL(name string, _ Layout) string { return "create table " + name }
+
+// Alter implements Driver.
+func (Standard) Alter(ctx context.Context, s *Session, table project.Relation, change Alteration, write func() error) error {
+	if err := s.AlterColumns(ctx, table, change); err != nil {
+		return err
+	}
+	return write()
+}
+
+// Refill implements Driver.
+func (Standard) Refill(ctx context.Context, s *Session, table project.Relation, write func() error) error {
+	if err := s.ExecAll(ctx, "delete from "+s.Name(table)); err != nil {
+		return err
+	}
+	return write()
+}
+
+// CommentsSQL implements Driver for an engine with no comments.
+func (Standard) CommentsSQL(project.Relation) string { return "" }
+
+// GrantsSQL implements Driver for an engine with no users.
+func (Standard) GrantsSQL(project.Relation) string { return "" }
+
+// Grantee implements Driver.
+func (Standard) Grantee(written string) string { return written }
+
+// IndexSQL implements Driver for an engine whose dbt adapter makes no indexes.
+func (Standard) IndexSQL(project.Relation, Index) string { return "" }
+
+// Unpack implements Driver for an engine whose lists are lists already, and whose JSON stays text.
+func (Standard) Unpack(cell any, _ Column) any { return cell }
 
 // Value implements Driver for the cells of database/sql.
 func (Standard) Value(cell any, column Column, kind types.Kind) any {
@@ -63,16 +97,27 @@ func (Standard) Value(cell any, column Column, kind types.Kind) any {
 			return string(value)
 		}
 	case time.Time:
-		if kind == types.Time {
-			return value.Format(timeLayouts[types.Time])
+		if kind == types.Other && strings.EqualFold(column.Type, "time with time zone") {
+			kind = types.TimeTZ
 		}
-		return value.UTC()
+		return TimeValue(value, kind)
 	case float64:
 		if column.Type == "FLOAT4" {
 			return Widen(float32(value))
 		}
 	}
 	return cell
+}
+
+// TimeValue is the cell of a moment: a time of day as text, and any other in UTC.
+func TimeValue(at time.Time, kind types.Kind) any {
+	switch kind {
+	case types.Time:
+		return at.Format(exactLayouts[kind])
+	case types.TimeTZ:
+		return at.Format(exactLayouts[types.Time] + "-07:00")
+	}
+	return at.UTC()
 }
 
 // Widen gives the float64 with the same digits, so that 0.1 stays 0.1.

@@ -2,8 +2,6 @@ package engine
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
@@ -48,27 +46,4 @@ func Subquery(d *dialect.Dialect, query string) string {
 		query = query[:parts[len(parts)-1].end]
 	}
 	return subqueryStart + query + "\n)"
-}
-
-var readingWords = strings.Fields("select with from values table pivot unpivot show describe desc summarize")
-
-// onlyReads passes a statement that starts like a query and calls no function known to write. A query that changes
-// rows all the same, as WITH ... DELETE does, is stopped by the engine's read-only transaction.
-func (t *Traits) onlyReads(statement string) bool {
-	started, previous := false, ""
-	for token := range syntax.Lex(statement, t.Dialect.Grammar) {
-		word := strings.ToLower(token.Span.In(statement))
-		switch {
-		case token.Kind == syntax.TokenComment:
-			continue
-		case started && word == "(" && slices.Contains(t.WritingFunctions, strings.Trim(previous, "\"'`[]")):
-			return false
-		case !started && word != "(" && word != "explain":
-			if started = true; !slices.Contains(readingWords, word) {
-				return false
-			}
-		}
-		previous = word
-	}
-	return started
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"runnel/analysis/data"
 	"runnel/analysis/project"
 )
 
@@ -15,13 +16,51 @@ func (s *Session) Drop(ctx context.Context, relation project.Relation) error {
 	return s.driver.Drop(ctx, s, s.Stored(relation))
 }
 
+// Layout is how a table or view is stored and read. An engine ignores what it has no such setting for, as in dbt.
+type Layout struct {
+	Unlogged bool
+	// Properties are a table's, with SQL for their values.
+	Properties data.Map
+	// ViewSecurity says with whose rights a view reads: "definer" or "invoker". Empty is the engine's default.
+	ViewSecurity string
+}
+
+// NewTable is a table to create, from Definitions or else from a Query.
+type NewTable struct {
+	Relation project.Relation
+	Layout   Layout
+	// Definitions are the SQL of its columns and constraints.
+	Definitions []string
+	Query       string
+}
+
+// Create creates a table and returns its rows. An error's offset is in the query.
+func (s *Session) Create(ctx context.Context, table NewTable) (int64, error) {
+	name := s.Name(table.Relation)
+	if table.Query == "" {
+		return 0, s.ExecAll(ctx, s.driver.CreateTableSQL(name+" ("+strings.Join(table.Definitions, ", ")+")", table.Layout))
+	}
+	created, err := s.ExecQuery(ctx, s.driver.CreateTableSQL(name, table.Layout)+" as", table.Query)
+	if err != nil || !s.Untyped {
+		return created, err
+	}
+	// SQLite reports the rows of an earlier statement.
+	return s.Count(ctx, name)
+}
+
 // CreateTable creates an empty table.
 func (s *Session) CreateTable(ctx context.Context, table project.Relation, columns []Column) error {
+	_, err := s.Create(ctx, NewTable{Relation: table, Definitions: s.Definitions(columns)})
+	return err
+}
+
+// Definitions writes each column's name and type.
+func (t *Traits) Definitions(columns []Column) []string {
 	definitions := make([]string, len(columns))
 	for i, column := range columns {
-		definitions[i] = s.Dialect.QuoteIdent(column.Name) + " " + column.Type
+		definitions[i] = t.Dialect.QuoteIdent(column.Name) + " " + column.Type
 	}
-	return s.ExecAll(ctx, fmt.Sprintf("create table %s (%s)", s.Name(table), strings.Join(definitions, ", ")))
+	return definitions
 }
 
 // ColumnList writes the columns' names, quoted, with commas.
@@ -35,12 +74,7 @@ func (t *Traits) ColumnList(columns []Column) string {
 
 // CreateTableAs creates a table from a query, and returns its rows. An error's offset is in the query.
 func (s *Session) CreateTableAs(ctx context.Context, table project.Relation, query string) (int64, error) {
-	created, err := s.ExecQuery(ctx, "create table "+s.Name(table)+" as", query)
-	if err != nil || !s.Untyped {
-		return created, err
-	}
-	// SQLite reports the rows of an earlier statement.
-	return s.Count(ctx, s.Name(table))
+	return s.Create(ctx, NewTable{Relation: table, Query: query})
 }
 
 // Count gives the rows of a table's name or a Subquery.
@@ -51,14 +85,29 @@ func (s *Session) Count(ctx context.Context, from string) (int64, error) {
 }
 
 // ReplaceView makes a relation a view of a query, whatever it was. An error's offset is in the query.
-func (s *Session) ReplaceView(ctx context.Context, view project.Relation, query string) error {
-	return s.Transaction(ctx, func() error { return s.driver.ReplaceView(ctx, s, s.Stored(view), query) })
+func (s *Session) ReplaceView(ctx context.Context, view project.Relation, query string, layout Layout) error {
+	if err := s.CheckName(view); err != nil {
+		return err
+	}
+	return s.Transaction(ctx, func() error { return s.driver.ReplaceView(ctx, s, s.Stored(view), query, layout) })
+}
+
+// CheckName refuses a name that the engine would cut short: the relation would never be found again, and two could clash.
+func (d *Database) CheckName(relation project.Relation) error {
+	stored := d.Stored(relation)
+	for _, name := range []string{stored.Schema, stored.Identifier} {
+		if d.CutsLongNames && len(name) > d.MaxNameLength {
+			return Refusal(fmt.Sprintf("the name %s has %d bytes, and %s keeps only %d; choose a shorter one",
+				name, len(name), d.Dialect.Title, d.MaxNameLength))
+		}
+	}
+	return nil
 }
 
 // Publish puts a staged table in the place of a table, a view or nothing, in the same schema. Readers see the old
 // rows or the new ones, and views on the destination stay. The staged table is gone afterwards.
-func (s *Session) Publish(ctx context.Context, staged, destination project.Relation) error {
-	return s.Transaction(ctx, func() error { return s.driver.Publish(ctx, s, s.Stored(staged), s.Stored(destination)) })
+func (s *Session) Publish(ctx context.Context, staged, destination project.Relation, layout Layout) error {
+	return s.Transaction(ctx, func() error { return s.driver.Publish(ctx, s, s.Stored(staged), s.Stored(destination), layout) })
 }
 
 // Rename gives a table, or on a server a view, another name in its schema.
@@ -78,52 +127,9 @@ func (d *Database) Aside(relation project.Relation, purpose string) project.Rela
 	return aside
 }
 
-// Reshape gives a table exactly these columns and keeps its rows: columns are matched by name and cast, new ones are
-// null, and the rest are dropped. Columns that are only added are added in place; otherwise a copy is published.
-func (s *Session) Reshape(ctx context.Context, table project.Relation, columns []Column) error {
-	existing, err := s.Columns(ctx, table)
-	if err != nil {
-		return err
-	}
-	var added, values []string
-	var kept []Column
-	inPlace := true
-	for _, column := range columns {
-		name := s.Dialect.QuoteIdent(column.Name)
-		old, found := s.FindColumn(existing, column.Name)
-		if !found {
-			added = append(added, fmt.Sprintf("alter table %s add column %s %s", s.Name(table), name, column.Type))
-			continue
-		}
-		kept, values = append(kept, column), append(values, s.Cast(name, column.Type))
-		inPlace = inPlace && strings.EqualFold(old.Type, column.Type)
-	}
-	return s.Transaction(ctx, func() error {
-		if inPlace && len(kept) == len(existing) {
-			return s.ExecAll(ctx, added...)
-		}
-		return s.Stage(ctx, table, func(staged project.Relation) error {
-			if err := s.CreateTable(ctx, staged, columns); err != nil || kept == nil {
-				return err
-			}
-			return s.ExecAll(ctx, fmt.Sprintf("insert into %s (%s) select %s from %s",
-				s.Name(staged), s.ColumnList(kept), strings.Join(values, ", "), s.Name(table)))
-		})
-	})
-}
-
-// Stage has create make a table beside the destination, and publishes it. A failure leaves the destination as it was.
-func (s *Session) Stage(ctx context.Context, destination project.Relation, create func(staged project.Relation) error) error {
-	staged := s.Aside(destination, "new")
-	return s.Transaction(ctx, func() error {
-		if err := s.Drop(ctx, staged); err != nil {
-			return err
-		}
-		if err := create(staged); err != nil {
-			return err
-		}
-		return s.Publish(ctx, staged, destination)
-	})
+// WorkPrefix starts the name of every working table. It differs by target schema, as the lock does.
+func (d *Database) WorkPrefix() string {
+	return fmt.Sprintf("runnel_tmp_%08x_", crc32.ChecksumIEEE([]byte(d.Home.Schema)))
 }
 
 // FindColumn finds a column by its stored name.
@@ -143,8 +149,17 @@ func (s *Session) Load(ctx context.Context, table project.Relation, columns []Co
 	if s.Options.ReadOnly {
 		return 0, ErrReadOnly
 	}
-	loaded, err := s.driver.Load(ctx, s, s.Stored(table), columns, rows)
-	return loaded, s.explain(ctx, err, "")
+	var loaded int64
+	load := func() (err error) {
+		loaded, err = s.driver.Load(ctx, s, s.Stored(table), columns, rows)
+		return s.explain(ctx, err, "")
+	}
+	if s.lacksSettings() {
+		err := s.Transaction(ctx, load)
+		return loaded, err
+	}
+	err := load()
+	return loaded, err
 }
 
 // VacuumOptions say how much Vacuum does.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
@@ -55,6 +56,30 @@ func Format(value any, kind types.Kind) string {
 	}
 	return string(encoded)
 }
+
+// exactLayouts keep the nanoseconds that some types have, and that a literal of the usual types can't.
+var exactLayouts = map[types.Kind]string{
+	types.Date: time.DateOnly, types.Time: "15:04:05.999999999",
+	types.Timestamp: "2006-01-02 15:04:05.999999999", types.TimestampTZ: "2006-01-02 15:04:05.999999999-07:00",
+}
+
+// Plain turns into text a cell that JSON has no value for.
+func Plain(cell any, kind types.Kind) any {
+	switch value := cell.(type) {
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return Format(value, kind)
+		}
+	case time.Time:
+		return value.Format(cmp.Or(exactLayouts[kind], exactLayouts[types.Timestamp]))
+	case []byte:
+		return Format(value, kind)
+	}
+	return cell
+}
+
+// Unpack gives the list or the scalar that a cell holds as text, where the engine's client for Python does.
+func (d *Database) Unpack(cell any, column Column) any { return d.driver.Unpack(cell, column) }
 
 // Literal writes a value as SQL. A time.Time becomes a timestamp in UTC; for another kind, use LiteralAs.
 func (t *Traits) Literal(value any) string { return t.LiteralAs(value, types.Other) }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	spec "runnel/analysis/jobspec"
-	"runnel/analysis/sql/dialect/postgres"
 	"runnel/analysis/sql/types"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
@@ -227,8 +226,8 @@ func (t *task) comparable(a string, actual engine.Column, b string, expected eng
 		return t.db.Instant(a), t.db.Instant(b)
 	case t.db.Untyped && (actualKind == types.Text || expectedKind == types.Text) && actualKind != types.Other && expectedKind != types.Other:
 		return "cast(" + a + " as text)", "cast(" + b + " as text)"
-	case actualKind == types.Other && t.db.Dialect == postgres.Dialect, actualKind == types.Text:
-		return t.db.Cast(a, asText), t.db.Cast(b, asText) // Some of PostgreSQL's types have no equality.
+	case actualKind == types.Other && t.db.SomeTypesLackEquality, actualKind == types.Text:
+		return t.db.Cast(a, asText), t.db.Cast(b, asText)
 	case actualKind == expectedKind, isNumber(actualKind) && isNumber(expectedKind):
 		return a, b
 	case actualKind == types.Other:

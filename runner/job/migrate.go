@@ -203,7 +203,7 @@ func (b *table) permit(m migration, strategy string) error {
 // migrate keeps the rows, unless it is told to replace, or may do so and they don't fit.
 func (b *table) migrate(m migration, strategy string) error {
 	if strategy != "replace" {
-		err := b.change(b.Table, nil, func() error { return b.db.Reshape(b.ctx, b.Table, m.columns) })
+		err := b.writer(nil).Reshape(b.ctx, m.columns)
 		if err == nil || strategy != "alter_replace" || b.ctx.Err() != nil {
 			return err
 		}

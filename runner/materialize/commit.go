@@ -36,7 +36,7 @@ func (a *Asset) commit(ctx context.Context, s step, apply change) error {
 	if !a.DB.Transactions || slices.ContainsFunc(a.gates(), verify.StoresFailures) {
 		strategy = a.commitAfterStaging
 	}
-	destination := &write.Table{Session: a.Session, Destination: a.Node.Relation()}
+	destination := &write.Table{Session: a.Session, Destination: a.Node.Relation(), Layout: a.layout}
 	if err := strategy(ctx, s, destination, apply); err != nil {
 		return err
 	}
@@ -108,8 +108,9 @@ func (a *Asset) publish(ctx context.Context, s step, destination *write.Table, s
 	if err := statements(); err != nil {
 		return err
 	}
-	if destination.Replaced || a.Node.Materialization() == project.AsView {
-		if err := a.decorate(ctx); err != nil {
+	isNew := destination.Replaced || a.Node.Materialization() == project.AsView
+	if isNew || !a.decorated {
+		if err := a.decorate(ctx, isNew); err != nil {
 			return err
 		}
 	}

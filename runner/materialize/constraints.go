@@ -7,13 +7,11 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
-	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/engine"
 	"runnel/runner/verify"
 )
 
-func (a *Asset) createByContract(ctx context.Context, table project.Relation, query string) (int64, error) {
+func (a *Asset) createByContract(ctx context.Context, table engine.NewTable) (int64, error) {
 	var names, definitions []string
 	for _, column := range a.Node.Properties.Columns {
 		definition := verify.ColumnName(a.DB, column) + " " + verify.DeclaredType(a.DB, column)
@@ -27,11 +25,11 @@ func (a *Asset) createByContract(ctx context.Context, table project.Relation, qu
 			definitions = append(definitions, clause)
 		}
 	}
-	if err := a.Session.ExecAll(ctx, fmt.Sprintf("create table %s (%s)", a.DB.Name(table), strings.Join(definitions, ", "))); err != nil {
+	if _, err := a.Session.Create(ctx, engine.NewTable{Relation: table.Relation, Layout: table.Layout, Definitions: definitions}); err != nil {
 		return 0, err
 	}
-	list := strings.Join(names, ", ")
-	return a.Session.Exec(ctx, fmt.Sprintf("insert into %s (%s) select %[2]s from %s contracted", a.DB.Name(table), list, engine.Subquery(a.DB.Dialect, query)))
+	return a.Session.Exec(ctx, fmt.Sprintf("insert into %s (%s) select %[2]s from %s contracted",
+		a.DB.Name(table.Relation), strings.Join(names, ", "), engine.Subquery(a.DB.Dialect, table.Query)))
 }
 
 // constraint writes one constraint, or warns that it is not enforced and writes nothing.
@@ -45,7 +43,7 @@ func (a *Asset) constraint(written any) string {
 	switch {
 	case kind == "not_null" && columns == "":
 		return "not null"
-	case a.DB.Dialect == trino.Dialect:
+	case a.DB.OnlyNotNull:
 	case kind == "primary_key" || kind == "unique":
 		return strings.ReplaceAll(kind, "_", " ") + columns
 	case kind == "check":

@@ -2,79 +2,88 @@ package materialize
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/dialect/postgres"
-	"runnel/analysis/sql/dialect/sqlite"
-	"runnel/analysis/sql/dialect/trino"
 	"runnel/runner/engine"
 	"runnel/runner/write"
 )
 
-// decorate gives a new table or view its grants, indexes and comments, where the engine has such things.
-func (a *Asset) decorate(ctx context.Context) error {
-	kind, name := engine.Table, a.DB.Name(a.Node.Relation())
+// decorate brings a relation's grants and comments in line with the config. As in dbt, only a new table gets indexes.
+func (a *Asset) decorate(ctx context.Context, isNew bool) error {
+	a.decorated = true
+	kind := engine.Table
 	if a.Node.Materialization() == project.AsView {
 		kind = engine.View
 	}
-	statements := a.grants(name)
-	if kind == engine.Table && a.DB.Dialect == postgres.Dialect {
-		statements = append(statements, a.indexes(name)...)
-	}
-	comments, err := a.comments(ctx, kind, name)
-	if err != nil {
+	if err := a.setGrants(ctx, isNew); err != nil {
 		return err
 	}
-	return a.Session.ExecAll(ctx, append(statements, comments...)...)
-}
-
-func (a *Asset) grants(name string) (statements []string) {
-	if a.DB.Dialect != postgres.Dialect && a.DB.Dialect != trino.Dialect {
-		return nil // An embedded engine has no users.
-	}
-	for _, grant := range a.Node.Config().Map.Map("grants") {
-		for _, grantee := range data.Strings(grant.Value) {
-			statements = append(statements, fmt.Sprintf("grant %s on %s to %s", strings.TrimPrefix(grant.Key, "+"), name, grantee))
+	if isNew && kind == engine.Table {
+		if err := a.Session.CreateIndexes(ctx, a.Node.Relation(), a.indexes()); err != nil {
+			return err
 		}
 	}
-	return statements
+	return a.setComments(ctx, kind, isNew)
 }
 
-func (a *Asset) indexes(name string) (statements []string) {
+// decorateUnchanged serves a run that had no rows to write.
+func (a *Asset) decorateUnchanged(ctx context.Context) error {
+	config := a.Node.Config().Map
+	if a.decorated || len(config.Map("grants"))+len(config.Map("persist_docs")) == 0 {
+		return nil
+	}
+	return a.Session.Transaction(ctx, func() error { return a.decorate(ctx, false) })
+}
+
+// setGrants follows dbt: with no grants in the config it revokes none, and a new relation keeps its default privileges.
+func (a *Asset) setGrants(ctx context.Context, isNew bool) error {
+	configured := a.Node.Config().Map.Map("grants")
+	if len(configured) == 0 {
+		return nil
+	}
+	var wanted []engine.Grant
+	for _, entry := range configured {
+		for _, grantee := range data.Strings(entry.Value) {
+			wanted = append(wanted, engine.Grant{Privilege: strings.TrimPrefix(entry.Key, "+"), Grantee: grantee})
+		}
+	}
+	return a.Session.SetGrants(ctx, a.Node.Relation(), wanted, !isNew || a.DB.ReplacingKeepsGrants)
+}
+
+func (a *Asset) indexes() (indexes []engine.Index) {
 	for _, written := range data.List(a.Node.Config().Get("indexes")) {
 		index, _ := written.(data.Map)
-		unique, method := "", ""
-		if index.Bool("unique", false) {
-			unique = "unique "
-		}
-		if index.String("type") != "" {
-			method = " using " + index.String("type")
-		}
-		statements = append(statements, fmt.Sprintf("create %sindex on %s%s (%s)", unique, name, method, strings.Join(index.Strings("columns"), ", ")))
+		indexes = append(indexes, engine.Index{Columns: index.Strings("columns"), Unique: index.Bool("unique", false), Method: index.String("type")})
 	}
-	return statements
+	return indexes
 }
 
-func (a *Asset) comments(ctx context.Context, kind engine.Kind, name string) (statements []string, err error) {
-	persist, d := a.Node.Config().Map.Map("persist_docs"), a.DB.Dialect
-	if d == sqlite.Dialect {
-		return nil, nil
-	}
-	if description := a.Snapshot.Describe(a.Node.Package, a.Node.Properties.Description); description != "" && persist.Bool("relation", false) {
-		statements = append(statements, fmt.Sprintf("comment on %s %s is %s", kind, name, d.QuoteString(description)))
-	}
-	if !persist.Bool("columns", false) {
-		return statements, nil
-	}
-	columns, err := a.Session.Columns(ctx, a.Node.Relation())
-	for _, declared := range a.Node.Properties.Columns {
-		description := a.Snapshot.Describe(a.Node.Package, declared.Description)
-		if column, exists := write.Find(columns, declared.Name); exists && description != "" {
-			statements = append(statements, fmt.Sprintf("comment on column %s.%s is %s", name, d.QuoteIdent(column.Name), d.QuoteString(description)))
+// setComments follows dbt: a column that is listed with no description loses its comment, but the relation does not.
+func (a *Asset) setComments(ctx context.Context, kind engine.Kind, isNew bool) (err error) {
+	persist, wanted := a.Node.Config().Map.Map("persist_docs"), engine.Comments{}
+	if persist.Bool("relation", false) {
+		if description := a.Snapshot.Describe(a.Node.Package, a.Node.Properties.Description); description != "" {
+			wanted[""] = description
 		}
 	}
-	return statements, err
+	if persist.Bool("columns", false) {
+		columns, err := a.Session.Columns(ctx, a.Node.Relation())
+		if err != nil {
+			return err
+		}
+		for _, declared := range a.Node.Properties.Columns {
+			if column, exists := write.Find(columns, declared.Name); exists {
+				wanted[column.Name] = a.Snapshot.Describe(a.Node.Package, declared.Description)
+			}
+		}
+	}
+	var has engine.Comments
+	if !isNew && len(wanted) > 0 {
+		if has, err = a.Session.Comments(ctx, a.Node.Relation()); err != nil {
+			return err
+		}
+	}
+	return a.Session.SetComments(ctx, kind, a.Node.Relation(), has, wanted)
 }

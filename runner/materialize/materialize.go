@@ -36,6 +36,9 @@ type Asset struct {
 	FromNothing bool
 	// needed are the columns that later runs will need the table to have.
 	needed []string
+	layout engine.Layout
+	// decorated says that the grants and comments are up to date.
+	decorated bool
 }
 
 // Asset checks the settings of an attempt's node, which must be one that is written.
@@ -47,7 +50,20 @@ func (b *Builder) Asset(a *attempt.Attempt) (*Asset, error) {
 }
 
 // Build gives the node its table or view.
-func (a *Asset) Build(ctx context.Context) error {
+func (a *Asset) Build(ctx context.Context) (err error) {
+	if err := a.DB.CheckName(a.Node.Relation()); err != nil {
+		return err
+	}
+	if a.layout, err = a.readLayout(); err != nil {
+		return err
+	}
+	if err := a.materialize(ctx); err != nil {
+		return err
+	}
+	return a.decorateUnchanged(ctx)
+}
+
+func (a *Asset) materialize(ctx context.Context) error {
 	switch a.Node.Materialization() {
 	case project.AsView:
 		return a.view(ctx)

@@ -6,6 +6,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/runner/attempt"
+	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/verify"
 	"runnel/runner/write"
@@ -21,7 +22,7 @@ func (a *Asset) view(ctx context.Context) error {
 		if err := verify.Contract(ctx, a.Attempt, query); err != nil {
 			return err
 		}
-		return destination.Commit(func() error { return a.Session.ReplaceView(ctx, a.Node.Relation(), query) })
+		return destination.Commit(func() error { return a.Session.ReplaceView(ctx, a.Node.Relation(), query, a.layout) })
 	})
 }
 
@@ -40,11 +41,16 @@ func (a *Asset) fill(ctx context.Context, query string, published bool) write.Fi
 		if err := verify.Contract(ctx, a.Attempt, query); err != nil {
 			return 0, err
 		}
-		create := a.Session.CreateTableAs
-		if published && a.Node.Config().ContractEnforced() {
+		created := engine.NewTable{Relation: table, Query: query}
+		if published {
+			created.Layout = a.layout
+		}
+		create := a.Session.Create
+		// Where a published table may have lost its NOT NULL, the new rows are held to it.
+		if (published || a.DB.OnlyNotNull) && a.Node.Config().ContractEnforced() {
 			create = a.createByContract
 		}
-		rows, err := create(ctx, table, query)
+		rows, err := create(ctx, created)
 		if err == nil && published && len(a.needed) > 0 {
 			err = a.checkNeeded(ctx, table)
 		}

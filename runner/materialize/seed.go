@@ -26,14 +26,22 @@ func (a *Asset) seed(ctx context.Context) error {
 	if err := a.checkUnquoted(ctx, columns); err != nil {
 		return err
 	}
+	exists, err := a.hasTable(ctx)
+	if err != nil {
+		return err
+	}
+	load := func(staged project.Relation) (int64, error) {
+		if _, err := a.Session.Create(ctx, engine.NewTable{Relation: staged, Layout: a.layout, Definitions: a.DB.Definitions(columns)}); err != nil {
+			return 0, err
+		}
+		return a.Session.Load(ctx, staged, columns, a.seedRows(scanned))
+	}
 	a.Result.Message = "seed"
 	return a.commit(ctx, step{}, func(destination *write.Table) error {
-		return destination.Replace(ctx, func(staged project.Relation) (int64, error) {
-			if err := a.Session.CreateTable(ctx, staged, columns); err != nil {
-				return 0, err
-			}
-			return a.Session.Load(ctx, staged, columns, a.seedRows(scanned))
-		})
+		if exists && !a.Node.Config().Bool("full_refresh", a.FullRefresh) {
+			return destination.Reload(ctx, load)
+		}
+		return destination.Replace(ctx, load)
 	})
 }
 

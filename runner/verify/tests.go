@@ -59,7 +59,7 @@ func (c checker) failingRows(ctx context.Context, moved map[project.Relation]pro
 		stored := (&write.Table{Session: c.Session}).Aside(relation)
 		return c.DB.Name(relation), stored.Replace(ctx, stored.Query(ctx, query))
 	case project.AsView:
-		return c.DB.Name(relation), c.Session.Transaction(ctx, func() error { return c.Session.ReplaceView(ctx, relation, query) })
+		return c.DB.Name(relation), c.Session.ReplaceView(ctx, relation, query, engine.Layout{})
 	}
 	return engine.Subquery(c.DB.Dialect, query), nil
 }

@@ -2,10 +2,8 @@ package write
 
 import (
 	"context"
-	"fmt"
 
 	"runnel/analysis/project"
-	"runnel/runner/engine"
 )
 
 // Strategy is how new rows join those that a table has.
@@ -59,40 +57,11 @@ func (t *Table) Apply(ctx context.Context, delta Fill, change Change) error {
 			return err
 		}
 		m := &merger{Session: t.Session, Change: change, delta: t.Name(delta), columns: shape.written}
-		if err := m.inspect(ctx, t.Name(t.Destination), shape.added); err != nil {
+		if err := m.inspect(ctx, t.Name(t.Destination), shape.Add); err != nil {
 			return err
 		}
 		t.Rows += rows
 		writeTo := func(table project.Relation) error { return t.ExecAll(ctx, m.statements(t.Name(table))...) }
-		changedCopy := func(copied project.Relation) (int64, error) {
-			if _, err := t.CreateTableAs(ctx, copied, shape.reshaped(t)); err != nil {
-				return 0, err
-			}
-			return 0, writeTo(copied)
-		}
-		if shape.rewrite || len(shape.added) > 0 && !t.Transactions {
-			return t.Replace(ctx, changedCopy)
-		}
-		if t.Check != nil {
-			if err := t.With(ctx, changedCopy, func(copied project.Relation, _ int64) error { return t.Check(copied) }); err != nil {
-				return err
-			}
-		}
-		return t.Commit(func() error {
-			if err := t.addColumns(ctx, shape.added); err != nil {
-				return err
-			}
-			return writeTo(t.Destination)
-		})
+		return t.alter(ctx, shape.had, shape.Alteration, writeTo)
 	})
-}
-
-func (t *Table) addColumns(ctx context.Context, columns []engine.Column) error {
-	for _, column := range columns {
-		add := fmt.Sprintf("alter table %s add column %s %s", t.Name(t.Destination), t.Dialect.QuoteIdent(column.Name), column.Type)
-		if err := t.ExecAll(ctx, add); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -50,7 +50,7 @@ func (t *Table) Fit(ctx context.Context, query string, mayWiden bool) error {
 	if slices.Equal(widened, columns) {
 		return nil
 	}
-	return t.Reshape(ctx, t.Destination, widened)
+	return t.Aside(t.Destination).Reshape(ctx, widened) // This is no part of what Commit records.
 }
 
 // roomForBoth names a type that changes neither a column's old values nor its new ones, or gives "".

@@ -5,8 +5,6 @@ package write
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
-	"hash/crc32"
 	"strings"
 
 	"runnel/analysis/project"
@@ -17,15 +15,21 @@ import (
 type Table struct {
 	*engine.Session
 	Destination project.Relation
+	// Layout is that of a table which replaces the destination.
+	Layout engine.Layout
 	// Check, if set, sees a stand-in that holds what the destination is about to, and may refuse it.
 	Check func(standIn project.Relation) error
 	// Commit runs the step that changes the destination, with whatever else must take effect together with it.
 	Commit func(step func() error) error
 
-	// Rows are those written, where the engine tells. Replaced says that the destination is a new table.
+	// Rows are those written, where the engine tells. Replaced says that the destination is a new table,
+	// which has nothing of the old one's.
 	Rows     int64
 	Replaced bool
 	Warnings []string
+
+	// staged is the working table that is being filled to take the destination's place.
+	staged project.Relation
 }
 
 // Fill creates a table and returns its number of rows, where the engine tells.
@@ -33,12 +37,30 @@ type Fill func(table project.Relation) (int64, error)
 
 // Query is the Fill of a query's rows.
 func (t *Table) Query(ctx context.Context, query string) Fill {
-	return func(table project.Relation) (int64, error) { return t.CreateTableAs(ctx, table, query) }
+	return func(table project.Relation) (int64, error) {
+		created := engine.NewTable{Relation: table, Query: query}
+		if table == t.staged {
+			created.Layout = t.Layout
+		}
+		return t.Create(ctx, created)
+	}
 }
 
 // Replace builds a table aside, checks it, and puts it in the destination's place.
 func (t *Table) Replace(ctx context.Context, fill Fill) error {
+	return t.stage(ctx, fill, func(staged project.Relation) error {
+		t.Replaced = true
+		return t.Commit(func() error { return t.Publish(ctx, staged, t.Destination, t.Layout) })
+	})
+}
+
+// stage fills a working table with what the destination is to hold, and checks it. publish must use the table up.
+func (t *Table) stage(ctx context.Context, fill Fill, publish func(staged project.Relation) error) error {
+	if err := t.CheckName(t.Destination); err != nil {
+		return err
+	}
 	return t.withTable(ctx, func(staged project.Relation) error {
+		t.staged = staged
 		rows, err := fill(staged)
 		if err == nil && t.Check != nil {
 			err = t.Check(staged)
@@ -46,8 +68,8 @@ func (t *Table) Replace(ctx context.Context, fill Fill) error {
 		if err != nil {
 			return err
 		}
-		t.Rows, t.Replaced = t.Rows+rows, true
-		return t.Commit(func() error { return t.Publish(ctx, staged, t.Destination) })
+		t.Rows += rows
+		return publish(staged)
 	})
 }
 
@@ -73,7 +95,7 @@ func (t *Table) With(ctx context.Context, fill Fill, use func(table project.Rela
 // withTable lends the name of a working table, which is dropped if use fails.
 func (t *Table) withTable(ctx context.Context, use func(table project.Relation) error) error {
 	table := t.Stored(t.Destination)
-	table.Identifier = workPrefix(t.Database) + strings.ToLower(rand.Text()[:12])
+	table.Identifier = t.WorkPrefix() + strings.ToLower(rand.Text()[:12])
 	err := use(table)
 	if err != nil {
 		// This fails in a broken transaction, whose rollback drops the table. What else is left, Sweep clears.
@@ -82,14 +104,9 @@ func (t *Table) withTable(ctx context.Context, use func(table project.Relation) 
 	return err
 }
 
-// workPrefix starts the name of every working table. It differs by target schema, as the lock does.
-func workPrefix(db *engine.Database) string {
-	return fmt.Sprintf("runnel_tmp_%08x_", crc32.ChecksumIEEE([]byte(db.Home.Schema)))
-}
-
 // Sweep drops the working tables that killed runs left among the names of a relation's schema. It needs the lock.
 func Sweep(ctx context.Context, s *engine.Session, inSchemaOf project.Relation, names map[string]engine.Kind) error {
-	table, prefix := s.Stored(inSchemaOf), workPrefix(s.Database)
+	table, prefix := s.Stored(inSchemaOf), s.WorkPrefix()
 	for name, kind := range names {
 		if table.Identifier = name; kind == engine.Table && strings.HasPrefix(name, prefix) {
 			if err := s.ExecAll(ctx, "drop table if exists "+s.Name(table)); err != nil {

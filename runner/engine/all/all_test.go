@@ -14,6 +14,7 @@ import (
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/engine/enginetest"
+	"runnel/runner/write"
 )
 
 func named(name string) project.Relation {
@@ -67,7 +68,7 @@ func TestIntrospection(t *testing.T) {
 		s, ctx := target.Open(t), t.Context()
 		columns := []engine.Column{{Name: "id", Type: s.TypeName(types.BigInt)}, {Name: `it's "odd"`, Type: s.TypeName(types.Timestamp)}}
 		must(t, s.CreateTable(ctx, named("order"), columns))
-		must(t, s.ReplaceView(ctx, named("v"), "select id from "+s.Name(named("order"))+"; -- done"))
+		must(t, s.ReplaceView(ctx, named("v"), "select id from "+s.Name(named("order"))+"; -- done", engine.Layout{}))
 		lists(t, s, map[string]engine.Kind{"order": engine.Table, "v": engine.View})
 		got, err := s.Columns(ctx, project.Relation{Identifier: "ORDER"})
 		must(t, err)
@@ -140,7 +141,7 @@ func TestExactAndNestedValues(t *testing.T) {
 	}, "duckdb", "postgres", "trino")
 	s := enginetest.New(t, "duckdb").Open(t)
 	same(t, enginetest.Rows(t, s, "select [1.5, 2], {'a': [1]}, map {1: 'x'}, sum(1), interval 90 second"),
-		[]string{`[1.5,2.0]|{"a":[1]}|{"1":"x"}|1|0 months 0 days 90 seconds`})
+		[]string{`[1.5,2.0]|{"a":[1]}|{"1":"x"}|1|00:01:30`})
 }
 
 func TestSQLiteHasMD5(t *testing.T) {
@@ -154,7 +155,7 @@ func TestPublish(t *testing.T) {
 		publish := func(query string, also ...string) error {
 			create(t, s, "staged", query)
 			return s.Transaction(ctx, func() error {
-				must(t, s.Publish(ctx, named("staged"), named("t")))
+				must(t, s.Publish(ctx, named("staged"), named("t"), engine.Layout{}))
 				return s.ExecAll(ctx, also...)
 			})
 		}
@@ -162,13 +163,13 @@ func TestPublish(t *testing.T) {
 		must(t, publish("select 0 as n"))
 		must(t, s.Drop(ctx, named("t")))
 		must(t, publish("select 1 as n"))
-		must(t, s.ReplaceView(ctx, named("v"), "select n from "+s.Name(named("t"))))
+		must(t, s.ReplaceView(ctx, named("v"), "select n from "+s.Name(named("t")), engine.Layout{}))
 		must(t, publish("select 2 as n, 'x' as added"))
 		holds(t, s, "v", "2")
-		must(t, s.ReplaceView(ctx, named("t"), "select 3 as n"))
+		must(t, s.ReplaceView(ctx, named("t"), "select 3 as n", engine.Layout{}))
 		holds(t, s, "v", "3")
 		must(t, publish("select 4 as n"))
-		if s.ReplaceView(ctx, named("t"), "select nothing_here as n") == nil {
+		if s.ReplaceView(ctx, named("t"), "select nothing_here as n", engine.Layout{}) == nil {
 			t.Error("a broken view replaced a table")
 		}
 		holds(t, s, "v", "4")
@@ -187,8 +188,9 @@ func TestReshapeKeepsRows(t *testing.T) {
 		s, ctx := target.Open(t), t.Context()
 		create(t, s, "t", "select 1 as n, 2 as dropped")
 		columns := []engine.Column{{Name: "n", Type: s.TypeName(types.Text)}, {Name: "a", Type: s.TypeName(types.Date)}, {Name: "b", Type: s.TypeName(types.Double)}}
-		must(t, s.Reshape(ctx, named("t"), columns[:2]))
-		must(t, s.Reshape(ctx, named("t"), columns))
+		table := (&write.Table{Session: s}).Aside(named("t"))
+		must(t, table.Reshape(ctx, columns[:2]))
+		must(t, table.Reshape(ctx, columns))
 		got, err := s.Columns(ctx, named("t"))
 		must(t, err)
 		same(t, got, columns)
@@ -233,10 +235,8 @@ func TestCancellingStopsTheStatement(t *testing.T) {
 		for _, run := range []func(context.Context) error{
 			func(ctx context.Context) error { _, err := s.Value(ctx, endless[target.Adapter]); return err },
 			func(ctx context.Context) error {
-				return s.Stage(ctx, named("t"), func(staged project.Relation) error {
-					_, err := s.CreateTableAs(ctx, staged, endless[target.Adapter])
-					return err
-				})
+				table := (&write.Table{Session: s}).Aside(named("t"))
+				return s.Transaction(ctx, func() error { return table.Replace(ctx, table.Query(ctx, endless[target.Adapter])) })
 			},
 		} {
 			ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
@@ -282,7 +282,7 @@ func TestPostgresKeepsDependentViews(t *testing.T) {
 	must(t, s.CreateSchema(ctx, project.Relation{}))
 	publish := func(query string) {
 		create(t, s, "staged", query)
-		must(t, s.Publish(ctx, named("staged"), named("t")))
+		must(t, s.Publish(ctx, named("staged"), named("t"), engine.Layout{}))
 	}
 	publish("select 1 as n")
 	must(t, s.ExecAll(ctx, "set search_path = "+target.Schema+`; create view v with (security_barrier) as select n from t;
@@ -306,16 +306,8 @@ func TestPostgresKeepsDependentViews(t *testing.T) {
 	lists(t, s, tidy)
 
 	publish("select 'y' as renamed")
-	must(t, s.ReplaceView(ctx, named("v"), "select renamed as n from t"))
+	must(t, s.ReplaceView(ctx, named("v"), "select renamed as n from t", engine.Layout{}))
 	holds(t, s, "w", "y")
 	must(t, s.Lock(ctx))
 	lists(t, s, tidy)
-}
-
-func TestTrinoKeepsPartitioning(t *testing.T) {
-	s := enginetest.New(t, "trino").Open(t)
-	create(t, s, "t", "select 1 as n")
-	must(t, s.ExecAll(t.Context(), "create table staged with (partitioning = array['n']) as select 2 as n"))
-	must(t, s.Publish(t.Context(), named("staged"), named("t")))
-	same(t, enginetest.Rows(t, s, `select partition from "t$partitions"`), []string{`{"n":2}`})
 }

@@ -6,18 +6,13 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"math/big"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	godb "github.com/duckdb/duckdb-go/v2"
-	"github.com/shopspring/decimal"
 
-	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/types"
@@ -34,6 +29,10 @@ var traits = engine.Traits{
 	},
 	WritingFunctions: strings.Fields(`checkpoint force_checkpoint enable_logging enable_profiling truncate_duckdb_logs write_log
 		query json_execute_serialized_sql postgres_execute mysql_execute sqlite_query dbgen dsdgen start_ui start_ui_server`),
+	// Other settings name files to write, or lift a restriction.
+	Harmless: regexp.MustCompile(`^create (or replace )?temp(orary)? (macro|function|view|table|type) |^use |` +
+		`^set (session |local )?(variable|time ?zone|calendar|schema|search_path|default_(collation|null_order|order)|` +
+		`integer_division|ieee_floating_point_ops|old_implicit_casting|regex_match_operator_semantics|error_on_division_by_zero) `),
 }
 
 type duck struct {
@@ -97,68 +96,6 @@ func (duck) Classify(_ error, into *engine.Error) {
 
 var missingRelation = regexp.MustCompile(`^(Catalog|Binder) Error: ((Table|View|Schema) with name|Catalog) .* does not exist`)
 
-func (d duck) Value(cell any, column engine.Column, kind types.Kind) any {
-	switch value := cell.(type) {
-	case nil, bool, int64, float64, string:
-		return cell
-	case int8, int16, int32:
-		return reflect.ValueOf(value).Int()
-	case uint8, uint16, uint32:
-		return int64(reflect.ValueOf(value).Uint())
-	case uint64:
-		return wholeNumber(new(big.Int).SetUint64(value))
-	case *big.Int:
-		return wholeNumber(value)
-	case float32:
-		return engine.Widen(value)
-	case godb.Decimal:
-		return engine.Number(decimal.NewFromBigInt(value.Value, -int32(value.Scale)).StringFixed(int32(value.Scale)))
-	case godb.Interval:
-		return fmt.Sprintf("%d months %d days %s seconds", value.Months, value.Days, decimal.New(value.Micros, -6))
-	case []byte:
-		if column.Type == "UUID" {
-			return (*godb.UUID)(value).String()
-		}
-		return value
-	case godb.Union:
-		return d.Value(value.Value, engine.Column{}, types.Other)
-	case godb.Bit:
-		return value.String()
-	}
-	return d.nested(cell, column, kind)
-}
-
-func (d duck) nested(cell any, column engine.Column, kind types.Kind) any {
-	fields := data.Map{}
-	switch value := cell.(type) {
-	case []any:
-		element := engine.Column{Type: strings.TrimSuffix(column.Type, "[]")}
-		for i, item := range value {
-			value[i] = d.Value(item, element, traits.KindOf(element.Type))
-		}
-		return value
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			fields = append(fields, data.Entry{Key: key, Value: d.Value(value[key], engine.Column{}, types.Other)})
-		}
-	case godb.OrderedMap:
-		values := value.Values()
-		for i, key := range value.Keys() {
-			fields = append(fields, data.Entry{Key: fmt.Sprint(key), Value: d.Value(values[i], engine.Column{}, types.Other)})
-		}
-	default:
-		return d.Standard.Value(cell, column, kind)
-	}
-	return fields
-}
-
-func wholeNumber(n *big.Int) any {
-	if n.IsInt64() {
-		return n.Int64()
-	}
-	return engine.Number(n.String())
-}
-
 // flushBytes bounds the rows that the appender holds.
 const flushBytes = 8 << 20
 
@@ -175,8 +112,8 @@ func (duck) Load(ctx context.Context, s *engine.Session, table project.Relation,
 		}
 	}
 	insert := fmt.Sprintf("insert into %s (%s) select %s from appended_data", s.Name(table), s.ColumnList(columns), strings.Join(items, ", "))
-	err = s.Raw(func(conn any) error {
-		appender, err := godb.NewQueryAppender(conn.(driver.Conn), insert, "", slices.Repeat([]godb.TypeInfo{text}, len(columns)), nil)
+	err = s.Raw(func(raw any) error {
+		appender, err := godb.NewQueryAppender(raw.(conn).Conn, insert, "", slices.Repeat([]godb.TypeInfo{text}, len(columns)), nil)
 		if err != nil {
 			return err
 		}
@@ -215,11 +152,11 @@ func appendAll(ctx context.Context, appender *godb.Appender, kinds []types.Kind,
 	return loaded, appender.FlushWithCancel(ctx)
 }
 
-func (d duck) Lock(context.Context, *engine.Database, project.Relation) (func() error, error) {
+func (d duck) Lock(context.Context, *engine.Database, project.Relation) (*engine.Lock, error) {
 	if !d.instance.building.TryLock() {
 		return nil, nil
 	}
-	return func() error { d.instance.building.Unlock(); return nil }, nil
+	return &engine.Lock{Release: func() error { d.instance.building.Unlock(); return nil }}, nil
 }
 
 // Vacuum checkpoints, which is when DuckDB reclaims deleted rows and merges small row groups.

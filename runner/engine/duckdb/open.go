@@ -128,11 +128,11 @@ func start(ctx context.Context, p *profile) (*instance, error) {
 		return nil, err
 	}
 	started := &instance{Connector: db, path: p.path, readOnly: p.options.ReadOnly}
-	conn, err := connector{started, setup}.Connect(ctx)
+	first, err := connector{started, setup}.Connect(ctx)
 	if err != nil {
 		return nil, errors.Join(explainBusy(err), db.Close())
 	}
-	if err := errors.Join(p.keepMeaning(ctx, conn.(*godb.Conn)), conn.Close()); err != nil {
+	if err := errors.Join(p.keepMeaning(ctx, first.(conn).Conn), first.Close()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return started, nil
@@ -156,18 +156,19 @@ type connector struct {
 }
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.instance.Connect(ctx)
+	opened, err := c.instance.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
+	session := conn{opened.(*godb.Conn)}
 	for _, statement := range c.setup {
-		if _, err := conn.(*godb.Conn).ExecContext(ctx, statement, nil); err != nil {
+		if _, err := session.ExecContext(ctx, statement, nil); err != nil {
 			// DuckDB quotes the statement, cut off at any point, and a part of a secret can't be told for one.
 			message, _, _ := strings.Cut(err.Error(), "\n\nLINE ")
-			return nil, errors.Join(errors.New(message), conn.Close())
+			return nil, errors.Join(errors.New(message), session.Close())
 		}
 	}
-	return conn, nil
+	return session, nil
 }
 
 // Close is called by the pool's. The last user lets go of the file.

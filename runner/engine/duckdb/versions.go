@@ -30,8 +30,8 @@ var meaningIn1x = data.Map{
 }
 
 // keepMeaning gives a query the same rows as the DuckDB whose format the target's file has.
-func (p *profile) keepMeaning(ctx context.Context, conn *godb.Conn) error {
-	rows, err := conn.QueryContext(ctx, "select count(*) > 0 from duckdb_databases() where database_name = "+quote(p.database)+
+func (p *profile) keepMeaning(ctx context.Context, first *godb.Conn) error {
+	rows, err := first.QueryContext(ctx, "select count(*) > 0 from duckdb_databases() where database_name = "+quote(p.database)+
 		" and not regexp_matches(tags['storage_version'], '^v[01][.]')", nil)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (p *profile) keepMeaning(ctx context.Context, conn *godb.Conn) error {
 		if p.connection.Map("config_options").Get(setting.Key) != nil {
 			continue
 		}
-		if _, err := conn.ExecContext(ctx, "set global "+setting.Key+" = "+optionValue(setting.Value), nil); err != nil {
+		if _, err := first.ExecContext(ctx, "set global "+setting.Key+" = "+optionValue(setting.Value), nil); err != nil {
 			return err
 		}
 	}

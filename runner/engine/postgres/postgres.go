@@ -3,35 +3,29 @@ package postgres
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 	"github.com/jackc/pgx/v5/stdlib"
 
-	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect/postgres"
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
-// cancelGrace is how long the server has to honour a cancellation before the connection is cut.
-const cancelGrace = 5 * time.Second
-
-var quote = postgres.Dialect.QuoteString
+var quote, quoteName = postgres.Dialect.QuoteString, postgres.Dialect.QuoteIdent
 
 var traits = engine.Traits{
-	Dialect: postgres.Dialect, Transactions: true, SwapBlocksReaders: true, Begin: "begin", MaxNameLength: 63, BinaryLiteral: "decode('%s', 'hex')",
+	Dialect: postgres.Dialect, Transactions: true, SwapBlocksReaders: true, Savepoints: true, SomeTypesLackEquality: true,
+	Begin: "begin", MaxNameLength: 63, CutsLongNames: true, BinaryLiteral: "decode('%s', 'hex')",
 	Types: map[types.Kind]string{
 		types.Text: "text", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "double precision",
 		types.Decimal: "numeric", types.Date: "date", types.Time: "time without time zone",
@@ -39,63 +33,10 @@ var traits = engine.Traits{
 	},
 	WritingFunctions: strings.Fields(`set_config lo_export lo_import lo_create lo_creat lo_from_bytea lo_put lo_unlink pg_file_write
 		dblink dblink_exec dblink_send_query query_to_xml query_to_xml_and_xmlschema pg_terminate_backend pg_cancel_backend`),
-}
-
-// Open connects to the target's server.
-func Open(ctx context.Context, target project.Target, options engine.Options) (*engine.Database, error) {
-	config, err := configure(target.Connection, options)
-	if err != nil {
-		return nil, err
-	}
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		// This ends the statement of a run that was killed. Servers before 14, and on Windows, refuse it.
-		_, _ = conn.Exec(ctx, "set client_connection_check_interval = 1000")
-		return nil
-	}))
-	found := traits
-	err = pool.QueryRowContext(ctx, "select current_database(), current_setting('server_version_num')::int >= 150000").
-		Scan(&target.Database, &found.Merge)
-	if err != nil {
-		return nil, errors.Join(err, pool.Close())
-	}
-	return engine.New(pool, server{}, found, target, options), nil
-}
-
-func configure(profile data.Map, options engine.Options) (*pgx.ConnConfig, error) {
-	settings := map[string]string{
-		"dbname":           cmp.Or(profile.String("dbname"), profile.String("database")),
-		"password":         cmp.Or(profile.String("password"), profile.String("pass")),
-		"application_name": cmp.Or(profile.String("application_name"), "runnel"),
-		"connect_timeout":  cmp.Or(profile.String("connect_timeout"), "10"),
-	}
-	for _, key := range []string{"host", "port", "user", "sslmode", "search_path", "role"} {
-		settings[key] = profile.String(key)
-	}
-	for _, key := range []string{"sslcert", "sslkey", "sslrootcert"} {
-		if settings[key] = profile.String(key); settings[key] != "" && settings[key] != "system" {
-			settings[key] = options.Resolve(settings[key])
-		}
-	}
-	if settings["host"] == "" {
-		return nil, errors.New("a postgres profile needs a 'host'")
-	}
-	var pairs []string
-	for key, value := range settings {
-		if value != "" {
-			pairs = append(pairs, key+"='"+strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(value)+"'")
-		}
-	}
-	config, err := pgx.ParseConfig(strings.Join(pairs, " "))
-	if err != nil {
-		// The error itself quotes the settings, password included.
-		return nil, fmt.Errorf("the postgres profile is not valid: %w", cmp.Or(errors.Unwrap(err), errors.ErrUnsupported))
-	}
-	config.RuntimeParams["standard_conforming_strings"] = "on"
-	config.DefaultQueryExecMode = pgx.QueryExecModeExec // A cached statement would outlive its table.
-	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
-	}
-	return config, nil
+	// Other settings could let the transaction write.
+	Harmless: regexp.MustCompile(`^set (session |local )?(time zone|timezone|role|search_path|datestyle|intervalstyle|work_mem|` +
+		`statement_timeout|enable_\w+|\w+ \. \w+) `),
+	Revoke: "revoke %s on %s from %s cascade",
 }
 
 type server struct{ engine.Standard }
@@ -138,7 +79,9 @@ func (server) Classify(cause error, into *engine.Error) {
 	if failure.Position > 0 {
 		into.Offset = engine.OffsetOf(into.Statement, int(failure.Position)-1)
 	}
-	into.Class = map[string]error{"42P01": engine.ErrNoRelation, "3F000": engine.ErrNoRelation, "25006": engine.ErrReadOnly}[failure.Code]
+	into.Class = map[string]error{
+		"42P01": engine.ErrNoRelation, "3F000": engine.ErrNoRelation, "25006": engine.ErrReadOnly, "25001": engine.ErrInTransaction,
+	}[failure.Code]
 	if strings.Contains(failure.Message, "FROM-clause entry") {
 		into.Class = nil // A wrong alias has the code of a missing table.
 	}
@@ -191,20 +134,6 @@ func writeCopyText(to io.Writer, kinds []types.Kind, rows engine.RowSource) erro
 		}
 	}
 	return out.Flush()
-}
-
-// Lock holds an advisory lock on a connection of its own, which the server frees when the process dies.
-func (server) Lock(ctx context.Context, d *engine.Database, schema project.Relation) (func() error, error) {
-	s, err := d.Session(ctx)
-	if err != nil {
-		return nil, err
-	}
-	locked, err := s.Value(ctx, "select pg_try_advisory_lock(hashtext('runnel'), hashtext("+quote(schema.Schema)+"))")
-	if locked != true {
-		return nil, errors.Join(err, s.Close())
-	}
-	dropRetired(ctx, s)
-	return s.Close, nil
 }
 
 func (server) Vacuum(ctx context.Context, s *engine.Session, table project.Relation, options engine.VacuumOptions) error {

@@ -9,179 +9,205 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/sql/syntax"
 	"runnel/runner/engine"
 )
 
 const retiredTagLength = 6
 
-// dependent is a view that reads a relation, directly or through other views.
-type dependent struct {
-	name   string
-	direct bool
-	// replace is empty for a materialized view. create also restores owner, grants, comment and indexes.
-	replace, drop, create string
+var retiredSuffix = regexp.MustCompile(fmt.Sprintf(`__runnel_old_[a-z2-7]{%d}$`, retiredTagLength))
+
+func retiredName(s *engine.Session, relation project.Relation) project.Relation {
+	return s.Aside(relation, "old_"+strings.ToLower(rand.Text()[:retiredTagLength]))
 }
 
-// dependentsSQL lists views, each after those that it reads. A view is depth 1 when it reads the relation itself.
-const dependentsSQL = `
-with recursive reader (id, depth) as (
-  select %s::oid, 0
-  union
-  select w.ev_class, depth + 1 from reader
-  join pg_depend d on d.refobjid = reader.id and d.refclassid = 'pg_class'::regclass and d.classid = 'pg_rewrite'::regclass
-  join pg_rewrite w on w.oid = d.objid and w.ev_class <> reader.id and w.rulename = '_RETURN'
-  where depth < 1000
-)
-select name, direct, case when c.relkind = 'v' then 'create or replace view ' || body else '' end, format('drop %%s %%s', kind, name),
-  concat_ws(';', format('create %%s %%s', kind, body),
-    format('alter %%s %%s owner to %%s', kind, name, c.relowner::regrole),
-    format('comment on %%s %%s is %%L', kind, name, obj_description(c.oid, 'pg_class')),
-    (select string_agg(pg_get_indexdef(indexrelid), ';') from pg_index where indrelid = c.oid),
-    (select string_agg(pg_get_triggerdef(oid), ';') from pg_trigger where tgrelid = c.oid),
-    (select string_agg(format('grant %%s on %%s to %%s %%s', privilege_type, name,
-        case grantee when 0 then 'public' else grantee::regrole::text end, case when is_grantable then 'with grant option' end), ';')
-      from aclexplode(c.relacl)))
-from (select id, min(depth) = 1 as direct, max(depth) as depth from reader where depth > 0 group by id) found
-join pg_class c on c.oid = found.id,
-lateral (select format('%%s.%%I', c.relnamespace::regnamespace, c.relname) as name, ` + kindOfClass + ` as kind) named,
-lateral (select concat(name, ' with (' || array_to_string(c.reloptions, ', ') || ')', ' as ', rtrim(pg_get_viewdef(c.oid), ';')) as body) defined
-order by depth, name`
-
-func dependentsOf(ctx context.Context, s *engine.Session, relation project.Relation) ([]dependent, error) {
-	_, rows, err := s.Fetch(ctx, fmt.Sprintf(dependentsSQL, oid(relation)), -1)
-	var views []dependent
-	for _, row := range rows {
-		views = append(views, dependent{row[0].(string), row[1].(bool), row[2].(string), row[3].(string), row[4].(string)})
-	}
-	return views, err
+func (server) Publish(ctx context.Context, s *engine.Session, staged, destination project.Relation, _ engine.Layout) error {
+	return swap(ctx, s, engine.Table, staged, destination, func() error { return nil })
 }
 
-func (server) Publish(ctx context.Context, s *engine.Session, staged, destination project.Relation) error {
-	return swap(ctx, s, engine.Table, staged, destination)
-}
-
-func (server) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string) error {
+func (server) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string, _ engine.Layout) error {
 	staged := s.Aside(view, "view")
 	if _, err := s.ExecQuery(ctx, "create view "+s.Name(staged)+" as", query); err != nil {
 		return err
 	}
-	return swap(ctx, s, engine.View, staged, view)
+	return swap(ctx, s, engine.View, staged, view, func() error { return nil })
 }
 
-func swap(ctx context.Context, s *engine.Session, kind engine.Kind, staged, destination project.Relation) error {
-	retired, views, err := retire(ctx, s, destination)
+// swap gives a staged relation the destination's name, lets prepare change it, and hands it the destination's views.
+func swap(ctx context.Context, s *engine.Session, kind engine.Kind, staged, destination project.Relation, prepare func() error) error {
+	h, err := findHandover(ctx, s, destination, true)
 	if err != nil {
+		return err
+	}
+	if _, err := h.retireCurrent(ctx); err != nil {
 		return err
 	}
 	if err := s.Rename(ctx, kind, staged, destination); err != nil {
 		return err
 	}
-	misfit := redefine(ctx, s, views)
-	for _, old := range retired {
-		if err := attempt(ctx, s, old.drop(s)); err != nil && s.Options.Warn != nil {
-			s.Options.Warn(fmt.Sprintf("The old rows of %s stay in %s for what still depends on them: %v",
-				destination.Identifier, old.Identifier, cmp.Or(misfit, err)))
+	if err := prepare(); err != nil {
+		return err
+	}
+	return h.complete(ctx)
+}
+
+// handover moves views from the relations that have had a name to the one that has it now.
+type handover struct {
+	*engine.Session
+	destination project.Relation
+	// retired are to be dropped, last first. successors has the relation that takes the place of each, by its name.
+	retired    []object
+	successors map[string]project.Relation
+	views      []dependent
+	// misfits say which views had to stay, and why.
+	misfits []string
+}
+
+// findHandover finds the destination's retired copies, with withCurrent the destination itself, and the views on them.
+func findHandover(ctx context.Context, s *engine.Session, destination project.Relation, withCurrent bool) (h *handover, err error) {
+	h = &handover{Session: s, destination: destination, successors: map[string]project.Relation{}}
+	example := retiredName(s, destination).Identifier
+	h.retired, err = findObjects(ctx, s, fmt.Sprintf("n.nspname = %s and (%t and c.relname = %s or starts_with(c.relname, %s))",
+		quote(destination.Schema), withCurrent, quote(destination.Identifier), quote(example[:len(example)-retiredTagLength])))
+	if len(h.retired) == 0 {
+		return h, err
+	}
+	var ids []string
+	for _, old := range h.retired {
+		ids = append(ids, old.id)
+		if old.Identifier != destination.Identifier {
+			h.successors[old.Identifier] = destination
+		}
+	}
+	hasViews, err := takeTurn(ctx, s, strings.Join(ids, ", "))
+	if hasViews {
+		h.views, err = dependentsOf(ctx, s, strings.Join(ids, ", "))
+	}
+	return h, err
+}
+
+// retireCurrent frees the destination's name, and returns the relation that had it, if any.
+func (h *handover) retireCurrent(ctx context.Context) (object, error) {
+	at := slices.IndexFunc(h.retired, func(old object) bool { return old.Identifier == h.destination.Identifier })
+	if at < 0 {
+		return object{}, nil
+	}
+	current := &h.retired[at]
+	current.Relation = retiredName(h.Session, h.destination)
+	h.successors[current.Identifier] = h.destination
+	return *current, h.Rename(ctx, current.kind, h.destination, current.Relation)
+}
+
+// complete moves the views, drops what is retired, and warns of what has to stay.
+func (h *handover) complete(ctx context.Context) error {
+	if err := h.moveViews(ctx); err != nil {
+		return err
+	}
+	for _, old := range slices.Backward(h.retired) {
+		err := attempt(ctx, h.Session, old.drop())
+		if err != nil && h.successors[old.Identifier] == h.destination {
+			h.Warnf("The old rows of %s stay in %s for what still depends on them: %s",
+				h.destination.Identifier, old.Identifier, cmp.Or(strings.Join(h.misfits, "; "), err.Error()))
 		}
 	}
 	return ctx.Err()
 }
 
-type retiree struct {
-	project.Relation
-	kind engine.Kind
+// moveViews takes each view by itself, so that one which no longer fits holds back only those that read it.
+func (h *handover) moveViews(ctx context.Context) error {
+	// Both are sets of ids: the relations that are retired, and those whose rows are new.
+	replaced, renewed := map[string]bool{}, map[string]bool{}
+	for _, old := range h.retired {
+		replaced[old.id] = true
+	}
+	for _, view := range h.views {
+		readsOneOf := func(ids map[string]bool) bool {
+			return slices.ContainsFunc(view.reads, func(id string) bool { return ids[id] })
+		}
+		switch {
+		case replaced[view.id]:
+		case retiredSuffix.MatchString(view.Identifier):
+			h.noteRetired(view.object, retiredSuffix.ReplaceAllString(view.Identifier, ""))
+			replaced[view.id] = true
+		case readsOneOf(replaced):
+			recreated, misfit := h.move(ctx, view)
+			if misfit != nil {
+				h.misfits = append(h.misfits, fmt.Sprintf("the %s %s.%s no longer fits (%v)", view.kind, view.Schema, view.Identifier, misfit))
+			}
+			replaced[view.id], renewed[view.id] = recreated, misfit == nil
+		case readsOneOf(renewed):
+			refresh(ctx, h.Session, view)
+			renewed[view.id] = true
+		}
+	}
+	return ctx.Err()
 }
 
-func (r retiree) drop(s *engine.Session) string {
-	return fmt.Sprintf("drop %s %s", r.kind, s.Name(r.Relation))
+func (h *handover) noteRetired(old object, successorName string) {
+	successor := old.Relation
+	successor.Identifier = successorName
+	h.retired, h.successors[old.Identifier] = append(h.retired, old), successor
 }
 
-// retire frees the destination's name. It returns every retired copy, and their views defined in terms of that name.
-func retire(ctx context.Context, s *engine.Session, destination project.Relation) (retired []retiree, views []dependent, err error) {
-	fresh := s.Aside(destination, "old_"+strings.ToLower(rand.Text()[:retiredTagLength]))
-	prefix := fresh.Identifier[:len(fresh.Identifier)-retiredTagLength]
-	all, err := findRetirees(ctx, s, fmt.Sprintf("n.nspname = %s and (c.relname = %s or starts_with(c.relname, %s))",
-		quote(destination.Schema), quote(destination.Identifier), quote(prefix)))
+// move defines a view again in place if it can. A materialized view, or one with a column whose type changed,
+// it retires and creates again with all that it had.
+func (h *handover) move(ctx context.Context, view dependent) (recreated bool, err error) {
+	definition := view.name() + h.inNewNames(view.definition)
+	if view.kind == engine.View && attempt(ctx, h.Session, "create or replace view "+definition) == nil {
+		return false, nil
+	}
+	had, err := server{}.Belongings(ctx, h.Session, view.Relation)
 	if err != nil {
-		return nil, nil, err
+		return false, err
 	}
-	if at := slices.IndexFunc(all, func(r retiree) bool { return r.Identifier == destination.Identifier }); at > 0 {
-		all[0], all[at] = all[at], all[0]
+	if !view.populated {
+		definition += " with no data"
 	}
-	for _, old := range all {
-		// Two swaps under one view would each hold a table and wait for the other's, so those take turns.
-		_, err := s.Exec(ctx, "select pg_advisory_xact_lock(hashtext('runnel swap'), 0) where exists (select from pg_depend"+
-			" where classid = 'pg_rewrite'::regclass and deptype = 'n' and refobjid = "+oid(old.Relation)+")")
-		if old.Identifier == destination.Identifier {
-			old.Relation = fresh
-		} else if err == nil {
-			err = s.Rename(ctx, old.kind, old.Relation, destination)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		found, err := dependentsOf(ctx, s, destination)
-		if err == nil {
-			err = s.Rename(ctx, old.kind, destination, old.Relation)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		retired, views = append(retired, old), append(views, found...)
+	old := view.object
+	old.Identifier = retiredName(h.Session, view.Relation).Identifier
+	statements := []string{
+		fmt.Sprintf("alter %s %s rename to %s", view.kind, view.name(), quoteName(old.Identifier)),
+		fmt.Sprintf("create %s %s", view.kind, definition),
 	}
-	return retired, views, nil
+	for _, item := range had.Items {
+		statements = append(statements, h.inNewNames(item.Restore))
+	}
+	if err := attempt(ctx, h.Session, statements...); err != nil {
+		return false, err
+	}
+	h.noteRetired(old, view.Identifier)
+	return true, nil
 }
 
-func findRetirees(ctx context.Context, s *engine.Session, condition string) ([]retiree, error) {
-	_, rows, err := s.Fetch(ctx, "select n.nspname, c.relname, "+kindOfClass+" from pg_class c join pg_namespace n"+
-		" on n.oid = c.relnamespace where c.relkind in ('r', 'p', 'v', 'm') and "+condition, -1)
-	var found []retiree
-	for _, row := range rows {
-		relation := project.Relation{Schema: row[0].(string), Identifier: row[1].(string), Quoting: project.Quoting{Schema: true, Identifier: true}}
-		found = append(found, retiree{relation, engine.Kind(row[2].(string))})
-	}
-	return found, err
-}
-
-// redefine points views at the new relation: in place if it can, and else, as when a column's type changed,
-// by creating them all again. It returns why some were left as they are.
-func redefine(ctx context.Context, s *engine.Session, views []dependent) error {
-	var drops, creates []string
-	inPlace := true
-	for _, view := range views {
-		if view.direct && (view.replace == "" || attempt(ctx, s, view.replace) != nil) {
-			inPlace = false
+// inNewNames puts its successor in the place of each retired relation that SQL of the catalog names.
+func (h *handover) inNewNames(sql string) string {
+	var renamed strings.Builder
+	copied, afterDot := 0, false
+	for token := range syntax.Lex(sql, h.Dialect.Grammar) {
+		name, isName := engine.NameOf(token, sql)
+		if successor, isRetired := h.successors[name]; isName && isRetired {
+			renamed.WriteString(sql[copied:token.Span.Start])
+			if !afterDot {
+				renamed.WriteString(quoteName(successor.Schema) + ".")
+			}
+			renamed.WriteString(quoteName(successor.Identifier))
+			copied = int(token.Span.End)
 		}
-		if !slices.Contains(drops, view.drop) {
-			drops, creates = append(drops, view.drop), append(creates, view.create)
-		}
+		afterDot = token.Span.In(sql) == "."
 	}
-	if inPlace {
-		return nil
-	}
-	slices.Reverse(drops)
-	if err := attempt(ctx, s, strings.Join(append(drops, creates...), ";\n")); err != nil {
-		return fmt.Errorf("a view no longer fits, such as %s (%w)", views[0].name, err)
-	}
-	return nil
-}
-
-// attempt runs statements inside a transaction, and undoes only them if one fails.
-func attempt(ctx context.Context, s *engine.Session, statements string) error {
-	_, err := s.Exec(ctx, "savepoint runnel; "+statements+"; release runnel")
-	if err != nil {
-		_, _ = s.Exec(ctx, "rollback to runnel; release runnel") // If this fails, so does the transaction.
-	}
-	return err
+	return renamed.String() + sql[copied:]
 }
 
 // dropRetired drops our retired relations that no view reads any more. One that can't be dropped stays for next time.
-func dropRetired(ctx context.Context, s *engine.Session) {
-	retired, _ := findRetirees(ctx, s, fmt.Sprintf("c.relname ~ '__runnel_old_[a-z2-7]{%d}$' and c.relowner = to_regrole(quote_ident(current_user))", retiredTagLength))
-	for _, old := range retired {
-		_, _ = s.Exec(ctx, "set local lock_timeout = 100; "+old.drop(s))
+func dropRetired(ctx context.Context, s *engine.Session) error {
+	retired, err := findObjects(ctx, s, "c.relname ~ "+quote(retiredSuffix.String())+" and c.relowner = to_regrole(quote_ident(current_user))")
+	for _, old := range slices.Backward(retired) {
+		_, _ = s.Exec(ctx, "set local lock_timeout = 100; "+old.drop())
 	}
+	return err
 }

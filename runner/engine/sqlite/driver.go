@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/mattn/go-sqlite3"
 
 	"runnel/analysis/project"
@@ -24,13 +25,14 @@ import (
 var quote, quoteName = sqlite.Dialect.QuoteString, sqlite.Dialect.QuoteIdent
 
 var traits = engine.Traits{
-	Dialect: sqlite.Dialect, Transactions: true, OneWriter: true, Untyped: true,
+	Dialect: sqlite.Dialect, Transactions: true, Savepoints: true, OneWriter: true, Untyped: true,
 	Begin: "begin immediate", BinaryLiteral: "x'%s'",
 	Types: map[types.Kind]string{
 		types.Text: "TEXT", types.Bool: "BOOLEAN", types.BigInt: "INTEGER", types.Double: "REAL", types.Decimal: "NUMERIC",
 		types.Date: "DATE", types.Time: "TIME", types.Timestamp: "TIMESTAMP", types.TimestampTZ: "TIMESTAMP", types.Bytes: "BLOB",
 	},
 	WritingFunctions: []string{"load_extension"},
+	Harmless:         regexp.MustCompile(`^pragma case_sensitive_like `),
 }
 
 type lite struct {
@@ -88,8 +90,8 @@ func (l lite) DropSchema(ctx context.Context, s *engine.Session, schema project.
 }
 
 // ReplaceView also reads the view, because SQLite checks a view's query only then.
-func (l lite) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string) error {
-	if err := l.Standard.ReplaceView(ctx, s, view, query); err != nil {
+func (l lite) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string, layout engine.Layout) error {
+	if err := l.Standard.ReplaceView(ctx, s, view, query, layout); err != nil {
 		return err
 	}
 	_, err := s.Describe(ctx, "select * from "+s.Name(view))
@@ -179,12 +181,16 @@ func storable(cell any, kind types.Kind) any {
 	return engine.Format(cell, kind)
 }
 
-func (l lite) Lock(context.Context, *engine.Database, project.Relation) (func() error, error) {
+func (l lite) Lock(context.Context, *engine.Database, project.Relation) (*engine.Lock, error) {
 	main := l.files.declared["main"]
 	if err := os.MkdirAll(filepath.Dir(main), 0o750); err != nil {
 		return nil, err
 	}
-	return engine.LockFile(main + "-lock")
+	file := flock.New(main + "-lock")
+	if locked, err := file.TryLock(); err != nil || !locked {
+		return nil, err
+	}
+	return &engine.Lock{Release: file.Close}, nil
 }
 
 func (lite) Vacuum(ctx context.Context, s *engine.Session, table project.Relation, _ engine.VacuumOptions) error {

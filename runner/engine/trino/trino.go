@@ -4,17 +4,12 @@ package trino
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +38,10 @@ var traits = engine.Traits{
 		types.Decimal: "decimal(38,9)", types.Date: "date", types.Time: "time(6)", types.Timestamp: "timestamp(6)",
 		types.TimestampTZ: "timestamp(6) with time zone", types.Bytes: "varbinary",
 	},
-	WritingFunctions: []string{"query", "raw_query", "procedure"},
+	WritingFunctions:     []string{"query", "raw_query", "procedure"},
+	Harmless:             regexp.MustCompile(`^(set (session|time zone|path)|reset session|use) `),
+	ReplacingKeepsGrants: true, OnlyNotNull: true,
+	Revoke: "revoke %s on %s from %s",
 }
 
 // Open connects to the target's coordinator.
@@ -71,15 +69,12 @@ func Open(_ context.Context, target project.Target, options engine.Options) (*en
 	if err != nil {
 		return nil, err
 	}
-	return engine.New(sql.OpenDB(connector), cluster{address: addressOf(profile)}, traits, target, options), nil
-}
-
-func addressOf(profile data.Map) string {
-	return net.JoinHostPort(profile.String("host"), profile.String("port"))
+	return engine.New(sql.OpenDB(connector), cluster{}, traits, target, options), nil
 }
 
 func authenticate(config *client.Config, profile data.Map, options engine.Options) error {
-	server := url.URL{Scheme: "https", Host: addressOf(profile), User: url.User(cmp.Or(profile.String("user"), "runnel"))}
+	address := net.JoinHostPort(profile.String("host"), profile.String("port"))
+	server := url.URL{Scheme: "https", Host: address, User: url.User(cmp.Or(profile.String("user"), "runnel"))}
 	switch method := cmp.Or(profile.String("method"), "none"); method {
 	case "none":
 		server.Scheme = cmp.Or(profile.String("http_scheme"), "http")
@@ -102,10 +97,7 @@ func authenticate(config *client.Config, profile data.Map, options engine.Option
 	return nil
 }
 
-type cluster struct {
-	engine.Standard
-	address string
-}
+type cluster struct{ engine.Standard }
 
 func (cluster) RelationsSQL(r project.Relation) string {
 	query := "select table_name, if(table_type = 'VIEW', 'view', 'table') from " + quoteName(r.Database) +
@@ -123,57 +115,6 @@ func (cluster) ColumnsSQL(r project.Relation) string {
 
 func (cluster) SchemasSQL(database string) string { return "show schemas from " + quoteName(database) }
 
-// layout finds the properties of a table that its replacement must repeat.
-var layout = regexp.MustCompile(`(?m)^   ((?:format|partitioning|sorted_by) = .*?),?$`)
-
-// Publish copies over an existing table with one statement, since two renames would leave a moment with no table.
-func (cluster) Publish(ctx context.Context, s *engine.Session, staged, destination project.Relation) error {
-	kind, err := s.Kind(ctx, destination)
-	if err != nil {
-		return err
-	}
-	if kind == engine.View {
-		if err := s.Drop(ctx, destination); err != nil {
-			return err
-		}
-	}
-	// A rename spares the copy, but a catalog may refuse one, as the file metastore does where a table once was.
-	if kind != engine.Table && s.Rename(ctx, engine.Table, staged, destination) == nil {
-		return nil
-	}
-	definition, err := s.Value(ctx, "show create table "+s.Name(staged))
-	if err != nil {
-		return err
-	}
-	var properties []string
-	for _, match := range layout.FindAllStringSubmatch(definition.(string), -1) {
-		properties = append(properties, match[1])
-	}
-	with := ""
-	if properties != nil {
-		with = " with (" + strings.Join(properties, ", ") + ")"
-	}
-	return s.ExecAll(ctx, fmt.Sprintf("create or replace table %s%s as select * from %s", s.Name(destination), with, s.Name(staged)),
-		"drop table "+s.Name(staged))
-}
-
-func (cluster) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string) error {
-	kind, err := s.Kind(ctx, view)
-	if err != nil {
-		return err
-	}
-	if kind != engine.Table {
-		_, err := s.ExecQuery(ctx, "create or replace view "+s.Name(view)+" as", query)
-		return err
-	}
-	// The table goes only once the view is known to be good.
-	staged := s.Aside(view, "view")
-	if _, err := s.ExecQuery(ctx, "create or replace view "+s.Name(staged)+" as", query); err != nil {
-		return err
-	}
-	return s.ExecAll(context.WithoutCancel(ctx), "drop table "+s.Name(view), "create view "+s.Name(view)+" as\n"+query, "drop view "+s.Name(staged))
-}
-
 var position = regexp.MustCompile(`^line \d+:\d+: `)
 
 func (cluster) Classify(cause error, into *engine.Error) {
@@ -189,28 +130,6 @@ func (cluster) Classify(cause error, into *engine.Error) {
 	if at := failure.ErrorLocation; at.LineNumber > 0 && at.LineNumber <= len(lines) {
 		into.Offset = len(strings.Join(lines[:at.LineNumber-1], "")) + engine.OffsetOf(lines[at.LineNumber-1], at.ColumnNumber-1)
 	}
-}
-
-func (c cluster) Value(cell any, column engine.Column, kind types.Kind) any {
-	fields := data.Map{}
-	switch value := cell.(type) {
-	case []any:
-		for i, item := range value {
-			value[i] = c.Value(item, engine.Column{}, types.Other)
-		}
-		return value
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			fields = append(fields, data.Entry{Key: key, Value: c.Value(value[key], engine.Column{}, types.Other)})
-		}
-	case client.Row:
-		for i := range value.Len() {
-			fields = append(fields, data.Entry{Key: value.Name(i), Value: c.Value(value.Value(i), engine.Column{}, types.Other)})
-		}
-	default:
-		return c.Standard.Value(cell, column, kind)
-	}
-	return fields
 }
 
 // Load sends batches of VALUES, as text that the statement casts: Trino's protocol has no bulk load.
@@ -250,20 +169,6 @@ func (cluster) Load(ctx context.Context, s *engine.Session, table project.Relati
 		loaded++
 	}
 	return loaded, flush()
-}
-
-// Lock keeps out the user's other runs on this machine. Trino has no lock that could keep out other machines.
-func (c cluster) Lock(_ context.Context, _ *engine.Database, schema project.Relation) (func() error, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return nil, err
-	}
-	dir := filepath.Join(cache, "runnel")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	key := sha256.Sum256([]byte(c.address + "/" + schema.SQL(trino.Dialect)))
-	return engine.LockFile(filepath.Join(dir, fmt.Sprintf("trino-%x.lock", key[:8])))
 }
 
 func (cluster) Vacuum(ctx context.Context, s *engine.Session, table project.Relation, options engine.VacuumOptions) error {
