@@ -53,7 +53,7 @@ bench: build
 	go run -trimpath ./cmd/bench -runnel $(BINARY) -dbt "$(DBT)" -dbt2 "$(DBT2)" -sqb "$(SQB)" -python "$(PYTHON)" \
 		$(if $(PROJECT),-project "$(PROJECT)") $(BENCH_FLAGS) $(SUITES)
 
-# make corpus FOLDER=../projects
+# make corpus FOLDER=../projects CORPUS_FLAGS="-plant 10"
 corpus:
 	go run -trimpath ./cmd/corpus $(CORPUS_FLAGS) "$(FOLDER)"
 
