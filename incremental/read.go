@@ -26,6 +26,7 @@ func (c *compiler) read(from files, changed set[string]) {
 	paths := changed.list()
 	slices.Sort(paths)
 	macros, docsChanged := map[string]macroChange{}, false
+	functions := map[string][]project.Function{}
 	for i, file := range inParallel(context.Background(), paths, c.readFile) {
 		old := c.draft.File(paths[i])
 		if old == nil && file == nil {
@@ -34,6 +35,9 @@ func (c *compiler) read(from files, changed set[string]) {
 		c.touched[paths[i]] = true
 		c.draft.SetFile(paths[i], file)
 		before, after := orEmpty(old), orEmpty(file)
+		if len(before.Functions)+len(after.Functions) > 0 {
+			functions[paths[i]] = after.Functions
+		}
 		if before.Macros != after.Macros {
 			macros[paths[i]] = macroChange{before.Macros, after.Macros}
 		}
@@ -43,6 +47,7 @@ func (c *compiler) read(from files, changed set[string]) {
 		}
 	}
 	c.changeMacros(macros)
+	c.changeFunctions(functions)
 	if docsChanged {
 		c.touchDescriptions()
 	}
@@ -100,7 +105,7 @@ func (c *compiler) readFile(path string) *snapshot.File {
 func (c *compiler) parse(file *snapshot.File, readError error) {
 	old := orEmpty(c.draft.File(file.Path))
 	if readError == nil && file.Role != project.SeedData && file.Content != "" && file.Content == old.Content {
-		file.Declared, file.Macros, file.Nodes = old.Declared, old.Macros, old.Nodes
+		file.Declared, file.Macros, file.Nodes, file.Functions = old.Declared, old.Macros, old.Nodes, old.Functions
 		return
 	}
 	declared := guarded(text.Location{File: file.Path}, func() *project.File {
@@ -121,6 +126,7 @@ func (c *compiler) parse(file *snapshot.File, readError error) {
 
 func (c *compiler) declare(file *snapshot.File, declared *project.File) {
 	file.Declared, file.Nodes = declared, idsOf(file.Path, declared)
+	file.Functions = slices.Concat(declared.Functions, project.CreatedFunctions(file.Path, file.Content))
 	if file.Macros == nil {
 		file.Macros = render.ParseRewritten(cmp.Or(file.Package, c.draft.Project.Root()), declared.Macros)
 	}

@@ -108,9 +108,13 @@ func checkCompletion(m *mark) {
 	m.expect(got, wants)
 }
 
-// checkSignature puts the active parameter after the label, in angle brackets.
+// checkSignature puts the active parameter after the label, in angle brackets, and * before the active signature.
 func checkSignature(m *mark) {
 	help := ask[protocol.SignatureHelp](m, protocol.MethodTextDocumentSignatureHelp, m.cursor())
+	if len(help.Signatures) > 1 {
+		best := &help.Signatures[*help.ActiveSignature]
+		best.Label = "* " + best.Label
+	}
 	m.expect(lines(help.Signatures, func(signature protocol.SignatureInformation) string {
 		if active, _ := help.ActiveParameter.Get(); int(active) < len(signature.Parameters) {
 			return fmt.Sprintf("%s <%s>", signature.Label, signature.Parameters[active].Label)

@@ -136,7 +136,7 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 	}
 	return Variant{Output: output, Tree: tree, Dialect: d, Result: lint.Query(bind.Input{
 		Transient: !b.node.Kind.IsRelation() || isEphemeral(b.node), Preamble: preamble(b.node.Config()),
-		Tree: tree, SQL: output.SQL, Dialect: d, Holes: output.Holes, Detail: b.detail,
+		Tree: tree, SQL: output.SQL, Dialect: d, Holes: output.Holes, Detail: b.detail, Declared: declaredFunctions(b.snapshot, d),
 		Catalog: func(written string) *bind.Table {
 			if table := tables[written]; table != nil {
 				return b.table(table, this)

@@ -2,9 +2,11 @@ package ide
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"runnel/analysis/project"
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
@@ -20,12 +22,28 @@ func (v *View) function(name string) *functions.Function {
 	return table.Find(name)
 }
 
+// ownFunction finds one of the project's by its dotted name.
+func (v *View) ownFunction(name string) (project.Function, bool) {
+	return v.Function(name[strings.LastIndexByte(name, '.')+1:])
+}
+
+func ownLabel(own project.Function) string {
+	if own.Params == nil && own.Returns == "" {
+		own.Params = []string{"..."}
+	}
+	return functions.Signature{Params: own.Params, Result: own.Returns}.Label(own.Name)
+}
+
 // describeFunction shows a function's overloads and what it does.
 func (v *View) describeFunction(p *page, name string) {
 	const mostShown = 8
 	function := v.function(name)
 	if function == nil {
-		if v.dialect.Functions.InFamily(name) {
+		if own, found := v.ownFunction(name); found {
+			p.add(codeBlock("sql", ownLabel(own)))
+			p.add("function of this project", p.linkTo(own.Location.File, own.Location))
+			p.add(prose(own.Description))
+		} else if v.dialect.Functions.InFamily(name) {
 			p.add(code(name+"(...)"), plain(functions.Describe(name)))
 		}
 		return
@@ -73,6 +91,14 @@ func (c *cursor) functionHelp(function *functions.Function, call openCall) Help 
 }
 
 func (c *completer) offerFunctions() {
+	for _, name := range slices.Sorted(maps.Keys(c.Functions())) {
+		if own := c.Functions()[name]; !strings.HasSuffix(name, "*") {
+			c.offer(own.Name, FunctionKind, func(item *Completion) {
+				c.fillCall(item, Signature{own.Name, []string{}, own.Description})
+				item.Detail, item.typ = ownLabel(own), c.dialect.Types.Parse(own.Returns)
+			})
+		}
+	}
 	for _, name := range c.dialect.Functions.Sorted() {
 		c.offer(name, FunctionKind, func(item *Completion) {
 			function := c.dialect.Functions.Find(name)

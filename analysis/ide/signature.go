@@ -61,6 +61,9 @@ func (v *View) SignatureAt(path string, offset int) Help {
 		if function := v.function(call.callee); function != nil {
 			return c.functionHelp(function, call)
 		}
+		if own, found := v.ownFunction(call.callee); found && own.Params != nil {
+			return Help{Ways: []Way{{Signature{own.Name, own.Params, own.Description}, ownLabel(own), call.argument}}}
+		}
 	}
 	return Help{}
 }

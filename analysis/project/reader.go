@@ -72,6 +72,8 @@ type File struct {
 	Diagnostics []diag.Diagnostic
 	// Macros is Jinja that a reader wrote for declarations in another language, such as SQLBuild's constants.
 	Macros text.Excerpt
+	// Functions are the SQL functions that the file declares. Those that its SQL creates are found by CreatedFunctions.
+	Functions []Function
 	// MacroEntries describe macros by name. Their Columns are the macro's arguments.
 	MacroEntries map[string]*Properties
 	// EnabledReadsTarget and ReadsInvocation are as in Project, for this file's entries.

@@ -23,6 +23,8 @@ type File struct {
 	// Declared is never nil. Macros is set for a file of macros.
 	Declared *project.File
 	Macros   *render.MacroFile
+	// Functions are the SQL functions that it declares or creates.
+	Functions []project.Function
 	// Nodes is parallel to Declared.Resources.
 	Nodes []project.ID
 	// Head reads the start of a seed, which is as far as analysis looks.

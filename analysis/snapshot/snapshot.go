@@ -41,6 +41,7 @@ type Snapshot struct {
 	docs                  lists[string, *project.Doc]
 	entries               *entryList
 	summary               Summary
+	functions             functionIndex
 }
 
 // Phase is one step of compiling, with the number of files or nodes that it worked on.

@@ -21,9 +21,12 @@ const (
 	analyses
 	macros
 	tests
+	functions
 	docs
 	genericTests
 	fixtures
+	// scripts are run by hand to create functions. dbt does not read them.
+	scripts
 )
 
 type folder struct {
@@ -41,6 +44,7 @@ var pathKeys = [...]struct{ key, oldKey, standard string }{
 	analyses:  {"analysis-paths", "", "analyses"},
 	macros:    {"macro-paths", "", "macros"},
 	tests:     {"test-paths", "", "tests"},
+	functions: {"function-paths", "", "functions"},
 	docs:      {"docs-paths", "", ""},
 }
 
@@ -56,6 +60,9 @@ func (r *reader) addFolders(expander *setup.Expander, pkg *pack) {
 				add(path.Join(dir, "fixtures"), fixtures)
 			}
 		}
+	}
+	if pkg == r.root {
+		r.folders["udfs"] = append(r.folders["udfs"], folder{pkg: pkg, use: scripts})
 	}
 	if patterns, found := r.ReadText(path.Join(pkg.Dir, ".dbtignore")); found {
 		pkg.ignored = parseIgnoreList(patterns)
@@ -137,7 +144,7 @@ func (f folder) takes(extension string) bool {
 	case ".csv":
 		return f.use == seeds || f.use == fixtures
 	}
-	return extension == ".py" && f.use == models
+	return extension == ".py" && (f.use == models || f.use == functions)
 }
 
 // isLoose reports whether a file is a resource, where a package's own folder is a resource folder.

@@ -176,6 +176,9 @@ func (r *reader) Read(file, content string) *project.File {
 		f.readProperties(content)
 	case extension == ".md":
 		f.readDocs(whole)
+	case in.use == scripts:
+	case in.use == functions:
+		f.declareFunctionFile()
 	case extension == ".py":
 		f.readPython(whole)
 	case in.use == fixtures:

@@ -51,6 +51,8 @@ func (f *fileReader) readEntry(section, name string, entry *yamldoc.Node) {
 		f.addPatch(project.Test, name, entry, nil)
 	case "macros":
 		f.readMacro(name, entry)
+	case "functions":
+		f.readFunction(name, entry)
 	case "sources":
 		f.readSource(name, entry)
 	case "exposures":

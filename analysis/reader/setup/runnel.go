@@ -7,6 +7,7 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/diag/pages"
+	"runnel/analysis/project"
 	"runnel/analysis/reader/catalog"
 	"runnel/analysis/sql/dialects"
 	"runnel/analysis/text"
@@ -23,6 +24,7 @@ var severitySchema = y.OneOf("error", "warning", "info", "hint", "off")
 var settingsSchema = y.Object(
 	y.Optional("severities", y.MapOf(severitySchema), "A severity, or off, for each diagnostic code to change."),
 	y.Optional("dialect", y.OneOf(dialects.Names()...).Opened(), "The SQL dialect, for when there is no profile to tell it."),
+	y.Optional("functions", y.ListOf(y.Text), "SQL functions that the warehouse has besides its built-in ones. A name may end in *."),
 	y.Optional("namespace", y.Text, "The namespace label of the metrics that jobs publish."),
 	y.Optional("connections", y.AnyMapping, "Connections that jobs use, by name."),
 	y.Optional("metrics", nil, "Where jobs publish their metrics."),
@@ -50,6 +52,12 @@ func (l *Loader) ReadSettings() {
 		}
 	}
 	l.dialect = root.Get("dialect")
+	for _, listed := range root.Get("functions").Items() {
+		// A call is matched by its last name, whatever schema it is written with.
+		name := listed.String()[strings.LastIndexByte(listed.String(), '.')+1:]
+		file := l.File(settingsFile)
+		file.Functions = append(file.Functions, project.Function{Name: name, Location: listed.Location()})
+	}
 }
 
 func codes(yield func(string) bool) {
