@@ -111,11 +111,13 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 		delete(c.dangling, id)
 		delete(c.graphReaders, id)
 	}
+	if old != nil && node != nil {
+		c.touchNamesakes(node)
+	}
 	if old == nil || node == nil || !snapshot.SameNames(old, node) {
 		c.rename(old)
 		c.rename(node)
 	} else if old.Relation() == node.Relation() && reflect.DeepEqual(old.Config(), node.Config()) && sameWords(old.Properties, node.Properties) {
-		c.touchNamesakes(node)
 		return
 	}
 	if old != nil {

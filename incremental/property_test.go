@@ -92,7 +92,8 @@ func (u *randomUser) wholeContent(file string) string {
 		return "models:\n" + u.entry() + u.entry() + u.oneOf("",
 			"sources:\n  - name: desk\n    schema: main\n    tables:\n      - {name: "+u.oneOf("slips", "slip")+", identifier: "+u.model()+"}\n")
 	}
-	config := u.oneOf("", "", "", "enabled=false", "materialized='ephemeral'", "alias='other'", "materialized='incremental'")
+	config := u.oneOf("", "", "", "enabled=false", "materialized='ephemeral'", "alias='other'", "materialized='incremental'",
+		u.oneOf("transient=true", "unlogged=true", ""))
 	return "{{ config(" + config + ") }} select " + u.item() + ", " + u.item() + " from " + u.table() +
 		u.oneOf("", "", " join "+u.table()+" as b using (id)", "{% if is_incremental() %} where "+u.column()+" > 0{% endif %}",
 			"{% if execute %} where 1 in (select id from "+u.table()+"){% endif %}")

@@ -37,17 +37,27 @@ var macroResults = map[string]string{
 func TestBuiltinMacros(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
 		s := target.Open(t)
-		p := &project.Project{Packages: []*project.Package{{Name: "p"}}, Target: target.Target}
-		p.Dialect, _ = dialects.ByName(target.Adapter)
-		macros := render.NewMacros(p, nil)
+		write := macroWriter(target.Target)
 		for call, want := range macroResults {
-			query := render.Discover(p, macros, &project.Resource{
-				Kind: project.Analysis, Package: p.Root(), Template: text.Excerpt{Text: fmt.Sprintf("%s select {{ %s }}", macroPrelude, call)},
-			}).Output.SQL
-			got := enginetest.Rows(t, s, query)[0]
-			if isTime := strings.Count(want, "-") == 2; got != want && (!isTime || !strings.HasPrefix(got, want)) {
+			if got := enginetest.Rows(t, s, write(call))[0]; !isResult(got, want) {
 				t.Errorf("%s gives %s, not %s", call, got, want)
 			}
 		}
 	})
+}
+
+// macroWriter gives a function that writes the query which selects a call.
+func macroWriter(target project.Target) func(call string) string {
+	p := &project.Project{Packages: []*project.Package{{Name: "p"}}, Target: target}
+	p.Dialect, _ = dialects.ByName(target.Adapter)
+	macros := render.NewMacros(p, nil)
+	return func(call string) string {
+		template := text.Excerpt{Text: fmt.Sprintf("%s select {{ %s }}", macroPrelude, call)}
+		return render.Discover(p, macros, &project.Resource{Kind: project.Analysis, Package: p.Root(), Template: template}).Output.SQL
+	}
+}
+
+func isResult(got, want string) bool {
+	isTime := strings.Count(want, "-") == 2
+	return got == want || isTime && strings.HasPrefix(got, want)
 }

@@ -29,3 +29,4 @@
   {% if part_number | int < 0 %}array_reverse({{ parts }})[safe_ordinal({{ -(part_number | int) }})]
   {%- else %}{{ parts }}[safe_ordinal({{ part_number }})]{% endif %}
 {%- endmacro %}
+{% macro bigquery__string_literal(value) %}'''{{ value }}'''{% endmacro %}
