@@ -46,9 +46,10 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 		analysis.ReadGraph = analysis.ReadGraph || variant.Output.ReadGraph
 		for _, reference := range variant.Output.References {
 			if isLate(s, node, &reference) {
-				// What it finds depends on nodes that are not its parents.
 				analysis.LateReferences, analysis.ReadGraph = append(analysis.LateReferences, reference), true
 			}
+			// No edge makes the node stale when such a name comes to mean another node.
+			analysis.ReadGraph = analysis.ReadGraph || !hasEdge(node, &reference)
 		}
 		for _, name := range slices.Concat(variant.Output.MacroNames, variant.otherMacros) {
 			if !slices.Contains(node.Discovery.MacroNames, name) {
@@ -90,5 +91,9 @@ func isLate(s *snapshot.Snapshot, node *snapshot.Node, reference *project.Refere
 	if target := s.Resolve(node.Resource, reference); target != nil {
 		return target.ID != node.ID && !slices.Contains(node.Parents, target.ID)
 	}
-	return !slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return edge.LookupName() == reference.LookupName() })
+	return !hasEdge(node, reference)
+}
+
+func hasEdge(node *snapshot.Node, reference *project.Reference) bool {
+	return slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return edge.LookupName() == reference.LookupName() })
 }
