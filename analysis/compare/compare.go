@@ -136,7 +136,8 @@ func isUncertain(node *snapshot.Node) bool {
 // sameText spares nearly every node a second analysis.
 func sameText(old, node *snapshot.Node) bool {
 	a, b := old.Discovery.Output, node.Discovery.Output
-	return a != nil && b != nil && a.SQL == b.SQL && !a.AskedIncremental && node.Kind.Namespace() == project.Model &&
+	sameSQL := a != nil && b != nil && a.SQL == b.SQL && !a.AskedIncremental
+	return sameSQL && node.Kind.Namespace() == project.Model &&
 		slices.EqualFunc(old.Edges, node.Edges, func(a, b snapshot.Edge) bool { return a.Target == b.Target })
 }
 

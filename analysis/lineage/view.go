@@ -73,8 +73,11 @@ func drawn(all []*snapshot.Node) []*snapshot.Node {
 	return nodes
 }
 
+// direction gives the nodes one edge up or down from a node.
+type direction func(*snapshot.Node) []*snapshot.Node
+
 // relatives goes one edge further in each direction in turn, so a limit cuts off the farthest.
-func (t *Tracer) relatives(start *snapshot.Node, depth, limit int, directions ...func(*snapshot.Node) []*snapshot.Node) []*snapshot.Node {
+func (t *Tracer) relatives(start *snapshot.Node, depth, limit int, directions ...direction) []*snapshot.Node {
 	found, seen := []*snapshot.Node{start}, map[*snapshot.Node]bool{start: true}
 	layers := slices.Repeat([][]*snapshot.Node{{start}}, len(directions))
 	for before := 0; depth > 0 && before < len(found); depth-- {

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"iter"
 	"strconv"
 	"strings"
 
@@ -59,7 +58,8 @@ func reportConstant(info *bind.Info, clause dialect.Clause, title string, key sy
 	if !isLiteral || structure.NoConstantsIn&clause == 0 {
 		return
 	}
-	if isFraction := literal.Kind == syntax.LitNumber && strings.Contains(literal.Text, "."); isFraction || literal.Kind == syntax.LitString {
+	isFraction := literal.Kind == syntax.LitNumber && strings.Contains(literal.Text, ".")
+	if isFraction || literal.Kind == syntax.LitString {
 		info.Report(bind.Problem{
 			Code: diag.BadPosition, Severity: structure.Certainty(), Span: key.Extent(),
 			Message: fmt.Sprintf("%s takes no constant as a key in %s", title, info.Dialect.Title),
@@ -89,25 +89,6 @@ func positionOf(key syntax.Expr) (position int, isPosition bool) {
 	}
 	position, err := strconv.Atoi(literal.Text)
 	return position, err == nil
-}
-
-// groupKeys yields the keys of a GROUP BY, with those inside ROLLUP and the like.
-func groupKeys(entries []syntax.Expr) iter.Seq[syntax.Expr] {
-	return func(yield func(syntax.Expr) bool) { eachKey(entries, yield) }
-}
-
-func eachKey(entries []syntax.Expr, yield func(syntax.Expr) bool) (more bool) {
-	for _, entry := range entries {
-		if list, isOp := entry.(*syntax.Op); isOp && bind.ListsKeys(list) {
-			more = eachKey(list.Args, yield)
-		} else {
-			more = yield(entry)
-		}
-		if !more {
-			return false
-		}
-	}
-	return true
 }
 
 func count(n int, noun string) string {

@@ -53,7 +53,8 @@ func faultOfOver(info *bind.Info, entry *bind.Call) (problem bind.Problem, found
 		if isListed(call, "row_number "+dialect.Ranking+" "+dialect.Offsets) {
 			severity = diag.Error
 		}
-		return windowProblem(severity, call, "Add OVER (PARTITION BY ... ORDER BY ...).", "is a window function, and needs an OVER clause")
+		return windowProblem(severity, call, "Add OVER (PARTITION BY ... ORDER BY ...).",
+			"is a window function, and needs an OVER clause")
 	case call.Distinct && call.Over != nil && structure.NoDistinctWindows:
 		return windowProblem(structure.Certainty(), call, "Aggregate in a CTE with GROUP BY, and join that.",
 			"takes no DISTINCT together with OVER in %s", info.Dialect.Title)

@@ -12,8 +12,12 @@ func init() { register(rule{Node: checkCursorInputs}) }
 // checkCursorInputs is P011: a cursor's window is read from the model's inputs, so it needs at least one.
 func checkCursorInputs(_ *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
 	config := node.Config()
-	if node.Kind != project.Model || config.Materialized() != "incremental" || config.Own("cursor") == nil || len(node.Edges) > 0 ||
-		hasEntries(config.Own("cursor_inputs")) || config.Own("microbatch_strategy") == "rolling_window" || diag.HasErrors(node.Discovery.Diagnostics) {
+	hasCursor := node.Kind == project.Model && config.Materialized() == "incremental" && config.Own("cursor") != nil
+	if !hasCursor {
+		return nil
+	}
+	hasWindow := len(node.Edges) > 0 || hasEntries(config.Own("cursor_inputs")) || config.Own("microbatch_strategy") == "rolling_window"
+	if hasWindow || diag.HasErrors(node.Discovery.Diagnostics) {
 		return nil
 	}
 	return []diag.Diagnostic{diag.Errorf(diag.CursorWithoutInputs, node.ConfigPlace("cursor"),

@@ -16,10 +16,12 @@ func checkDistinctOrder(info *bind.Info) {
 	structure := info.Dialect.Structure
 	for i := range info.Selects {
 		sel := &info.Selects[i]
-		if sel.Tentative || sel.Query == nil || len(sel.Query.OrderBy) == 0 || !sel.Output().Closed() || !sel.Whole() {
+		isOrdered := sel.Query != nil && len(sel.Query.OrderBy) > 0
+		if !isOrdered || sel.Tentative || !sel.Output().Closed() || !sel.Whole() {
 			continue
 		}
-		switch isDistinctOn := len(sel.Node.DistinctOn) > 0; {
+		isDistinctOn := len(sel.Node.DistinctOn) > 0
+		switch {
 		case isDistinctOn && structure.DistinctOnLeadsOrder:
 			checkLeadingKey(info, sel)
 		case !isDistinctOn && sel.Node.Distinct && structure.DistinctHidesColumns:
@@ -64,7 +66,8 @@ func checkLeadingKey(info *bind.Info, sel *bind.Select) {
 		}
 		info.Report(bind.Problem{
 			Code: diag.DistinctOrder, Severity: severity, Span: first.Extent(),
-			Message: "ORDER BY must start with the keys of DISTINCT ON", Help: "Put those keys first; the rest then pick the row to keep.",
+			Message: "ORDER BY must start with the keys of DISTINCT ON",
+			Help:    "Put those keys first; the rest then pick the row to keep.",
 		})
 	}
 }

@@ -16,12 +16,9 @@ func checkNameTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic
 		return nil
 	}
 	for _, other := range s.Named(node.Kind, node.LookupName()) {
-		if other.ID != node.ID && other.Enabled && other.Test == nil && other.Kind.Namespace() == node.Kind.Namespace() && other.Package == node.Package && other.Version == node.Version &&
-			(node.Kind != project.UnitTest || slices.Equal(node.FQN, other.FQN)) {
-			if node.Config().MayBeDisabled() || other.Config().MayBeDisabled() {
-				continue
-			}
-			d := diag.Errorf(diag.DuplicateName, node.Location, "The name '%s' is also that of the %s in %s", node.DisplayName(), kindWord(other.Kind), other.File())
+		if other.ID != node.ID && clashes(node, other) {
+			d := diag.Errorf(diag.DuplicateName, node.Location, "The name '%s' is also that of the %s in %s",
+				node.DisplayName(), kindWord(other.Kind), other.File())
 			d.Related = []diag.Note{{Location: other.Location, Message: "also declared here"}}
 			return []diag.Diagnostic{d.WithHelp("Rename or disable one of the two.")}
 		}
@@ -29,11 +26,23 @@ func checkNameTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic
 	return nil
 }
 
+// clashes reports whether a namesake of a node is one that a reference could not tell from it.
+func clashes(node, other *snapshot.Node) bool {
+	if node.Config().MayBeDisabled() || other.Config().MayBeDisabled() {
+		return false
+	}
+	isRival := other.Enabled && other.Test == nil && other.Kind.Namespace() == node.Kind.Namespace()
+	sameName := other.Package == node.Package && other.Version == node.Version
+	// Unit tests of different models may share a name.
+	return isRival && sameName && (node.Kind != project.UnitTest || slices.Equal(node.FQN, other.FQN))
+}
+
 func checkDocBlocks(s *snapshot.Snapshot, file *snapshot.File) []diag.Diagnostic {
 	var found []diag.Diagnostic
 	for _, doc := range file.Declared.Docs {
 		if first := s.Doc(doc.Package, doc.Package.Name, doc.Name); first != doc {
-			d := diag.Errorf(diag.DuplicateName, doc.Location, "The docs block '%s' is also defined in %s", doc.Name, first.Location.File)
+			d := diag.Errorf(diag.DuplicateName, doc.Location, "The docs block '%s' is also defined in %s",
+				doc.Name, first.Location.File)
 			d.Related = []diag.Note{{Location: first.Location, Message: "also defined here"}}
 			found = append(found, d)
 		}

@@ -135,7 +135,8 @@ func checkAliasPlace(info *bind.Info, use *bind.Use, item bind.Item) {
 		return
 	}
 	names, severity := info.Dialect.Names, diag.Error
-	if aliasWins := use.Clause&names.OutputsHideColumnsIn != 0 && !use.Aggregated; !aliasWins && info.MayBeTableColumn(use) {
+	aliasWins := use.Clause&names.OutputsHideColumnsIn != 0 && !use.Aggregated
+	if !aliasWins && info.MayBeTableColumn(use) {
 		if !names.AliasesHideColumns {
 			return
 		}
@@ -145,6 +146,9 @@ func checkAliasPlace(info *bind.Info, use *bind.Use, item bind.Item) {
 		found := misplaced{info, call, use.Ident().Span, "'" + use.Ident().Name + "'", max(severity, kindCertainty(info, call))}
 		if found.inClause(use.Place) {
 			return
+		}
+		if !use.Aggregated && call.Over == nil {
+			continue
 		}
 		for i := range info.Calls {
 			if outer := &info.Calls[i]; outer.Select == use.Select && outer.Node.Span.Contains(found.at) {

@@ -25,7 +25,8 @@ func checkStrayPatch(s *snapshot.Snapshot, patch *project.Patch) []diag.Diagnost
 		namesakes := s.Named(patch.Kind, candidate)
 		for _, node := range namesakes {
 			if first := node.Properties.Location; node.Enabled && node.Package == patch.Package && first.File != "" && first != at {
-				d := diag.Errorf(diag.DuplicateName, at, "The %s '%s' is already described in %s", kindWord(node.Kind), candidate, first.File)
+				d := diag.Errorf(diag.DuplicateName, at, "The %s '%s' is already described in %s",
+					kindWord(node.Kind), candidate, first.File)
 				d.Related = []diag.Note{{Location: first, Message: "first described here"}}
 				return []diag.Diagnostic{d.WithHelp("Keep one of the two entries.")}
 			}

@@ -3,7 +3,6 @@ package lint
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/bind"
@@ -22,7 +21,8 @@ func checkGrouping(info *bind.Info) {
 	for i := range info.Selects {
 		sel := &info.Selects[i]
 		hasGroups := sel.Node.Grouped || sel.Aggregates() || sel.Node.Having != nil && info.Dialect.Structure.HavingMakesGroup
-		if !hasGroups || sel.Tentative || sel.Node.GroupByAll || !sel.Whole() || info.Reported(diag.MisplacedAggregate, sel.Node) {
+		keysKnown := sel.Whole() && !sel.Tentative && !sel.Node.GroupByAll
+		if !hasGroups || !keysKnown || info.Reported(diag.MisplacedAggregate, sel.Node) {
 			continue
 		}
 		g := grouping{info: info, sel: sel, uses: info.UsesIn(sel)}
@@ -47,118 +47,6 @@ type grouping struct {
 	reported  []bind.Value
 }
 
-// keyColumn is a column that a key reads.
-type keyColumn struct {
-	name  string
-	table syntax.Table
-	// whole says that it is a key on its own, and not only inside an expression.
-	whole bool
-}
-
-// keyColumns are by the length of the name and its last letter, which tells most apart at no cost.
-type keyColumns map[int][]keyColumn
-
-func (k keyColumns) slot(name string) int { return len(name)<<8 | int(name[len(name)-1]|0x20) }
-
-func (k keyColumns) add(column keyColumn) {
-	if column.name != "" {
-		k[k.slot(column.name)] = append(k[k.slot(column.name)], column)
-	}
-}
-
-// findKeys reports whether all keys are understood.
-func (g *grouping) findKeys() bool {
-	node := g.sel.Node
-	g.keyItems, g.columns = make([]bool, len(node.Items)), keyColumns{}
-	var wholeKeys []*syntax.Ident
-	noteKey := func(key syntax.Expr) {
-		if name, isName := key.(*syntax.Name); isName {
-			wholeKeys = append(wholeKeys, &name.Parts[0])
-		} else {
-			g.computed = append(g.computed, key)
-		}
-	}
-	for key := range groupKeys(node.GroupBy) {
-		if !g.addKey(key) {
-			return false
-		}
-		if _, isLiteral := key.(*syntax.Literal); !isLiteral {
-			noteKey(key)
-		}
-	}
-	for i, isKey := range g.keyItems {
-		if isKey {
-			noteKey(node.Items[i].Expr)
-		}
-	}
-	isWhole := setOf(wholeKeys)
-	for i := range g.uses {
-		use := &g.uses[i]
-		if use.Select != node && use.Owner != node || use.Clause != dialect.InGroupBy && !g.inKeyItem(use) {
-			continue
-		}
-		item, readsAlias := use.Alias()
-		switch {
-		case readsAlias && (use.Clause != dialect.InGroupBy || !isWhole(&use.Parts[0]) || item.Position() >= len(g.keyItems)):
-			return false // The key is written in terms of other items.
-		case use.Table != nil && use.Owner == nil:
-			return false // It is a table's whole row.
-		}
-		g.columns.add(keyColumn{use.Column.Name(), use.Table, isWhole(&use.Parts[0]) && use.Fields == 0})
-	}
-	return true
-}
-
-// setOf tests for members, and builds a map only for a long list.
-func setOf[T comparable](members []T) func(T) bool {
-	if len(members) <= fewNames {
-		return func(x T) bool { return slices.Contains(members, x) }
-	}
-	set := make(map[T]bool, len(members))
-	for _, member := range members {
-		set[member] = true
-	}
-	return func(x T) bool { return set[x] }
-}
-
-// addKey notes the items that a key names, and reports whether the key is understood.
-func (g *grouping) addKey(key syntax.Expr) bool {
-	if g.info.HasHole(key) {
-		return false
-	}
-	output := g.sel.Output()
-	if position, isPosition := positionOf(key); isPosition {
-		if position < 1 || position > output.Len() || !output.Closed() || g.info.Dialect.Structure.NoGroupPositions {
-			return false
-		}
-		if item, isItem := g.sel.ItemAt(position - 1); isItem {
-			g.keyItems[item.Position()] = true
-		} else {
-			g.columns.add(keyColumn{output.Column(position - 1).Name(), output.Table(position - 1), true})
-		}
-		return true
-	}
-	switch key := key.(type) {
-	case *syntax.Name:
-		// Where a column and an alias share a name, some engines take whichever is valid.
-		if len(key.Parts) == 1 && g.info.Dialect.Names.AliasesIn&dialect.InGroupBy != 0 {
-			for _, item := range g.sel.ItemsNamed(key.Parts[0].Name) {
-				if item.Position() < len(g.keyItems) {
-					g.keyItems[item.Position()] = true
-				}
-			}
-		}
-	case *syntax.Star, *syntax.Query:
-		return false
-	}
-	// A misspelt key may be meant for any column.
-	return !g.info.Reported(diag.UnknownColumn, key) && !g.info.Reported(diag.UnknownTable, key)
-}
-
-func (g *grouping) inKeyItem(use *bind.Use) bool {
-	return use.Select == g.sel.Node && use.Clause == dialect.InSelect && int(use.Item) < len(g.keyItems) && g.keyItems[use.Item]
-}
-
 func (g *grouping) check() {
 	node := g.sel.Node
 	checked := dialect.InSelect | dialect.InHaving | dialect.InQualify
@@ -168,12 +56,14 @@ func (g *grouping) check() {
 	}
 	for i := range g.uses {
 		use := &g.uses[i]
-		isOwnColumn := use.Select == node && use.Owner == node && !use.Tentative
-		if isOwnColumn && use.Clause&checked != 0 && !use.Aggregated && !g.inKeyItem(use) && !g.isExcused(use) {
-			g.checkUse(use)
+		if use.Owner != node || use.Tentative || use.Aggregated {
+			continue
 		}
-		if use.Select != node && use.Owner == node && !use.Tentative && !use.Aggregated && !g.isExcused(use) {
+		if use.Select != node && !g.isExcused(use) {
 			g.checkCorrelated(use)
+		}
+		if use.Select == node && use.Clause&checked != 0 && !g.inKeyItem(use) && !g.isExcused(use) {
+			g.checkUse(use)
 		}
 	}
 	output := g.sel.Output()
@@ -245,8 +135,8 @@ func (g *grouping) keyOn(column bind.Value, table syntax.Table) (whole, within b
 		return true, true
 	}
 	tablesBlur := table == nil || g.sel.Merges() || g.info.Dialect.Names.Ambiguous != diag.Error
-	for _, key := range g.columns[g.columns.slot(name)] {
-		if strings.EqualFold(key.name, name) && (key.table == table || key.table == nil || tablesBlur) {
+	for _, key := range g.columns.named(name) {
+		if key.table == table || key.table == nil || tablesBlur {
 			whole, within = whole || key.whole, true
 		}
 	}
@@ -322,8 +212,8 @@ func (g *grouping) hasPrimaryKey(column bind.Value, written syntax.Table) (decla
 		return false, written == nil
 	}
 	isGrouped := func(name string) bool {
-		return slices.ContainsFunc(g.columns[g.columns.slot(name)], func(key keyColumn) bool {
-			return key.whole && strings.EqualFold(key.name, name) && (key.table == written || key.table == nil)
+		return slices.ContainsFunc(g.columns.named(name), func(key keyColumn) bool {
+			return key.whole && (key.table == written || key.table == nil)
 		})
 	}
 	if len(table.PrimaryKey) > 0 {

@@ -16,6 +16,7 @@ func init() { register(rule{Query: checkCTEs}) }
 // The first is a warning, since the warehouse may have a table of that name.
 func checkCTEs(info *bind.Info) {
 	var meant []*syntax.CTE
+	tried := 0
 	for _, source := range info.Sources {
 		table, isName := source.Node.(*syntax.TableName)
 		if !isName || table.File || source.Table == nil || len(bind.HardCodedName(source.Table.Node)) != 1 {
@@ -24,8 +25,9 @@ func checkCTEs(info *bind.Info) {
 		if cte := reportMeantCTE(info, table.Parts[0]); cte != nil {
 			meant = append(meant, cte)
 		}
-		if len(meant) >= bind.MaxProblems {
-			return
+		// Each name is compared with every CTE, so there is a bound on them.
+		if tried++; tried >= bind.MaxProblems {
+			break
 		}
 	}
 	if info.Tree.Holes {

@@ -50,7 +50,8 @@ func checkReferences(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnosti
 			d = d.WithSeverity(diag.Warning).WithHelp("It could also belong to a package that is not installed.")
 		}
 		if targetIsGuessed(s) && slices.ContainsFunc(namesakes, func(n *snapshot.Node) bool { return mayBeOnForAnotherTarget(s, n) }) {
-			d = d.WithSeverity(diag.Warning).WithHelp("No profile was found, and the project's real target may enable it. Add a profile to be sure.")
+			d = d.WithSeverity(diag.Warning).
+				WithHelp("No profile was found, and the project's real target may enable it. Add a profile to be sure.")
 		}
 		if optional || edge.Unsure || node.Config().MayBeDisabled() {
 			d.Severity = diag.Warning
@@ -62,7 +63,8 @@ func checkReferences(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnosti
 
 // describeHidden is a warning, since the branch that holds the reference may never be taken.
 func describeHidden(reference *project.Reference) diag.Diagnostic {
-	return diag.Warningf(diag.HiddenRef, narrowed(reference.Location, reference.NameSpan), "The reference to '%s' is not seen when the graph is made", reference.Name).
+	return diag.Warningf(diag.HiddenRef, narrowed(reference.Location, reference.NameSpan),
+		"The reference to '%s' is not seen when the graph is made", reference.Name).
 		WithHelp("Add the line -- depends_on: {{ ref('" + reference.Name + "') }} outside the condition.")
 }
 
@@ -117,13 +119,14 @@ func describeMissing(s *snapshot.Snapshot, reference *project.Reference, namesak
 // describeMismatch explains a name that exists, but not in the state, package or version that was asked for.
 func describeMismatch(code diag.Code, at text.Location, reference *project.Reference, namesakes []*snapshot.Node) diag.Diagnostic {
 	subject := kindWord(namesakes[0].Kind) + " '" + reference.LookupName() + "'"
+	isInPackage := func(n *snapshot.Node) bool { return n.Package.Name == reference.Package }
 	answering := slices.IndexFunc(namesakes, func(n *snapshot.Node) bool { return n.Answers(reference) })
 	switch {
 	case answering >= 0:
 		d := diag.Errorf(code, at, "The %s is disabled", subject).WithHelp("Its config sets enabled to false.")
 		d.Related = []diag.Note{{Location: namesakes[answering].Location, Message: "declared here"}}
 		return d
-	case reference.Package != "" && !slices.ContainsFunc(namesakes, func(n *snapshot.Node) bool { return n.Package.Name == reference.Package }):
+	case reference.Package != "" && !slices.ContainsFunc(namesakes, isInPackage):
 		return diag.Errorf(code, at, "The %s is in package '%s', not in '%s'", subject, namesakes[0].Package.Name, reference.Package)
 	case reference.Version == "":
 		return diag.Errorf(code, at, "The latest version of the %s has no file", subject)
@@ -145,7 +148,8 @@ func describeMissingInGroup(s *snapshot.Snapshot, code diag.Code, reference *pro
 		return diag.Errorf(code, narrowed(reference.Location, reference.GroupSpan), "Unknown source '%s'", reference.Group).
 			Suggest(reference.Group, reference.GroupSpan, distinct(groups))
 	}
-	return diag.Errorf(code, narrowed(reference.Location, reference.NameSpan), "Source '%s' has no table '%s'", reference.Group, reference.Name).
+	return diag.Errorf(code, narrowed(reference.Location, reference.NameSpan),
+		"Source '%s' has no table '%s'", reference.Group, reference.Name).
 		Suggest(reference.Name, reference.NameSpan, slices.Values(tables))
 }
 

@@ -19,7 +19,8 @@ func checkUnlistedColumns(info *bind.Info) {
 	for i := range info.Uses {
 		use := &info.Uses[i]
 		table := use.Column.Table()
-		if table == nil || !table.Documented || table.Closed || use.Tentative || use.Column.Listed() {
+		isOpenSource := table != nil && table.Documented && !table.Closed
+		if !isOpenSource || use.Tentative || use.Column.Listed() {
 			continue
 		}
 		meant, known := seen[use.Column]
@@ -61,7 +62,8 @@ func isSlip(written, listed string) bool {
 	if max(len(written), len(listed))-min(len(written), len(listed)) > 1 || len(listed) < shortestSlip {
 		return false
 	}
-	x, y := strings.ToLower(written), strings.ToLower(listed)
+	written = strings.ToLower(written)
+	x, y := written, strings.ToLower(listed)
 	for x != "" && y != "" && x[0] == y[0] {
 		x, y = x[1:], y[1:]
 	}
@@ -71,7 +73,8 @@ func isSlip(written, listed string) bool {
 	}
 	// Columns often come in series: line1 and line2, pos_x and pos_y, id and _id.
 	isWholeWord := (start == 0 || written[start-1] == '_') && (start+len(x) == len(written) || written[start+len(x)] == '_')
-	if strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || start == 0 && x+y == "_" {
+	hasLeadingMark := start == 0 && x+y == "_"
+	if strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || hasLeadingMark {
 		return false
 	}
 	isSwap := len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]

@@ -79,7 +79,8 @@ func (w *widths) operator(op *syntax.Op) {
 			right, isSet = quantified.Args[0], true
 		}
 		_, isQuery := right.(*syntax.Query)
-		if (isRow(left) || isRow(right) || isQuery && isSet) && slices.Contains(rowComparisons, op.Op) {
+		comparesRows := isRow(left) || isRow(right) || isQuery && isSet
+		if comparesRows && slices.Contains(rowComparisons, op.Op) {
 			w.place(left)
 			w.place(right)
 			w.compare(left, right)

@@ -60,7 +60,8 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 		d.eachName(old, func(index *nameIndex, key name) { index.remove(key, id) })
 		d.eachName(node, func(index *nameIndex, key name) { index.add(key, id) })
 	}
-	if old == nil || node == nil || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
+	cameOrWent := old == nil || node == nil
+	if cameOrWent || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
 		d.entries = &entryList{}
 	}
 	if before, after := old.tableName(), node.tableName(); before != after {
@@ -85,7 +86,8 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 
 // SameNames reports whether every reference finds one node exactly when it finds the other.
 func SameNames(a, b *Node) bool {
-	return a.Version == b.Version && a.Latest == b.Latest && isConfiguredOn(a) == isConfiguredOn(b) && slices.Equal(a.Names(), b.Names())
+	sameVersion := a.Version == b.Version && a.Latest == b.Latest
+	return sameVersion && isConfiguredOn(a) == isConfiguredOn(b) && slices.Equal(a.Names(), b.Names())
 }
 
 func (d *Draft) eachName(node *Node, change func(*nameIndex, name)) {
@@ -109,7 +111,8 @@ func (n *Node) links() *Links {
 func (l *Links) mentioned() []project.ID {
 	var targets []project.ID
 	for _, edge := range l.Edges {
-		if edge.Target != "" && (edge.Unordered || !l.Enabled) && !slices.Contains(l.Parents, edge.Target) && !slices.Contains(targets, edge.Target) {
+		isMention := edge.Target != "" && (edge.Unordered || !l.Enabled)
+		if isMention && !slices.Contains(l.Parents, edge.Target) && !slices.Contains(targets, edge.Target) {
 			targets = append(targets, edge.Target)
 		}
 	}

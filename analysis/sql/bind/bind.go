@@ -187,7 +187,8 @@ func (r *Result) noteRests(of *relation) {
 // signature copies the names into one string, so that they don't keep the SQL in memory.
 func (b *binder) signature(output *relation) *Signature {
 	signature := &Signature{
-		Columns: make([]Column, len(output.slots)), Closed: output.closed(), OpenBecause: output.openBecause(), Advisory: output.advisory,
+		Columns: make([]Column, len(output.slots)), Closed: output.closed(),
+		OpenBecause: output.openBecause(), Advisory: output.advisory,
 	}
 	size := 0
 	for _, s := range output.slots {

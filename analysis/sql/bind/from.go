@@ -80,7 +80,8 @@ func (b *binder) table(table syntax.Table, s *scope) *source {
 		if !table.Lateral && !b.names.ImplicitLateral {
 			s = s.outer
 		}
-		return b.aliased(source{relation: b.withoutRepeats(b.settleColumns(b.query(table.Query, s, nil))), title: "the subquery"}, table.Alias)
+		row := b.withoutRepeats(b.settleColumns(b.query(table.Query, s, nil)))
+		return b.aliased(source{relation: row, title: "the subquery"}, table.Alias)
 	case *syntax.TableFunc:
 		b.recordScope(table.Span, s)
 		return b.tableFunction(table, s)
@@ -184,9 +185,9 @@ func (b *binder) relationOf(table *Table) *relation {
 	r.advisory = table.Advisory
 	for _, listed := range table.Columns {
 		c := b.columns.New(column{
-			name: newName(listed.Name, listed.Exact), value: listedValue(table, listed), unsure: !table.Closed || table.Advisory, table: table,
+			name: newName(listed.Name, listed.Exact), value: listedValue(table, listed),
+			unsure: !table.Closed || table.Advisory, table: table, listed: true,
 		})
-		c.listed = true
 		if table.Node != "" {
 			c.flow = b.flowOf(b.leaves.New(leaf{node: table.Node, column: listed.Name}))
 		}

@@ -170,7 +170,9 @@ func (info *Info) Report(p Problem) {
 
 // Reported reports whether there is a finding of some code within a node, so that a rule can keep to one for a cause.
 func (info *Info) Reported(code diag.Code, within syntax.Node) bool {
-	return slices.ContainsFunc(info.binder.problems, func(p Problem) bool { return p.Code == code && within.Extent().Contains(p.Span) })
+	return slices.ContainsFunc(info.binder.problems, func(p Problem) bool {
+		return p.Code == code && within.Extent().Contains(p.Span)
+	})
 }
 
 // positions finds the entries of a list by their node.

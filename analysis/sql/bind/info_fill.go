@@ -74,12 +74,15 @@ func (b *binder) readsOuterQuery(call *syntax.Call, own *syntax.Select) (outer b
 			break
 		}
 		b.spend(1)
-		if use.Select == own && use.Owner == own && !use.Column.Unsure() {
+		switch {
+		case use.Select != own || use.Owner == nil:
+		case use.Owner != own:
+			outer = true
+		case !use.Column.Unsure():
 			return false
+		case use.Table == nil && b.hasOuterTables(use.frame):
+			outer = true // A guess at a column of an open table may really be one of an outer query.
 		}
-		// A column of an open table may really be one of an outer query.
-		mayBeOuter := use.Owner == own && use.Table == nil && use.frame != nil && b.hasOuterTables(use.frame)
-		outer = outer || use.Select == own && use.Owner != nil && (use.Owner != own || mayBeOuter)
 	}
 	return outer
 }

@@ -47,7 +47,8 @@ func (b *binder) mayName(sel Select, written *syntax.Name, reach dialect.Reach) 
 		return true
 	}
 	for _, src := range f.sources {
-		if b.calls(src, first) || src.anyName || len(written.Parts) > 2 || reach == dialect.Tables && mayHave(src.relation) {
+		mayQualify := b.calls(src, first) || src.anyName || len(written.Parts) > 2
+		if mayQualify || reach == dialect.Tables && mayHave(src.relation) {
 			return true
 		}
 	}

@@ -108,7 +108,8 @@ func (b *binder) visibleAliases(s *scope) []string {
 func (b *binder) aliasHelp(s *scope, n name) string {
 	f := b.enclosingSelect(s).frame
 	if slices.ContainsFunc(f.aliases, func(a alias) bool { return a.explicit && !a.binding && a.alike(n) }) {
-		return fmt.Sprintf("'%s' is an alias in this select, which %s doesn't let you use here. Define it in a CTE first.", n.text, b.Dialect.Title)
+		return fmt.Sprintf("'%s' is an alias in this select, which %s doesn't let you use here. Define it in a CTE first.",
+			n.text, b.Dialect.Title)
 	}
 	return ""
 }
@@ -154,7 +155,8 @@ func (b *binder) reportTakenKey(id syntax.Ident) {
 
 func (b *binder) reportAmbiguous(id syntax.Ident, s *scope, first, second found) {
 	// A comma may keep the tables before it out of a join's condition.
-	if first.unsure || second.unsure || s.clause == dialect.InOn && s.frame.commas || s.frame.hiddenSources != nil {
+	mayBeOutOfSight := s.clause == dialect.InOn && s.frame.commas
+	if first.unsure || second.unsure || mayBeOutOfSight || s.frame.hiddenSources != nil {
 		return
 	}
 	if first.source == second.source && b.names.RepeatsAreOneColumn && slices.Equal(first.flow, second.flow) {
@@ -174,7 +176,8 @@ func (b *binder) reportAmbiguous(id syntax.Ident, s *scope, first, second found)
 			}
 			return "'" + src.name.text + "'"
 		}
-		problem.Message = fmt.Sprintf("Column '%s' is ambiguous: it is in %s and in %s", id.Name, label(first.source), label(second.source))
+		problem.Message = fmt.Sprintf("Column '%s' is ambiguous: it is in %s and in %s",
+			id.Name, label(first.source), label(second.source))
 		problem.Help = "Put its table's name before it."
 	}
 	b.report(problem)

@@ -57,7 +57,9 @@ func (b *binder) resolveDotted(parts []syntax.Ident, s *scope, how need) found {
 			}
 		}
 		if i == 0 && b.names.DottedFields {
-			if result := b.withFields(parts, s, onlyListed); result.column != nil && (lacking == nil || !result.isConstant && mayHaveFields(result.typ)) {
+			result := b.withFields(parts, s, onlyListed)
+			isStruct := result.column != nil && !result.isConstant && mayHaveFields(result.typ)
+			if isStruct || result.column != nil && lacking == nil {
 				return result
 			}
 		}
@@ -105,7 +107,8 @@ func mayHaveFields(t types.Type) bool {
 func (b *binder) qualified(s *scope, src *source, parts []syntax.Ident) found {
 	n := nameOf(parts[0])
 	result := found{source: src, frame: s.frame, fields: parts[1:]}
-	if s.clause&(dialect.InFrom|dialect.InOn) == 0 && slices.ContainsFunc(src.taken, func(keys *relation) bool { return keys.alike(n) != nil }) {
+	isTakenKey := slices.ContainsFunc(src.taken, func(keys *relation) bool { return keys.alike(n) != nil })
+	if isTakenKey && s.clause&(dialect.InFrom|dialect.InOn) == 0 {
 		b.reportTakenKey(parts[0])
 	}
 	if i := b.find(src.relation, n, -1); i >= 0 {

@@ -160,7 +160,8 @@ func (b *binder) recordTable(t *syntax.TableName, up *upstream, src *source) {
 func (b *binder) recordStar(star *syntax.Star, slots []slot, openBecause string, s *scope) {
 	if b.Detail {
 		b.recorder.stars = append(b.recorder.stars, starMention{Star{
-			Span: star.Span, Joined: len(s.frame.sources) > 1, Rewritten: len(star.Replace)+len(star.Rename) > 0, OpenBecause: openBecause,
+			Span: star.Span, Joined: len(s.frame.sources) > 1,
+			Rewritten: len(star.Replace)+len(star.Rename) > 0, OpenBecause: openBecause,
 		}, slots})
 	}
 }
@@ -257,7 +258,9 @@ func (b *binder) visible(s *scope) Scope {
 			}
 		}
 		for i, a := range s.frame.aliases {
-			if a.explicit && a.column != nil && b.seesAliases(s) && b.seesAliasAt(s, i) && (s.clause != dialect.InSelect || i != s.position) {
+			isOwn := s.clause == dialect.InSelect && i == s.position
+			inSight := b.seesAliases(s) && b.seesAliasAt(s, i) && !isOwn
+			if a.explicit && a.column != nil && inSight {
 				visible.Values = append(visible.Values, b.symbol(a.column))
 			}
 		}

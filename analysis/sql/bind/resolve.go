@@ -122,7 +122,8 @@ func (b *binder) lookup(id syntax.Ident, s *scope, how need) found {
 }
 
 func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
-	if outputsFirst := s.clause&(dialect.InOrderBy|b.names.OutputsHideColumnsIn) != 0; outputsFirst && !b.shielded {
+	outputsFirst := s.clause&(dialect.InOrderBy|b.names.OutputsHideColumnsIn) != 0
+	if outputsFirst && !b.shielded {
 		if result := b.outputNamed(s, n); result.column != nil {
 			return result
 		}
@@ -262,7 +263,7 @@ func (b *binder) guessIn(s *scope, n name) *column {
 	switch {
 	case len(open) > 0:
 		if len(open) > 1 {
-			b.learnFromQualifiers(f)
+			b.scanQualifiedNames(f)
 		}
 		return b.guessAmong(open, n)
 	case f.hiddenSources != nil:
@@ -277,13 +278,13 @@ func (b *binder) guessIn(s *scope, n name) *column {
 	return nil
 }
 
-// learnFromQualifiers notes the columns that a select takes from an open table by name, wherever it does so.
-func (b *binder) learnFromQualifiers(f *frame) {
-	if f.unlearnt == nil || f.joining {
+// scanQualifiedNames notes the columns that a select takes from an open table by name, wherever it does so.
+func (b *binder) scanQualifiedNames(f *frame) {
+	if f.unscanned == nil || f.joining {
 		return
 	}
 	s := b.clauseScope(f, dialect.InWhere, 0)
-	syntax.Walk(f.unlearnt, func(node syntax.Node) bool {
+	syntax.Walk(f.unscanned, func(node syntax.Node) bool {
 		if written, isName := node.(*syntax.Name); isName && len(written.Parts) == 2 && !written.Parts[1].Hole {
 			if src, in := b.findSource(s, nameOf(written.Parts[0]), false); src != nil && in == s {
 				b.member(src.relation, nameOf(written.Parts[1]))
@@ -292,7 +293,7 @@ func (b *binder) learnFromQualifiers(f *frame) {
 		_, isQuery := node.(*syntax.Query)
 		return !isQuery
 	})
-	f.unlearnt = nil
+	f.unscanned = nil
 }
 
 // wholeRow reads a table's name as a value.

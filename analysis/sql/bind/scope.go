@@ -30,8 +30,8 @@ type frame struct {
 	aliases    []alias
 	aliasIndex index
 	windows    []*syntax.Window
-	// unlearnt is the select, until its qualified names have been looked at.
-	unlearnt *syntax.Select
+	// unscanned is the select, until its qualified names have been looked at.
+	unscanned *syntax.Select
 	// output is set once the select list is bound.
 	output *relation
 	// scope is what the select itself stands in.
@@ -146,7 +146,9 @@ func (b *binder) findAlias(s *scope, n name, explicitOnly bool) *alias {
 	for i := f.aliasIndex.next(n.hash, -1); i >= 0; i = f.aliasIndex.next(n.hash, i) {
 		a := &f.aliases[i]
 		b.spend(1)
-		if !a.binding && b.same(a.name, n) && (a.explicit || !explicitOnly) && b.seesAliasAt(s, i) && (found == nil || !found.explicit) {
+		inSight := !a.binding && (a.explicit || !explicitOnly) && b.seesAliasAt(s, i)
+		// The first alias wins, and any alias over a column that is only selected.
+		if inSight && b.same(a.name, n) && (found == nil || !found.explicit) {
 			found = a
 		}
 	}

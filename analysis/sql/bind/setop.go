@@ -112,7 +112,9 @@ func (b *binder) merge(first *column, parts []part) *column {
 			b.raise(top, Renamed)
 		}
 	}
-	merged := b.columns.New(column{name: first.name, value: b.united(parts), flow: b.collect(mark), unsure: first.unsure, defined: first.defined})
+	merged := b.columns.New(column{
+		name: first.name, value: b.united(parts), flow: b.collect(mark), unsure: first.unsure, defined: first.defined,
+	})
 	for _, p := range parts {
 		b.recordMaking(merged, nil, p.column)
 	}
@@ -175,7 +177,8 @@ func (b *binder) namesOfArms(how syntax.Arm, arms []*relation) *relation {
 	for i, arm := range arms {
 		for _, s := range arm.slots {
 			lacks := func(other *relation) bool { return other.closed() && b.listed(other, s.name) == nil }
-			dropped := how.Mode == "left" && i > 0 || how.Mode == "inner" && (i > 0 || slices.ContainsFunc(arms, lacks))
+			firstArmDecides := how.Mode == "left" || how.Mode == "inner"
+			dropped := firstArmDecides && i > 0 || how.Mode == "inner" && slices.ContainsFunc(arms, lacks)
 			if !dropped && b.listed(names, s.name) == nil {
 				b.add(names, s)
 			}
