@@ -69,8 +69,8 @@ func placesOf(number string) int {
 	return places
 }
 
-// dressed is a number as spreadsheets show it.
-type dressed struct {
+// formatted is a number as spreadsheets show it.
+type formatted struct {
 	// plain is the number as SQL writes it.
 	plain string
 	// unit is a currency sign or a percent sign.
@@ -86,10 +86,10 @@ var (
 	ipv4Address      = regexp.MustCompile(`^((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}$`)
 )
 
-// undress reads a number whose decimal mark is given.
-func undress(s string, mark byte) (number dressed, valid bool) {
+// unformat reads a number whose decimal mark is given.
+func unformat(s string, mark byte) (number formatted, valid bool) {
 	if isPlainNumber(s) && (mark == '.' || !strings.Contains(s, ".")) {
-		return dressed{plain: s}, true
+		return formatted{plain: s}, true
 	}
 	narrow := width.Fold.String(s)
 	parts := dressedPattern.FindStringSubmatch(narrow)

@@ -43,7 +43,7 @@ func readings(value string, some reading) (fit reading) {
 		}
 		for _, as := range [...]reading{decimalPoint, decimalComma} {
 			if some&as != 0 {
-				if _, valid := undress(value, as.mark()); valid {
+				if _, valid := unformat(value, as.mark()); valid {
 					fit |= as
 				}
 			}
@@ -164,10 +164,10 @@ func (s *survey) add(cell string, in *records) {
 func (s *survey) hasDotsAlone() bool { return s.possible == decimalComma && !s.notDotted }
 
 func (s *survey) addNumber(value string, in *records) {
-	var number dressed
+	var number formatted
 	for i, as := range [...]reading{decimalPoint, decimalComma} {
 		if s.possible&as != 0 {
-			number, _ = undress(value, as.mark())
+			number, _ = unformat(value, as.mark())
 			s.sizes[i].add(number.plain)
 		}
 	}

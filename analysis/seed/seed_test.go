@@ -72,7 +72,7 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 		"padded titles":   "Fees for May,,\nExported today,,\n,,\n" + clean,
 		"sep line":        "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
 		"European":        "Fees, May\nid;name;fee\n1;Zoë;1,5\n2;;1.234,25\n",
-		"quoted, dressed": "\"id\",\"name\",\"fee\"\n\"1.0\",\"Zoë\",\"$1.5\"\n\"2\",NULL,\"$1,234.25\"\n",
+		"quoted, formatted": "\"id\",\"name\",\"fee\"\n\"1.0\",\"Zoë\",\"$1.5\"\n\"2\",NULL,\"$1,234.25\"\n",
 	} {
 		got, messages := load(t, content, "")
 		if want := "id integer, name text, fee float8 | 1,Zoë,1.5 | 2,∅,1234.25"; got != want || strings.Contains(messages, "warning") {

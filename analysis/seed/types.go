@@ -194,7 +194,7 @@ func (c *Column) canonical(cell string) (string, bool) {
 	case c.reading == boolean:
 		return strings.ToLower(value), readings(value, boolean) != 0
 	case c.reading&anyNumber != 0:
-		number, valid := undress(value, c.reading.mark())
+		number, valid := unformat(value, c.reading.mark())
 		if !valid {
 			return cell, c.Kind == Declared
 		}

@@ -2,12 +2,13 @@
 
     python record.py ENGINE...
 
-The queries are those of queries.sql, those of the binder's cases, and each kind of call in each clause. Only those with
-no verdict yet are asked. Each engine needs its client: duckdb, chdb, zetasql, pyspark, psycopg2 or trino. Run postgres and
-trino through .ci/real. The engines' messages are printed, not kept.
+The queries are those of queries.sql, those of the binder's cases, each kind of call in each clause, and random ones.
+Only those with no verdict yet are asked. Each engine needs its client: duckdb, chdb, zetasql, pyspark, psycopg2 or trino.
+Run postgres and trino through .ci/real. The engines' messages are printed, not kept.
 """
 
 import os
+import random
 import re
 import sys
 from collections.abc import Callable
@@ -74,11 +75,51 @@ PLACES = [
     "select array_agg(a order by @) as x from t",
     "select 1 as x from t where 1 < (select @ from t)",
 ]
+RANDOM_QUERIES = 300
+
+
+def random_query(chance: random.Random) -> str:
+    """Every expression is a number, so that only names and structure can be wrong."""
+    tables, names = chance.choice([
+        ("t", ["a", "t.a", "length(b)"]),
+        ("t join n on a = id", ["a", "id", "n.id", "length(b)"]),
+        ("t join u on t.a = u.a", ["t.a", "u.a", "d", "d", "a"]),
+        ("t left join u using (a)", ["a", "a", "d", "t.a"]),
+        ("(select a, a + 1 as id from t) as s", ["a", "id", "s.id"]),
+    ])
+    aliases: list[str] = []
+
+    def expression(depth: int = 0) -> str:
+        forms = ["@"] * 6 + ["@ + 1", "abs(@)", "max(@)", "max(@)", "sum(@)", "count(*)", "max(@) over ()", "rank() over (order by @)"]
+        if depth > 0 and chance.random() < 0.7:
+            forms = ["@"]
+        form = chance.choice(forms)
+        return form.replace("@", chance.choice(names + aliases) if form == "@" or depth > 1 else expression(depth + 1))
+
+    items, named = [], []
+    for alias in chance.sample(["x", "y", "z", "a", "id"], chance.randint(1, 3)):
+        items.append(expression())
+        named.append(f"{items[-1]} as {alias}")
+        aliases.append(alias)
+
+    def key() -> str:
+        return chance.choice([str(chance.randint(1, len(items))), chance.choice(items), chance.choice(aliases), expression()])
+
+    query = f"select {chance.choice([''] * 5 + ['distinct '])}{', '.join(named)} from {tables}"
+    clauses = [
+        (0.2, f"where {expression()} > 0"),
+        (0.5, "group by " + ", ".join(dict.fromkeys(key() for _ in items))),
+        (0.2, f"having {expression()} > 0"),
+        (0.3, f"order by {key()}"),
+    ]
+    return " ".join([query] + [clause for likelihood, clause in clauses if chance.random() < likelihood])
 
 
 def queries() -> list[str]:
     found = [line for line in (HERE / "queries.sql").read_text().splitlines() if line and not line.startswith("--")]
     found += [place.replace("@", call) for place in PLACES for call in CALLS]
+    chance = random.Random(1)
+    found += [random_query(chance) for _ in range(RANDOM_QUERIES)]
     for path in sorted((HERE / "../../../sql/bind/testdata").glob("*.txt")):
         for case in path.read_text().split("\n\n"):
             lines = [line for line in case.splitlines() if not re.match("# |in |= ", line)]
