@@ -61,17 +61,17 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"clean": clean, "BOM": "\uFEFF" + clean, "UTF-16 with tabs": utf16, "no last newline": strings.TrimSpace(clean),
-		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
-		"pipes":           strings.ReplaceAll(clean, ",", "|"),
-		"spaces":          strings.ReplaceAll(clean, ",", ", "),
-		"blank lines":     "\n \n" + strings.ReplaceAll(clean, "\n", "\n\n") + "  \n",
-		"empty rows":      ",,\n" + strings.ReplaceAll(clean, "\n", "\n,,\n"),
-		"empty columns":   strings.ReplaceAll(clean, "\n", ",,\n"),
-		"title":           "Fees\n" + clean,
-		"padded titles":   "Fees for May,,\nExported today,,\n,,\n" + clean,
-		"sep line":        "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
-		"European":        "Fees, May\nid;name;fee\n1;Zoë;1,5\n2;;1.234,25\n",
+		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
+		"pipes":             strings.ReplaceAll(clean, ",", "|"),
+		"spaces":            strings.ReplaceAll(clean, ",", ", "),
+		"blank lines":       "\n \n" + strings.ReplaceAll(clean, "\n", "\n\n") + "  \n",
+		"empty rows":        ",,\n" + strings.ReplaceAll(clean, "\n", "\n,,\n"),
+		"empty columns":     strings.ReplaceAll(clean, "\n", ",,\n"),
+		"title":             "Fees\n" + clean,
+		"padded titles":     "Fees for May,,\nExported today,,\n,,\n" + clean,
+		"sep line":          "sep=;\n" + strings.ReplaceAll(clean, ",", ";"),
+		"European":          "Fees, May\nid;name;fee\n1;Zoë;1,5\n2;;1.234,25\n",
 		"quoted, formatted": "\"id\",\"name\",\"fee\"\n\"1.0\",\"Zoë\",\"$1.5\"\n\"2\",NULL,\"$1,234.25\"\n",
 	} {
 		got, messages := load(t, content, "")

@@ -21,7 +21,7 @@ var mayNameEngines = []string{
 }
 
 // notYetCleared are the folders that the test does not look at yet.
-var notYetCleared = []string{"runner/", "analysis/sql/functions/", "analysis/sql/bind/call.go", "analysis/sql/bind/results.go"}
+var notYetCleared = []string{"runner/"}
 
 // TestNoComparisonWithNamedDialect keeps each engine's facts in its folder: code elsewhere asks for a fact, not for a name.
 func TestNoComparisonWithNamedDialect(t *testing.T) {

@@ -100,14 +100,14 @@ func (b *binder) aliasColumn(f *frame, a *alias) *column {
 	} else if a.bound != nil {
 		*a.bound = true
 	}
-	shielded := b.shielded
-	b.shielded = a.bound != nil
+	wasInAggregate := b.inAggregate
+	b.inAggregate = a.bound != nil
 	a.setBinding(true)
 	s := b.clauseScope(f, dialect.InSelect, a.position)
 	b.recordScope(a.span, s)
 	a.column = b.item(a, s)
 	a.setBinding(false)
-	b.shielded = shielded
+	b.inAggregate = wasInAggregate
 	if tentative {
 		b.quiet--
 	}

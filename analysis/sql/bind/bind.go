@@ -42,8 +42,8 @@ type binder struct {
 	// recorder is nil unless detail is wanted.
 	recorder *recorder
 
-	// shielded says that the expression is inside an aggregate, or a function that may be one.
-	shielded bool
+	// inAggregate says that the expression is inside an aggregate, or a function that may be one.
+	inAggregate bool
 	// inNamedWindow keeps a window that names itself from being bound without end.
 	inNamedWindow bool
 	// quiet is above 0 while binding text whose scope is not certain. It then gives no problems.

@@ -56,8 +56,8 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	}
 	function := b.function(call)
 	aggregate := b.isAggregate(call, function)
-	mark, shielded := len(b.stack), b.shielded
-	b.shielded = shielded || function == nil || aggregate && call.Over == nil || function.Kind == functions.TableValued
+	mark, wasInAggregate := len(b.stack), b.inAggregate
+	b.inAggregate = wasInAggregate || function == nil || aggregate && call.Over == nil || function.Kind == functions.TableValued
 	if len(call.Qualifier) > 0 && b.Dialect.Has(syntax.MethodCalls) && function == nil {
 		b.receiver(call, s)
 	}
@@ -66,7 +66,7 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	b.dropOperands(b.operands(call.Params, s))
 	b.operands(call.OrderBy, s)
 	b.expr(call.Filter, s)
-	b.shielded = shielded
+	b.inAggregate = wasInAggregate
 	if call.Over != nil {
 		b.window(call.Over, s)
 	}

@@ -99,7 +99,7 @@ func (b *binder) hasOuterTables(f *frame) bool {
 func (b *binder) noteUse(parts []syntax.Ident, f found, s *scope) {
 	use := Use{
 		Parts: parts, Fields: len(f.fields), Place: b.place(s), Column: Value{f.column}, Table: f.source.written(),
-		Aggregated: b.shielded, alias: f.alias,
+		Aggregated: b.inAggregate, alias: f.alias,
 	}
 	if f.frame != nil {
 		use.Owner = f.frame.node

@@ -123,7 +123,7 @@ func (b *binder) lookup(id syntax.Ident, s *scope, how need) found {
 
 func (b *binder) lookupIn(s *scope, id syntax.Ident, n name, how need) found {
 	outputsFirst := s.clause&(dialect.InOrderBy|b.names.OutputsHideColumnsIn) != 0
-	if outputsFirst && !b.shielded {
+	if outputsFirst && !b.inAggregate {
 		if result := b.outputNamed(s, n); result.column != nil {
 			return result
 		}

@@ -15,8 +15,8 @@ func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *
 	b.spend(selectCost)
 	f := b.frames.New(frame{node: sel, scope: outer, unscanned: sel, sources: b.lists.Room(len(sel.From))})
 	entry := Select{Node: sel, Query: q, Tentative: b.quiet > 0, frame: f, firstUse: len(b.info.Uses)}
-	shielded := b.shielded
-	b.shielded = false
+	wasInAggregate := b.inAggregate
+	b.inAggregate = false
 	if sel.OpenScope {
 		f.hiddenSources = b.holeIn(sel)
 	}
@@ -44,7 +44,7 @@ func (b *binder) selectBody(sel *syntax.Select, outer *scope, q *syntax.Query) *
 		b.windowKeys(window, b.clauseScope(f, dialect.InQualify, 0))
 		b.consume(mark, Derived)
 	}
-	b.shielded, entry.endUse = shielded, len(b.info.Uses)
+	b.inAggregate, entry.endUse = wasInAggregate, len(b.info.Uses)
 	b.info.Selects = append(b.info.Selects, entry)
 	if sel.AsValue && len(f.output.slots) == 1 {
 		return b.noteRow(sel, b.fieldsOf(f.output.slots[0].column, sel))
