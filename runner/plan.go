@@ -121,6 +121,9 @@ func (p *planner) planAsset(ctx context.Context, try *attempt.Attempt, asset *Pl
 	if err := p.checkTableIsOwn(node); err != nil {
 		return err
 	}
+	if err := a.CheckKeepsHistory(ctx); err != nil {
+		return err
+	}
 	kind, _ := p.kindAtStart(node)
 	_, recorded := p.lastBuilt(node)
 	stale := p.Stale(ctx, node)
@@ -141,7 +144,7 @@ func (p *planner) planAsset(ctx context.Context, try *attempt.Attempt, asset *Pl
 		return p.planIncremental(ctx, a, asset)
 	case project.AsSnapshot, project.AsImport:
 		amends, err := a.ImportsOnto(ctx)
-		if amends || how == project.AsSnapshot && kind == engine.Table {
+		if amends || how == project.AsSnapshot && kind == engine.Table && !a.FromNothing {
 			asset.Action = "incremental"
 		}
 		return err
@@ -178,7 +181,8 @@ func (p *planner) planIncremental(ctx context.Context, a *materialize.Asset, ass
 	} else if c.Exists {
 		asset.Action = "incremental"
 	}
-	if asset.Reason = cmp.Or(c.Because, asset.Reason); recipe.Cursor == nil {
+	asset.Reason, asset.Warnings = cmp.Or(c.Because, asset.Reason), append(asset.Warnings, c.AllWarnings()...)
+	if recipe.Cursor == nil {
 		return nil
 	}
 	sources := map[*snapshot.Node]string{}
@@ -191,7 +195,7 @@ func (p *planner) planIncremental(ctx context.Context, a *materialize.Asset, ass
 			return nil
 		}
 	}
-	err = a.DecideWindow(ctx, recipe, c, func(_ context.Context, input *snapshot.Node) (string, error) { return sources[input], nil })
+	err = a.DecideWindow(ctx, c, func(_ context.Context, input *snapshot.Node) (string, error) { return sources[input], nil })
 	asset.ResolutionStatus, asset.EmptyInputs = "resolved", append(asset.EmptyInputs, c.EmptyInputs...)
 	if len(c.EmptyInputs) > 0 {
 		asset.ResolutionStatus = "no_input_rows"
@@ -199,7 +203,7 @@ func (p *planner) planIncremental(ctx context.Context, a *materialize.Asset, ass
 	if err != nil {
 		return err
 	}
-	asset.Warnings, asset.WaitingOnEmptyInputs = append(asset.Warnings, c.AllWarnings()...), c.Waiting
+	asset.Warnings, asset.WaitingOnEmptyInputs = append([]string{}, c.AllWarnings()...), c.Waiting
 	if len(c.Batches) > 0 {
 		asset.Window = recipe.Cursor.Scale.Describe(c.Window)
 	} else if asset.Reason = c.Describe(recipe); c.Exists {

@@ -109,7 +109,7 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 	if r.State, err = state.Load(ctx, session); err != nil {
 		return err
 	}
-	r.stale = &staleness{snapshot: r.Snapshot, sums: &r.sums, built: r.lastBuilt}
+	r.stale = &staleness{snapshot: r.Snapshot, sums: &r.sums, built: r.lastBuilt, replaced: r.wasReplaced}
 	r.indexTables()
 	for _, node := range r.nodes {
 		if node.IsWritten() || verify.StoresFailures(node) {

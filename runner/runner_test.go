@@ -220,9 +220,9 @@ func TestNewerStateIsRefused(t *testing.T) {
 	s := load(t, target, map[string]string{"models/a.sql": "select 1 as n"})
 	build(t, s, Options{})
 	target.With(t, func(s *engine.Session) {
-		must(t, s.ExecAll(context.Background(), "update runnel_state set version = 2"))
+		must(t, s.ExecAll(context.Background(), "update runnel_state set version = 3"))
 	})
-	if _, err := Build(t.Context(), s, Options{Open: all.Open, Nodes: s.Nodes()}); err == nil || !strings.Contains(err.Error(), "has format 2") {
+	if _, err := Build(t.Context(), s, Options{Open: all.Open, Nodes: s.Nodes()}); err == nil || !strings.Contains(err.Error(), "has format 3") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -17,6 +18,8 @@ type staleness struct {
 	snapshot *snapshot.Snapshot
 	sums     *fingerprint.Cache
 	built    func(*snapshot.Node) (state.Record, bool)
+	// replaced, if set, reports whether a node's table is no longer the one that was built.
+	replaced func(*snapshot.Node) bool
 
 	mu    sync.Mutex
 	known map[project.ID]*standing
@@ -67,12 +70,14 @@ func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standi
 	}
 	if record, isBuilt := s.built(node); isBuilt && node.IsWritten() {
 		switch {
-		case record.Fingerprint != s.sums.Of(ctx, s.snapshot, node).All:
+		case !s.sums.Of(ctx, s.snapshot, node).Matches(record.Fingerprint):
 			own.reason = "it changed since it was built"
 		case own.stale != "":
 			own.reason = own.stale + " is stale"
 		case own.newestAt > record.BuiltAt:
 			own.reason = own.newest + " was rebuilt"
+		case s.replaced != nil && s.replaced(node):
+			own.reason = "something else has rebuilt it"
 		}
 		if own.stale == "" && own.reason != "" {
 			own.stale = node.DisplayName()
@@ -99,8 +104,30 @@ func (r *Run) lastBuilt(node *snapshot.Node) (state.Record, bool) {
 	return record, recorded && (!known || kind != engine.Missing || record.BuiltAt >= r.Started.UnixMicro())
 }
 
+func (r *Run) wasReplaced(node *snapshot.Node) bool {
+	return r.State.WasReplaced(state.Key(r.DB, node.Relation()))
+}
+
+// noteUnbuilt tells the user of the assets that --stale passes over though they have no build.
+func (r *Run) noteUnbuilt() {
+	unbuilt := 0
+	for _, node := range r.nodes {
+		if _, isBuilt := r.lastBuilt(node); node.IsWritten() && !isBuilt {
+			unbuilt++
+		}
+	}
+	if unbuilt == 1 {
+		r.Notice("1 selected asset was skipped because it was never built; build it without --stale")
+	} else if unbuilt > 1 {
+		r.Notice(fmt.Sprintf("%d selected assets were skipped because they were never built; build them without --stale", unbuilt))
+	}
+}
+
 // filterByStaleness drops assets, and the tests that came with them: those that read a dropped asset and no kept one.
 func (r *Run) filterByStaleness(ctx context.Context) {
+	if r.options.OnlyStale {
+		r.noteUnbuilt()
+	}
 	kept := map[project.ID]bool{}
 	for _, node := range r.nodes {
 		if !node.Kind.IsTest() {

@@ -24,6 +24,8 @@ type Spec struct {
 	Lookback   duration.Period
 	// Clock says that windows end at the time of the run, whatever the inputs hold.
 	Clock bool
+	// EventTime marks dbt's microbatch strategy, whose times are in UTC. Other windows are on the connection's clock.
+	EventTime bool
 	// AnyInput lets the furthest input end the window, rather than the slowest.
 	AnyInput bool
 	// BatchSize is zero unless the window is cut into batches.
@@ -191,7 +193,8 @@ func (r *reader) readEventTime() {
 	if r.Column = r.text("event_time"); r.Column == "" {
 		r.fail("event_time", "the microbatch strategy needs the column that holds each row's time")
 	}
-	r.Clock, r.Scale = true, Scale(r.choice("batch_size", "hour", "day", "month", "year"))
+	r.Clock, r.EventTime = true, true
+	r.Scale = Scale(r.choice("batch_size", "hour", "day", "month", "year"))
 	if r.Start = r.position("begin"); r.Start == nil {
 		r.fail("begin", "the microbatch strategy needs the date of the first batch")
 		return

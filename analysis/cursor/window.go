@@ -22,8 +22,10 @@ var (
 // Window holds the positions from Start up to End, which it leaves out.
 type Window struct {
 	Start, End Value
-	// Open windows have no start, and hold the rows with no position too.
+	// Open windows have no start.
 	Open bool
+	// Nulls says that the window holds the rows with no position too.
+	Nulls bool
 }
 
 // IsEmpty reports whether the window holds nothing.
@@ -38,7 +40,29 @@ func (s Scale) Describe(w Window) string {
 }
 
 // Extent is the least and the greatest position in a table.
-type Extent struct{ Min, Max Value }
+type Extent struct {
+	Min, Max Value
+	// Ahead says that some rows are dated in the future. Past is then the greatest position of the others, if any.
+	Ahead bool
+	Past  *Value
+}
+
+// progress is how far the table has really got, or nil. A row that is dated ahead says nothing of that.
+func (e *Extent) progress() *Value {
+	switch {
+	case e == nil:
+		return nil
+	case e.Ahead:
+		return e.Past
+	}
+	return &e.Max
+}
+
+// Cover widens a window to the whole grains of an extent.
+func (s Scale) Cover(w Window, extent Extent) Window {
+	w.Start, w.End = min(w.Start, s.floor(extent.Min)), max(w.End, s.after(extent.Max))
+	return w
+}
 
 // Flags are what the command line says about windows.
 type Flags struct {
@@ -68,8 +92,21 @@ type Situation struct {
 	Inputs      map[string]*Extent
 	// Replay, unless zero, is how far back from the end a changed query is run again.
 	Replay duration.Period
+	// Now is the time in UTC, and Offset how far the connection's clock is ahead of it.
 	Now    time.Time
+	Offset time.Duration
+	// ClockChange is how far the connection's clock was put back or forward near the start of the window.
+	ClockChange time.Duration
+	// Reached is the last run's Decision.Reached.
+	Reached *Value
+	// Groups says that the query sums up rows, so that it must read whole grains.
+	Groups bool
+	// Moves says that the query works out its cursor, which may then be ahead of its inputs'.
+	Moves bool
 }
+
+// Horizon is the position after which a row may be dated ahead. A column with no zone may be on either clock.
+func (s Situation) Horizon() Value { return At(s.Now.Add(min(s.Offset, 0))) }
 
 func (s Situation) isFull() bool { return s.Rebuild || !s.Exists }
 
@@ -78,6 +115,11 @@ type Decision struct {
 	// Window is the whole, and Batches its pieces: one without microbatches, and none when it is empty.
 	Window  Window
 	Batches []Window
+	// Whole is all that a rebuild would read.
+	Whole Window
+	// Reached is how far the inputs had really got, when rows that are dated ahead keep the table from telling.
+	// Once their date has come they look like any other, so the next run must be told.
+	Reached *Value
 	// EmptyInputs are what keeps the window from having an end, and Waiting says that other inputs have rows.
 	EmptyInputs []string
 	Waiting     bool
@@ -94,7 +136,7 @@ func (s *Spec) Watermarks(flags Flags) []Input {
 
 // Decide works out the window of one run. The decision is filled in even when the error is ErrEmptyRebuild.
 func (s *Spec) Decide(in Situation) (Decision, error) {
-	var d Decision
+	d := Decision{Reached: in.Reached}
 	if err := s.Scale.Check(in.Flags); err != nil {
 		return d, err
 	}
@@ -108,14 +150,56 @@ func (s *Spec) Decide(in Situation) (Decision, error) {
 		}
 		return d, nil
 	}
-	return d, s.cut(in, &d)
+	d.Whole = s.whole(in, available)
+	if !s.Clock && in.Start == "" && in.End == "" {
+		d.Reached = reached(in)
+	}
+	if err := s.cut(in, &d); err != nil {
+		return d, err
+	}
+	// Rows with no position lie in no window, so each run that has no end of the user's takes them with its last batch.
+	d.Batches[len(d.Batches)-1].Nulls = s.Start == nil && (d.Window.Open || in.End == "")
+	return d, nil
+}
+
+func (s *Spec) whole(in Situation, available Window) Window {
+	whole := Window{Start: s.Scale.Lowest(), End: available.End, Open: true, Nulls: true}
+	if in.End != "" {
+		whole.End = s.Scale.Highest()
+	}
+	if s.Start != nil {
+		whole.Start, whole.Open, whole.Nulls = *s.Start, false, false
+	}
+	if s.End != nil {
+		whole.End = min(whole.End, *s.End)
+	}
+	return whole
+}
+
+// reached is nil unless a table has rows that are dated ahead.
+func reached(in Situation) *Value {
+	isAhead := in.Destination != nil && in.Destination.Ahead
+	slowest := in.Horizon()
+	for _, extent := range in.Inputs {
+		isAhead = isAhead || extent != nil && extent.Ahead
+		if progress := extent.progress(); progress != nil {
+			slowest = min(slowest, *progress)
+		}
+	}
+	if !isAhead {
+		return nil
+	}
+	return &slowest
 }
 
 // available is the window that the inputs, or the clock, have data for.
 func (s *Spec) available(in Situation, d *Decision) Window {
 	if s.Clock {
-		now := At(in.Now)
-		return Window{Start: s.Scale.add(s.Scale.floor(now), s.Lookback, -1), End: s.Scale.after(now)}
+		earliest, latest := At(in.Now), At(in.Now)
+		if !s.EventTime {
+			earliest, latest = in.Horizon(), At(in.Now.Add(max(in.Offset, 0)))
+		}
+		return Window{Start: s.Scale.add(s.Scale.floor(earliest), s.Lookback, -1), End: s.Scale.after(latest)}
 	}
 	var firsts, ends []Value
 	for _, input := range s.Watermarks(in.Flags) {
@@ -168,14 +252,23 @@ func (s *Spec) window(in Situation, w Window, d *Decision) Window {
 // resume is where an incremental run starts.
 func (s *Spec) resume(in Situation, available Window) Value {
 	start := available.Start
-	if in.Destination != nil && !s.Clock {
-		last := in.Destination.Max
-		if start = last; in.Replay.IsZero() {
+	if progress := in.Destination.progress(); progress != nil && !s.Clock {
+		last := *progress
+		if in.Reached != nil {
+			last = min(last, *in.Reached)
+		}
+		if in.Moves {
+			last = min(last, s.Scale.floor(available.End-1))
+		}
+		start = last
+		if in.Replay.IsZero() {
 			start = s.Scale.add(last, s.Lookback, -1)
 		}
+		start = s.Scale.add(start, duration.Period{Fixed: in.ClockChange}, -1)
 		// A cursor on a grain's edge may stand for the whole grain. With several inputs,
 		// the slowest may still be filling the grain in which a faster one set the cursor.
-		if s.Scale.floor(last) == last || len(s.Inputs) > 1 || !s.BatchSize.IsZero() {
+		isOnEdge := s.Scale.floor(last) == last
+		if isOnEdge || in.Groups || len(s.Inputs) > 1 || !s.BatchSize.IsZero() {
 			start = s.Scale.floor(start)
 		}
 	}
@@ -183,39 +276,4 @@ func (s *Spec) resume(in Situation, available Window) Value {
 		start = min(start, s.Scale.floor(s.Scale.add(available.End, in.Replay, -1)))
 	}
 	return start
-}
-
-// cut fills in the batches, and applies the limits on their number.
-func (s *Spec) cut(in Situation, d *Decision) error {
-	if s.BatchSize.IsZero() {
-		d.Batches = []Window{d.Window}
-		return nil
-	}
-	for start := d.Window.Start; start < d.Window.End; {
-		if len(d.Batches) == MaxBatches {
-			return fmt.Errorf("%w: %s has more than %d; raise batch_size", ErrTooManyBatches, s.Scale.Describe(d.Window), MaxBatches)
-		}
-		// A batch holds whole grains, or it would write a row made from a part of one.
-		end := min(s.Scale.after(s.Scale.add(start, s.BatchSize, 1)-1), d.Window.End)
-		d.Batches, start = append(d.Batches, Window{Start: start, End: end}), end
-	}
-	limit := s.Limit
-	if in.MaxBatches > 0 {
-		limit = Limit{in.MaxBatches, "error"}
-	}
-	if limit.Batches == 0 || len(d.Batches) <= limit.Batches {
-		return nil
-	}
-	excess := fmt.Sprintf("%s has %d batches, over the limit of %d", s.Scale.Describe(d.Window), len(d.Batches), limit.Batches)
-	switch limit.Action {
-	case "error":
-		return fmt.Errorf("%w: %s; allow them with --max-microbatches", ErrTooManyBatches, excess)
-	case "cap_from_start":
-		d.Batches, excess = d.Batches[:limit.Batches], excess+"; only the oldest run now"
-	case "cap_from_end":
-		d.Batches, excess = d.Batches[len(d.Batches)-limit.Batches:], excess+"; only the newest run, and the rest need --start-cursor"
-	}
-	d.Window = Window{Start: d.Batches[0].Start, End: d.Batches[len(d.Batches)-1].End}
-	d.Warnings = append(d.Warnings, excess)
-	return nil
 }

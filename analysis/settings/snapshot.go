@@ -11,8 +11,6 @@ type Snapshot struct {
 	// ValidToCurrent is the SQL for the end of a current version, which is otherwise null.
 	ValidToCurrent string
 	HardDeletes    HardDeletes
-	// NullKeysMatch lets a null key match a null key.
-	NullKeysMatch bool
 	// These name the columns that the snapshot adds.
 	ID, Updated, ValidFrom, ValidTo, Deleted string
 }
@@ -34,8 +32,8 @@ func (r *reader) readSnapshot() {
 	}
 	s := &Snapshot{
 		Keys: config.Strings("unique_key"), UpdatedAt: config.String("updated_at"), ValidToCurrent: config.String("dbt_valid_to_current"),
-		HardDeletes: oneOf(r, Doubtful, "hard_deletes", IgnoreDeletes, Invalidate, NewRecord), NullKeysMatch: nullKeysMatch(r.snapshot),
-		ID: column("dbt_scd_id"), Updated: column("dbt_updated_at"), Deleted: column("dbt_is_deleted"),
+		HardDeletes: oneOf(r, Doubtful, "hard_deletes", IgnoreDeletes, Invalidate, NewRecord),
+		ID:          column("dbt_scd_id"), Updated: column("dbt_updated_at"), Deleted: column("dbt_is_deleted"),
 		ValidFrom: column("dbt_valid_from"), ValidTo: column("dbt_valid_to"),
 	}
 	r.Snapshot = s

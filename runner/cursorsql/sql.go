@@ -1,119 +1,139 @@
 // Package cursorsql writes the windows of package cursor as SQL, and reads positions from tables.
+//
+// A position has no zone. In a column that has one it is the time on the connection's clock, by which date_trunc
+// cuts days too. For dbt's microbatch strategy it is the time in UTC.
 package cursorsql
 
 import (
-	"context"
 	"fmt"
 	"strings"
-	"time"
-
-	"github.com/shopspring/decimal"
 
 	"runnel/analysis/cursor"
-	"runnel/analysis/data"
+	"runnel/analysis/duration"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/types"
+	"runnel/analysis/template/render"
 	"runnel/runner/engine"
 )
 
-// Writer writes the positions and windows of one scale as SQL for one engine.
+// Writer writes the positions and windows of one cursor as SQL for one engine.
 type Writer struct {
-	DB    *engine.Database
-	Scale cursor.Scale
+	DB   *engine.Database
+	Spec *cursor.Spec
 }
 
-// Extent reads how far a column reaches. It gives nil for rows with no position.
-func (w Writer) Extent(ctx context.Context, session *engine.Session, from, column string) (*cursor.Extent, error) {
-	column = w.Column(column)
-	if row, err := session.Value(ctx, fmt.Sprintf("select 1 from %s runnel_input where %s is not null limit 1", from, column)); row == nil {
-		return nil, err
-	}
-	position := w.position(column)
-	least, greatest := "min("+position+")", "max("+position+")"
-	if w.Scale != cursor.Integer && !w.DB.Untyped {
-		// Windows are written as timestamps with no zone, so they are read as such, whatever the session's zone is.
-		least, greatest = w.DB.Cast(least, w.DB.TypeName(types.Timestamp)), w.DB.Cast(greatest, w.DB.TypeName(types.Timestamp))
-	}
-	_, rows, err := session.Fetch(ctx, fmt.Sprintf("select %s, %s, count(%s) - count(%s) from %s runnel_input", least, greatest, column, position, from), 1)
-	switch {
-	case err != nil:
-		return nil, err
-	case rows[0][2] != int64(0):
-		return nil, engine.Refusal(fmt.Sprintf("%v of its values are not timestamps like 2026-01-31 08:00:00", rows[0][2]))
-	}
-	var extent cursor.Extent
-	if extent.Min, err = PositionOf(w.Scale, rows[0][0]); err == nil {
-		extent.Max, err = PositionOf(w.Scale, rows[0][1])
-	}
-	if err != nil {
-		return nil, engine.Refusal(err.Error())
-	}
-	return &extent, nil
+// Column is a column that holds positions.
+type Column struct {
+	SQL  string
+	Kind types.Kind
 }
 
-// PositionOf reads a position from an engine's cell.
-func PositionOf(s cursor.Scale, cell any) (cursor.Value, error) {
-	written := engine.Format(cell, types.Timestamp)
-	if _, isText := cell.(string); s == cursor.Integer && isText {
-		return 0, fmt.Errorf("%q is text, and the cursor is an integer", written)
-	}
-	if number, err := decimal.NewFromString(written); err == nil && s == cursor.Integer {
-		written = number.Floor().String()
-	}
-	return s.Parse(written)
-}
-
-// Column writes a column's name from a setting, in which it may have quotes already.
-func (w Writer) Column(column string) string {
+// Spell writes a column's name from a setting, in which it may have quotes already.
+func (w Writer) Spell(column string) string {
 	if strings.HasPrefix(column, `"`) {
 		return column
 	}
 	return w.DB.Dialect.Spell(column)
 }
 
-// position is a column as it can be ordered. SQLite keeps times as text, in many spellings.
-func (w Writer) position(column string) string {
-	if w.Scale == cursor.Integer {
-		return column
+// position is an expression as it can be ordered. SQLite keeps times as text, in many spellings.
+func (w Writer) position(expression string) string {
+	if w.Spec.Scale == cursor.Integer {
+		return expression
 	}
-	return w.DB.Instant(column)
+	return w.DB.Instant(expression)
+}
+
+func (w Writer) isOnWallClock(column Column) bool {
+	return column.Kind == types.TimestampTZ && !w.Spec.EventTime && !w.DB.Untyped
+}
+
+func (w Writer) wallClock(expression string) string {
+	return w.DB.Cast(expression, w.DB.TypeName(types.Timestamp))
 }
 
 func (w Writer) literal(v cursor.Value) string {
 	switch {
-	case w.Scale == cursor.Integer:
+	case w.Spec.Scale == cursor.Integer:
 		return w.DB.Literal(int64(v))
 	case w.DB.Untyped:
 		// Midnight is a bare date, which sorts before every other spelling of that day.
-		return w.DB.Literal(w.Scale.Format(v))
+		return w.DB.Literal(w.Spec.Scale.Format(min(v, w.Spec.Scale.Highest())))
 	}
 	return w.DB.LiteralAs(v.Time(), types.Timestamp)
 }
 
+// zoneSlack is more than the clocks of any two zones differ by.
+var zoneSlack = cursor.Value((2 * duration.Day).Microseconds())
+
+// before and from write the conditions that a column lies on one side of an edge.
+//
+// An edge in the hour that clocks repeat or skip is no single instant, so a column with a zone is compared by the time
+// that it shows. The rough comparison beside that can use an index, and spares most rows the conversion.
+func (w Writer) before(edge cursor.Value, column Column) string {
+	if !w.isOnWallClock(column) {
+		return w.position(column.SQL) + " < " + w.edge(edge, column)
+	}
+	return fmt.Sprintf("%[1]s < %[2]s and (%[1]s < %[3]s or %[4]s < %[5]s)",
+		column.SQL, w.literal(edge+zoneSlack), w.literal(w.earlier(edge)), w.wallClock(column.SQL), w.literal(edge))
+}
+
+func (w Writer) from(edge cursor.Value, column Column) string {
+	if !w.isOnWallClock(column) {
+		return w.position(column.SQL) + " >= " + w.edge(edge, column)
+	}
+	return fmt.Sprintf("%s >= %s and %s >= %s", column.SQL, w.literal(w.earlier(edge)), w.wallClock(column.SQL), w.literal(edge))
+}
+
+func (w Writer) earlier(edge cursor.Value) cursor.Value {
+	return max(edge-zoneSlack, w.Spec.Scale.Lowest())
+}
+
+// edge writes a position so that it can be compared with a column.
+func (w Writer) edge(v cursor.Value, column Column) string {
+	if w.Spec.EventTime && !w.DB.Untyped {
+		switch column.Kind {
+		case types.TimestampTZ:
+			return w.DB.LiteralAs(v.Time(), types.TimestampTZ)
+		case types.Text: // dbt compares text as text.
+			return w.DB.Literal(engine.Format(v.Time(), types.TimestampTZ))
+		}
+	}
+	return w.position(w.literal(v))
+}
+
 // Within writes the condition that a column lies in a window.
-func (w Writer) Within(window cursor.Window, column string) string {
+func (w Writer) Within(window cursor.Window, column Column) string {
 	if window.IsEmpty() {
 		return "false" // Whatever the column's type: a seed with no rows has nothing to tell it by.
 	}
-	position, start, end := w.position(column), w.literal(window.Start), w.literal(window.End)
-	if window.Open {
-		return fmt.Sprintf("(%s < %s or %s is null)", position, w.position(end), column)
+	condition := column.SQL + " is not null"
+	if window.End < w.Spec.Scale.Highest() {
+		condition = w.before(window.End, column)
 	}
-	return fmt.Sprintf("(%s >= %s and %[1]s < %[3]s)", position, w.position(start), w.position(end))
+	if !window.Open {
+		condition = w.from(window.Start, column) + " and " + condition
+	}
+	if window.Nulls {
+		condition += " or " + column.SQL + " is null"
+	}
+	return "(" + condition + ")"
 }
 
-// Bounds are a window as templates see it.
-func (w Writer) Bounds(window cursor.Window) map[string]any {
-	variables := map[string]any{"cursor_start": w.literal(window.Start), "cursor_end": w.literal(window.End)}
-	if w.Scale != cursor.Integer {
-		id := strings.NewReplacer("-", "", " ", "T", ":00:00", "").Replace(w.Scale.Format(window.Start))
-		variables["batch"] = data.Map{
-			{Key: "id", Value: id},
-			{Key: "event_time_start", Value: window.Start.Time().Format(time.DateTime)},
-			{Key: "event_time_end", Value: window.End.Time().Format(time.DateTime)},
-		}
+var batchIDLayouts = map[cursor.Scale]string{cursor.Hour: "20060102T15", cursor.Day: "20060102", cursor.Month: "200601", cursor.Year: "2006"}
+
+// Batch is a window as templates see it.
+func (w Writer) Batch(window cursor.Window) *render.Batch {
+	batch := &render.Batch{StartSQL: w.literal(window.Start), EndSQL: w.literal(window.End), InUTC: w.Spec.EventTime}
+	if w.Spec.Scale == cursor.Integer {
+		return batch
 	}
-	return variables
+	batch.Start, batch.End = window.Start.Time(), window.End.Time()
+	batch.ID = strings.NewReplacer("-", "", " ", "T", ":00:00", "").Replace(w.Spec.Scale.Format(window.Start))
+	if w.Spec.EventTime {
+		batch.ID = batch.Start.Format(batchIDLayouts[w.Spec.Scale])
+	}
+	return batch
 }
 
 // Unbounded gives a cursor model the widest window, for a preview or a unit test. It is nil for any other node.
@@ -122,5 +142,5 @@ func Unbounded(db *engine.Database, config project.Config) map[string]any {
 	if spec == nil || err != nil {
 		return nil
 	}
-	return Writer{db, spec.Scale}.Bounds(cursor.Window{Start: spec.Scale.Lowest(), End: spec.Scale.Highest()})
+	return Writer{db, spec}.Batch(cursor.Window{Start: spec.Scale.Lowest(), End: spec.Scale.Highest()}).Variables()
 }

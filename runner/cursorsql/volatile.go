@@ -54,14 +54,19 @@ func ReadsClock(expr syntax.Expr) ClockPart {
 // Volatile names, in lower case, the columns of a query that may differ when the same input row is read again:
 // those from the clock, chance, a template's hole or a window function, which sees the other rows of the run.
 func Volatile(query string, d *dialect.Dialect) map[string]bool {
-	result := bind.Bind(bind.Input{Tree: syntax.Parse(query, d.Grammar), SQL: query, Dialect: d, Mark: isVolatile})
-	volatile := map[string]bool{}
+	return columnsMadeWith(bind.Input{Tree: syntax.Parse(query, d.Grammar), SQL: query, Dialect: d, Mark: isVolatile})
+}
+
+// columnsMadeWith names, in lower case, the columns whose values come from an expression that the input marks.
+func columnsMadeWith(input bind.Input) map[string]bool {
+	result := bind.Bind(input)
+	marked := map[string]bool{}
 	for i, column := range result.Signature.Columns {
 		if result.Lineage.Columns[i].Marked {
-			volatile[strings.ToLower(column.Name)] = true
+			marked[strings.ToLower(column.Name)] = true
 		}
 	}
-	return volatile
+	return marked
 }
 
 // isVolatile looks at an expression itself, and not at its operands.

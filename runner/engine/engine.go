@@ -64,6 +64,13 @@ type Traits struct {
 	SwapBlocksReaders bool
 	// Merge says that the engine has MERGE.
 	Merge bool
+	// MicrobatchMerges says that dbt's microbatch strategy merges on unique_key here, and replaces no window.
+	MicrobatchMerges bool
+	// MD5 is a format that gives the hash of some text in hexadecimal digits, where that is not md5(%s).
+	MD5 string
+	// StampsSQL, if set, selects schema_name, table_name and stamp for each table and view. A stamp is "id/storage":
+	// the first part is new when the relation is created again, and the second when it is truncated or rewritten.
+	StampsSQL string
 	// OneWriter says that sessions which write wait for each other, so more threads gain nothing.
 	OneWriter bool
 	// ReadsFiles says that the engine has DuckDB's file readers and COPY.

@@ -2,13 +2,10 @@
 package fingerprint
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,20 +17,12 @@ import (
 	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/render"
+	"runnel/analysis/text"
 )
 
-// Sum is the fingerprint of one node.
-type Sum struct {
-	// Query covers the node's own SQL without comments, spacing and the case of bare words, and its declared types.
-	Query string
-	// All also covers its build config, its file of rows, the names of what it reads and the ephemeral models among those.
-	All string
-}
-
 // Cache remembers sums for as long as their nodes live. The zero value is ready, and safe from any goroutine.
-type Cache struct{ sums sync.Map }
+type Cache struct{ sums, sources sync.Map }
 
 // Of gives a node's sum.
 func (c *Cache) Of(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum {
@@ -41,58 +30,123 @@ func (c *Cache) Of(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Nod
 		// A setting that holds the time of the run has not changed just because time has passed.
 		s, node = s.Offline, cmp.Or(s.Offline.Node(node.ID), node)
 	}
+	return c.withEphemerals(ctx, s, node)
+}
+
+func (c *Cache) withEphemerals(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum {
 	sum := c.own(ctx, s, node)
 	seen := map[project.ID]bool{node.ID: true}
 	for pending := []*snapshot.Node{node}; len(pending) > 0; pending = pending[1:] {
 		for _, parent := range s.Lookup(pending[0].Parents) {
 			if !seen[parent.ID] && parent.Kind == project.Model && parent.Config().Materialized() == "ephemeral" {
 				seen[parent.ID], pending = true, append(pending, parent)
-				sum.All = Text(sum.All, c.own(ctx, s, parent).All)
+				sum = sum.including(c.own(ctx, s, parent))
 			}
 		}
 	}
 	return sum
+}
+
+// As gives the sum that a node would have with another materialization.
+func (c *Cache) As(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, how project.Materialization) Sum {
+	other, discovery := *node, *node.Discovery
+	discovery.Config.Map = slices.Clone(discovery.Config.Map).With("materialized", string(how))
+	other.Discovery = &discovery
+	return c.withEphemerals(ctx, s, &other)
 }
 
 func (c *Cache) own(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum {
-	key := weak.Make(node)
-	if sum, found := c.sums.Load(key); found {
-		return sum.(Sum)
-	}
-	sum := compute(ctx, s, node)
-	if ctx.Err() == nil {
-		c.sums.Store(key, sum)
-		runtime.AddCleanup(node, c.sums.Delete, any(key))
-	}
-	return sum
+	return remember(&c.sums, node, s.Macros, func() (Sum, bool) { return c.compute(ctx, s, node), ctx.Err() == nil })
 }
 
-func compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum {
-	var query, rest []string
+// remember keeps a value for as long as its owner lives, and the project has the same macros.
+func remember[Owner, Value any](known *sync.Map, owner *Owner, macros *render.Macros, compute func() (value Value, keep bool)) Value {
+	type entry struct {
+		value  Value
+		macros weak.Pointer[render.Macros]
+	}
+	key := weak.Make(owner)
+	old, found := known.Load(key)
+	if found && old.(entry).macros.Value() == macros {
+		return old.(entry).value
+	}
+	value, keep := compute()
+	if keep {
+		known.Store(key, entry{value, weak.Make(macros)})
+		if !found {
+			runtime.AddCleanup(owner, known.Delete, any(key))
+		}
+	}
+	return value
+}
+
+func (c *Cache) compute(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) Sum {
+	var declared, rest, hiddenQuery []string
 	for _, column := range node.Properties.Columns {
 		if column.Type != "" {
-			query = append(query, column.Name, column.Type)
+			declared = append(declared, column.Name, column.Type)
 		}
 	}
+	query, hidden, written := slices.Clone(declared), hiddenSettings(s, node), ""
 	switch node.Kind {
-	case project.Seed:
-		rest = append(rest, file(s, node.File()))
-	case project.Source:
-		rest = append(rest, file(s, jobspec.ImportedFile(node)))
+	case project.Seed, project.Source:
+		path := node.File()
+		if node.Kind == project.Source {
+			path = jobspec.ImportedFile(node)
+		}
+		content, returns := file(s, path)
+		rest, hidden = append(rest, content), append(hidden, returns)
 	default:
-		for _, incremental := range []bool{false, true} {
-			output := render.Render(ctx, s.Project, s.Macros, render.Request{Subject: node.Entry(), Graph: s.Graph(), Incremental: incremental})
-			// Moving an input to another schema is no change to this query.
-			own := output.SQL
-			for _, table := range output.Tables {
-				own, rest = strings.ReplaceAll(own, table.Written, table.Reference.LookupName()), append(rest, table.Written)
-			}
-			if query = append(query, strings.ReplaceAll(syntax.Compact(own, s.Project.Dialect.Grammar), "\r\n", "\n")); !output.AskedIncremental {
-				break
-			}
+		var sql []string
+		var asksRun bool
+		sql, rest = rendered(ctx, s, node, nil)
+		query = append(query, sql...)
+		written, asksRun = c.written(s, node.Package, node.Template.Text)
+		if asksRun {
+			hiddenQuery = append(hiddenQuery, written)
 		}
 	}
-	return Sum{Text(query...), Text(slices.Concat(query, rest, settings(node.Config()))...)}
+	for _, hook := range hooks(node.Config()) {
+		sql, _ := rendered(ctx, s, node, &text.Excerpt{File: node.File(), Text: hook})
+		hidden = append(hidden, sql...)
+		if source, asksRun := c.written(s, node.Package, hook); asksRun {
+			hidden = append(hidden, source)
+		}
+	}
+	return Sum{
+		Query:  inTwoParts(query, hiddenQuery),
+		All:    inTwoParts(slices.Concat(query, rest, settings(node.Config())), append(hidden, hiddenQuery...)),
+		Source: way + ":" + Text(append(declared, written)...),
+	}
+}
+
+// rendered gives the SQL of a node, or of a template in its context, for each answer of is_incremental(). The tables
+// that it reads are apart: moving an input to another schema is no change to the query.
+func rendered(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, template *text.Excerpt) (sql, tables []string) {
+	for _, incremental := range []bool{false, true} {
+		request := render.Request{Subject: node.Entry(), Graph: s.Graph(), Template: template, Incremental: incremental}
+		output := render.Render(ctx, s.Project, s.Macros, request)
+		own := output.SQL
+		for _, table := range output.Tables {
+			own, tables = strings.ReplaceAll(own, table.Written, table.Reference.LookupName()), append(tables, table.Written)
+		}
+		sql = append(sql, compact(s, own))
+		if !output.AskedIncremental {
+			break
+		}
+	}
+	return sql, tables
+}
+
+// hooks are the templates in a config.
+func hooks(config project.Config) (templates []string) {
+	for _, hook := range append(render.Hooks(config, "pre_hook"), render.Hooks(config, "post_hook")...) {
+		templates = append(templates, hook.SQL)
+	}
+	if header := config.String("sql_header"); header != "" {
+		templates = append(templates, header)
+	}
+	return templates
 }
 
 // Text sums some strings.
@@ -101,55 +155,4 @@ func Text(parts ...string) string { return digits(xxh3.HashString128(fmt.Sprintf
 func digits(sum xxh3.Uint128) string {
 	raw := sum.Bytes()
 	return hex.EncodeToString(raw[:])
-}
-
-var (
-	// labels change nothing in a table.
-	labels = []string{"tags", "meta", "docs", "description", "group", "access", "enabled", "full_refresh", "freshness", "replay_on_change"}
-	// ownKeys are the build settings that a dbt project may keep under meta.
-	ownKeys = []string{
-		"cursor", "cursor_type", "cursor_grain", "cursor_inputs", "cursor_start", "cursor_end", "cursor_watermark_mode",
-		"lookback", "batch_size", "incremental_mode", "microbatch_strategy", "replace_key", "import",
-	}
-)
-
-func settings(config project.Config) (lines []string) {
-	add := func(key string, value any) {
-		if encoded, _ := json.Marshal(value); value != nil {
-			lines = append(lines, key+"="+strings.ReplaceAll(string(encoded), `\r\n`, `\n`))
-		}
-	}
-	for _, entry := range config.Map {
-		if !slices.Contains(labels, entry.Key) && !slices.Contains(ownKeys, entry.Key) {
-			add(entry.Key, entry.Value)
-		}
-	}
-	for _, key := range ownKeys {
-		add(key, config.Own(key))
-	}
-	slices.Sort(lines)
-	return lines
-}
-
-// file sums a file's bytes, less carriage returns, so that checkouts on any system agree. It is "" for no file.
-func file(s *snapshot.Snapshot, path string) string {
-	reader, err := s.Files.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer reader.Close()
-	hash := withoutReturns{xxh3.New()}
-	if _, err := io.Copy(hash, reader); err != nil {
-		return ""
-	}
-	return digits(hash.sum.Sum128())
-}
-
-type withoutReturns struct{ sum *xxh3.Hasher }
-
-func (w withoutReturns) Write(chunk []byte) (int, error) {
-	for part := range bytes.SplitSeq(chunk, []byte("\r")) {
-		_, _ = w.sum.Write(part) // A hash never fails.
-	}
-	return len(chunk), nil
 }

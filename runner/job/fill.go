@@ -131,7 +131,9 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 		}
 		var condition string
 		condition, err = b.where(existing)
-		change.Cursor = &write.Cursor{Column: columns[0].Name, Within: func(string) string { return condition }}
+		change.Cursor = &write.Cursor{
+			Column: columns[0].Name, Within: func(engine.Column) string { return condition }, OnlyNewRows: true, Late: &write.LateColumns{},
+		}
 	}
 	if err != nil {
 		return err

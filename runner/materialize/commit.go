@@ -129,6 +129,10 @@ func (a *Asset) transact(ctx context.Context, s step, part func() error) error {
 		}
 		part = func() error { return nil }
 	}
-	sum := a.Sums.Of(ctx, a.Snapshot, a.Node)
-	return a.State.Write(ctx, a.Session, state.Key(a.DB, a.Node.Relation()), state.Record{Fingerprint: sum.All, Query: sum.Query}, part)
+	return a.State.WriteResult(ctx, a.Session, a.stateKey(), func() (state.Record, error) {
+		if err := part(); err != nil {
+			return state.Record{}, err
+		}
+		return a.newRecord(ctx)
+	})
 }

@@ -3,13 +3,17 @@ package materialize
 import (
 	"context"
 	"fmt"
+	"strings"
+	"time"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/types"
 	"runnel/runner/datafile"
+	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/write"
 )
@@ -74,9 +78,64 @@ func (a *Asset) appendImported(ctx context.Context, destination *write.Table, lo
 		// An empty file says nothing of its types, so it is not compared with the table.
 		return destination.Commit(func() error { return nil })
 	}
-	last := fmt.Sprintf("(select max(%s) from %s)", a.DB.Dialect.QuoteIdent(column.Name), a.DB.Name(a.Node.Relation()))
-	delta := fmt.Sprintf("select * from %s where coalesce(%s >= %s, true)", a.DB.Name(loaded), a.DB.Dialect.QuoteIdent(column.Name), last)
+	had, err := a.Session.Columns(ctx, a.Node.Relation())
+	if err != nil {
+		return err
+	}
+	repeats, err := a.repeatsRows(ctx, loaded, columns, had)
+	if err != nil {
+		return err
+	}
+	a.recallLateColumns()
+	delta := fmt.Sprintf("select * from %s where %s", a.DB.Name(loaded), a.fromLastPosition(column, had))
 	return destination.Apply(ctx, destination.Query(ctx, delta), write.Change{
-		Strategy: write.Append, OnSchemaChange: write.AppendNewColumns, Cursor: &write.Cursor{Column: column.Name},
+		Strategy: write.Append, OnSchemaChange: write.AppendNewColumns,
+		Cursor: &write.Cursor{Column: column.Name, OnlyNewRows: !repeats, Late: &a.late},
 	})
+}
+
+// westmostOffset is how far the clock of any zone is behind UTC.
+const westmostOffset = 12 * time.Hour
+
+// fromLastPosition is the condition on the file's rows that the table may lack.
+func (a *Asset) fromLastPosition(column engine.Column, had []engine.Column) string {
+	old, isKept := write.Find(had, column.Name)
+	kind := a.DB.KindOf(old.Type)
+	// Text, such as a date with the day first, has no order to go by.
+	if !isKept || kind == types.Text || a.DB.KindOf(column.Type) == types.Text {
+		return "true"
+	}
+	position, wasPast := a.DB.Dialect.QuoteIdent(column.Name), "true"
+	if kind == types.Date || kind == types.Timestamp || kind == types.TimestampTZ {
+		// A row that was dated ahead at the last import says nothing of how far the file had got.
+		then := a.Started
+		if record, recorded := a.State.Get(a.stateKey()); recorded {
+			then = time.UnixMicro(record.BuiltAt)
+		}
+		position = a.DB.Instant(position)
+		wasPast = position + " <= " + a.DB.Instant(a.DB.LiteralAs(then.Add(-westmostOffset), kind))
+	}
+	return fmt.Sprintf("coalesce(%[1]s >= (select max(%[1]s) from %[2]s where %[3]s), true)", position, a.DB.Name(a.Node.Relation()), wasPast)
+}
+
+// repeatsRows reports whether a file has any row that was imported before, as a new export of the same data does.
+func (a *Asset) repeatsRows(ctx context.Context, loaded project.Relation, columns, had []engine.Column) (bool, error) {
+	var shared []string
+	for _, column := range columns {
+		old, isKept := write.Find(had, column.Name)
+		if !isKept {
+			continue
+		}
+		name := a.DB.Dialect.QuoteIdent(column.Name)
+		if old.Type != column.Type {
+			name = a.DB.Cast(name, a.DB.TypeName(types.Text))
+		}
+		shared = append(shared, write.Comparable(a.DB, name, column.Type))
+	}
+	if len(shared) == 0 {
+		return false, nil
+	}
+	one, err := a.Session.Value(ctx, fmt.Sprintf("select 1 from (select %[1]s from %[2]s intersect select %[1]s from %[3]s) repeated limit 1",
+		strings.Join(shared, ", "), a.DB.Name(loaded), a.DB.Name(a.Node.Relation())))
+	return one != nil, err
 }

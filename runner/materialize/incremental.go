@@ -4,18 +4,19 @@ import (
 	"context"
 	"fmt"
 	"runnel/analysis/settings"
+	"slices"
 	"strings"
 
 	"runnel/analysis/cursor"
 	"runnel/analysis/duration"
 	"runnel/analysis/project"
 	"runnel/runner/attempt"
+	"runnel/runner/cursorsql"
 	"runnel/runner/engine"
-	"runnel/runner/state"
 	"runnel/runner/write"
 )
 
-// course is what a run does with an incremental model. Plan shows it and Build follows it.
+// Course is what a run does with an incremental model. Plan shows it and Build follows it.
 type Course struct {
 	Exists, Rebuild bool
 	// blank says that the table has no position yet.
@@ -23,7 +24,15 @@ type Course struct {
 	// Because says why the table is rebuilt, or more of it than usual.
 	Because string
 	replay  duration.Period
+	// unsure says that the query may have changed, but is not replayed.
+	unsure bool
 	cursor.Decision
+
+	// The rest is what DecideWindow learns of a cursor model. columns are the inputs', by the name of each input.
+	columns  map[string]cursorsql.Column
+	hasZones bool
+	reading  cursorsql.Reading
+	volatile map[string]bool
 }
 
 func (c *Course) amends() bool { return c.Exists && !c.Rebuild }
@@ -32,8 +41,7 @@ func (c *Course) amends() bool { return c.Exists && !c.Rebuild }
 func (a *Asset) ChooseCourse(ctx context.Context, recipe *Recipe) (*Course, error) {
 	exists, err := a.hasTable(ctx)
 	c := &Course{Exists: exists}
-	record, recorded := a.State.Get(state.Key(a.DB, a.Node.Relation()))
-	changed := recorded && record.Query != a.Sums.Of(ctx, a.Snapshot, a.Node).Query
+	changed, known := a.queryChanged(ctx)
 	switch {
 	case !c.Exists:
 	case settings.FullRefresh(a.Node, a.FullRefresh):
@@ -42,6 +50,8 @@ func (a *Asset) ChooseCourse(ctx context.Context, recipe *Recipe) (*Course, erro
 		c.Rebuild, c.Because = true, "its query changed, and replay_on_change is full"
 	case changed && !recipe.Replay.IsZero():
 		c.replay, c.Because = recipe.Replay, "its query changed, so the last "+recipe.Replay.String()+" are replayed"
+	case !known:
+		c.unsure = recipe.ReplayAll || !recipe.Replay.IsZero()
 	}
 	return c, err
 }
@@ -49,6 +59,9 @@ func (a *Asset) ChooseCourse(ctx context.Context, recipe *Recipe) (*Course, erro
 // Describe says what the course comes to, in a few words.
 func (c *Course) Describe(recipe *Recipe) string {
 	what := "incremental " + string(recipe.change.Strategy)
+	if recipe.Cursor != nil && recipe.Cursor.EventTime {
+		what = "incremental microbatch"
+	}
 	if c.Rebuild {
 		what = "rebuilt"
 	} else if !c.Exists {
@@ -71,12 +84,16 @@ func (c *Course) Describe(recipe *Recipe) string {
 
 func noInputRows(inputs []string) string { return "no input rows (" + strings.Join(inputs, ", ") + ")" }
 
-// AllWarnings adds the wait for an empty input to those of the decision.
+// AllWarnings adds those of the course to those of the decision.
 func (c *Course) AllWarnings() []string {
-	if !c.Waiting {
-		return c.Warnings
+	warnings := slices.Clone(c.Warnings)
+	if c.Waiting {
+		warnings = append(warnings, "waiting on empty input "+strings.Join(c.EmptyInputs, ", ")+"; other inputs have new rows")
 	}
-	return append(c.Warnings, "waiting on empty input "+strings.Join(c.EmptyInputs, ", ")+"; other inputs have new rows")
+	if c.unsure {
+		warnings = append(warnings, "an earlier Runnel built it, and nothing is replayed; if its query was edited since, use --full-refresh")
+	}
+	return warnings
 }
 
 func (a *Asset) incremental(ctx context.Context, recipe *Recipe) error {
@@ -86,13 +103,14 @@ func (a *Asset) incremental(ctx context.Context, recipe *Recipe) error {
 	}
 	a.IsIncremental = c.amends()
 	if recipe.Cursor != nil {
-		return a.followCursor(ctx, recipe, c)
+		return a.followCursor(ctx, c)
 	}
 	query, err := a.Query(ctx, attempt.Rendering{})
 	if err != nil {
 		return err
 	}
 	a.Result.Message = c.Describe(recipe)
+	a.Warn(c.AllWarnings()...)
 	return a.commit(ctx, step{amends: c.amends()}, func(destination *write.Table) error {
 		return a.writeQuery(ctx, destination, query, recipe.change)
 	})
@@ -105,43 +123,67 @@ func (a *Asset) writeQuery(ctx context.Context, destination *write.Table, query 
 	return destination.Replace(ctx, a.fill(ctx, query, true))
 }
 
-func (a *Asset) followCursor(ctx context.Context, recipe *Recipe, c *Course) error {
-	err := a.DecideWindow(ctx, recipe, c, a.RelationSQL)
+func (a *Asset) followCursor(ctx context.Context, c *Course) error {
+	recipe := a.Recipe
+	err := a.DecideWindow(ctx, c, a.RelationSQL)
 	a.Result.EmptyCursorInputs = append(a.Result.EmptyCursorInputs, c.EmptyInputs...)
 	if err != nil {
 		return err
 	}
-	a.Result.Message, a.Result.WaitingOnEmptyInputs = c.Describe(recipe), c.Waiting
+	a.Result.WaitingOnEmptyInputs, a.reached = c.Waiting, c.Reached
 	a.Warn(c.AllWarnings()...)
-	volatile := a.volatileColumns(ctx)
 	a.needed = strings.Split(strings.Join(append([]string{recipe.Cursor.Column}, recipe.change.Keys...), ","), ",")
 	// A table that we made over empty inputs has types that were guessed from nothing, so its first rows replace it.
-	if _, ours := a.State.Get(state.Key(a.DB, a.Node.Relation())); ours && c.blank {
+	if _, ours := a.State.Get(a.stateKey()); ours && c.blank {
 		rows, err := a.Session.Count(ctx, a.DB.Name(a.Node.Relation()))
-		if a.IsIncremental = rows > 0; err != nil {
+		if err != nil {
 			return err
 		}
+		a.IsIncremental = rows > 0
 	}
+	if a.IsIncremental {
+		a.recallLateColumns()
+	}
+	if err := a.joinBatches(ctx, c); err != nil {
+		return err
+	}
+	a.Result.Message = c.Describe(recipe)
 	switch {
 	case !c.Exists && len(c.Batches) == 0:
-		return a.commit(ctx, step{}, func(destination *write.Table) error { return a.createEmpty(ctx, destination, recipe) })
+		return a.commit(ctx, step{}, func(destination *write.Table) error { return a.createEmpty(ctx, c, destination) })
 	// Nothing but the clock says where the next run starts, so a first build that stopped half-way would leave a gap.
 	case len(c.Batches) > 1 && (c.Rebuild || !c.Exists && recipe.Cursor.Clock):
 		return a.commit(ctx, step{}, func(destination *write.Table) error {
-			return destination.Replace(ctx, a.fillInBatches(ctx, destination, recipe, c.Batches, volatile))
+			return destination.Replace(ctx, a.fillInBatches(ctx, c, destination))
 		})
 	}
-	for i, batch := range c.Batches {
-		query, err := a.Query(ctx, a.through(recipe, batch))
-		if err != nil {
-			return err
+	return a.commitEachBatch(ctx, c)
+}
+
+// joinBatches makes one batch of the window when each would have to read the whole inputs.
+func (a *Asset) joinBatches(ctx context.Context, c *Course) error {
+	if !c.reading.Moves || len(c.Batches) < 2 {
+		return nil
+	}
+	first, err := a.newBatch(ctx, c, c.Batches[0])
+	if err == nil && first.mayWiden {
+		last := c.Batches[len(c.Batches)-1]
+		last.Start = c.Window.Start
+		c.Batches = []cursor.Window{last}
+	}
+	return err
+}
+
+func (a *Asset) commitEachBatch(ctx context.Context, c *Course) error {
+	for i, window := range c.Batches {
+		b, err := a.newBatch(ctx, c, window)
+		if err == nil {
+			s := step{amends: a.IsIncremental, notFirst: i > 0, notLast: i < len(c.Batches)-1}
+			err = a.commit(ctx, s, func(destination *write.Table) error { return b.writeTo(ctx, destination, s.amends) })
 		}
-		err = a.commit(ctx, step{amends: a.IsIncremental, notFirst: i > 0, notLast: i < len(c.Batches)-1}, func(destination *write.Table) error {
-			return a.writeQuery(ctx, destination, query, a.changeWithin(recipe, batch, volatile))
-		})
 		if err != nil {
 			if i > 0 {
-				a.Warn("the batches before " + recipe.Cursor.Scale.Format(batch.Start) + " are written")
+				a.Warn("the batches before " + a.Recipe.Cursor.Scale.Format(window.Start) + " are written")
 			}
 			return err
 		}
@@ -151,23 +193,23 @@ func (a *Asset) followCursor(ctx context.Context, recipe *Recipe, c *Course) err
 }
 
 // createEmpty makes the table with no rows, whatever the query would make of no input: a row could set the cursor.
-func (a *Asset) createEmpty(ctx context.Context, destination *write.Table, recipe *Recipe) error {
-	query, err := a.Query(ctx, a.through(recipe, cursor.Window{}))
+func (a *Asset) createEmpty(ctx context.Context, c *Course, destination *write.Table) error {
+	query, _, err := a.renderThrough(ctx, c, cursor.Window{})
 	if err != nil {
 		return err
 	}
 	return destination.Replace(ctx, a.fill(ctx, "select * from "+engine.Subquery(a.DB.Dialect, query)+" nothing_yet limit 0", true))
 }
 
-func (a *Asset) fillInBatches(ctx context.Context, destination *write.Table, recipe *Recipe, batches []cursor.Window, volatile map[string]bool) write.Fill {
+func (a *Asset) fillInBatches(ctx context.Context, c *Course, destination *write.Table) write.Fill {
 	return func(staged project.Relation) (int64, error) {
 		aside := destination.Aside(staged)
-		for i, batch := range batches {
-			query, err := a.Query(ctx, a.through(recipe, batch))
+		for i, window := range c.Batches {
+			b, err := a.newBatch(ctx, c, window)
 			if err == nil && i == 0 {
-				aside.Rows, err = a.fill(ctx, query, true)(staged)
+				aside.Rows, err = b.rows(ctx, true)(staged)
 			} else if err == nil {
-				err = aside.Apply(ctx, a.fill(ctx, query, false), a.changeWithin(recipe, batch, volatile))
+				err = b.writeTo(ctx, aside, true)
 			}
 			if err != nil {
 				return 0, err

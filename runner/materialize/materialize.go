@@ -12,6 +12,7 @@ import (
 	"runnel/runner/fingerprint"
 	"runnel/runner/state"
 	"runnel/runner/verify"
+	"runnel/runner/write"
 )
 
 // Builder is what the assets of one run share.
@@ -36,7 +37,10 @@ type Asset struct {
 	FromNothing bool
 	// needed are the columns that later runs will need the table to have.
 	needed []string
-	layout engine.Layout
+	// reached and late go into the record, for the next run.
+	reached *cursor.Value
+	late    write.LateColumns
+	layout  engine.Layout
 	// decorated says that the grants and comments are up to date.
 	decorated bool
 }
@@ -64,6 +68,9 @@ func (a *Asset) Build(ctx context.Context) (err error) {
 }
 
 func (a *Asset) materialize(ctx context.Context) error {
+	if err := a.CheckKeepsHistory(ctx); err != nil {
+		return err
+	}
 	switch a.Node.Materialization() {
 	case project.AsView:
 		return a.view(ctx)

@@ -20,16 +20,14 @@ func recipeOf(read settings.Node) *Recipe {
 		r.Incremental = *in
 		r.change = write.Change{
 			Strategy: write.Strategy(in.Strategy), Keys: in.Keys, Update: in.Update, Keep: in.Keep, OnSchemaChange: string(in.OnSchemaChange),
+			NullKeysMatch: in.NullKeysMatch,
 		}
 		for _, predicate := range in.Predicates {
 			r.change.Predicates = append(r.change.Predicates, strings.ReplaceAll(predicate, "DBT_INCREMENTAL_TARGET", write.Old))
 		}
 	}
 	if s := read.Snapshot; s != nil {
-		r.versions = write.Versions{
-			Keys: s.Keys, UpdatedAt: s.UpdatedAt, Compare: s.Compare, HardDeletes: string(s.HardDeletes), ValidToCurrent: s.ValidToCurrent,
-			ID: s.ID, Updated: s.Updated, ValidFrom: s.ValidFrom, ValidTo: s.ValidTo, Deleted: s.Deleted,
-		}
+		r.versions.Snapshot = *s
 	}
 	return r
 }

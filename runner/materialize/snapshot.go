@@ -3,6 +3,7 @@ package materialize
 import (
 	"context"
 
+	"runnel/analysis/sql/types"
 	"runnel/runner/attempt"
 	"runnel/runner/write"
 )
@@ -16,6 +17,35 @@ func (a *Asset) snapshot(ctx context.Context, versions write.Versions) error {
 	if err != nil {
 		return err
 	}
-	versions.Now, a.Result.Message = a.Started, "snapshot"
+	versions.Now, err = a.snapshotClock(ctx)
+	if err != nil {
+		return err
+	}
+	a.Result.Message = "snapshot"
 	return a.commit(ctx, step{amends: exists}, func(destination *write.Table) error { return destination.Record(ctx, query, versions, exists) })
+}
+
+// snapshotClock is the SQL of the time by which versions are dated. As in dbt, it is the time on the connection's clock,
+// unless the project has its own macro for it.
+func (a *Asset) snapshotClock(ctx context.Context) (string, error) {
+	render := func(macro string) (string, error) {
+		return a.Render(ctx, attempt.Rendering{Template: attempt.Setting(a.Node, "strategy", "{{ "+macro+"() }}")})
+	}
+	now, err := "current_timestamp", error(nil)
+	switch {
+	case a.hasOwnMacro("snapshot_get_time"):
+		return render("snapshot_get_time")
+	case a.hasOwnMacro("current_timestamp"):
+		now, err = render("current_timestamp")
+	case a.DB.Untyped:
+		now = a.DB.Literal(a.Started) // SQLite's own clock has only seconds.
+	}
+	return a.DB.Cast(now, a.DB.TypeName(types.Timestamp)), err
+}
+
+// hasOwnMacro reports whether the project overrides one of dbt's macros.
+func (a *Asset) hasOwnMacro(name string) bool {
+	root, macros := a.Snapshot.Project.Root(), a.Snapshot.Macros
+	dispatched := macros.Dispatch(root, "dbt", name)
+	return macros.Find(root, "", name) != nil || dispatched != nil && dispatched.Package != nil
 }

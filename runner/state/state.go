@@ -3,11 +3,12 @@ package state
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"strconv"
 	"sync"
 	"time"
 
+	"runnel/analysis/cursor"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
@@ -17,14 +18,29 @@ import (
 const Table = "runnel_state"
 
 // Version is the format of the records that this program writes.
-const Version = 1
+// Format 1 has Record.Query in the column query_fingerprint, and none of the fields after it. Format 2 has them all
+// in that column, as JSON, so that no build needs the right to alter the table.
+const Version = 2
 
 // Record is what is known of one table, view or other product of a run.
 type Record struct {
-	// Fingerprint covers all that went into the build, and Query only the model's own query.
-	Fingerprint, Query string
+	// Fingerprint covers all that went into the build.
+	Fingerprint string `json:"-"`
 	// BuiltAt is in Unix microseconds. It grows from record to record even when clocks disagree.
-	BuiltAt int64
+	BuiltAt int64 `json:"-"`
+
+	// Query and Source are those of the fingerprint.Sum, and Renderer is the fingerprint.Renderer that made them.
+	Query    string `json:"query,omitempty"`
+	Source   string `json:"source,omitempty"`
+	Renderer string `json:"renderer,omitempty"`
+	// As is what the asset was built as.
+	As project.Materialization `json:"as,omitempty"`
+	// Stamp tells the table that was built from any that takes its name, where the engine can.
+	Stamp string `json:"stamp,omitempty"`
+	// Reached is that of the last cursor.Decision.
+	Reached *cursor.Value `json:"reached,omitempty"`
+	// LateColumns were added to a table whose rows are told apart by their values.
+	LateColumns []string `json:"late_columns,omitempty"`
 }
 
 // Store is the state table and a copy of its records. The lock on the target keeps the two the same.
@@ -35,6 +51,8 @@ type Store struct {
 	mu      sync.Mutex
 	records map[string]Record
 	latest  int64
+	// replaced has the keys of the tables that something else has made anew since their record.
+	replaced map[string]bool
 }
 
 // Key is the key of a relation's record. It leaves out the target's own database, whose name may change with its file's.
@@ -61,14 +79,30 @@ func Load(ctx context.Context, s *engine.Session) (*Store, error) {
 		return nil, fmt.Errorf("reading the state table %s: %w", s.Name(store.table), err)
 	}
 	for _, row := range rows {
-		text := func(i int) string { return engine.Format(row[i], types.Text) }
-		if text(1) != strconv.Itoa(Version) {
-			return nil, fmt.Errorf("the state table %s has format %s, and this Runnel reads %d; upgrade it", s.Name(store.table), text(1), Version)
+		record, err := readRecord(row)
+		if err != nil {
+			return nil, fmt.Errorf("the state table %s %w", s.Name(store.table), err)
 		}
-		builtAt, _ := row[4].(int64)
-		store.records[text(0)], store.latest = Record{text(2), text(3), builtAt}, max(store.latest, builtAt)
+		store.records[engine.Format(row[0], types.Text)], store.latest = record, max(store.latest, record.BuiltAt)
 	}
-	return store, nil
+	return store, store.findReplaced(ctx, s)
+}
+
+func readRecord(row []any) (Record, error) {
+	text := func(i int) string { return engine.Format(row[i], types.Text) }
+	record := Record{Fingerprint: text(2)}
+	record.BuiltAt, _ = row[4].(int64)
+	switch text(1) {
+	case "1":
+		record.Query = text(3)
+	case "2":
+		if err := json.Unmarshal([]byte(text(3)), &record); err != nil {
+			return record, fmt.Errorf("has a damaged record of %s, which may be deleted: %w", text(0), err)
+		}
+	default:
+		return record, fmt.Errorf("has format %s, and this Runnel reads up to %d; upgrade it", text(1), Version)
+	}
+	return record, nil
 }
 
 func (st *Store) create(ctx context.Context, s *engine.Session) error {
@@ -92,8 +126,15 @@ func (st *Store) Get(key string) (Record, bool) {
 
 // Write runs work and saves a record of it in the same transaction, where the engine has them. It sets BuiltAt.
 func (st *Store) Write(ctx context.Context, s *engine.Session, key string, record Record, work func() error) error {
-	err := s.Transaction(ctx, func() error {
-		if err := work(); err != nil {
+	return st.WriteResult(ctx, s, key, func() (Record, error) { return record, work() })
+}
+
+// WriteResult is Write for a record that is known only when the work is done.
+func (st *Store) WriteResult(ctx context.Context, s *engine.Session, key string, work func() (Record, error)) error {
+	var record Record
+	err := s.Transaction(ctx, func() (err error) {
+		record, err = work()
+		if err != nil {
 			return err
 		}
 		record.BuiltAt = st.tick()
@@ -111,6 +152,7 @@ func (st *Store) Write(ctx context.Context, s *engine.Session, key string, recor
 		st.mu.Lock()
 		defer st.mu.Unlock()
 		st.records[key] = record
+		delete(st.replaced, key)
 	}
 	return err
 }
@@ -127,8 +169,12 @@ func (st *Store) save(ctx context.Context, s *engine.Session, key string, record
 	if known {
 		format = "update %s set fingerprint = %s, query_fingerprint = %s, built_at = %d, version = %[6]d where name = %[5]s"
 	}
+	details, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
 	quote := s.Dialect.QuoteString
-	return s.ExecAll(ctx, fmt.Sprintf(format, s.Name(st.table), quote(record.Fingerprint), quote(record.Query), record.BuiltAt, quote(key), Version))
+	return s.ExecAll(ctx, fmt.Sprintf(format, s.Name(st.table), quote(record.Fingerprint), quote(string(details)), record.BuiltAt, quote(key), Version))
 }
 
 // Forget removes the record of something that was dropped.

@@ -29,6 +29,8 @@ type Change struct {
 	Strategy Strategy
 	// Keys are columns, or for DeleteInsert also expressions.
 	Keys []string
+	// NullKeysMatch lets a null in a key match a null in a merge. With a cursor it always does.
+	NullKeysMatch bool
 	// Predicates narrow the rows of the destination that a key can match.
 	Predicates []string
 	// Update, unless empty, lists the only columns that Merge updates, and Keep those that it leaves.
@@ -38,15 +40,6 @@ type Change struct {
 	OnSchemaChange string
 	// Cursor is set for a cursor model.
 	Cursor *Cursor
-}
-
-// Cursor is what a write needs so that running a window again changes nothing.
-type Cursor struct {
-	Column string
-	// Within writes the condition that a column lies in the window.
-	Within func(column string) string
-	// Volatile has, in lower case, the columns whose values may differ from run to run, so that they can't identify a row.
-	Volatile map[string]bool
 }
 
 // Apply writes the rows of delta into the destination, which exists.

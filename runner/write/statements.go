@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/dialect/postgres"
-	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
 
@@ -26,7 +24,9 @@ type merger struct {
 	nullKeys bool
 	// matchOld says that some new rows may be in the destination already, where nothing deletes them.
 	matchOld bool
-	// late are the columns that the old rows may lack a value for, having been written before the column was.
+	// inWindow is the condition on the rows of the cursor's window, and replaced that on the old rows which they replace.
+	inWindow, replaced string
+	// late are the columns that some of the old rows to match were written without.
 	late map[string]bool
 }
 
@@ -38,13 +38,20 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 	if m.Strategy == Merge && len(m.keys) == 0 {
 		m.Strategy = Append
 	}
+	matchesNulls := m.Cursor != nil && m.Strategy != Append || m.NullKeysMatch && m.Strategy == Merge
+	if matchesNulls && len(m.keys) > 0 {
+		m.nullKeys, err = m.exists(ctx, m.delta, join(m.keys, "%s is null", " or "))
+		if err != nil {
+			return err
+		}
+	}
 	if m.Cursor != nil {
 		if err = m.inspectCursor(ctx); err != nil {
 			return err
 		}
 	}
 	if m.matchOld && len(m.keys) == 0 {
-		return m.findLateColumns(ctx, destination, added)
+		return m.inspectRepeats(ctx, destination, added)
 	}
 	if m.Strategy != Merge {
 		return nil
@@ -59,76 +66,24 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 
 func (m *merger) resolveKeys() error {
 	for _, key := range m.Keys {
-		parts := strings.Split(key, ",")
-		if slices.ContainsFunc(parts, func(part string) bool { _, found := Find(m.columns, part); return !found }) {
+		columns, areColumns := findAll(m.columns, key)
+		if !areColumns {
 			if m.Strategy != DeleteInsert || m.Cursor != nil {
 				return refuse("unique_key %s is not a column of the model", key)
 			}
 			m.keys = append(m.keys, key)
 			continue
 		}
-		for _, part := range parts {
-			column, _ := Find(m.columns, part)
+		for _, column := range columns {
 			m.keys = append(m.keys, m.Dialect.QuoteIdent(column.Name))
 		}
 	}
 	return nil
 }
 
-func (m *merger) inspectCursor(ctx context.Context) (err error) {
-	column, found := Find(m.columns, m.Cursor.Column)
-	if !found {
-		return refuse("the cursor %s is not a column of the model", m.Cursor.Column)
-	}
-	switch m.cursor = m.Dialect.QuoteIdent(column.Name); {
-	case m.Strategy == Append:
-		m.matchOld = true
-	case len(m.keys) > 0:
-		m.nullKeys, err = m.exists(ctx, m.delta, join(m.keys, "%s is null", " or "))
-	default:
-		m.matchOld, err = m.exists(ctx, m.delta, m.outsideWindow())
-	}
-	return err
-}
-
-// findLateColumns takes a column for late when more old rows than new ones have a null in it.
-func (m *merger) findLateColumns(ctx context.Context, destination string, added []engine.Column) error {
-	m.late = map[string]bool{}
-	for _, column := range added {
-		m.late[m.Dialect.QuoteIdent(column.Name)] = true
-	}
-	shared := slices.DeleteFunc(m.names(), func(name string) bool { return m.late[name] })
-	nulls := "select " + join(shared, "count(*) - count(%s)", ", ") + " from "
-	_, old, err := m.Fetch(ctx, nulls+destination+" where "+m.overlap(), 1)
-	if err != nil {
-		return err
-	}
-	_, fresh, err := m.Fetch(ctx, nulls+m.delta, 1)
-	if err != nil {
-		return err
-	}
-	for i, name := range shared {
-		m.late[name] = old[0][i].(int64) > fresh[0][i].(int64)
-	}
-	return nil
-}
-
-// overlap is the condition on the old rows that may be among the new ones.
-func (m *merger) overlap() string {
-	overlap := fmt.Sprintf("(%s >= (select min(%[1]s) from %s) or %[1]s is null)", m.cursor, m.delta)
-	if m.Strategy == DeleteInsert {
-		overlap += " and " + m.outsideWindow()
-	}
-	return overlap
-}
-
 func (m *merger) exists(ctx context.Context, from, condition string) (bool, error) {
 	one, err := m.Value(ctx, fmt.Sprintf("select 1 from %s where %s limit 1", from, condition))
 	return one != nil, err
-}
-
-func (m *merger) outsideWindow() string {
-	return fmt.Sprintf("not coalesce(%s, false)", m.Cursor.Within(m.cursor))
 }
 
 // join writes each item by a format, which may use it several times as %[1]s.
@@ -150,15 +105,15 @@ func (m *merger) names() []string {
 
 func (m *merger) statements(table string) []string {
 	insert := fmt.Sprintf("insert into %s (%s) ", table, m.ColumnList(m.columns))
-	switch doomed := m.doomed(); {
+	switch deletedRows := m.deletedRows(); {
 	case m.Strategy == Merge:
 		return m.upsert(table, insert)
-	case doomed == "":
+	case deletedRows == "":
 		return []string{insert + m.fresh(table)}
 	case m.Transactions:
-		return []string{fmt.Sprintf("delete from %s as %s where %s", table, Old, doomed), insert + m.fresh(table)}
+		return []string{fmt.Sprintf("delete from %s as %s where %s", table, Old, deletedRows), insert + m.fresh(table)}
 	default:
-		return []string{m.deleteAndInsertAtOnce(table, doomed)}
+		return []string{m.deleteAndInsertAtOnce(table, deletedRows)}
 	}
 }
 
@@ -171,14 +126,14 @@ func (m *merger) sameKey() string {
 	return join(m.keys, Old+".%[1]s"+equals+New+".%[1]s", " and ") + join(m.Predicates, " and (%s)", "")
 }
 
-// doomed is the condition on the old rows that are deleted, or "".
-func (m *merger) doomed() string {
+// deletedRows is the condition on the old rows that are deleted, or "".
+func (m *merger) deletedRows() string {
 	if m.Strategy != DeleteInsert {
 		return ""
 	}
 	var conditions []string
 	if m.Cursor != nil {
-		conditions = append(conditions, m.Cursor.Within(m.cursor)+join(m.Predicates, " and (%s)", ""))
+		conditions = append(conditions, m.replaced+join(m.Predicates, " and (%s)", ""))
 	}
 	if keys := strings.Join(m.keys, ", "); m.nullKeys {
 		conditions = append(conditions, fmt.Sprintf("exists (select 1 from %s %s where %s)", m.delta, New, m.sameKey()))
@@ -188,39 +143,9 @@ func (m *merger) doomed() string {
 	return join(conditions, "(%s)", " or ")
 }
 
-// fresh selects the new rows to insert. Of those that look alike, it leaves out as many as the table has already.
-func (m *merger) fresh(table string) string {
-	list := m.ColumnList(m.columns)
-	if !m.matchOld {
-		return fmt.Sprintf("select %s from %s", list, m.delta)
-	}
-	return fmt.Sprintf(`select %[1]s from (
-  select %[1]s, runnel_new,
-    sum(1 - runnel_new) over (partition by %[2]s) as runnel_present,
-    row_number() over (partition by %[2]s, runnel_new) as runnel_repeat
-  from (select %[1]s, 1 as runnel_new from %[3]s union all select %[1]s, 0 from %[4]s where %[5]s) old_and_new
-) counted where runnel_new = 1 and runnel_repeat > runnel_present`, list, strings.Join(m.identity(), ", "), m.delta, table, m.overlap())
-}
-
-// identity is what makes two rows alike: the cursor with the key, or else with every column that is the same in each run.
-func (m *merger) identity() []string {
-	identity := append([]string{m.cursor}, m.keys...)
-	for _, column := range m.columns {
-		name := m.Dialect.QuoteIdent(column.Name)
-		if len(m.keys) > 0 || m.late[name] || m.Cursor.Volatile[strings.ToLower(column.Name)] {
-			continue
-		}
-		if m.Dialect == postgres.Dialect && m.KindOf(column.Type) == types.Other {
-			name = "cast(" + name + " as text)" // Some types, such as json, have no equality.
-		}
-		identity = append(identity, name)
-	}
-	return identity
-}
-
-// deleteAndInsertAtOnce is a MERGE in which one extra source row matches every doomed row.
-// The source's columns are renamed so that the bare names in doomed mean the table's.
-func (m *merger) deleteAndInsertAtOnce(table, doomed string) string {
+// deleteAndInsertAtOnce is a MERGE in which one extra source row matches every row to delete.
+// The source's columns are renamed so that the bare names in deletedRows mean the table's.
+func (m *merger) deleteAndInsertAtOnce(table, deletedRows string) string {
 	renamed := make([]string, len(m.columns))
 	for i := range renamed {
 		renamed[i] = fmt.Sprintf("runnel_%d", i)
@@ -230,7 +155,7 @@ using (select false, fresh.* from (%s) fresh union all select true%s) changes (r
 on runnel_deletes = (case when %s then true end)
 when matched then delete
 when not matched and not runnel_deletes then insert (%s) values (%[5]s)`,
-		table, Old, m.fresh(table), strings.Repeat(", null", len(renamed)), strings.Join(renamed, ", "), doomed, m.ColumnList(m.columns))
+		table, Old, m.fresh(table), strings.Repeat(", null", len(renamed)), strings.Join(renamed, ", "), deletedRows, m.ColumnList(m.columns))
 }
 
 func (m *merger) upsert(table, insert string) []string {

@@ -290,7 +290,7 @@ func exceptionsObject() *module {
 func runnelObject() *module {
 	bound := func(name string) *jinja.Func {
 		return function(func(r *renderer, c *jinja.Call) jinja.Value {
-			if value, given := r.contextValue(name); given {
+			if value, given := r.cursorBound(name); given {
 				return value
 			}
 			if r.waits(c.State); r.Subject.Config.Own("cursor_type") == "integer" {

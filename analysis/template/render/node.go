@@ -120,10 +120,10 @@ func (n *node) compiledField(r *renderer, name string) (jinja.Value, bool) {
 	case "config", "unrendered_config":
 		return configDict(entry, n.isSubject), true
 	case "batch":
-		if r.Run == nil || !n.isSubject {
+		if !n.isSubject {
 			return nil, true
 		}
-		return jinja.FromData(r.Run.Variables["batch"]), true
+		return r.batchDict(), true
 	case "tags":
 		return jinja.ListOf(entry.Config.Tags()), true
 	case "meta", "access", "group", "contract", "docs":

@@ -170,7 +170,9 @@ func (n *relation) Key() any {
 }
 
 // Text implements jinja.Printer, and notes each resource that is written.
-func (n *relation) Text(s *jinja.State) string {
+func (n *relation) Text(s *jinja.State) string { return n.write(s, false) }
+
+func (n *relation) write(s *jinja.State, byRender bool) string {
 	r, written := rendererOf(s), n.placeholder
 	if written == "" {
 		written = n.shown().SQL(r.project.Dialect)
@@ -184,7 +186,7 @@ func (n *relation) Text(s *jinja.State) string {
 		if source := n.entry.Resource.Source; source != nil && source.Expression != "" {
 			written = source.Expression
 		}
-		if r.Run.Substitute != nil {
+		if r.Run.Substitute != nil && !r.readsWhole(byRender) {
 			written = r.Run.Substitute(n.entry, written)
 		}
 	}
@@ -228,7 +230,7 @@ func (n *relation) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	case "include_policy":
 		return policyDict(n.hidden, false), true
 	case "render", "__str__":
-		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return n.Text(c.State) }), true
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return n.write(c.State, name == "render") }), true
 	}
 	if method := relationMethods[name]; method != nil {
 		return jinja.NewFunc(func(c *jinja.Call) jinja.Value {

@@ -69,7 +69,13 @@ func New(t testing.TB, adapter string) Target {
 	}
 	set("database", target.Database)
 	set("schema", target.Schema)
-	set("threads", int64(target.Threads))
+	return target.Setting(t, "threads", int64(target.Threads))
+}
+
+// Setting gives the target with one key of its connection changed, and writes its profile again.
+func (target Target) Setting(t testing.TB, key string, value any) Target {
+	t.Helper()
+	target.Connection = slices.Clone(target.Connection).With(key, value)
 	// JSON is YAML.
 	profiles, err := json.Marshal(map[string]any{"test": map[string]any{"target": "test", "outputs": map[string]any{"test": target.Connection}}})
 	check(t, err)

@@ -26,6 +26,9 @@ var quote, quoteName = postgres.Dialect.QuoteString, postgres.Dialect.QuoteIdent
 var traits = engine.Traits{
 	Dialect: postgres.Dialect, Transactions: true, SwapBlocksReaders: true, Savepoints: true, SomeTypesLackEquality: true,
 	Begin: "begin", MaxNameLength: 63, CutsLongNames: true, BinaryLiteral: "decode('%s', 'hex')",
+	MicrobatchMerges: true,
+	StampsSQL: `select n.nspname as schema_name, c.relname as table_name, c.oid || '/' || c.relfilenode as stamp
+		from pg_class c join pg_namespace n on n.oid = c.relnamespace where c.relkind in ('r', 'p', 'v', 'm')`,
 	Types: map[types.Kind]string{
 		types.Text: "text", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "double precision",
 		types.Decimal: "numeric", types.Date: "date", types.Time: "time without time zone",

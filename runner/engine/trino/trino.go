@@ -33,6 +33,7 @@ var quote, quoteName = trino.Dialect.QuoteString, trino.Dialect.QuoteIdent
 
 var traits = engine.Traits{
 	Dialect: trino.Dialect, Merge: true, OneStatement: true, MaxNameLength: 128, BinaryLiteral: "x'%s'",
+	MD5: "lower(to_hex(md5(to_utf8(%s))))",
 	Types: map[types.Kind]string{
 		types.Text: "varchar", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "double",
 		types.Decimal: "decimal(38,9)", types.Date: "date", types.Time: "time(6)", types.Timestamp: "timestamp(6)",
