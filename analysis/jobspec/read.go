@@ -45,7 +45,8 @@ func Read(p *project.Project, path, content string) *project.File {
 		file.Resources, unknownKeys = append(file.Resources, target), append(unknownKeys, SpecOf(target).UnknownKeys...)
 	}
 	isRaised := func(warning diag.Diagnostic) bool {
-		return warning.Code == diag.UnknownKey && slices.ContainsFunc(unknownKeys, func(d diag.Diagnostic) bool { return d.Span == warning.Span })
+		isSame := func(d diag.Diagnostic) bool { return d.Code == warning.Code && d.Span == warning.Span }
+		return slices.ContainsFunc(unknownKeys, isSame)
 	}
 	file.Diagnostics = append(slices.DeleteFunc(file.Diagnostics, isRaised), diag.Normalize(slices.Clone(unknownKeys))...)
 	for name, fields := range root.Get("jobs").Entries {

@@ -174,7 +174,8 @@ func visit(schema *y.Schema, value *y.Node, found func(role, *y.Node)) {
 
 // unknownKeysIn reports every key that a schema does not allow, at any depth.
 func unknownKeysIn(schema *y.Schema, value *y.Node) (found []diag.Diagnostic) {
-	if schema = schema.At(value, nil); schema == nil || !value.Is(schema.Kinds) {
+	schema = schema.At(value, nil)
+	if schema == nil || !value.Is(schema.Kinds) {
 		return nil
 	}
 	if value.Is(y.List) {
@@ -193,7 +194,8 @@ func unknownKeysIn(schema *y.Schema, value *y.Node) (found []diag.Diagnostic) {
 			for _, field := range schema.Fields {
 				names = append(names, field.Name)
 			}
-			found = append(found, diag.Errorf(diag.UnknownKey, key.Location(), "Unknown key '%s'", key.Text).Suggest(key.Text, key.Span, slices.Values(names)))
+			unknown := diag.Errorf(diag.UnknownKey, key.Location(), "Unknown key '%s'", key.Text)
+			found = append(found, unknown.Suggest(key.Text, key.Span, slices.Values(names)))
 		}
 	}
 	return found

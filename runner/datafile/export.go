@@ -46,7 +46,8 @@ func writeNatively(ctx context.Context, s *engine.Session, query string, file Fi
 	options := "format " + format + ", use_tmp_file false"
 	if format == "csv" {
 		options += fmt.Sprintf(", header %t", !file.NoHeader)
-		for _, option := range [][2]string{{"delim", file.Delimiter}, {"quote", file.Quote}, {"escape", file.Escape}, {"new_line", file.Newline}} {
+		marks := [][2]string{{"delim", file.Delimiter}, {"quote", file.Quote}, {"escape", file.Escape}, {"new_line", file.Newline}}
+		for _, option := range marks {
 			if option[1] != "" {
 				options += ", " + option[0] + " " + s.Literal(option[1])
 			}

@@ -47,8 +47,8 @@ func selectWithoutFormulas(ctx context.Context, s *engine.Session, query string)
 	for i, column := range columns {
 		item := s.Dialect.QuoteIdent(column.Name)
 		if kind := s.KindOf(column.Type); kind == types.Text || kind == types.Other || kind == types.Bytes {
-			item = fmt.Sprintf(
-				"case when unicode(%[1]s) in (%s) and regexp_matches(%[1]s, %[3]s) and not regexp_matches(%[1]s, %[4]s) then '''' || %[1]s else %[1]s end",
+			item = fmt.Sprintf(`case when unicode(%[1]s) in (%s) and regexp_matches(%[1]s, %[3]s) and not regexp_matches(%[1]s, %[4]s)
+  then '''' || %[1]s else %[1]s end`,
 				s.Cast(item, s.TypeName(types.Text)), strings.Join(starts, ", "), s.Literal(formulaPattern), s.Literal(harmlessPattern))
 		}
 		items[i] = item + " as " + s.Dialect.QuoteIdent(withoutFormula(column.Name))

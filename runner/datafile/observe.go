@@ -75,7 +75,8 @@ func (o *observed) note(cell any) {
 		whole, fraction, _ := strings.Cut(strings.TrimPrefix(string(value), "-"), ".")
 		kind, o.whole, o.scale = types.Decimal, max(o.whole, len(whole)), max(o.scale, len(fraction))
 	case time.Time:
-		if kind = o.declared; kind != types.Date && kind != types.Time && kind != types.TimestampTZ {
+		kind = o.declared
+		if kind != types.Date && kind != types.Time && kind != types.TimestampTZ {
 			kind = types.Timestamp
 		}
 	case string:

@@ -140,7 +140,6 @@ func (s *survey) addSQL(sql string) {
 		switch node := node.(type) {
 		case *syntax.Query:
 			for _, cte := range node.With {
-				// One that is named after the table that it reads hides nothing from its own query.
 				if !node.Recursive && cte.Query != nil && !ctes[strings.ToLower(cte.Name.Name)] {
 					s.addNamesake(cte, sql)
 				}
@@ -165,9 +164,11 @@ func (s *survey) addSQL(sql string) {
 	})
 }
 
+// addNamesake adds the table that a CTE reads under its own name, as in `with loans as (select * from loans)`.
 func (s *survey) addNamesake(cte *syntax.CTE, sql string) {
 	syntax.Walk(cte.Query, func(node syntax.Node) bool {
-		if table, isTable := node.(*syntax.TableName); isTable && len(table.Parts) == 1 && strings.EqualFold(table.Parts[0].Name, cte.Name.Name) {
+		table, isTable := node.(*syntax.TableName)
+		if isTable && len(table.Parts) == 1 && strings.EqualFold(table.Parts[0].Name, cte.Name.Name) {
 			s.addTable(table, sql)
 		}
 		return true
@@ -236,7 +237,8 @@ var errTooManyRows = errors.New("it has too many rows to sum up")
 // checksum has no bound for an append, since there a needless run does harm.
 func (s *survey) checksum(query string) (string, error) {
 	if !s.appends {
-		count, err := s.db.Count(s.ctx, engine.Subquery(s.db.Dialect, fmt.Sprintf("select 1 as one from %s limit %d", s.from(query), MaxSummedRows+1)))
+		firstRows := fmt.Sprintf("select 1 as one from %s limit %d", s.from(query), MaxSummedRows+1)
+		count, err := s.db.Count(s.ctx, engine.Subquery(s.db.Dialect, firstRows))
 		if err != nil || count > MaxSummedRows {
 			return "", errors.Join(errTooManyRows, err)
 		}

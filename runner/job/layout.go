@@ -42,7 +42,8 @@ func (t *task) layoutOf(format string, options *y.Node) (l layout, err error) {
 		},
 	}
 	if name := option("encoding"); name != "" && !strings.EqualFold(strings.ReplaceAll(name, "-", ""), "utf8") {
-		if l.encoding, _ = ianaindex.IANA.Encoding(name); l.encoding == nil || l.Format == "parquet" {
+		l.encoding, _ = ianaindex.IANA.Encoding(name)
+		if l.encoding == nil || l.Format == "parquet" {
 			return l, fmt.Errorf("a %s file can't have the encoding '%s'", l.Format, name)
 		}
 	}
@@ -62,7 +63,8 @@ func (t *task) fileToRead(set spec.Dataset) (datafile.File, error) {
 	l, err := t.layoutOf(cmp.Or(set.Fields.Get("format").String(), datafile.FormatOf(files[0].Path), "csv"), set.Fields.Get("options"))
 	var paths []string
 	for i := 0; i < len(files) && err == nil; i++ {
-		if paths = append(paths, files[i].Path); !files[i].IsLocal() || l.encoding != nil {
+		paths = append(paths, files[i].Path)
+		if !files[i].IsLocal() || l.encoding != nil {
 			paths[i], err = t.fetch(files[i], l.encoding)
 		}
 	}
@@ -79,7 +81,8 @@ func (t *task) csvSettings(dataset *y.Node) (names []string, settings data.Map) 
 	options := dataset.Get("options").Map()
 	var types data.Map
 	for _, column := range t.declared(dataset.Get("columns")) {
-		if names = append(names, column.Name); column.Type != "" {
+		names = append(names, column.Name)
+		if column.Type != "" {
 			types = types.With(column.Name, column.Type)
 		}
 	}

@@ -199,8 +199,8 @@ func (l *lifecycle) threads() int {
 }
 
 func (l *lifecycle) newResult(step *spec.Step, phase spec.Phase) *Result {
-	result := &Result{Result: outcome.NewResult(cmp.Or(step.Target, step.Model)), Kind: step.Kind, Phase: phase, Parameters: map[string]string{}}
-	result.Name = step.Name
+	result := &Result{Result: outcome.NewResult(cmp.Or(step.Target, step.Model)), Kind: step.Kind, Phase: phase}
+	result.Name, result.Parameters = step.Name, map[string]string{}
 	for name, argument := range l.arguments {
 		result.Parameters[name] = argument.String()
 	}

@@ -126,8 +126,11 @@ func (t *task) removeOwn(file storage.Place) error {
 	if err := file.Remove(t.ctx, file.Path, false); err != nil {
 		return err
 	}
-	if err := os.Remove(t.receiptPath(file)); err != nil && !errors.Is(err, fs.ErrNotExist) || t.warehouse == nil {
+	if err := os.Remove(t.receiptPath(file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	if t.warehouse == nil {
+		return nil
 	}
 	return t.warehouse.State.Forget(t.ctx, t.db, t.receiptKey(file))
 }

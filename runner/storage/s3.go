@@ -77,7 +77,8 @@ func (b bucket) under(ctx context.Context, folder string, recursive bool) func(f
 
 func infoOfObject(object minio.ObjectInfo) Info {
 	return Info{
-		Name: path.Base(object.Key), IsFolder: strings.HasSuffix(object.Key, "/"), Modified: object.LastModified, Size: object.Size, Tag: object.ETag,
+		Name: path.Base(object.Key), IsFolder: strings.HasSuffix(object.Key, "/"),
+		Modified: object.LastModified, Size: object.Size, Tag: object.ETag,
 	}
 }
 

@@ -52,7 +52,8 @@ func mergeStatement(target, source, match string, clauses ...Clause) string {
 		case Update:
 			statement += fmt.Sprintf("\nwhen matched%s then update set %s", condition, strings.Join(sets, ", "))
 		case Insert:
-			statement += fmt.Sprintf("\nwhen not matched%s then insert (%s) values (%s)", condition, strings.Join(names, ", "), strings.Join(values, ", "))
+			statement += fmt.Sprintf("\nwhen not matched%s then insert (%s) values (%s)",
+				condition, strings.Join(names, ", "), strings.Join(values, ", "))
 		}
 	}
 	return statement

@@ -22,6 +22,11 @@ func (t *Table) Fit(ctx context.Context, query string, mayWiden bool) error {
 	if err != nil {
 		return err
 	}
+	if mayWiden {
+		if columns, err = t.typeEmptyColumns(ctx, columns, incoming); err != nil {
+			return err
+		}
+	}
 	rows, widened := engine.Subquery(t.Dialect, query), slices.Clone(columns)
 	for i, column := range columns {
 		values, isWritten := Find(incoming, column.Name)
@@ -51,6 +56,34 @@ func (t *Table) Fit(ctx context.Context, query string, mayWiden bool) error {
 		return nil
 	}
 	return t.Aside(t.Destination).Reshape(ctx, widened) // This is no part of what Commit records.
+}
+
+// typeEmptyColumns gives the new rows' types to the columns that are integers only because a CSV file had no value for them.
+func (t *Table) typeEmptyColumns(ctx context.Context, columns, incoming []engine.Column) ([]engine.Column, error) {
+	asText, typed := slices.Clone(columns), slices.Clone(columns)
+	for i, column := range columns {
+		values, _ := Find(incoming, column.Name)
+		kind := t.KindOf(values.Type)
+		if t.KindOf(column.Type) != types.BigInt || isNumber(kind) || kind == types.Other {
+			continue
+		}
+		name := t.Dialect.QuoteIdent(column.Name)
+		one, err := t.Value(ctx, fmt.Sprintf("select 1 from %s where %s is not null limit 1", t.Name(t.Destination), name))
+		if err != nil {
+			return nil, err
+		}
+		if one == nil {
+			asText[i].Type, typed[i].Type = t.TypeName(types.Text), t.TypeName(kind)
+		}
+	}
+	if slices.Equal(typed, columns) {
+		return columns, nil
+	}
+	// Not every engine casts an integer to a date, but all cast to and from text.
+	if err := t.Aside(t.Destination).Reshape(ctx, asText); err != nil {
+		return nil, err
+	}
+	return typed, t.Aside(t.Destination).Reshape(ctx, typed)
 }
 
 // roomForBoth names a type that changes neither a column's old values nor its new ones, or gives "".
