@@ -124,8 +124,10 @@ func (g *grouping) addKey(key syntax.Expr) bool {
 	switch key := key.(type) {
 	case *syntax.Name:
 		// Where a column and an alias share a name, some engines take whichever is valid.
-		if len(key.Parts) == 1 && g.info.Dialect.Names.AliasesIn&dialect.InGroupBy != 0 {
-			for _, item := range g.sel.ItemsNamed(key.Parts[0].Name) {
+		names, last := g.info.Dialect.Names, len(key.Parts)-1
+		mayBeAlias := last == 0 || last == 1 && names.AliasQualifier && strings.EqualFold(key.Parts[0].Name, "alias")
+		if mayBeAlias && names.AliasesIn&dialect.InGroupBy != 0 {
+			for _, item := range g.sel.ItemsNamed(key.Parts[last].Name) {
 				if item.Position() < len(g.keyItems) {
 					g.keyItems[item.Position()] = true
 				}

@@ -39,6 +39,18 @@ func (b *binder) hardCodedTable(t *syntax.TableName) *Table {
 
 var hardCodedColumns = &Signature{OpenBecause: "it is named with no ref or source"}
 
+// functionAsTable stands for a table function that makes its rows from no column, such as one that reads a file.
+// Its arguments stay out of the name, as they may hold a password.
+func (b *binder) functionAsTable(call *syntax.Call) *Table {
+	last := call.Func
+	last.Name += "()"
+	table := b.hardCodedTable(&syntax.TableName{Parts: append(slices.Clip(call.Qualifier), last)})
+	table.Signature = functionColumns
+	return table
+}
+
+var functionColumns = &Signature{OpenBecause: "it is a table function"}
+
 // hardCodedIDs lists the hard-coded tables that the query has read.
 func (b *binder) hardCodedIDs() []project.ID {
 	var ids []project.ID

@@ -68,7 +68,8 @@ func (b *binder) resolveDotted(parts []syntax.Ident, s *scope, how need) found {
 		return result
 	}
 	if b.names.AliasQualifier && strings.EqualFold(parts[0].Name, "alias") {
-		in := b.enclosingSelect(s)
+		in := b.scopes.New(*b.enclosingSelect(s))
+		in.hidesAliases = false
 		if a := b.findAlias(in, nameOf(parts[1]), false); a != nil {
 			result := b.useAlias(in, a)
 			result.fields = parts[2:]

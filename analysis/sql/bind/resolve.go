@@ -176,6 +176,11 @@ func (b *binder) lookupUnlisted(s *scope, id syntax.Ident, n name, how need) fou
 	if s.clause == dialect.InOn && b.names.OnSeesLaterTables && s.position < len(f.sources) {
 		return b.lookupIn(b.clauseScope(f, dialect.InOn, len(f.sources)), id, n, how)
 	}
+	// Where an alias may be used before its item, two items may name each other. One of the names is then a column's.
+	awaitsThis := func(a alias) bool { return a.binding && a.explicit && a.position != s.position && b.same(a.name, n) }
+	if b.names.ForwardAliases && how == mustExist && slices.ContainsFunc(f.aliases, awaitsThis) {
+		return found{column: b.unknownColumn(n, dynamicStop)}
+	}
 	return row
 }
 

@@ -36,7 +36,8 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 		r = b.declaredTable(call, t, s)
 	}
 	var element *column
-	if b.names.AliasNamesColumn && len(t.Alias.Columns) == 0 && t.Alias.Name.Name != "" && len(r.slots) == 1 && r.closed() {
+	hasBareAlias := len(t.Alias.Columns) == 0 && t.Alias.Name.Name != ""
+	if b.names.AliasNamesColumn && hasBareAlias && len(r.slots) == 1 && r.closed() {
 		only := r.slots[0]
 		element = b.define(t.Alias.Name, only.value, only.flow)
 		if only.alike(called) {
@@ -247,6 +248,11 @@ func (b *binder) declaredTable(call *syntax.Call, t *syntax.TableFunc, s *scope)
 	all := b.columns.New(column{flow: b.collect(mark)})
 	if len(columns) > 0 {
 		return b.listedTable(columns, b.callValue(call, function, args, true), all.flow)
+	}
+	// Only a bare name, which may be a table's, has no value among the arguments.
+	readsNothing := len(all.flow) == 0 && len(args) == len(call.Args)
+	if !known && readsNothing && len(t.Alias.Columns) == 0 && !call.Func.Hole {
+		return b.copyOf(b.upstream(b.functionAsTable(call)).relation, 1)
 	}
 	if !known && !slices.ContainsFunc(all.flow, func(o origin) bool { return o.stop == nil }) {
 		all.flow = b.stopped(outsideStop(strings.Clone(call.Func.Name) + "()"))
