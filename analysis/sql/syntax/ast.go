@@ -1,16 +1,38 @@
 // Package syntax reads the queries of every dialect with one grammar, and gives a tree for any text.
 //
-// The tree keeps what bears on names, types and lineage, and drops the rest (sort directions, hints, samples).
-// Keywords never appear in it as names. Optional children are nil; a required expression that is missing is a *Bad.
+// The tree is complete: Print gives back the text's tokens and comments. What bears on names, types or checks is in
+// the fields of a node. The rest, such as a hint or a sample, is parsed by rules.txt and kept in the node's Spelling.
+// Keywords never appear as names. Optional children are nil; a required expression that is missing is a *Bad.
+//
+// The tree holds a query as it is written. Package desugar turns shorthand, such as pipes, into plain selects.
 package syntax
 
 import "runnel/analysis/text"
 
 // Node is any part of a tree.
-type Node interface{ Extent() text.RenderedSpan }
+type Node interface {
+	Extent() text.RenderedSpan
+	place() *At
+}
 
-// At is a node's place in the text.
-type At struct{ Span text.RenderedSpan }
+// At is what every node has: its place in the text, and how it is written there.
+type At struct {
+	// Span leaves out the brackets around the node.
+	Span text.RenderedSpan
+	// Parens counts the round brackets around an expression or a query.
+	Parens int32
+	// Spelling is nil when the node's fields say how it is written.
+	Spelling *Spelling
+}
+
+func (a *At) place() *At { return a }
+
+func (a *At) parts() []Part {
+	if a.Spelling == nil {
+		return nil
+	}
+	return a.Spelling.Parts
+}
 
 // Extent is the span from the node's first token to its last.
 func (a *At) Extent() text.RenderedSpan { return a.Span }
@@ -23,12 +45,18 @@ type Ident struct {
 	// Span includes the quotes. The parts of BigQuery's `a.b.c` each cover only their own letters.
 	Span   text.RenderedSpan
 	Quoted bool
+	// Quote is the opening mark of a quoted name.
+	Quote byte
+	// SharesQuotes says that the quotes go on around the next part, as in `a.b.c`.
+	SharesQuotes bool
 	// Hole says that the name holds a template's hole, so it could be any name.
 	Hole bool
 }
 
 // Tree is a parsed text.
 type Tree struct {
+	// Script is the root.
+	Script Script
 	// Query is nil when the text holds no query. Of several statements it is the last query.
 	Query *Query
 	// NotQuery says that the text holds a statement of another kind, which was not parsed.
@@ -37,8 +65,31 @@ type Tree struct {
 	Holes bool
 	// Recovered says that some text was skipped or assumed, for an error or because a hole hid the grammar.
 	Recovered bool
+	// Shorthand says that the tree holds something that package desugar rewrites.
+	Shorthand bool
+	Comments  []Comment
 	Errors    []Error
-	arena     *arena
+	// Refusals are constructs that were understood, but that the engine lacks. A tree with Errors has none.
+	Refusals []Error
+	reading  reading
+	arena    *arena
+}
+
+// Script is a whole text.
+type Script struct {
+	At
+	// Statements are each a *Query or a *Bad, which holds the tokens of a statement of another kind.
+	Statements []Node
+}
+
+// Comment is a comment, with its marks.
+type Comment struct {
+	Span text.RenderedSpan
+	Text string
+	// After is the number of tokens before it, comments aside.
+	After int
+	// StartsLine says that only white space comes before it on its line.
+	StartsLine bool
 }
 
 // Error is a syntax error that the engine is certain to report too.
@@ -62,12 +113,22 @@ type Query struct {
 	// Scalars are ClickHouse's WITH expr AS name.
 	Scalars []*Named
 	Body    Body
-	// OrderBy also holds the keys of SORT BY, CLUSTER BY, DISTRIBUTE BY and LIMIT BY, which see the same names.
+	Modifiers
+	Pipes []*Pipe
+}
+
+// Modifiers are the clauses that may end a query.
+type Modifiers struct {
 	OrderBy []Expr
 	// Directions is as long as OrderBy.
 	Directions []Direction
 	// Limits are the LIMIT, OFFSET and FETCH clauses, in written order.
 	Limits []Limit
+	// OtherKeys are those of SORT BY, CLUSTER BY, DISTRIBUTE BY and LIMIT BY. Package desugar adds them to OrderBy.
+	OtherKeys  []Expr
+	OrderByAll bool
+	// Serialized says that FOR XML or FOR JSON turns the rows into one value.
+	Serialized bool
 }
 
 // CTE is one named query of a WITH.
@@ -77,11 +138,12 @@ type CTE struct {
 	Columns []Ident
 	// Added are the columns that SEARCH and CYCLE clauses append.
 	Added []Ident
-	Query *Query
+	// Materialized is "materialized", "not materialized" or "".
+	Materialized string
+	Query        *Query
 }
 
-// Body is a *Select, *SetOp, *Values, *Query, *Hole or *Bad.
-// TABLE t, FROM-first queries, DuckDB's PIVOT statement and pipes are all written as selects.
+// Body is a *Select, *SetOp, *Values, *Query, *Hole or *Bad, or before desugaring an *AllRows.
 type Body interface {
 	Node
 	body()
@@ -96,17 +158,26 @@ type Select struct {
 	// AsStruct and AsValue are BigQuery's SELECT AS STRUCT and SELECT AS VALUE.
 	AsStruct, AsValue bool
 	Items             []Item
-	From              []Join
-	// Where includes PREWHERE.
-	Where Expr
+	// TrailingComma follows the last item.
+	TrailingComma bool
+	// FromFirst says that FROM comes before the select list, and ImpliedStar that there is then no list.
+	FromFirst, ImpliedStar bool
+	From                   []Join
+	Where                  Expr
+	// MoreWhere are PREWHERE and the conditions after a hole. Package desugar adds them to Where.
+	MoreWhere []Expr
 	// GroupBy writes ROLLUP, CUBE and GROUPING SETS as an Op of that name, whose brackets are OpRow.
 	GroupBy []Expr
+	// GroupWith is the OpRollup or OpCube of WITH ROLLUP or WITH CUBE. Package desugar puts it around GroupBy.
+	GroupWith string
 	// Grouped says that there is a GROUP BY, even one with no keys.
 	Grouped, GroupByAll bool
 	Having, Qualify     Expr
 	Windows             []*Window
 	// ConnectBy holds the conditions of START WITH and CONNECT BY.
 	ConnectBy []Expr
+	// Piped says that package desugar made it from pipe operators.
+	Piped bool
 	// OpenItems says that a hole or an error may hide or change output columns.
 	OpenItems bool
 	// OpenScope says that a hole or an error after the select list may hide tables or clauses.
@@ -118,9 +189,23 @@ type Item struct {
 	At
 	Expr  Expr
 	Alias Ident
+	// Style is how the alias is written.
+	Style AliasStyle
 	// Aliases are Spark's f(x) AS (a, b).
 	Aliases []Ident
 }
+
+// AliasStyle is how an alias is written.
+type AliasStyle uint8
+
+// The styles of alias.
+const (
+	// AliasAs is x AS a, AliasBare is x a, AliasEquals is a = x, and AliasColon is a: x.
+	AliasAs AliasStyle = iota
+	AliasBare
+	AliasEquals
+	AliasColon
+)
 
 // SetOp is a chain of UNION, INTERSECT and EXCEPT, flat and in written order.
 type SetOp struct {
@@ -130,10 +215,12 @@ type SetOp struct {
 
 // Arm is one operand of a SetOp, with the operator before it. The first arm has none.
 type Arm struct {
+	At
 	// Op is "union", "intersect" or "except".
 	Op     string
 	OpSpan text.RenderedSpan
-	All    bool
+	// All and Distinct say which of those words is written.
+	All, Distinct bool
 	// ByName matches columns by name: BY NAME or CORRESPONDING.
 	ByName bool
 	// Mode is BigQuery's "inner", "left" or "full" before an operator that matches by name.
@@ -149,152 +236,41 @@ type Values struct {
 	Rows [][]Expr
 }
 
-// Join is one table of a FROM clause, and how it joins those before it.
-type Join struct {
-	Kind    JoinKind
-	Natural bool
-	// Asof is ASOF JOIN, and Apply is CROSS APPLY or OUTER APPLY.
-	Asof, Apply bool
-	// Keywords covers the words up to JOIN or APPLY.
-	Keywords text.RenderedSpan
-	Table    Table
-	// On includes Snowflake's MATCH_CONDITION.
-	On    Expr
-	Using []Ident
-}
-
-// HasCondition reports whether the join has ON or USING.
-func (j *Join) HasCondition() bool { return j.On != nil || j.Using != nil }
-
-// JoinKind is the kind of a Join. ASOF and ANY joins count as the kind that they modify.
-type JoinKind uint8
-
-// The kinds of join. The first table of a FROM clause has JoinComma.
-const (
-	JoinComma JoinKind = iota
-	JoinCross
-	JoinInner
-	JoinLeft
-	JoinRight
-	JoinFull
-	// JoinSemi and JoinAnti only filter the tables before them, or, for the two on the right, are filtered by them.
-	JoinSemi
-	JoinAnti
-	JoinRightSemi
-	JoinRightAnti
-	// JoinPositional pairs rows by their order.
-	JoinPositional
-	// JoinArray is one array of ClickHouse's ARRAY JOIN: a *TableFunc whose alias, if any, names the element.
-	JoinArray
-	// JoinLateralView is Spark's LATERAL VIEW: a *TableFunc.
-	JoinLateralView
-)
-
-// Table is a *TableName, *Derived, *TableFunc, *Nested, *Pivot, *Match, *Hole or *Bad.
-type Table interface {
-	Node
-	table()
-}
-
-// Alias names a table and, maybe, its columns.
-type Alias struct {
-	Name    Ident
-	Columns []Ident
-	// Types is empty or as long as Columns, as in AS t(a int, b text).
-	Types []*Type
-}
-
-// TableName names a relation, a CTE or, in some dialects, an array column of an earlier table.
-// A hole with an alias is a TableName whose one part is a hole.
-type TableName struct {
+// AllRows is a query that is only a table: TABLE t, VALUES with an alias, or a PIVOT or UNPIVOT statement.
+type AllRows struct {
 	At
-	Parts []Ident
-	// NameSpan covers the parts, with their quotes.
-	NameSpan text.RenderedSpan
-	// File says that the name is a string or a stage.
-	File  bool
-	Alias Alias
-	// Offset is the position column of BigQuery's WITH OFFSET or Redshift's AT.
-	Offset Ident
+	// Keyword says that TABLE is written.
+	Keyword bool
+	Table   Table
 }
 
-// Derived is a subquery or a VALUES list used as a table.
-type Derived struct {
+// Pipe is one operator of a pipe query. It fills the fields that its syntax has.
+type Pipe struct {
 	At
-	Lateral bool
-	Query   *Query
-	Alias   Alias
+	// Operator is its first word in lower case, or "join", "pivot" or "union" for any operator of those kinds.
+	Operator                    string
+	Distinct, AsStruct, AsValue bool
+	// Items are those of SELECT, EXTEND and AGGREGATE, the new values of SET, the old names of RENAME, and what DROP drops.
+	Items []Item
+	// Keys are the GROUP BY of AGGREGATE.
+	Keys    []Item
+	Windows []*Window
+	Where   Expr
+	Joins   []Join
+	// Reshape is a *Pivot or a *Match. The Source of the innermost is nil: it is the rows so far.
+	Reshape Table
+	Arms    []Arm
+	// Alias is the name of AS.
+	Alias Ident
+	Modifiers
+	// Open says that the columns which it gives can't be known.
+	Open bool
 }
 
-// TableFunc is a call used as a table, such as UNNEST or FLATTEN, with any TABLE(...) around it removed.
-type TableFunc struct {
-	At
-	Lateral bool
-	// Expr is a *Call, except in ARRAY JOIN, TABLE('name') and Redshift's UNPIVOT x AS v AT k.
-	Expr       Expr
-	Alias      Alias
-	Ordinality bool
-	// Offset is the position column of WITH OFFSET, named "offset" when it has no alias, or of AT.
-	Offset Ident
-}
-
-// Nested is a join in brackets.
-type Nested struct {
-	At
-	From  []Join
-	Alias Alias
-}
-
-// Pivot is a PIVOT or an UNPIVOT of a table, in the standard form or in DuckDB's statement form.
-type Pivot struct {
-	At
-	Source  Table
-	Unpivot bool
-	// Aggregates are what a PIVOT computes.
-	Aggregates []Item
-	// On lists a PIVOT's FOR clauses. An UNPIVOT has one, with no Keys, whose In lists the columns it folds.
-	On []PivotOn
-	// GroupBy, when Grouped, lists the only other columns that a PIVOT keeps.
-	GroupBy []Expr
-	Grouped bool
-	// Names and Values are the columns that an UNPIVOT makes.
-	Names, Values []Ident
-	Alias         Alias
-}
-
-// PivotOn is FOR keys IN (values). Several values in brackets are an OpRow.
-type PivotOn struct {
-	Keys []Expr
-	In   []Item
-	// Dynamic says that the values are not listed: ANY, a subquery, a hole, or no IN at all.
-	Dynamic bool
-}
-
-// Match is MATCH_RECOGNIZE. Its expressions may qualify columns by Variables.
-type Match struct {
-	At
-	Source               Table
-	PartitionBy, OrderBy []Expr
-	Directions           []Direction
-	Measures             []Item
-	AllRows              bool
-	Variables            []Ident
-	Define               []Expr
-	Alias                Alias
-}
-
-func (*Query) body()  {}
-func (*Select) body() {}
-func (*SetOp) body()  {}
-func (*Values) body() {}
-func (*Hole) body()   {}
-func (*Bad) body()    {}
-
-func (*TableName) table() {}
-func (*Derived) table()   {}
-func (*TableFunc) table() {}
-func (*Nested) table()    {}
-func (*Pivot) table()     {}
-func (*Match) table()     {}
-func (*Hole) table()      {}
-func (*Bad) table()       {}
+func (*Query) body()   {}
+func (*Select) body()  {}
+func (*SetOp) body()   {}
+func (*Values) body()  {}
+func (*AllRows) body() {}
+func (*Hole) body()    {}
+func (*Bad) body()     {}

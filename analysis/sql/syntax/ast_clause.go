@@ -4,6 +4,8 @@ package syntax
 type Direction struct {
 	Order SortOrder
 	Nulls NullsOrder
+	// Other says that package desugar took the key from Modifiers.OtherKeys.
+	Other bool
 }
 
 // SortOrder is ASC or DESC.

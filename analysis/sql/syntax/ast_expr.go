@@ -2,8 +2,8 @@ package syntax
 
 import "runnel/analysis/text"
 
-// Expr is a *Name, *Literal, *Op, *Call, *Cast, *Case, *Field, *Lambda, *Named, *Star, *Query, *Hole or *Bad.
-// Brackets around one expression leave no node.
+// Expr is a *Name, *Literal, *Op, *Call, *Cast, *Case, *Field, *Lambda, *Named, *Star, *Query, *Hole or *Bad,
+// or before desugaring a *Comprehension or a *Let. Brackets around one expression are its Parens.
 type Expr interface {
 	Node
 	expr()
@@ -24,6 +24,8 @@ type Literal struct {
 	Text string
 	// Prefix is, in lower case, what comes before a string's quote: "e", "n", "r", "x", "b", "rb" or "u&".
 	Prefix string
+	// Quote is the mark on each side of a string.
+	Quote string
 	// Next is a string that follows this one and continues its value.
 	Next *Literal
 }
@@ -108,12 +110,14 @@ const (
 
 // Call is any call. Keyword forms are written with plain arguments: EXTRACT(year FROM x) as extract(year, x),
 // TRIM(BOTH a FROM b) as trim(b, a), SUBSTRING(a FROM b FOR c) as substring(a, b, c), POSITION(a IN b) as
-// position(a, b), and [f for x in l if c] as list_transform(list_filter(l, x -> c), x -> f).
+// position(a, b). Their keywords are in the Spelling.
 type Call struct {
 	At
 	// Qualifier is what precedes the name: a schema, SAFE, or in DuckDB maybe a column, as in name.upper().
 	Qualifier []Ident
 	Func      Ident
+	// Method says that it is written (x).f(y).
+	Method bool
 	// Args holds a *Star for count(*), and *Named for named arguments. For (x).f(y) it starts with x.
 	Args []Expr
 	// Params are the first brackets of ClickHouse's quantile(0.5)(x).
@@ -125,6 +129,12 @@ type Call struct {
 	WithinGroup bool
 	// Nulls is "ignore" or "respect".
 	Nulls string
+	// NullsAfter says that it is written after the brackets.
+	NullsAfter bool
+	// GroupBy is that of an aggregate of aggregates: avg(sum(x) GROUP BY y).
+	GroupBy []Expr
+	// Limit is the LIMIT inside an aggregate.
+	Limit Expr
 	// Filter is FILTER (WHERE x), or BigQuery's HAVING MAX x.
 	Filter Expr
 	Over   *Window
@@ -134,7 +144,9 @@ type Call struct {
 type Window struct {
 	At
 	// Name is what a WINDOW clause defines, and Base is the window that this one refers to.
-	Name, Base           Ident
+	Name, Base Ident
+	// Bare says that it is only the name of Base, with no brackets.
+	Bare                 bool
 	PartitionBy, OrderBy []Expr
 	Directions           []Direction
 	// Unit is "rows", "range" or "groups", or "" when there is no frame. With no BETWEEN, End is NoBound.
@@ -151,6 +163,10 @@ type Cast struct {
 	Type *Type
 	Try  bool
 	Form CastForm
+	// Word is the function of a CastCall or a CastConvert, in lower case.
+	Word string
+	// Format is that of CAST(x AS t FORMAT f), the style of CONVERT or the culture of PARSE.
+	Format Expr
 }
 
 // CastForm is how a Cast is written.
@@ -178,10 +194,15 @@ type Type struct {
 	// Name is in lower case with single spaces and without brackets: "timestamp with time zone".
 	// T[] and T ARRAY are "array" with one element.
 	Name string
+	// Schema is, in lower case, the part before the last dot of a qualified name.
+	Schema string
+	// Written is the first word as written. It is empty in T[].
+	Written string
 	// Params are the numbers, strings and other constants in brackets.
 	Params []string
 	// Elems are the types in brackets or angle brackets.
-	Elems []*Type
+	Elems  []*Type
+	Angles bool
 	// Unit and ToUnit are an interval's, as in DAY TO SECOND, in lower case.
 	Unit, ToUnit string
 	// Field names this type within a struct, row or tuple.
@@ -214,6 +235,8 @@ type Lambda struct {
 	Body   Expr
 	// MaybeJSON says that the dialect could also read it as the JSON operator on a column: f(a -> b).
 	MaybeJSON bool
+	// Keyword says that it is written lambda x: y.
+	Keyword bool
 }
 
 // Named is an expression with a name: name => x, name := x, {'name': x}, or x AS name among arguments.
@@ -223,6 +246,8 @@ type Named struct {
 	Expr Expr
 	// As says that it was written with AS, which in ClickHouse defines an alias for the whole select.
 	As bool
+	// Mark is otherwise what follows the name: "=>", ":=" or ":".
+	Mark string
 }
 
 // Star is *, t.*, (x).* or COLUMNS(...), with its modifiers.
@@ -233,6 +258,8 @@ type Star struct {
 	Of Expr
 	// Except lists the columns of EXCEPT or EXCLUDE.
 	Except []*Name
+	// Exclude says which of the two words is written.
+	Exclude bool
 	// Replace is REPLACE (expr AS name), and Rename is RENAME (column AS name).
 	Replace, Rename []Item
 	// Columns says that it was written COLUMNS(...), so that the expression around it is repeated for each column.
@@ -241,26 +268,45 @@ type Star struct {
 	Dynamic bool
 }
 
+// Comprehension is [result FOR params IN list IF condition].
+type Comprehension struct {
+	At
+	Result, List, Condition Expr
+	Params                  []Ident
+}
+
+// Let is WITH(a AS x, result).
+type Let struct {
+	At
+	Names  []Ident
+	Values []Expr
+	Result Expr
+}
+
 // Hole is text that a template could not produce. It is an Expr, a Table and a Body.
 type Hole struct {
 	At
 	// Index is what text.FindHole gives.
 	Index int
+	// Word is the whole word that holds it.
+	Word string
 }
 
 // Bad stands where something is missing or was not understood. It is an Expr, a Table and a Body.
 type Bad struct{ At }
 
-func (*Name) expr()    {}
-func (*Literal) expr() {}
-func (*Op) expr()      {}
-func (*Call) expr()    {}
-func (*Cast) expr()    {}
-func (*Case) expr()    {}
-func (*Field) expr()   {}
-func (*Lambda) expr()  {}
-func (*Named) expr()   {}
-func (*Star) expr()    {}
-func (*Query) expr()   {}
-func (*Hole) expr()    {}
-func (*Bad) expr()     {}
+func (*Name) expr()          {}
+func (*Literal) expr()       {}
+func (*Op) expr()            {}
+func (*Call) expr()          {}
+func (*Cast) expr()          {}
+func (*Case) expr()          {}
+func (*Field) expr()         {}
+func (*Lambda) expr()        {}
+func (*Named) expr()         {}
+func (*Star) expr()          {}
+func (*Query) expr()         {}
+func (*Comprehension) expr() {}
+func (*Let) expr()           {}
+func (*Hole) expr()          {}
+func (*Bad) expr()           {}

@@ -1,7 +1,14 @@
 package syntax
 
-import (
-	"strings"
+// The usual order of the clauses inside a call's brackets, and of those after them.
+const (
+	rankNullsInside sequence = iota + 1
+	rankCallOrder
+	rankCallLimit
+	rankWithinGroup
+	rankFilter
+	rankNullsAfter
+	rankOver
 )
 
 // call reads a call from its opening bracket. The receiver of a method call becomes its first argument.
@@ -13,387 +20,146 @@ func (p *parser) call(start int32, name []Ident, receiver Expr) Expr {
 			return cast
 		}
 	}
-	call := p.calls.New(Call{Func: name[last]})
+	call := p.calls.New(Call{Func: name[last], Method: receiver != nil})
 	if last > 0 {
 		call.Qualifier = name[:last:last]
 	}
-	p.arguments(call, function, receiver)
-	if p.word == "(" && (function == "identifier" || p.has(ArrayJoin) && p.touches(0) || p.has(InlineAliases)) {
+	var sequence sequence
+	p.arguments(call, function, receiver, &sequence)
+	if p.word == "(" && p.takesParameters(function) {
+		p.rareIf(call.Args == nil || call.Distinct || call.Method || sequence > 0)
 		call.Params = call.Args
-		p.arguments(call, function, nil)
+		p.arguments(call, function, nil, &sequence)
 	}
-	for p.callSuffix(call) {
+	for p.tok.Kind == TokenWord && p.callSuffix(call, &sequence) {
 	}
-	call.At = p.from(start)
-	return call
+	return finish(p, start, call)
 }
 
-// castCall reads the calls that take a type. It returns nil for the others.
-func (p *parser) castCall(start int32, function string) Expr {
-	open := p.pos
-	switch function {
-	case "cast", "try_cast", "safe_cast":
-		p.next()
-		expr := p.withHoles(p.binary(precLowest))
-		if p.has(InlineAliases) && p.word == "as" && (p.peek(2) == "as" || p.peek(2) == ",") {
-			expr = p.named(expr)
-		}
-		to := p.castTarget()
-		p.close(open)
-		return p.cast(start, expr, to, function != "cast", CastCall)
-	case "convert", "try_convert":
-		if !isTypeWord(p.peek(1)) && !p.has(ConvertTakesType) || p.has(ConvertTakesValue) {
-			return nil
-		}
-		p.next()
-		to := p.castType()
-		p.expect(",")
-		expr := p.expr()
-		p.skipToCloser()
-		p.close(open)
-		return p.cast(start, expr, to, function != "convert", CastConvert)
-	}
-	return nil
+// takesParameters reports whether the bracket after a call's arguments holds the real ones. When the engine isn't
+// known, it must touch them.
+func (p *parser) takesParameters(function string) bool {
+	return function == "identifier" || p.has(ParametricCalls) && (p.touches(0) || !p.grammar.IsUnion())
 }
 
-func (p *parser) castTarget() *Type {
-	if p.word == "," && p.has(ArrayJoin) {
-		// ClickHouse's CAST(x, 'Type').
-		p.next()
-		name := p.expr()
-		if literal, isLiteral := name.(*Literal); isLiteral && !strings.Contains(literal.Text, "'") {
-			if to := ParseType(literal.Text, p.grammar); to != nil {
-				return to.placed(literal.At)
-			}
-		}
-		return &Type{At: At{name.Extent()}, Hole: true}
-	}
-	if !p.expect("as") {
-		return &Type{At: p.here(), Hole: true}
-	}
-	if p.word == ")" && p.has(LooseTypes) {
-		return &Type{At: p.here(), Hole: true}
-	}
-	to := p.castType()
-	switch p.word {
-	case "format", "rename", "add", "default", "collate", "at":
-		p.skipToCloser()
-	}
-	return to
-}
-
-func (p *parser) arguments(call *Call, function string, receiver Expr) {
-	open := p.pos
-	if !p.accept("(") {
-		return
-	}
+func (p *parser) arguments(call *Call, function string, receiver Expr, last *sequence) {
+	open, outer, inExtract := p.pos, p.narrowDoubtInside(), p.inExtract
+	p.inExtract = function == "extract"
+	p.next()
 	list := p.exprs.begin()
 	if receiver != nil {
 		p.exprs.add(receiver)
 	}
-	if call.Distinct = p.accept("distinct"); p.word == "all" && p.startsOperandAt(1) {
-		p.next()
+	if p.word == "distinct" && !p.keywordIsName() {
+		call.Distinct = p.accept("distinct")
+	} else if p.word == "all" && lookAt(p, 1, (*parser).startsOperand) && !continuesOperand(p.peek(1)) {
+		p.skipRare(1)
 	}
-	more := p.word != ")" && !p.at("order", "by") && p.keywordArguments(function)
-	for ; more; more = p.argumentSeparator(call, function) {
+	isPlainName := call.Qualifier == nil && receiver == nil
+	more := p.word != ")" && !p.at("order", "by") && (!isPlainName || p.keywordArguments(function))
+	for ; more; more = p.argumentSeparator(call, function, last) {
 		p.exprs.add(p.argument(function))
 	}
-	p.argumentSuffixes(call)
+	p.argumentSuffixes(call, last)
 	call.Args = p.exprs.end(list)
 	p.close(open)
+	p.inExtract = inExtract
+	p.widenDoubt(outer)
 }
 
-// keywordArguments reads the start of the arguments of the standard's functions that have a syntax of their own.
-// It reports whether a plain argument comes next.
-func (p *parser) keywordArguments(function string) bool {
-	switch function {
-	case "extract":
-		if p.peek(1) == "from" && p.tok.Kind != TokenString || p.word == "week" && p.peek(4) == "from" {
-			p.exprs.add(p.literal(LitWord))
-			p.skipBrackets()
-			p.next()
-		}
-	case "position":
-		p.exprs.add(p.binary(precPattern))
-		return p.acceptAny("in", ",")
-	case "trim", "ltrim", "rtrim", "btrim":
-		return p.trimArguments()
-	case "xmlelement", "xmlparse", "xmlserialize", "xmlpi", "xmltable", "xmlexists", "xmlroot", "semantic_view", "graph_table":
-		p.skipToCloser()
-		return false
-	}
-	return true
-}
-
-func (p *parser) trimArguments() bool {
-	if !endsOperand(p.peek(1)) && p.peek(1) != "." {
-		p.acceptAny("both", "leading", "trailing")
-	}
-	if p.word == "from" && !p.keywordIsName() {
-		p.next()
-		return true
-	}
-	first := p.argument("")
-	if p.accept("from") {
-		p.exprs.add(p.expr())
-	}
-	p.exprs.add(first)
-	return p.comma(TrailingCommas)
-}
-
-func (p *parser) argumentSeparator(call *Call, function string) bool {
+func (p *parser) argumentSeparator(call *Call, function string, last *sequence) bool {
 	if p.word != "," && p.word != ")" {
-		switch function {
-		case "substring", "substr", "overlay", "extract", "date_part", "ceil", "floor", "char", "convert", "translate":
-			if p.acceptAny("from", "for", "placing", "escape") {
-				return true
-			}
-			if p.acceptAny("using", "to") {
-				p.next()
-			}
-		}
-		if strings.HasPrefix(function, "json") && p.jsonOptions() {
+		if p.keywordSeparator(function) {
 			return true
 		}
-		p.argumentSuffixes(call)
+		p.argumentSuffixes(call, last)
+		p.rareIf(p.word == ",")
 	}
 	return p.comma(TrailingCommas)
-}
-
-// jsonOptions passes over what the standard's JSON functions allow after an argument, and reports whether a value follows.
-func (p *parser) jsonOptions() bool {
-	if p.acceptAny("value", ":") {
-		return true
-	}
-	switch p.word {
-	case "format", "returning", "passing", "null", "absent", "with", "without", "keep", "omit", "default", "error", "empty",
-		"true", "false", "unknown", "columns", "as":
-		p.skipToComma()
-	}
-	return false
 }
 
 // argumentSuffixes reads the clauses that an aggregate takes inside its brackets.
-func (p *parser) argumentSuffixes(call *Call) {
+func (p *parser) argumentSuffixes(call *Call, last *sequence) {
 	for p.tok.Kind == TokenWord {
 		switch {
-		case p.nullTreatment(call):
-		case p.at("order", "by"):
-			call.OrderBy, call.Directions = p.orderBy()
-		case p.word == "limit" && p.startsOperandAt(1), p.word == "separator":
+		case p.atNullTreatment():
+			p.usesAt(NullsInsideCall, p.coming(2))
+			call.Nulls = p.take()
 			p.next()
-			p.expr()
-		case p.acceptAll("having", "max"), p.acceptAll("having", "min"):
+			p.inSequence(last, rankNullsInside)
+		case p.at("order", "by"):
+			p.usesAt(OrderInAggregate, p.coming(2))
+			call.OrderBy, call.Directions = p.orderBy()
+			p.inSequence(last, rankCallOrder)
+		case p.word == "limit" && lookAt(p, 1, (*parser).startsOperand):
+			p.next()
+			p.inSequence(last, rankCallLimit)
+			call.Limit = p.expr()
+		case p.acceptRare("having", "max"), p.acceptRare("having", "min"):
 			call.Filter = p.expr()
-		case p.at("on", "overflow"), p.at("null", "on"), p.at("absent", "on"), p.word == "returning", p.at("partition", "by"),
-			p.at("with", "single"), p.at("group", "by") && p.has(DashedTables) && p.surplusFree():
-			p.skipToCloser()
-		default:
+		case p.atAggregateClause(call) && p.acceptRare("group", "by"):
+			call.GroupBy = p.exprList()
+		case p.atAggregateClause(call) && p.acceptAny("where", "having"):
+			p.keep(p.expr())
+		case !p.acceptRule("argument_option"):
 			return
 		}
 	}
 }
 
-func (p *parser) nullTreatment(call *Call) bool {
-	if !p.at("ignore", "nulls") && !p.at("respect", "nulls") {
-		return false
-	}
-	call.Nulls = p.word
-	p.skip(2)
-	return true
+func (p *parser) atNullTreatment() bool {
+	return p.peekIs(0, "ignore", "respect") && p.peek(1) == "nulls"
 }
 
-// surplusFree reports whether the bracket around the current token closes before the next clause.
-func (p *parser) surplusFree() bool {
-	defer p.seek(p.pos)
-	for p.skip(2); !p.atCloser() && !p.atClause(); {
-		p.skipOne()
-	}
-	return p.word == ")"
-}
-
-// argument reads one argument of a function, whose name is given in lower case.
-func (p *parser) argument(function string) Expr {
-	start := p.start()
-	if p.word == "variadic" && p.grammar.Reserved(p.word) {
-		p.next()
-	}
-	if next := p.peek(1); (next == "=>" || next == ":=") && p.isName(0) {
-		name := p.takeIdent()
-		p.next()
-		value := p.argumentValue(function)
-		return &Named{At: p.from(start), Name: name, Expr: value}
-	}
-	value := p.argumentValue(function)
-	if p.word == "as" && (p.has(LooseKeywords) || takesAliases(function)) {
-		return p.named(value)
-	}
-	return value
-}
-
-func takesAliases(function string) bool {
-	return function == "struct" || function == "row" || strings.HasPrefix(function, "xml")
-}
-
-func (p *parser) argumentValue(function string) Expr {
-	start := p.start()
-	switch p.word {
-	case "table", "model", "connection":
-		if p.isName(1) && !p.keywordAt(1) && !continuesOperand(p.peek(1)) && p.infixPrecedenceAt(1) == precLowest {
-			p.next()
-			p.tableParts()
-			return p.op(start, OpUnknown)
-		}
-		if p.at("table", "(") {
-			p.next()
-			p.skipBrackets()
-			p.accept("as")
-			p.skipToComma()
-			return p.op(start, OpUnknown)
-		}
-	case "descriptor":
-		if p.peek(1) == "(" {
-			p.skipToComma()
-			return p.op(start, OpUnknown)
-		}
-	case "key":
-		if strings.HasPrefix(function, "json_object") && p.startsOperandAt(1) && p.peek(1) != "value" {
-			p.next()
-		}
-	case "select", "with":
-		if p.atQuery(0) {
-			return p.query()
-		}
-	case "from", "values":
-		if function == "array" && p.atQuery(0) {
-			return p.query()
-		}
-	}
-	if lambda := p.lambda(function); lambda != nil {
-		return lambda
-	}
-	if p.word == "(" && p.atQuery(1) {
-		value := p.binary(precLowest)
-		if first, isQuery := value.(*Query); isQuery && p.setOperatorLen() > 0 {
-			return p.finishQuery(&Query{At: first.At}, first)
-		}
-		return value
-	}
-	return p.withHoles(p.binary(precLowest))
-}
-
-func (p *parser) infixPrecedenceAt(offset int) precedence {
-	defer p.seek(p.pos)
-	p.skip(offset)
-	return p.infixPrecedence()
-}
-
-// lambdaLen is the number of tokens before the arrow of the lambda that comes next, or 0.
-// When bare, several parameters need no brackets.
-func (p *parser) lambdaLen(bare bool) int {
-	if !p.has(Lambdas) {
-		return 0
-	}
-	n := 0
-	if p.word == "(" {
-		for n++; p.isName(n) || p.peek(n) == ","; {
-			n++
-		}
-		if p.peek(n) != ")" {
-			return 0
-		}
-	} else {
-		if !p.isName(0) {
-			return 0
-		}
-		for bare && p.peek(n+1) == "," && p.isName(n+2) {
-			n += 2
-		}
-		// Snowflake's parameters may have a type.
-		if p.isName(n+1) && !p.has(JSONArrows) && p.has(ColonPaths) {
-			n++
-		}
-	}
-	if p.peek(n+1) != "->" {
-		return 0
-	}
-	return n + 1
-}
-
-// lambda reads a lambda, or returns nil if none comes next.
-func (p *parser) lambda(function string) Expr {
-	start, arrow := p.start(), "->"
-	if p.word == "lambda" && p.has(PrefixAliases) && p.isName(1) && (p.peek(2) == ":" || p.peek(2) == ",") {
-		arrow = ":"
-		p.next()
-	} else if n := p.lambdaLen(p.has(InlineAliases) && p.peek(-1) == "("); n == 0 || n == 1 && p.atJSONArrow(function) {
-		return nil
-	}
-	lambda := &Lambda{MaybeJSON: arrow == "->" && p.has(JSONArrows) && p.word != "("}
-	for expectName := true; !p.accept(arrow) && p.tok.Kind != tokenEnd; {
-		if expectName && p.isName(0) {
-			lambda.Params, expectName = append(lambda.Params, p.takeIdent()), false
-			continue
-		}
-		expectName = expectName || p.word == ","
-		p.next()
-	}
-	lambda.Body = p.binary(precLowest)
-	lambda.At = p.from(start)
-	return lambda
-}
-
-// atJSONArrow reports whether the x -> that comes next takes a member of x: it is followed by a constant,
-// in a function whose name doesn't speak of lists.
-func (p *parser) atJSONArrow(function string) bool {
-	if kind := p.ahead(2).Kind; !p.has(JSONArrows) || kind != TokenString && kind != TokenNumber {
-		return false
-	}
-	for _, stem := range []string{"transform", "filter", "apply", "reduce", "map", "match", "columns", "exists", "forall"} {
-		if strings.Contains(function, stem) && !strings.HasPrefix(function, "json") && !strings.HasPrefix(function, "regexp") {
-			return false
-		}
-	}
-	return true
+// atAggregateClause reports whether the clause that starts here is the call's own. If a bracket is left open, it is
+// rather the select's.
+func (p *parser) atAggregateClause(call *Call) bool {
+	isClause := p.peekIs(0, "where", "group") || p.word == "having" && call.GroupBy != nil
+	return isClause && p.has(AggregateClauses) && p.surplusNow() <= 0
 }
 
 // callSuffix reads one clause after a call's brackets, and reports whether there was one.
-func (p *parser) callSuffix(call *Call) bool {
-	switch p.word {
-	case "within":
-		if !p.acceptAll("within", "group") {
-			return false
-		}
-		if open := p.pos; p.expect("(") {
-			if call.WithinGroup = true; p.word == "order" {
-				call.OrderBy, call.Directions = p.orderBy()
-			} else {
-				p.expected("ORDER BY")
-			}
-			p.close(open)
-		}
-	case "filter":
-		if p.peek(1) != "(" {
-			return false
-		}
+func (p *parser) callSuffix(call *Call, last *sequence) bool {
+	switch {
+	case p.at("within", "group", "("):
+		p.withinGroup(call, last)
+	case p.at("filter", "("):
 		open := p.pos + 1
+		p.uses(FilterClause)
 		p.skip(2)
-		p.accept("where")
+		p.inSequence(last, rankFilter)
+		p.rareIf(!p.accept("where"))
 		call.Filter = p.expr()
 		p.close(open)
-	case "over":
-		if endsOperand(p.peek(1)) || p.peek(1) == "from" {
-			return false
-		}
+	case p.word == "over" && !endsOperand(p.peek(1)) && p.peek(1) != "from":
 		p.next()
+		p.inSequence(last, rankOver)
 		call.Over = p.window()
-	case "from":
-		if side, next := p.peek(1), p.peek(2); side != "first" && side != "last" || next != "over" && next != "ignore" && next != "respect" {
-			return false
-		}
-		p.skip(2)
+	case p.atNullTreatment():
+		p.usesAt(NullsAfterCall, p.coming(2))
+		p.rareIf(call.Nulls != "")
+		call.Nulls, call.NullsAfter = p.take(), true
+		p.next()
+		p.inSequence(last, rankNullsAfter)
+	case p.word == "from" && p.peekIs(1, "first", "last") && p.peekIs(2, "over", "ignore", "respect"):
+		p.skipRare(2)
 	default:
-		return p.nullTreatment(call) || p.accept("export_state")
+		return p.acceptRare("export_state")
 	}
 	return true
+}
+
+func (p *parser) withinGroup(call *Call, last *sequence) {
+	open := p.pos + 2
+	p.usesAt(WithinGroup, p.coming(2))
+	p.skip(3)
+	p.inSequence(last, rankWithinGroup)
+	p.rareIf(call.OrderBy != nil)
+	call.WithinGroup = true
+	if p.word == "order" {
+		call.OrderBy, call.Directions = p.orderBy()
+	} else if !p.acceptRare("graph", "path") {
+		p.expected("ORDER BY")
+	}
+	p.close(open)
 }

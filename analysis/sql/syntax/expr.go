@@ -1,8 +1,6 @@
 package syntax
 
-import (
-	"strings"
-)
+import "strings"
 
 type precedence uint8
 
@@ -26,18 +24,19 @@ const (
 
 // expr reads an expression at a place where an alias is no part of the grammar around it.
 func (p *parser) expr() Expr {
+	start := p.start()
 	expr := p.binary(precLowest)
 	if p.word == "as" && p.has(InlineAliases) {
-		return p.named(expr)
+		return p.named(start, expr)
 	}
 	return expr
 }
 
-// named reads the AS name that follows an expression.
-func (p *parser) named(expr Expr) *Named {
+// named reads the AS name that follows an expression, which starts there.
+func (p *parser) named(start int32, expr Expr) *Named {
 	p.next()
 	name := p.ident("an alias")
-	return &Named{At: p.from(expr.Extent().Start), Name: name, Expr: expr, As: true}
+	return finish(p, start, &Named{Name: name, Expr: expr, As: true})
 }
 
 // binary reads an expression whose operators all bind tighter than floor.
@@ -68,25 +67,39 @@ func (p *parser) infixPrecedence() precedence {
 	if p.tok.Kind == TokenSymbol {
 		return p.symbolPrecedence()
 	}
+	prec := p.wordPrecedence()
+	if prec != precLowest && p.operatorIsAlias() {
+		return precLowest
+	}
+	return prec
+}
+
+func (p *parser) wordPrecedence() precedence {
 	switch p.word {
 	case "and":
 		return precAnd
 	case "or":
 		return precOr
+	case OpXor:
+		return precXor
 	case "is", "isnull", "notnull":
 		return precIs
-	case "in":
+	case "in", "between", "overlaps":
 		return precPattern
+	case "div", "mod":
+		return precProduct
+	case "collate":
+		return precZone
 	case "not":
-		if next := p.peek(1); next == "null" || next == "in" || next == "between" || isPatternWord(next) {
+		if p.peekIs(1, "null", "in", "between") || isPatternWord(p.peek(1)) {
 			return precPattern
 		}
 	case "global":
-		if p.peek(1) == "in" || p.peek(1) == "not" {
+		if p.peek(1) == "in" || p.at("global", "not", "in") {
 			return precPattern
 		}
 	case "at":
-		if p.peek(1) == "time" && p.peek(2) == "zone" || p.peek(1) == "local" {
+		if p.at("at", "time", "zone") || p.peek(1) == "local" {
 			return precZone
 		}
 	case "operator":
@@ -94,40 +107,11 @@ func (p *parser) infixPrecedence() precedence {
 			return precOther
 		}
 	default:
-		return p.wordPrecedence()
-	}
-	return precLowest
-}
-
-// wordPrecedence covers the operators whose words may also be aliases.
-func (p *parser) wordPrecedence() precedence {
-	prec := precLowest
-	switch p.word {
-	case "between", "overlaps":
-		prec = precPattern
-	case OpXor:
-		prec = precXor
-	case "div", "mod":
-		prec = precProduct
-	case "collate":
-		prec = precZone
-	default:
 		if isPatternWord(p.word) {
-			prec = precPattern
+			return precPattern
 		}
 	}
-	if prec != precLowest && p.word != "like" && p.word != "between" && (endsOperand(p.peek(1)) || isReserved(p.peek(1)) && !p.has(LooseKeywords) || p.peek(1) == "from") {
-		return precLowest
-	}
-	return prec
-}
-
-func isPatternWord(word string) bool {
-	switch word {
-	case "like", "ilike", "rlike", "regexp", "glob", "match", "similar":
-		return true
-	}
-	return false
+	return precLowest
 }
 
 func (p *parser) symbolPrecedence() precedence {
@@ -152,13 +136,17 @@ func (p *parser) symbolPrecedence() precedence {
 			return precTernary
 		}
 	}
-	if isComparison(p.word) {
+	if isComparison(p.word) || p.atSpacedComparison() {
 		return precComparison
 	}
 	if p.has(CustomOperators) && strings.IndexByte(operatorBytes, p.word[0]) >= 0 {
 		return precOther
 	}
 	return precLowest
+}
+
+func (p *parser) atSpacedComparison() bool {
+	return p.has(SpacedComparisons) && len(p.word) == 1 && p.peekIs(1, "=", ">", "<") && isComparison(p.word+p.peek(1))
 }
 
 func (p *parser) infix(start int32, left Expr, prec precedence) Expr {
@@ -168,28 +156,44 @@ func (p *parser) infix(start int32, left Expr, prec precedence) Expr {
 	case prec == precPattern:
 		return p.predicate(start, left)
 	case prec == precTernary:
+		return p.ternary(start, left)
+	case prec == precZone:
+		return p.zoneOrCollation(start, left)
+	case p.word == "operator":
+		p.expectRule("operator_call")
+		return p.unknown(start, left, p.binary(prec))
+	case prec == precComparison && p.atSpacedComparison():
+		written := p.take() + p.take()
+		p.rare()
+		return p.worded(start, Op{Op: canonicalOperator(written), Word: written}, left, p.rightOperand(prec))
+	case p.word == "!" && !lookAt(p, 1, (*parser).startsOperand):
 		p.next()
-		then := p.binary(precLowest)
-		p.expect(":")
-		otherwise := p.binary(precLowest)
-		return &Case{At: p.from(start), When: p.exprs.of(left), Then: p.exprs.of(then), Else: otherwise}
-	case p.accept("collate"):
-		for more := true; more; more = p.accept(".") {
-			p.next()
-		}
-		return p.op(start, OpCollate, left)
-	case p.acceptAll("at", "local"):
-		return p.op(start, OpAtTimeZone, left)
-	case p.acceptAll("at", "time", "zone"):
-		return p.op(start, OpAtTimeZone, left, p.binary(prec))
-	case p.accept("operator"):
-		p.skipBrackets()
-		return p.op(start, OpUnknown, left, p.binary(prec))
-	case p.word == "!" && !p.startsOperandAt(1):
-		p.next()
-		return p.op(start, OpUnknown, left)
+		return p.unknown(start, left)
 	}
 	return p.chain(start, left, prec)
+}
+
+func (p *parser) ternary(start int32, condition Expr) Expr {
+	p.skipRare(1)
+	then := p.binary(precLowest)
+	p.expect(":")
+	otherwise := p.binary(precLowest)
+	return finish(p, start, &Case{When: p.exprs.of(condition), Then: p.exprs.of(then), Else: otherwise})
+}
+
+func (p *parser) zoneOrCollation(start int32, left Expr) Expr {
+	switch {
+	case p.word == "collate":
+		p.expectRule("collation")
+		return p.op(start, OpCollate, left)
+	case p.acceptRare("at", "local"):
+		return p.op(start, OpAtTimeZone, left)
+	}
+	if !p.inExtract {
+		p.usesAt(AtTimeZone, p.coming(3))
+	}
+	p.skip(3)
+	return p.op(start, OpAtTimeZone, left, p.binary(precZone))
 }
 
 // chain reads the operands that one operator joins.
@@ -198,10 +202,26 @@ func (p *parser) chain(start int32, left Expr, prec precedence) Expr {
 	list := p.exprs.begin()
 	p.exprs.add(left)
 	for more := true; more; more = p.word == written && prec != precComparison && p.infixPrecedence() == prec {
+		p.noteOperator()
 		p.next()
 		p.exprs.add(p.rightOperand(prec))
 	}
-	return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: canonicalOperator(written), Word: written})
+	return finish(p, start, p.ops.New(Op{Args: p.exprs.end(list), Op: canonicalOperator(written), Word: written}))
+}
+
+func (p *parser) noteOperator() {
+	switch p.word {
+	case "==":
+		p.usesWord(DoubleEquals, p.tok.Span, DoubleEquals, "=")
+	case "<=>":
+		p.uses(NullSafeEquals)
+	case "%":
+		p.uses(PercentOperator)
+	case "div":
+		p.uses(DivOperator)
+	case "->", "->>":
+		p.uses(ArrowOperator)
+	}
 }
 
 func canonicalOperator(written string) string {
@@ -210,6 +230,10 @@ func canonicalOperator(written string) string {
 		return "<>"
 	case "==":
 		return "="
+	case "!<":
+		return ">="
+	case "!>":
+		return "<="
 	case "mod":
 		return OpMod
 	}
@@ -218,131 +242,61 @@ func canonicalOperator(written string) string {
 
 // rightOperand reads an operand that may be quantified, as in x = ANY (...).
 func (p *parser) rightOperand(prec precedence) Expr {
-	if p.word != "any" && p.word != "all" && p.word != "some" || prec < precComparison || prec > precOther ||
-		p.peek(1) != "(" && p.peek(1) != "unnest" || p.has(InlineAliases) && !p.atQuery(2) {
+	if prec < precComparison || prec > precOther || !p.atQuantifier() {
 		return p.binary(prec)
 	}
-	start, word := p.start(), p.word
-	p.next()
-	return worded(p.op(start, OpAny, p.binary(precUnary)), word)
+	start := p.start()
+	quantifier := Op{Op: OpAny, Word: p.take()}
+	return p.worded(start, quantifier, p.binary(precUnary))
 }
 
-func worded(op *Op, word string) *Op {
-	op.Word = word
-	return op
+func (p *parser) atQuantifier() bool {
+	if p.word != "any" && p.word != "all" && p.word != "some" {
+		return false
+	}
+	return p.peekIs(1, "(", "unnest") && (!p.has(AnyIsAggregate) || p.atQuery(2))
 }
 
-func (p *parser) negated(op *Op, not bool) *Op {
-	op.Not = not
-	return op
-}
-
-func (p *parser) is(start int32, left Expr) Expr {
-	if not := p.word == "notnull"; !p.accept("is") {
-		p.next()
-		return p.negated(worded(p.op(start, OpIs, left), "null"), not)
-	}
-	not := p.accept("not")
-	tested := p.word
-	switch {
-	case p.accept("distinct"):
-		p.expect("from")
-		return p.negated(p.op(start, OpDistinctFrom, left, p.binary(precIs)), not)
-	case p.acceptAny("null", "true", "false", "unknown", "document", "normalized", "nan", "infinite"):
-	case p.acceptAny("nfc", "nfd", "nfkc", "nfkd"):
-		p.expect("normalized")
-	case p.accept("of"):
-		p.skipBrackets()
-	case p.accept("json"):
-		p.acceptAny("value", "scalar", "array", "object")
-		if p.acceptAll("with", "unique") || p.acceptAll("without", "unique") || p.accept("unique") {
-			p.accept("keys")
-		}
-	case p.has(IsAnyValue) || p.tok.Kind == TokenHole:
-		return p.negated(p.op(start, OpIs, left, p.binary(precIs)), not)
-	default:
-		p.expected("NULL, TRUE, FALSE or DISTINCT FROM")
-	}
-	return p.negated(worded(p.op(start, OpIs, left), tested), not)
-}
-
-func (p *parser) predicate(start int32, left Expr) Expr {
-	p.accept("global")
-	not := p.accept("not")
-	word := p.word
-	p.next()
-	switch word {
-	case "null":
-		return p.negated(worded(p.op(start, OpIs, left), word), not)
-	case "in":
-		return p.negated(p.in(start, left), not)
-	case "overlaps":
-		return p.op(start, OpOverlaps, left, p.binary(precPattern))
-	case "between":
-		p.acceptAny("symmetric", "asymmetric")
-		low := p.binary(precIs)
-		p.expect("and")
-		return p.negated(p.op(start, OpBetween, left, low, p.binary(precPattern)), not)
-	case "similar":
-		p.accept("to")
-		word = "similar to"
-	}
-	pattern := p.rightOperand(precPattern)
-	var escape Expr
-	if p.word == "escape" && p.startsOperandAt(1) {
-		p.next()
-		escape = p.binary(precPattern)
-	}
-	like := p.op(start, OpLike, left, pattern)
-	like.Not, like.Word, like.Escape = not, word, escape
-	return like
-}
-
-func (p *parser) in(start int32, left Expr) *Op {
-	bracketed := p.word == "("
-	switch right := p.binary(precPattern).(type) {
-	case *Name:
-		if !bracketed || p.has(InlineAliases) {
-			return p.op(start, OpInTable, left, right)
-		}
-		return p.op(start, OpIn, left, right)
-	case *Op:
-		if right.Op != OpRow {
-			return p.op(start, OpIn, left, right)
-		}
-		list := p.exprs.Take(len(right.Args) + 1)
-		list[0] = left
-		copy(list[1:], right.Args)
-		right.At, right.Op, right.Args = p.from(start), OpIn, list
-		return right
-	default:
-		return p.op(start, OpIn, left, right)
-	}
+// worded finishes an operation of which more is known than its operator.
+func (p *parser) worded(start int32, op Op, args ...Expr) *Op {
+	op.Args = p.exprs.of(args...)
+	return finish(p, start, p.ops.New(op))
 }
 
 func (p *parser) unary() Expr {
 	start, word := p.start(), p.word
 	switch word {
 	case "not", "!":
+		if word == "not" && p.keywordIsName() {
+			break
+		}
 		p.next()
-		return p.op(start, OpNot, p.binary(precNot))
+		return p.worded(start, Op{Op: OpNot, Word: word}, p.binary(precNot))
 	case "-", "+", "~":
 		p.next()
 		return p.op(start, word, p.binary(precZone))
 	case "prior", "connect_by_root":
-		if p.has(ConnectBy) && p.isName(1) && !p.keywordAt(1) {
+		if p.has(ConnectBy) && p.prefixesName() {
 			p.next()
-			return p.op(start, OpPrior, p.binary(precUnary))
+			return p.worded(start, Op{Op: OpPrior, Word: word}, p.binary(precUnary))
 		}
 	case "running", "final", "approximate":
-		if p.peek(2) == "(" && p.isName(1) && !p.keywordAt(1) && p.infixPrecedenceAt(1) == precLowest {
-			p.next()
+		if p.peek(2) == "(" && p.prefixesName() {
+			p.skipRare(1)
+			name := p.idents.of(p.takeIdent())
+			return p.postfix(start, p.call(start, name, nil))
 		}
 	case "**", "@", "@-", "|/", "||/", "@@", "@-@", "!!":
 		if word == "**" || p.has(CustomOperators) {
 			p.next()
-			return p.op(start, OpUnknown, p.binary(precZone))
+			return p.unknown(start, p.binary(precZone))
 		}
 	}
 	return p.postfix(start, p.primary())
+}
+
+// prefixesName reports whether a name follows the current word, rather than a keyword or an operator.
+func (p *parser) prefixesName() bool {
+	return p.isName(1) && !lookAt(p, 1, (*parser).atKeyword) && lookAt(p, 1, (*parser).infixPrecedence) == precLowest &&
+		!continuesOperand(p.peek(1)) && !p.peekIs(1, "nulls", "preceding", "following")
 }

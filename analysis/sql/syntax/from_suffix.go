@@ -6,121 +6,113 @@ func (p *parser) tableSuffixes(table Table) {
 	if alias == nil {
 		alias = &Alias{}
 	}
-	for aliased := false; ; {
+	for aliased := false; p.tok.Kind != tokenEnd; {
 		switch {
-		case p.tok.Kind == TokenSymbol || p.tok.Kind == tokenEnd:
-			return
-		case p.position(table), p.tableOption():
+		case p.tok.Kind == TokenSymbol:
+			if !p.atBareTableHint() {
+				return
+			}
+			p.expectRule("bare_table_hint")
+		case p.position(table, aliased), p.declaredColumns(table), p.tableOption(aliased):
 		case !aliased && (p.word == "as" || p.atTableAlias()):
 			p.alias(alias)
+			p.rareIf(aliasOf(table) == nil)
 			aliased = true
 		default:
 			return
 		}
-		if placed, ok := table.(interface{ extendTo(At) }); ok {
-			placed.extendTo(p.from(table.Extent().Start))
-		}
 	}
 }
 
-func (a *At) extendTo(other At) { a.Span = a.Span.Cover(other.Span) }
-
 // position reads a clause that adds a column with each element's position.
-func (p *parser) position(table Table) bool {
+func (p *parser) position(table Table, aliased bool) bool {
+	function, isFunction := table.(*TableFunc)
 	var offset Ident
-	ordinality := p.acceptAll("with", "ordinality")
 	switch {
-	case ordinality:
-	case p.acceptAll("with", "offset"):
+	case p.acceptAll("with", "ordinality"):
+		p.rareIf(aliased || !isFunction || function.Ordinality)
+		if isFunction {
+			function.Ordinality = true
+		}
+		return true
+	case p.acceptRare("with", "offset"):
+		offset = Ident{Name: "offset", Span: p.ahead(-1).Span}
 		if p.accept("as") || p.atTableAlias() {
 			offset = p.ident("an alias")
-		} else {
-			offset = Ident{Name: "offset", Span: p.ahead(-1).Span}
 		}
-	case p.word == "at" && p.has(ConnectBy) && p.isName(1) && !p.keywordAt(1) && p.peek(-2) == "as":
-		p.next()
+	case p.word == "at" && aliased && p.has(AtPositions) && p.isName(1) && !lookAt(p, 1, (*parser).atKeyword):
+		p.skipRare(1)
 		offset = p.takeIdent()
 	default:
 		return false
 	}
-	switch table := table.(type) {
-	case *TableFunc:
-		table.Offset, table.Ordinality = offset, ordinality
-	case *TableName:
-		table.Offset = offset
+	if isFunction {
+		function.Offset = offset
+	} else if name, isName := table.(*TableName); isName {
+		name.Offset = offset
 	}
 	return true
 }
 
-func (p *parser) keywordAt(offset int) bool {
-	defer p.seek(p.pos)
-	p.skip(offset)
-	return p.atKeyword()
+// declaredColumns reads the WITH (name type, ...) that gives the columns of OPENJSON and its like.
+func (p *parser) declaredColumns(table Table) bool {
+	function, isFunction := table.(*TableFunc)
+	if !isFunction || !p.at("with", "(") || !p.isName(2) || !p.isName(3) {
+		return false
+	}
+	open := p.pos + 1
+	p.skipRare(2)
+	for more := true; more; more = p.comma(TrailingCommas) {
+		function.Alias.Columns = append(function.Alias.Columns, p.ident("a column name"))
+		function.Alias.Types = append(function.Alias.Types, p.typeName())
+		p.acceptRule("column_source")
+	}
+	p.close(open)
+	return true
 }
 
-// tableOption passes over a clause that picks a table's rows or its version, and reports whether there was one.
-func (p *parser) tableOption() bool {
-	switch next := p.peek(1); p.word {
-	case "tablesample":
-		p.sample()
-	case "sample":
-		if next != "(" && p.ahead(1).Kind != TokenNumber && p.peek(2) != "(" || p.atColumnNames(1) || p.keywordAt(1) {
+// atBareTableHint reports whether a hint such as (NOLOCK) comes next, with no WITH.
+func (p *parser) atBareTableHint() bool {
+	return p.word == "(" && p.has(BareTableHints) && p.peekIs(1, "nolock", "readuncommitted", "readcommitted", "repeatableread",
+		"serializable", "updlock", "tablock", "tablockx", "paglock", "rowlock", "nowait", "readpast", "xlock", "snapshot", "noexpand")
+}
+
+// tableOption reads a clause that picks a table's rows or its version, and reports whether there was one.
+func (p *parser) tableOption(aliased bool) bool {
+	switch p.word {
+	case "tablesample", "sample":
+		if !p.atSample() {
 			return false
 		}
-		p.sample()
-	case "at", "before", "changes", "end", "with":
-		if next != "(" || p.word != "with" && p.peek(3) != "=>" {
-			return false
+		p.expectRule("sample")
+		if p.has(SampleOffset) {
+			p.acceptRule("sample_offset")
 		}
-		p.next()
-		p.skipBrackets()
+		return true
+	case "at", "before", "changes", "end":
+		return p.peek(3) == "=>" && p.acceptRule("point_in_time")
+	case "with":
+		return p.acceptRule("table_hints")
 	case "for", "version", "timestamp", "system_time", "system_version":
-		return p.timeTravel()
+		return (p.word == "for" || p.peek(1) == "as" && p.peek(2) == "of") && p.acceptRule("time_travel")
 	case "final":
-		return p.has(ArrayJoin) && (p.has(InlineAliases) || p.peek(-2) == "as") && p.accept("final")
-	case "indexed":
-		if next != "by" {
-			return false
-		}
-		p.skip(2)
-		p.columnName()
-	default:
-		return p.acceptAll("not", "indexed")
-	}
-	return true
-}
-
-func (p *parser) atColumnNames(offset int) bool {
-	return p.peek(offset) == "(" && p.ahead(offset+1).Kind == TokenWord && endsOperand(p.peek(offset+2))
-}
-
-func (p *parser) timeTravel() bool {
-	for words := 1; words <= 3 && (words == 1 || p.word == "for"); words++ {
-		if p.peek(words) == "as" && p.peek(words+1) == "of" {
-			p.skip(words + 2)
-			p.binary(precComparison)
-			return true
-		}
+		return (p.has(Final) || aliased && p.grammar.Has(Final)) && p.acceptRare("final")
+	case "watermark":
+		return p.isName(1) && p.peekIs(2, "delay", "(", ".", "as") && !lookAt(p, 1, (*parser).atKeyword) && p.acceptRule("watermark")
+	case "indexed", "not":
+		return p.acceptRule("index_choice")
 	}
 	return false
 }
 
-// sample passes over SAMPLE or TABLESAMPLE and its method, size and seed.
-func (p *parser) sample() {
-	p.next()
-	if p.isName(0) {
-		p.next()
+// atSample tells SAMPLE and TABLESAMPLE from aliases of those names.
+func (p *parser) atSample() bool {
+	if p.word == "tablesample" && p.isReservedHere() {
+		return true
 	}
-	for p.tok.Kind == TokenNumber {
-		if p.next(); !p.accept("/") && (!p.has(InlineAliases) || !p.accept("offset")) {
-			p.acceptAny("%", "percent", "rows")
-			break
-		}
-	}
-	p.skipBrackets()
-	if p.peek(1) == "(" && p.acceptAny("repeatable", "seed") {
-		p.skipBrackets()
-	}
+	hasSize := p.peek(1) == "(" || p.ahead(1).Kind == TokenNumber || p.peek(2) == "("
+	listsColumns := p.peek(1) == "(" && p.isName(2) && p.ahead(2).Kind != TokenHole && endsOperand(p.peek(3))
+	return hasSize && !listsColumns && !lookAt(p, 1, (*parser).atKeyword)
 }
 
 // atTableAlias reports whether the current token is a table's alias with no AS.
@@ -129,28 +121,37 @@ func (p *parser) atTableAlias() bool {
 		return p.tok.Kind == TokenQuotedName || p.isQuotedAlias()
 	}
 	switch p.word {
-	case "left", "right", "inner", "full", "cross", "natural", "with", "tablesample":
-		return false
+	case "left", "right", "inner", "full", "cross", "natural", "with":
+		return p.has(KeywordNames) && endsOperand(p.peek(1))
 	case "end", "when":
-		return !p.grammar.Reserved(p.word)
+		return !p.isReservedHere() || p.has(KeywordNames)
 	}
-	return !p.atKeyword() && !p.atPivot() && !p.atJoinCondition()
+	if p.atKeyword() {
+		return p.keywordIsTableAlias()
+	}
+	return !p.atPivot() && !p.atJoinCondition()
 }
 
 func (p *parser) alias(alias *Alias) {
-	if p.accept("as"); p.word != "(" {
+	alias.Bare = !p.accept("as")
+	p.rareIf(alias.Name.Name != "" || p.word == "(")
+	if p.word != "(" {
 		alias.Name = p.ident("an alias")
 	}
-	open := p.pos
-	if !p.accept("(") {
-		return
+	if p.word == "(" && !p.atBareTableHint() {
+		p.aliasColumns(alias)
 	}
-	typed := false
+}
+
+func (p *parser) aliasColumns(alias *Alias) {
+	open := p.pos
+	p.uses(AliasColumns)
+	p.next()
+	p.rareIf(p.word == ")")
+	typed := p.isName(1) && p.has(TypedAliasColumns)
+	alias.Columns, alias.Types = nil, nil
 	for more := p.word != ")"; more; more = p.comma(TrailingCommas) {
 		alias.Columns = append(alias.Columns, p.ident("a column name"))
-		if len(alias.Columns) == 1 {
-			typed = p.isName(0) && (p.has(CustomOperators) || p.grammar.IsUnion())
-		}
 		if typed {
 			alias.Types = append(alias.Types, p.castType())
 		}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 )
@@ -11,7 +12,15 @@ type Grammar struct {
 	Title string
 	// Case says when two names are the same.
 	Case     CaseRule
-	Features Feature
+	Features Features
+	// Lacks lists what every current version and mode of the engine refuses.
+	Lacks []Construct
+	// Instead says how to write a construct here, where the usual advice doesn't hold.
+	Instead map[Construct]string
+	// JoinWords are the words that the engine takes before JOIN, but does not reserve.
+	JoinWords []string
+	// OmittedSchema is the schema that database..table means.
+	OmittedSchema string
 	// Quote is the mark around a quoted name.
 	Quote string
 	// ReservedWords are, in lower case, those that must be quoted to name a column.
@@ -40,21 +49,19 @@ const (
 func Union(members []*Grammar) *Grammar {
 	union := &Grammar{Title: "SQL", Case: Insensitive, Quote: `"`, ReservedWords: map[string]bool{}, members: members}
 	for _, member := range members {
-		union.Features |= member.Features
+		union.Features = union.Features.with(member.Features)
+		union.OmittedSchema = cmp.Or(union.OmittedSchema, member.OmittedSchema)
 		maps.Copy(union.ReservedWords, member.ReservedWords)
 	}
-	union.Features &^= exclusive
+	union.Features = union.Features.without(exclusive)
 	return union
 }
-
-// exclusive features shut out another reading of the same text, so a union leaves them to each member's own turn.
-const exclusive = LooseTypes | IsAnyValue | OpenComments | ConvertTakesType | ConvertTakesValue
 
 // IsUnion reports whether the grammar joins those of several engines.
 func (g *Grammar) IsUnion() bool { return g.members != nil }
 
-// Has reports whether the grammar has any of the features.
-func (g *Grammar) Has(features Feature) bool { return g.Features&features != 0 }
+// Has reports whether the grammar has a feature.
+func (g *Grammar) Has(feature Feature) bool { return g.Features.has(feature) }
 
 // Reserved reports whether a word must be quoted to name a column.
 func (g *Grammar) Reserved(word string) bool { return g.ReservedWords[strings.ToLower(word)] }

@@ -2,58 +2,95 @@ package syntax
 
 // atInterval tells INTERVAL 1 DAY from a column named interval.
 func (p *parser) atInterval() bool {
-	switch next := p.peek(1); p.ahead(1).Kind {
+	next := p.peek(1)
+	switch p.ahead(1).Kind {
 	case TokenWord, TokenQuotedName:
-		return !p.keywordAt(1) && !continuesOperand(next) && next != "rows" && next != "range" && next != "not" && !isPatternWord(next) &&
-			!endsOperand(p.peek(2)) && !isReserved(p.peek(2))
+		if isTimeUnit(p.peek(2)) && !isReserved(next) && !p.peekIs(1, "between", "like") {
+			return true
+		}
+		if !p.prefixesName() || p.peekIs(1, "rows", "range", "not") {
+			return false
+		}
+		return !endsOperand(p.peek(2)) && !isReserved(p.peek(2))
 	case TokenSymbol:
-		return next == "(" || next == "-" || next == "+"
+		return next == "(" || (next == "-" || next == "+") && p.unitFollows()
 	}
-	return p.ahead(1).Kind != tokenEnd
+	return next != ""
+}
+
+// unitFollows reports whether the signed amount after INTERVAL has a unit. With none, it is a sum of a column of that name.
+func (p *parser) unitFollows() bool {
+	const longestAmount = 200
+	depth := 0
+	for offset := 2; offset < longestAmount; offset++ {
+		word := p.peek(offset)
+		switch {
+		case depth == 0 && (endsOperand(word) || isReserved(word)):
+			return p.ahead(2).Kind == TokenString && offset == 3
+		case depth == 0 && offset > 2 && (isTimeUnit(word) || p.ahead(offset).Kind == TokenHole):
+			return true
+		}
+		depth += bracketDepth(word)
+	}
+	return true
 }
 
 func (p *parser) interval() Expr {
-	start, word := p.start(), p.tok.Span
+	start := p.start()
+	p.uses(IntervalLiteral)
+	to := p.types.New(Type{At: At{Span: p.tok.Span}, Name: "interval", Written: p.tok.Span.In(p.src)})
 	p.next()
 	if p.word == "(" && p.peek(2) == ")" && p.ahead(3).Kind == TokenString {
-		p.skipBrackets()
+		p.expectRule("precision")
 	}
-	var amount Expr
-	quoted := p.tok.Kind == TokenString && (p.peek(1) != "::" || isTimeUnit(p.peek(3)))
-	if quoted && p.peek(1) != "::" {
-		amount = p.stringLiteral()
+	cast := Cast{Type: to, Form: CastInterval}
+	// A cast after the string applies to the whole interval, unless a unit comes after the cast.
+	if p.tok.Kind == TokenString && (p.peek(1) != "::" || !isTimeUnit(p.peek(3))) {
+		cast.Expr = p.stringLiteral()
 	} else {
-		signed := p.word == "-" || p.word == "+"
-		amount = p.binary(precPattern)
-		if signed && !p.isName(0) || signed && p.atKeyword() {
-			// With no unit, this was a sum of a column named interval.
-			column := &Name{At{word}, p.idents.of(Ident{Name: word.In(p.src), Span: word})}
-			return p.op(start, OpUnknown, column, amount)
+		cast.Expr = p.binary(precPattern)
+		if !isTimeUnit(p.word) && p.isName(0) && !p.atKeyword() && !p.peekIs(0, "preceding", "following") {
+			to.Unit = p.take()
+			p.rare()
 		}
-	}
-	to := p.types.New(Type{At: At{word}, Name: "interval"})
-	if !quoted && !isTimeUnit(p.word) && p.isName(0) && !p.atKeyword() && p.word != "preceding" && p.word != "following" {
-		to.Unit = p.word
-		p.next()
 	}
 	p.intervalUnits(to)
 	// Spark's INTERVAL 1 YEAR 2 MONTHS.
-	for (p.tok.Kind == TokenNumber || p.tok.Kind == TokenString) && isTimeUnit(p.peek(1)) {
-		p.skip(2)
+	for p.acceptIntervalPart() {
 	}
-	return p.cast(start, amount, to, false, CastInterval)
+	return finish(p, start, p.casts.New(cast))
 }
 
 // intervalUnits reads DAY, or DAY(3) TO SECOND.
 func (p *parser) intervalUnits(t *Type) {
-	for more := isTimeUnit(p.word); more; more = p.word == "to" && isTimeUnit(p.peek(1)) && p.accept("to") {
-		if t.Unit == "" {
-			t.Unit = p.word
-		} else {
-			t.ToUnit = p.word
-		}
-		if p.next(); p.word == "(" && p.ahead(1).Kind == TokenNumber {
-			p.skipBrackets()
-		}
+	if !isTimeUnit(p.word) {
+		return
 	}
+	t.Unit = p.unit()
+	if p.word == "to" && isTimeUnit(p.peek(1)) {
+		p.next()
+		t.ToUnit = p.unit()
+	}
+}
+
+func (p *parser) unit() string {
+	unit := p.take()
+	if p.word == "(" && p.ahead(1).Kind == TokenNumber {
+		p.expectRule("precision")
+	}
+	return unit
+}
+
+func (p *parser) acceptIntervalPart() bool {
+	sign := 0
+	if p.word == "-" || p.word == "+" {
+		sign = 1
+	}
+	amount := p.ahead(sign).Kind
+	// After a sign, the unit could as well be an alias: interval 1 day - 2 hours.
+	if amount != TokenNumber && amount != TokenString || !isTimeUnit(p.peek(sign+1)) || sign == 1 && !p.has(SignedIntervalParts) {
+		return false
+	}
+	p.skipRare(sign + 2)
+	return true
 }

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // Engines reserve different words, and less strictly than their manuals say. So the grammar reserves only the few
 // that all of them do, and tells the other keywords from names by the tokens around them.
 
@@ -24,16 +26,67 @@ func (p *parser) atKeyword() bool {
 	return isReserved(p.word) || p.atClause() || p.atJoin()
 }
 
-// keywordIsName reports whether the current keyword is used as a column's name, as the token after it shows.
+// keywordIsName reports whether the current keyword, at the place of an operand, is a column's name, as the tokens after it show.
 func (p *parser) keywordIsName() bool {
-	if isReserved(p.word) && !p.has(LooseKeywords) {
+	if isReserved(p.word) && !p.has(KeywordNames) || p.word == "not" && !p.has(KeywordNames) {
 		return false
 	}
 	next := p.peek(1)
 	if p.word == "end" {
-		return p.cases == 0 || next == "end" || next == "then" || next == "else" || next == "when" || isComparison(next)
+		return p.cases == 0 || p.peekIs(1, "end", "then", "else", "when", ".", "is", "in") || isComparison(next)
 	}
-	return continuesOperand(next)
+	if continuesOperand(next) {
+		return true
+	}
+	return !p.isReservedHere() && !p.atClause()
+}
+
+// keywordIsAlias reports whether the current keyword, after a select item, is its alias. PostgreSQL takes most keywords
+// for one, and other engines those that they don't reserve.
+func (p *parser) keywordIsAlias() bool {
+	if !p.followedByItemEnd() {
+		return false
+	}
+	return p.has(KeywordAliases) && !p.peekIs(0, "from", "where", "group", "having", "order", "union", "intersect", "except", "as") ||
+		!p.isReservedHere()
+}
+
+// followedByItemEnd reports whether the token after the current one ends an item of a select list.
+func (p *parser) followedByItemEnd() bool { return endsOperand(p.peek(1)) || p.peek(1) == "from" }
+
+// operatorIsAlias reports whether the current word, which could be an operator, has no operand and so is an alias.
+func (p *parser) operatorIsAlias() bool {
+	switch p.word {
+	case "isnull", "notnull":
+		return !p.isReservedHere() && p.followedByItemEnd()
+	case "and", "or", "is", "in", "like", "between":
+		return p.peekIs(1, ",", "from") && p.keywordIsAlias() && !lookAt(p, 1, (*parser).keywordIsName)
+	}
+	return p.followedByItemEnd() || isReserved(p.peek(1)) && p.peek(1) != "in" && !p.has(KeywordNames)
+}
+
+// keywordIsTable reports whether the current keyword, at the place of a table, names one.
+func (p *parser) keywordIsTable() bool {
+	if p.peek(1) == "." || !p.isReservedHere() {
+		return true
+	}
+	return p.has(KeywordNames) && (endsOperand(p.peek(1)) || p.peek(1) == "as" || lookAt(p, 1, (*parser).atKeyword))
+}
+
+// keywordIsTableAlias reports whether the current keyword, after a table, is its alias.
+func (p *parser) keywordIsTableAlias() bool {
+	if p.isReservedHere() {
+		return p.has(KeywordNames) && p.peekIs(1, ",", ")")
+	}
+	if p.atJoin() {
+		return !p.startsJoin()
+	}
+	return endsOperand(p.peek(1)) || p.peekIs(1, "join", "left", "right", "inner", "full", "cross", "on", "using", "where", "group", "order")
+}
+
+// startsJoin reports whether the current word, which some engine puts before JOIN, does so in this one.
+func (p *parser) startsJoin() bool {
+	return p.grammar.IsUnion() || slices.Contains(p.grammar.JoinWords, p.word)
 }
 
 // continuesOperand reports whether a word can follow an operand but can't start one.
@@ -50,7 +103,7 @@ func endsOperand(word string) bool { return word == "," || isCloser(word) }
 
 func isComparison(word string) bool {
 	switch word {
-	case "=", "==", "<>", "!=", "^=", "<", "<=", ">", ">=", "<=>":
+	case "=", "==", "<>", "!=", "^=", "<", "<=", ">", ">=", "<=>", "!<", "!>":
 		return true
 	}
 	return false
@@ -67,16 +120,16 @@ func (p *parser) atClause() bool {
 		return !continuesOperand(p.peek(1)) && (!isCloser(p.peek(1)) || p.grammar.Reserved(p.word))
 	case "offset":
 		next := p.peek(1)
-		if next == "preceding" || next == "following" {
+		if next == "preceding" || next == "following" || p.peek(-1) == "interval" && isTimeUnit(next) {
 			return false
 		}
 		return !continuesOperand(next) && !isCloser(next) && !isReserved(next) && next != "+" && next != "-" && next != "*"
 	case "prewhere":
-		return p.has(ArrayJoin)
+		return p.has(Prewhere)
 	case "settings":
 		return p.peek(2) == "=" && p.isName(1) && !isReserved(p.peek(1))
 	case "format":
-		return p.has(ArrayJoin) && p.isName(1) && !isReserved(p.peek(1)) && (isCloser(p.peek(2)) || p.peek(2) == "settings")
+		return p.has(FormatClause) && p.isName(1) && !isReserved(p.peek(1)) && (isCloser(p.peek(2)) || p.peek(2) == "settings")
 	case "window":
 		return p.isName(1) && p.peek(2) == "as"
 	case "fetch":
@@ -86,40 +139,21 @@ func (p *parser) atClause() bool {
 	case "start":
 		return p.peek(1) == "with"
 	case "for":
-		next := p.peek(1)
-		return next == "update" || next == "share" || next == "no" || next == "key" || next == "read"
+		return p.peekIs(1, "update", "share", "no", "key", "read", "xml", "json", "browse") && !p.peekIs(2, "in", ",")
+	case "option":
+		return p.has(QueryHints) && p.peek(1) == "("
 	case "using":
 		return p.peek(1) == "sample"
 	case "minus", "inner", "left", "full", "outer":
 		return p.setOperatorLen() > 0
 	}
-	return false
-}
-
-// setOperatorLen is the number of words up to and including the set operator that comes next, or 0.
-func (p *parser) setOperatorLen() int {
-	n := 0
-	if p.word == "inner" || p.word == "left" || p.word == "full" {
-		n++
-	}
-	if p.peek(n) == "outer" {
-		n++
-	}
-	switch p.peek(n) {
-	case "union", "intersect", "except":
-		return n + 1
-	case "minus":
-		if next := p.peek(n + 1); next == "select" || next == "(" || next == "all" || next == "distinct" {
-			return n + 1
-		}
-	}
-	return 0
+	return p.atNextStatement()
 }
 
 func isJoinModifier(word string) bool {
 	switch word {
 	case "inner", "left", "right", "full", "outer", "cross", "natural", "semi", "anti", "asof", "positional", "any", "all",
-		"global", "local", "array", "paste", "directed", "hash":
+		"global", "local", "array", "paste", "directed", "hash", "loop", "merge", "remote", "reduce", "replicate", "redistribute":
 		return true
 	}
 	return false
@@ -149,17 +183,18 @@ func (p *parser) atJoin() bool {
 func (p *parser) atQuery(offset int) bool {
 	switch next := p.peek(offset + 1); p.peek(offset) {
 	case "select":
-		return true
+		return !p.has(KeywordNames) || !p.peekIs(offset+1, ",", ")", ".", "=")
 	case "with":
-		return next != "(" || p.has(ArrayJoin) && p.peek(offset+2) == "select" || p.has(InlineAliases)
+		return !continuesOperand(next) && (next != "(" || p.grammar.Has(ScalarWith) && p.peek(offset+2) == "select" || p.has(ScalarWith)) ||
+			p.atCTE(offset+1)
 	case "from":
-		return !continuesOperand(next) && (!p.has(LooseKeywords) || p.isName(offset+1) || next == "(")
+		return !continuesOperand(next) && (!p.has(KeywordNames) || p.isName(offset+1) || next == "(")
 	case "values":
 		return next == "(" || p.ahead(offset+1).Kind == TokenString || p.ahead(offset+1).Kind == TokenNumber
 	case "table":
 		return p.isName(offset+1) && !continuesOperand(next)
-	case "pivot", "unpivot", "pivot_wider", "pivot_longer", "describe", "summarize":
-		return p.has(PrefixAliases) && !continuesOperand(next)
+	case "pivot", "unpivot", "pivot_wider", "pivot_longer":
+		return p.has(PivotStatements) && !continuesOperand(next)
 	}
 	return false
 }
@@ -169,7 +204,7 @@ func startsOtherStatement(word string) bool {
 	case "abort", "alter", "analyze", "assert", "attach", "begin", "cache", "call", "checkpoint", "close", "cluster", "comment",
 		"commit", "copy", "create", "deallocate", "declare", "delete", "deny", "desc", "describe", "detach", "discard", "do", "drop",
 		"end", "exchange", "exec", "execute", "explain", "export", "for", "force", "get", "grant", "if", "import", "insert",
-		"install", "kill", "list", "load", "lock", "loop", "merge", "msck", "notify", "optimize", "pragma", "prepare", "put",
+		"install", "kill", "list", "load", "lock", "loop", "merge", "msck", "notify", "optimize", "pragma", "prepare", "print", "put", "raiserror",
 		"refresh", "reindex", "release", "remove", "rename", "replace", "reset", "restore", "revoke", "rollback", "savepoint", "set",
 		"show", "start", "summarize", "system", "truncate", "uncache", "undrop", "unload", "unset", "update", "use", "vacuum", "while":
 		return true

@@ -86,23 +86,18 @@ func Compact(src string, g *Grammar) string {
 
 // reading is a grammar less the features that are set aside.
 type reading struct {
-	grammar *Grammar
-	without Feature
+	grammar  *Grammar
+	features Features
 }
-
-// contested features change the meaning of text that is also valid without them. A union is first read without them.
-const contested = BracketNames | BackslashEscapes | BackslashInNames | TripleQuotes |
-	NestedComments | DigitNames | CustomOperators |
-	InlineAliases | Ternary | LooseKeywords | StatementPipes | EqualsAliases
 
 func readingOf(g *Grammar) reading {
 	if g.IsUnion() {
-		return reading{g, contested}
+		return reading{g, g.Features.without(contested)}
 	}
-	return reading{grammar: g}
+	return reading{g, g.Features}
 }
 
-func (s reading) has(features Feature) bool { return s.grammar.Has(features &^ s.without) }
+func (s *reading) has(feature Feature) bool { return s.features.has(feature) }
 
 type lexer struct {
 	reading
@@ -112,6 +107,8 @@ type lexer struct {
 	unclosed bool
 	// afterDot says that the last token was a dot, after which digits start a name or a tuple's index.
 	afterDot bool
+	// previous is the last token that was no comment.
+	previous Token
 }
 
 func newLexer(src string, s reading) lexer {
@@ -128,7 +125,11 @@ func (l *lexer) next() Token {
 	l.unclosed = false
 	kind := l.scan()
 	l.afterDot = kind == TokenSymbol && l.src[start] == '.'
-	return Token{text.RenderedSpanOf(start, l.pos), kind, l.unclosed}
+	token := Token{text.RenderedSpanOf(start, l.pos), kind, l.unclosed}
+	if kind != TokenComment {
+		l.previous = token
+	}
+	return token
 }
 
 func (l *lexer) skipSpace() {
@@ -168,7 +169,7 @@ func (l *lexer) scan() TokenKind {
 		return l.number()
 	case c == '$':
 		return l.dollar()
-	case wordBytes[c]:
+	case wordBytes[c], c == '#' && l.has(HashNames):
 		return l.word()
 	case c == '\'', c == '"' && !l.has(DoubleQuotedNames):
 		return l.string(l.has(BackslashEscapes))
@@ -176,7 +177,7 @@ func (l *lexer) scan() TokenKind {
 		l.quoted(c, l.has(BackslashInNames))
 		return TokenQuotedName
 	case c == '[' && l.has(BracketNames):
-		l.skipPast(1, "]")
+		l.quoted(']', false)
 		return TokenQuotedName
 	case l.comment(c):
 		return TokenComment
@@ -209,10 +210,17 @@ func (l *lexer) skipWord() {
 func (l *lexer) word() TokenKind {
 	start := l.pos
 	l.skipWord()
+	for l.has(HashNames) && (l.peek(0) == '#' || l.peek(0) == '@') {
+		l.pos++
+		l.skipWord()
+	}
 	if l.pos-start <= 2 && !l.afterDot && l.prefixedString(l.src[start:l.pos]) {
 		return TokenString
 	}
-	return l.unlessHole(start, TokenWord)
+	if l.unlessHole(start, TokenWord) == TokenHole {
+		return l.holeLessKeyword(start)
+	}
+	return TokenWord
 }
 
 func (l *lexer) unlessHole(start int, kind TokenKind) TokenKind {
@@ -271,7 +279,9 @@ func (l *lexer) skipFraction() {
 }
 
 // longSymbols are ordered so that the first match is the longest.
-var longSymbols = []string{"::", "<>", "!=", ">=", "<=>", "<=", "||", "=>", "->>", "->", ":=", "==", "|>", "<<", ">>>", ">>", "**", "//", "^="}
+var longSymbols = []string{
+	"::", "<>", "!=", ">=", "<=>", "<=", "||", "=>", "->>", "->", ":=", "==", "|>", "<<", ">>>", ">>", "**", "//", "^=", "!<", "!>",
+}
 
 const operatorBytes = "+-*/<>=~!@#%^&|?"
 

@@ -125,6 +125,13 @@ func (l *lexer) dollar() TokenKind {
 		l.skipPast(2, "}")
 		return TokenParam
 	}
+	if l.has(MoneyLiterals) && strings.IndexByte("0123456789.+-", l.peek(1)) >= 0 {
+		l.pos++
+		for strings.IndexByte("0123456789.", l.peek(0)) >= 0 || !isDigit(l.src[l.pos-1]) && (l.peek(0) == '+' || l.peek(0) == '-') {
+			l.pos++
+		}
+		return TokenParam
+	}
 	size := 1
 	for wordBytes[l.peek(size)] && l.peek(size) != '$' {
 		size++
@@ -138,7 +145,7 @@ func (l *lexer) dollar() TokenKind {
 }
 
 // stringBody strips a string token of its prefix and quotes.
-func (s reading) stringBody(token string) string {
+func (s *reading) stringBody(token string) string {
 	if token[0] == '$' {
 		tag := token[:strings.IndexByte(token[1:], '$')+2]
 		return strings.TrimSuffix(token[len(tag):], tag)
@@ -152,11 +159,8 @@ func (s reading) stringBody(token string) string {
 }
 
 // nameBody strips a quoted name of its quotes and escapes.
-func (s reading) nameBody(token string) string {
-	quote := token[:1]
-	if quote == "[" {
-		return strings.TrimSuffix(token[1:], "]")
-	}
+func (s *reading) nameBody(token string) string {
+	quote := closerOf(token[:1])
 	name := strings.TrimSuffix(token[1:], quote)
 	if s.has(BackslashInNames) && strings.Contains(name, `\`) {
 		return strings.NewReplacer(`\\`, `\`, `\`+quote, quote, quote+quote, quote).Replace(name)

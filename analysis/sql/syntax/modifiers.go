@@ -1,129 +1,201 @@
 package syntax
 
-// modifiers reads ORDER BY, LIMIT and the other clauses that may end a query.
-func (p *parser) modifiers(query *Query) {
-	for p.modifier(query) {
+// The usual order of the clauses that end a query.
+const (
+	rankOrder sequence = iota + 1
+	rankLimit
+)
+
+// modifiers reads ORDER BY, LIMIT and the other clauses that may follow a body, and reports whether there were any.
+func (p *parser) modifiers(m *Modifiers, body Body) bool {
+	first := p.pos
+	var last sequence
+	for p.modifier(m, body, &last) {
 	}
+	return p.pos > first
 }
 
-func (p *parser) modifier(query *Query) bool {
+func (p *parser) modifier(m *Modifiers, body Body, last *sequence) bool {
 	if p.tok.Kind == TokenHole {
-		p.next()
+		p.skipRare(1)
 		return true
 	}
 	if !p.atClause() {
 		return false
 	}
 	switch p.word {
-	case "order", "sort", "cluster", "distribute":
-		if p.word == "order" && query.Limits != nil && !p.has(InlineAliases) && p.peek(-1) != "|>" {
+	case "order":
+		if m.Limits != nil && m.OtherKeys == nil && !p.has(ModifiersOnLastArm) {
 			p.unexpected()
 		}
 		keys, directions := p.orderBy()
-		query.OrderBy, query.Directions = append(query.OrderBy, keys...), append(query.Directions, directions...)
+		p.inSequence(last, rankOrder)
+		m.OrderBy, m.Directions, m.OrderByAll = concat(m.OrderBy, keys), concat(m.Directions, directions), keys == nil
+	case "sort", "cluster", "distribute":
+		keys, _ := p.orderBy()
+		p.otherKeys(m, keys)
 	case "limit", "offset", "fetch":
-		p.limit(query)
-	case "settings":
-		p.settings()
-	case "format":
-		p.skip(2)
+		*last = rankLimit
+		p.limit(m, body)
+	case "settings", "format":
+		p.expectRule(p.word)
+	case "option":
+		p.expectRule("query_hints")
+	case "into":
+		p.expectRule("into")
 	case "for":
-		for !p.atCloser() && p.word != "limit" {
-			p.next()
-		}
+		p.forClause(m)
 	case "using":
 		p.next()
-		p.sample()
+		p.expectRule("sample")
 	case "window", "qualify":
-		body, isSelect := query.Body.(*Select)
-		return isSelect && p.clause(body)
+		return p.lateClause(body)
 	default:
 		return false
 	}
 	return true
 }
 
-func (p *parser) limit(query *Query) {
-	start := p.start()
-	var limit Limit
+func (p *parser) otherKeys(m *Modifiers, keys []Expr) {
+	p.rare()
+	m.OtherKeys, p.tree.Shorthand = append(m.OtherKeys, keys...), true
+}
+
+func (p *parser) forClause(m *Modifiers) {
 	switch {
-	case p.accept("fetch"):
-		limit.Kind = LimitFetch
-		p.acceptAny("first", "next")
-	case p.accept("offset"):
-		limit.Kind = LimitOffset
+	case p.acceptRare("for", "browse"):
+	case p.peekIs(1, "xml", "json"):
+		m.Serialized, p.tree.Shorthand = true, true
+		p.expectRule("serialization")
 	default:
-		p.next()
-	}
-	for more := !p.accept("all") && p.word != "row" && p.word != "rows"; more; more = p.accept(",") {
-		limit.Skip, limit.Count = limit.Count, p.binary(precLowest)
-	}
-	limit.Percent = p.acceptAny("percent", "%")
-	p.acceptAny("row", "rows")
-	p.accept("only")
-	limit.WithTies = p.acceptAll("with", "ties")
-	limit.At = p.from(start)
-	query.Limits = append(query.Limits, limit)
-	if p.accept("by") && !p.accept("all") {
-		query.OrderBy = append(query.OrderBy, p.exprList()...)
-		query.Directions = append(query.Directions, make([]Direction, len(query.OrderBy)-len(query.Directions))...)
+		p.expectRule("lock")
 	}
 }
 
-func (p *parser) settings() {
-	for p.next(); ; p.next() {
-		if p.binary(precLowest); p.word != "," {
-			return
+// lateClause reads a select's WINDOW or QUALIFY that comes after its ORDER BY, and so outside its span.
+func (p *parser) lateClause(body Body) bool {
+	owner, isSelect := body.(*Select)
+	if !isSelect {
+		return false
+	}
+	var last sequence
+	p.clause(owner, &last)
+	p.rare()
+	p.spell(owner)
+	return true
+}
+
+func (p *parser) limit(m *Modifiers, body Body) {
+	start := p.start()
+	limit := Limit{Kind: p.limitKind(m, body)}
+	p.next()
+	usual := limit.Kind == LimitFetch && p.accept("first")
+	if limit.Kind == LimitFetch && !usual {
+		p.accept("next")
+	}
+	p.limitCount(&limit)
+	if limit.Kind == LimitFetch {
+		usual = p.accept("rows") && usual
+		p.accept("row")
+		limit.WithTies = p.acceptAll("with", "ties")
+		p.rareIf(!limit.WithTies && !p.accept("only") || !usual)
+	} else {
+		p.rareIf(p.acceptAny("row", "rows"))
+		limit.WithTies = p.acceptAll("with", "ties")
+	}
+	limit.At = p.from(start)
+	m.Limits = append(m.Limits, finished(p, start, limit))
+	if p.acceptRare("by") && !p.accept("all") {
+		p.otherKeys(m, p.exprList())
+	}
+}
+
+// limitKind is the kind of the clause that starts at the current word, after those in m.
+func (p *parser) limitKind(m *Modifiers, body Body) LimitKind {
+	afterLimit := len(m.Limits) > 0 && m.Limits[len(m.Limits)-1].Kind == LimitRows
+	if p.word == "limit" {
+		p.uses(LimitClause)
+		return LimitRows
+	}
+	// A hole may hold the clause that seems to be missing.
+	if own, isSelect := body.(*Select); isSelect && !own.OpenScope && p.ahead(-1).Kind != TokenHole {
+		p.usesIf(m.OrderBy == nil && m.Limits == nil, OffsetWithoutOrder)
+		p.usesIf(p.word == "offset" && m.Limits == nil, OffsetWithoutLimit)
+	}
+	if p.word == "fetch" {
+		p.uses(FetchClause)
+		return LimitFetch
+	}
+	p.usesIf(afterLimit, OffsetAfterLimit)
+	return LimitOffset
+}
+
+func (p *parser) limitCount(limit *Limit) {
+	switch {
+	case p.accept("all"):
+		p.rareIf(limit.Kind != LimitRows)
+	case limit.Kind == LimitFetch && p.peekIs(0, "row", "rows"):
+	default:
+		limit.Count = p.binary(precLowest)
+		if p.word == "," && limit.Kind == LimitRows && !p.endsUnclosedCTE() {
+			p.uses(LimitWithComma)
+			p.next()
+			limit.Skip, limit.Count = limit.Count, p.binary(precLowest)
 		}
 	}
+	limit.Percent = p.accept("percent") || p.acceptRare("%")
 }
 
-// orderBy reads ORDER BY, or a clause of the same form, from its first word.
+// orderBy reads ORDER BY, or a clause of the same form, from its first word. ORDER BY ALL has no keys.
 func (p *parser) orderBy() ([]Expr, []Direction) {
-	p.next()
-	p.accept("siblings")
+	p.rareIf(p.take() != "order")
+	p.acceptRare("siblings")
 	p.expect("by")
-	list, directions := p.exprs.begin(), p.directions.begin()
-	for more := true; more; more = p.comma(TrailingCommas) {
-		if p.word == "all" && p.peek(1) != "(" && p.peek(1) != "." {
-			p.next()
+	keys, directions := p.exprs.begin(), p.directions.begin()
+	for more := true; more; more = !p.endsUnclosedCTE() && p.comma(TrailingCommas) {
+		if p.word == "all" && (!continuesOperand(p.peek(1)) || p.peekIs(1, ")", "asc", "desc")) && p.peek(1) != "(" {
+			p.skipRare(1)
 			p.direction()
 		} else {
 			p.exprs.add(p.expr())
 			p.directions.add(p.direction())
 		}
 	}
-	if p.accept("interpolate") {
-		p.skipBrackets()
+	if p.word == "interpolate" {
+		p.expectRule("interpolate")
 	}
-	return p.exprs.end(list), p.directions.end(directions)
+	return p.exprs.end(keys), p.directions.end(directions)
 }
 
 func (p *parser) direction() (direction Direction) {
-	if p.word == "using" && (p.ahead(1).Kind == TokenSymbol || p.peek(1) == "operator") {
-		p.skip(2)
-		p.skipBrackets()
-	}
-	if p.acceptAny("asc", "ascending") {
-		direction.Order = Ascending
-	} else if p.acceptAny("desc", "descending") {
-		direction.Order = Descending
+	if p.tok.Kind != TokenWord {
+		return direction
 	}
 	switch {
-	case p.acceptAll("nulls", "first"):
-		direction.Nulls = NullsFirst
-	case p.acceptAll("nulls", "last"):
-		direction.Nulls = NullsLast
-	case p.accept("nulls"):
-		p.expected("FIRST or LAST")
+	case p.accept("asc"), p.acceptRare("ascending"):
+		direction.Order = Ascending
+	case p.accept("desc"), p.acceptRare("descending"):
+		direction.Order = Descending
+	case p.word == "using" && (p.ahead(1).Kind == TokenSymbol || p.peek(1) == "operator"):
+		p.expectRule("sort_operator")
 	}
-	if p.accept("collate") {
+	if p.word == "nulls" {
+		p.usesAt(NullsFirstOrLast, p.coming(2))
 		p.next()
-	}
-	if p.acceptAll("with", "fill") {
-		for p.acceptAny("from", "to", "step", "staleness") {
-			p.binary(precLowest)
+		switch {
+		case p.accept("first"):
+			direction.Nulls = NullsFirst
+		case p.accept("last"):
+			direction.Nulls = NullsLast
+		default:
+			p.expected("FIRST or LAST")
 		}
+	}
+	if p.word == "collate" {
+		p.expectRule("collation")
+	}
+	if p.at("with", "fill") {
+		p.expectRule("fill")
 	}
 	return direction
 }

@@ -1,9 +1,5 @@
 package syntax
 
-import (
-	"runnel/analysis/text"
-)
-
 // The limits of the parser. They bound the depth of a tree, and so of any recursion over it.
 const (
 	// MaxNesting is how deep brackets, subqueries, CASEs and prefix operators may nest.
@@ -38,10 +34,11 @@ func ParseExpr(src string, g *Grammar) (Expr, []Error) {
 func ParseType(src string, g *Grammar) *Type {
 	p := newParser(src, readingOf(g), new(arena))
 	defer p.release()
-	if t := p.castType(); p.tok.Kind == tokenEnd && !p.tree.Recovered {
-		return t
+	t := p.castType()
+	if p.tok.Kind != tokenEnd || p.tree.Recovered {
+		return nil
 	}
-	return nil
+	return t
 }
 
 // parseAs applies a rule of the grammar. Engines read some text in ways that exclude each other, so when a union
@@ -53,6 +50,7 @@ func parseAs(src string, g *Grammar, memory *arena, rule func(*parser)) *Tree {
 	}
 	for _, engine := range g.members {
 		other := newParser(src, readingOf(engine), memory).run(rule)
+		other.Refusals = nil
 		if len(other.Errors) == 0 {
 			return other
 		}
@@ -69,50 +67,8 @@ func (p *parser) run(rule func(*parser)) *Tree {
 	if p.unclosedToken.Unclosed {
 		p.reportUnclosedToken()
 	}
+	if len(p.tree.Errors) > 0 {
+		p.tree.Refusals = nil
+	}
 	return p.tree
-}
-
-func (p *parser) statements() {
-	for p.tok.Kind != tokenEnd {
-		switch {
-		case p.accept(";"):
-		case startsOtherStatement(p.word):
-			p.skipStatement()
-		default:
-			p.statement()
-		}
-	}
-}
-
-func (p *parser) statement() {
-	query := p.query()
-	if _, bad := query.Body.(*Bad); bad && startsOtherStatement(p.word) {
-		p.skipStatement()
-		return
-	}
-	if _, hole := query.Body.(*Hole); !hole || p.tree.Query == nil {
-		p.tree.Query = query
-	}
-	if p.tok.Kind == tokenEnd || p.word == ";" {
-		return
-	}
-	p.unexpected()
-	for p.tok.Kind != tokenEnd && p.word != ";" {
-		p.next()
-	}
-}
-
-func (p *parser) skipStatement() {
-	p.tree.NotQuery = true
-	// A script's blocks hold semicolons and words of their own, so nothing after this is certain to be wrong.
-	p.silent = true
-	for p.tok.Kind != tokenEnd && p.word != ";" {
-		p.next()
-	}
-}
-
-// holeIndex is the index of the hole that the current token holds.
-func (p *parser) holeIndex() int {
-	index, _ := text.FindHole(p.word)
-	return index
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,48 +17,74 @@ type parser struct {
 	lower  string
 	tokens []Token
 	buffer *[]Token
-	pos    int
-	tok    Token
-	word   string
-	tree   *Tree
+	cursor
+	tree *Tree
 	recovery
 	depth, links int
+	// angles is how many < of types are open, and angleEnd is the end of the last > that was cut from a longer token.
+	angles   int
+	angleEnd int32
+	// inExtract says that the innermost call around the current token is EXTRACT.
+	inExtract bool
 	*arena
+}
+
+// cursor is the current token, its index and its text in lower case.
+type cursor struct {
+	pos  int
+	tok  Token
+	word string
 }
 
 var tokenBuffers = sync.Pool{New: func() any { return new([]Token) }}
 
 func newParser(src string, s reading, memory *arena) *parser {
-	p := &parser{arena: memory, reading: s, src: src, lower: lowerASCII(src), tree: &Tree{arena: memory}, buffer: tokenBuffers.Get().(*[]Token)}
-	p.respelledAt = -1
-	tokens := (*p.buffer)[:0]
-	l := newLexer(src, s)
+	p := &parser{arena: memory, reading: s, src: src, lower: lowerASCII(src), buffer: tokenBuffers.Get().(*[]Token)}
+	p.tree = &Tree{arena: memory, reading: s}
+	p.respelledAt, p.failedAt, p.rarities = -1, -1, p.rarities[:0]
+	p.readTokens()
+	if s.has(StatementPipes) && strings.Contains(src, "->>") {
+		p.markStatementPipes()
+	}
+	p.seek(0)
+	return p
+}
+
+func (p *parser) readTokens() {
+	tokens, comments := (*p.buffer)[:0], p.comments.begin()
+	l := newLexer(p.src, p.reading)
 	for {
 		token := l.next()
 		if token.Unclosed {
 			p.unclosedToken = token
 		}
 		if token.Kind == TokenComment {
+			p.comments.add(Comment{token.Span, token.Span.In(p.src), len(tokens), startsLine(p.src, token.Span.Start)})
 			continue
 		}
-		if tokens = append(tokens, token); token.Kind == tokenEnd {
+		tokens = append(tokens, token)
+		if token.Kind == tokenEnd {
 			break
 		}
 	}
-	p.tokens, p.tree.Holes = tokens, l.holes
-	if s.has(StatementPipes) && strings.Contains(src, "->>") {
-		p.readPipesAsSemicolons()
-	}
-	p.seek(0)
-	return p
+	p.tokens, p.tree.Holes, p.tree.Comments = tokens, l.holes, p.comments.end(comments)
 }
 
-// readPipesAsSemicolons lets every rule that stops at the end of a statement stop at a ->> that leads to another.
-func (p *parser) readPipesAsSemicolons() {
+func startsLine(src string, offset int32) bool {
+	for offset > 0 && (src[offset-1] == ' ' || src[offset-1] == '\t') {
+		offset--
+	}
+	return offset == 0 || src[offset-1] == '\n' || src[offset-1] == '\r'
+}
+
+// statementPipe is what the parser reads in place of a ->> that leads to another statement.
+const statementPipe = ";>>"
+
+func (p *parser) markStatementPipes() {
 	lower := []byte(p.lower)
 	for i, token := range p.tokens {
 		if token.Span.In(p.src) == "->>" && p.tokens[i+1].Kind == TokenWord {
-			lower[token.Span.Start], p.tokens[i].Span.End = ';', token.Span.Start+1
+			copy(lower[token.Span.Start:], statementPipe)
 		}
 	}
 	p.lower = string(lower)
@@ -87,12 +114,25 @@ func lowerASCII(s string) string {
 
 func (p *parser) seek(pos int) {
 	p.pos = min(pos, len(p.tokens)-1)
-	p.tok, p.word = p.tokens[p.pos], p.peek(0)
+	p.tok = p.tokens[p.pos]
+	p.word = p.tok.Span.In(p.lower)
+	if p.pos == p.respelledAt {
+		p.word = p.respelling
+	}
 }
 
 func (p *parser) next() { p.seek(p.pos + 1) }
 
 func (p *parser) skip(count int) { p.seek(p.pos + count) }
+
+// lookAt asks a question about the token at an offset as though it were the current one.
+func lookAt[T any](p *parser, offset int, ask func(*parser) T) T {
+	saved := p.cursor
+	p.skip(offset)
+	answer := ask(p)
+	p.cursor = saved
+	return answer
+}
 
 // ahead is the token at an offset from the current one, which may be negative.
 func (p *parser) ahead(offset int) Token {
@@ -107,14 +147,20 @@ func (p *parser) peek(offset int) string {
 	return p.ahead(offset).Span.In(p.lower)
 }
 
+// peekIs reports whether the token at an offset is one of the words.
+func (p *parser) peekIs(offset int, words ...string) bool {
+	return slices.Contains(words, p.peek(offset))
+}
+
 // touches reports whether the token at an offset starts where the one before it ends.
 func (p *parser) touches(offset int) bool {
 	return p.ahead(offset).Span.Start == p.ahead(offset-1).Span.End
 }
 
-// startsLine reports whether a line break comes between the current token and the one before.
-func (p *parser) startsLine() bool {
-	return p.pos > 0 && strings.ContainsAny(p.src[p.ahead(-1).Span.End:p.tok.Span.Start], "\r\n")
+// startsLine reports whether a line break comes between the token at an offset and the one before.
+func (p *parser) startsLine(offset int) bool {
+	before, start := p.ahead(offset-1).Span.End, p.ahead(offset).Span.Start
+	return before < start && strings.ContainsAny(p.src[before:start], "\r\n")
 }
 
 func (p *parser) accept(word string) bool {
@@ -127,12 +173,11 @@ func (p *parser) accept(word string) bool {
 
 // acceptAny moves past the current token if it is one of the words.
 func (p *parser) acceptAny(words ...string) bool {
-	for _, word := range words {
-		if p.accept(word) {
-			return true
-		}
+	if !slices.Contains(words, p.word) {
+		return false
 	}
-	return false
+	p.next()
+	return true
 }
 
 // at reports whether the next tokens are these words.
@@ -162,135 +207,55 @@ func (p *parser) expect(word string) bool {
 	return false
 }
 
+// take returns the current word and moves past it.
+func (p *parser) take() string {
+	word := p.word
+	p.next()
+	return word
+}
+
 func (p *parser) start() int32 { return p.tok.Span.Start }
 
 // from is the place from start to the end of the last token read.
 func (p *parser) from(start int32) At {
 	end := start
 	if p.pos > 0 {
-		end = max(start, p.tokens[p.pos-1].Span.End)
+		end = max(start, p.tokens[p.pos-1].Span.End, p.angleEnd)
 	}
-	return At{text.RenderedSpan{Start: start, End: end}}
+	return At{Span: text.RenderedSpan{Start: start, End: end}}
 }
 
 // here is the empty place at the current token.
-func (p *parser) here() At { return At{text.RenderedSpan{Start: p.start(), End: p.start()}} }
+func (p *parser) here() At { return At{Span: text.RenderedSpan{Start: p.start(), End: p.start()}} }
 
-// isName reports whether the token at an offset could be a name, keywords aside.
-func (p *parser) isName(offset int) bool {
-	kind := p.ahead(offset).Kind
-	return kind == TokenWord || kind == TokenQuotedName || kind == TokenHole
+// coming covers the next tokens.
+func (p *parser) coming(count int) text.RenderedSpan {
+	return p.tok.Span.Cover(p.ahead(count - 1).Span)
 }
 
-// isQuotedAlias reports whether the current token is a string that the dialect, or a setting of it, takes for a name.
-func (p *parser) isQuotedAlias() bool {
-	return p.tok.Kind == TokenString && (p.has(StringAliases) || p.word[0] == '"' && p.has(LooseKeywords))
-}
-
-// takeIdent reads the current token as a name, whatever it is.
-func (p *parser) takeIdent() Ident {
-	ident := Ident{Name: p.tok.Span.In(p.src), Span: p.tok.Span, Hole: p.tok.Kind == TokenHole}
-	switch p.tok.Kind {
-	case TokenQuotedName:
-		ident.Name, ident.Quoted = p.nameBody(ident.Name), true
-	case TokenString:
-		ident.Name, ident.Quoted = p.stringBody(ident.Name), true
+// inCaseOf writes a keyword in the letter case of the text that it will replace.
+func (p *parser) inCaseOf(span text.RenderedSpan, keyword string) string {
+	if span.In(p.src) != span.In(p.lower) {
+		return strings.ToUpper(keyword)
 	}
-	if ident.Quoted && p.tree.Holes {
-		_, ident.Hole = text.FindHole(ident.Name)
-	}
-	p.next()
-	return ident
-}
-
-// ident reads a name at a place where nothing else can stand, so that any keyword will do unless it starts a clause.
-func (p *parser) ident(what string) Ident {
-	if p.isName(0) && (!p.atKeyword() || endsOperand(p.peek(1)) || p.peek(1) == "from") || p.isQuotedAlias() {
-		return p.takeIdent()
-	}
-	p.expected(what)
-	return Ident{}
-}
-
-// identList reads names in brackets.
-func (p *parser) identList() []Ident {
-	open := p.pos
-	if !p.expect("(") {
-		return nil
-	}
-	list := p.idents.begin()
-	for more := p.word != ")"; more; more = p.comma(TrailingCommas) {
-		name := p.ident("a column name")
-		for p.accept(".") {
-			name = p.ident("a column name")
-		}
-		p.idents.add(name)
-	}
-	p.close(open)
-	return p.idents.end(list)
-}
-
-// comma moves past a list's comma and reports whether another item follows.
-// A comma at the end of the list is an error unless the dialect has one of the features.
-func (p *parser) comma(trailing Feature) bool {
-	if !p.accept(",") {
-		return false
-	}
-	for p.word == "," {
-		p.report(p.tok.Span, "Two commas in a row", "Remove one, or write the missing item between them.")
-		p.next()
-	}
-	if !p.endsList() {
-		return true
-	}
-	if !p.has(trailing) {
-		p.report(p.ahead(-1).Span, "Trailing comma before "+p.found(), "Remove the comma, or add the missing item after it.")
-	}
-	return false
-}
-
-func (p *parser) endsList() bool {
-	return p.atCloser() || p.tok.Kind == TokenWord && p.atClause() && !p.keywordIsName()
-}
-
-// atCloser reports whether the current token ends a bracket, a statement or the text.
-func (p *parser) atCloser() bool { return isCloser(p.word) }
-
-func isCloser(word string) bool {
-	switch word {
-	case ")", "]", "}", ";", "", "|>":
-		return true
-	}
-	return false
-}
-
-// exprList reads expressions with commas between them.
-func (p *parser) exprList() []Expr {
-	list := p.exprs.begin()
-	for more := true; more; more = p.comma(TrailingCommas) {
-		p.exprs.add(p.expr())
-	}
-	return p.exprs.end(list)
+	return keyword
 }
 
 func (p *parser) op(start int32, op string, args ...Expr) *Op {
-	return p.ops.New(Op{At: p.from(start), Op: op, Args: p.exprs.of(args...)})
+	return finish(p, start, p.ops.New(Op{Op: op, Args: p.exprs.of(args...)}))
 }
 
-// and joins two conditions, of which the first may be nil.
-func (p *parser) and(left, right Expr) Expr {
-	if left == nil {
-		return right
-	}
-	if chain, isOp := left.(*Op); isOp && chain.Op == OpAnd {
-		chain.Args, chain.Span = append(chain.Args, right), chain.Span.Cover(right.Extent())
-		return chain
-	}
-	return p.op(left.Extent().Start, OpAnd, left, right)
+// unknown joins expressions in a way that analysis doesn't follow.
+func (p *parser) unknown(start int32, args ...Expr) *Op {
+	op := p.ops.New(Op{At: p.from(start), Op: OpUnknown, Args: p.exprs.of(args...)})
+	p.spell(op)
+	return op
 }
 
+// hole reads a hole. It leaves the node to be finished by a caller that reads more of it.
 func (p *parser) hole() *Hole {
-	hole := &Hole{At{p.tok.Span}, p.holeIndex()}
+	index, _ := text.FindHole(p.word)
+	hole := &Hole{At: At{Span: p.tok.Span}, Index: index, Word: p.tok.Span.In(p.src)}
 	p.next()
 	return hole
 }
@@ -299,4 +264,11 @@ func (p *parser) hole() *Hole {
 func (p *parser) bad(what string) *Bad {
 	p.expected(what)
 	return &Bad{p.here()}
+}
+
+// opaque is a node for the tokens read since start, which are kept but not analysed.
+func (p *parser) opaque(start int32) *Bad {
+	bad := &Bad{p.from(start)}
+	p.spell(bad)
+	return bad
 }

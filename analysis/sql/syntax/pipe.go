@@ -1,156 +1,115 @@
 package syntax
 
-import (
-	"slices"
-)
-
-// pipeline writes the operators of a pipe query as nested selects.
-type pipeline struct {
-	*parser
-	query *Query
-	// aliased says that table aliases are still in scope, though the select that declares them has been wrapped.
-	aliased bool
-	// alias is what AS last named the rows.
-	alias Alias
-}
-
+// pipes reads the |> operators after a query.
 func (p *parser) pipes(query *Query) {
-	line := pipeline{parser: p, query: query}
-	for links := 1; p.accept("|>"); links++ {
+	for links := 1; p.word == "|>"; links++ {
 		p.link(links)
-		line.operator()
-		query.extendTo(p.from(query.Span.Start))
-		if body, isSelect := query.Body.(*Select); isSelect {
-			body.Span.End = p.start()
+		p.usesIf(links == 1, Pipes)
+		p.tree.Shorthand = true
+		start := p.start()
+		p.skipRare(1)
+		pipe := &Pipe{Operator: p.word}
+		p.pipeOperator(pipe)
+		if p.accept("window") {
+			pipe.Windows = p.windowDefinitions()
 		}
+		pipe.Span = p.from(start).Span
+		pipe.Span.End = p.start()
+		p.seal(pipe)
+		query.Pipes = append(query.Pipes, pipe)
 	}
 }
 
-// input returns a SELECT * over the rows so far, to which the next operator can add its clause.
-func (l *pipeline) input() *Select {
-	if body, isSelect := l.query.Body.(*Select); isSelect && l.query.OrderBy == nil && passesRowsOn(body) {
-		return body
-	}
-	return l.wrap()
-}
-
-func passesRowsOn(body *Select) bool {
-	if len(body.Items) != 1 || body.Grouped || body.Distinct {
-		return false
-	}
-	star, isStar := body.Items[0].Expr.(*Star)
-	return isStar && star.Span.Len() == 0
-}
-
-func (l *pipeline) wrap() *Select {
-	at := At{l.query.Body.Extent()}
-	inner := &Query{At: at, Body: l.query.Body, OrderBy: l.query.OrderBy, Directions: l.query.Directions, Limits: l.query.Limits}
-	body := l.selectAll(at.Span.Start, &Derived{At: at, Query: inner, Alias: l.alias})
-	body.OpenScope = l.aliased
-	l.query.Body, l.query.OrderBy, l.query.Directions, l.query.Limits, l.alias = body, nil, nil, nil, Alias{}
-	return body
-}
-
-func (l *pipeline) operator() {
-	if l.accept("as") {
-		l.alias, l.aliased = Alias{Name: l.ident("an alias")}, false
-		l.wrap()
-		return
-	}
-	body := l.input()
-	l.aliased = true
+func (p *parser) pipeOperator(pipe *Pipe) {
 	switch {
-	case l.accept("select"):
-		l.quantifiers(body)
-		l.selectList(body)
-		l.aliased = false
-	case l.acceptAny("extend", "window"):
-		star := body.Items
-		l.selectList(body)
-		body.Items = slices.Concat(star, body.Items)
-	case l.accept("aggregate"):
-		l.aggregate(body)
-	case l.word == "set", l.word == "drop", l.word == "rename":
-		l.editColumns(body)
-	case l.accept("where"):
-		body.Where = l.and(body.Where, l.expr())
-	case l.atJoin():
-		body.From = l.moreJoins(body, body.From)
-	case l.atPivot():
-		body = l.wrap()
-		body.From[0].Table = l.reshaped(body.From[0].Table)
-	case l.setOperatorLen() > 0:
-		l.setOperation()
-	case l.word == "tablesample":
-		l.sample()
-	case l.accept("distinct"), l.modifier(l.query):
-	default:
-		// CALL and the rarer operators give columns that can't be known.
-		body.OpenItems = true
-		l.skipToCloser()
-	}
-	if l.word == "window" {
-		l.clause(body)
-	}
-	l.modifiers(l.query)
-}
-
-func (l *pipeline) aggregate(body *Select) {
-	var keys, aggregates []Item
-	if l.word != "group" {
-		aggregates = l.sortedItems()
-	}
-	if l.accept("group") {
-		l.acceptAll("and", "order")
-		l.expect("by")
-		keys = l.sortedItems()
-	}
-	for _, key := range keys {
-		if call, isCall := key.Expr.(*Call); isCall && slices.Contains([]string{OpRollup, OpCube}, call.Func.Span.In(l.lower)) {
-			body.OpenItems = true
+	case p.accept("as"):
+		pipe.Alias = p.ident("an alias")
+	case p.acceptAny("select", "extend", "window"):
+		p.pipeItems(pipe)
+	case p.accept("aggregate"):
+		p.pipeAggregate(pipe)
+	case p.acceptAny("set", "drop", "rename"):
+		for more := true; more; more = p.comma(TrailingSelectComma) {
+			pipe.Items = append(pipe.Items, p.columnEdit(pipe.Operator))
 		}
+	case p.accept("where"):
+		pipe.Where = p.expr()
+	case p.atJoin():
+		rowsSoFar := [...]Join{{At: p.here(), Table: &Bad{p.here()}}}
+		pipe.Operator, pipe.Joins = "join", p.moreJoins(rowsSoFar[:], &pipe.Open)[1:]
+	case p.atPivot():
+		pipe.Operator, pipe.Reshape = "pivot", p.reshaped(p.start(), nil)
+	case p.setOperatorLen() > 0:
+		pipe.Operator = "union"
+		p.pipeArms(pipe)
+	case p.accept("distinct"), p.acceptRule("pipe_keeping_columns"), p.modifiers(&pipe.Modifiers, nil):
+	default:
+		pipe.Open = true
+		p.expectRule("pipe_changing_columns")
 	}
-	body.Items, body.Grouped, body.GroupByAll, l.aliased = slices.Concat(keys, aggregates), true, true, false
 }
 
-func (l *pipeline) sortedItems() (items []Item) {
-	for more := true; more; more = l.comma(TrailingSelectComma) {
-		l.acceptAll("grouping", "sets")
-		items = append(items, l.item())
-		l.direction()
+func (p *parser) pipeItems(pipe *Pipe) {
+	var list Select
+	if pipe.Operator == "select" {
+		p.quantifiers(&list)
+	}
+	p.selectList(&list)
+	pipe.Items, pipe.Open = list.Items, list.OpenItems
+	pipe.Distinct, pipe.AsStruct, pipe.AsValue = list.Distinct, list.AsStruct, list.AsValue
+}
+
+func (p *parser) pipeAggregate(pipe *Pipe) {
+	if p.word != "group" {
+		pipe.Items = p.sortedItems()
+	}
+	if p.accept("group") {
+		p.acceptAll("and", "order")
+		p.expect("by")
+		pipe.Keys = p.sortedItems()
+	}
+}
+
+func (p *parser) sortedItems() (items []Item) {
+	for more := true; more; more = p.comma(TrailingSelectComma) {
+		if p.peekIs(0, OpRollup, OpCube, "grouping") && p.peekIs(1, "(", "sets") {
+			key := p.groupKey()
+			items = append(items, Item{At: At{Span: key.Extent()}, Expr: key})
+			continue
+		}
+		items = append(items, p.item())
+		p.direction()
 	}
 	return items
 }
 
-func (l *pipeline) editColumns(body *Select) {
-	verb := l.word
-	star := &Star{At: At{l.tok.Span}}
-	l.next()
-	for more := true; more; more = l.comma(TrailingSelectComma) {
-		start := l.start()
-		switch verb {
-		case "set":
-			name := l.ident("a column name")
-			l.expect("=")
-			value := l.expr()
-			star.Replace = append(star.Replace, Item{At: l.from(start), Expr: value, Alias: name})
-		case "drop":
-			star.Except = append(star.Except, l.columnName())
-		default:
-			star.Rename = append(star.Rename, l.item())
-		}
+// columnEdit reads one entry of SET, DROP or RENAME.
+func (p *parser) columnEdit(verb string) Item {
+	start := p.start()
+	var item Item
+	switch verb {
+	case "rename":
+		return p.item()
+	case "drop":
+		item.Expr = p.columnName()
+	default:
+		item.Alias, item.Style = p.ident("a column name"), AliasEquals
+		p.expect("=")
+		item.Expr = p.expr()
 	}
-	star.At = l.from(star.Span.Start)
-	body.Items = l.items.of(Item{At: star.At, Expr: star})
+	item.At = p.from(start)
+	return finished(p, start, item)
 }
 
-func (l *pipeline) setOperation() {
-	set := &SetOp{Arms: []Arm{{Body: l.query.Body}}}
-	arm := l.setOperator()
-	for more := true; more; more = l.comma(TrailingSelectComma) {
-		arm.Body = l.operand()
-		set.Arms = append(set.Arms, arm)
+// pipeArms reads one set operator and the queries that it takes. The words of the operator stay the pipe's own.
+func (p *parser) pipeArms(pipe *Pipe) {
+	arm := p.setOperator()
+	for more := true; more; more = p.comma(TrailingSelectComma) {
+		start := p.start()
+		arm.Body = p.operand()
+		arm.At = p.from(start)
+		spelled := arm
+		p.spell(&spelled)
+		pipe.Arms = append(pipe.Arms, spelled)
 	}
-	set.At = l.from(l.query.Body.Extent().Start)
-	l.query.Body, l.aliased = set, false
 }

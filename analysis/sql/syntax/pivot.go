@@ -1,115 +1,131 @@
 package syntax
 
 func (p *parser) atPivot() bool {
-	switch next := p.peek(1); p.word {
+	switch p.word {
 	case "pivot", "match_recognize":
-		return next == "("
+		return p.peek(1) == "(" && !p.atAliasColumns(1)
 	case "resample":
-		return next == "(" && p.peek(2) == "using"
+		return p.peek(1) == "(" && p.peek(2) == "using"
 	case "unpivot":
-		return next == "(" || next == "include" || next == "exclude"
+		return p.peekIs(1, "(", "include", "exclude") && !p.atAliasColumns(1)
 	}
 	return false
 }
 
-// reshaped reads the PIVOT, UNPIVOT and MATCH_RECOGNIZE clauses that follow a table.
-func (p *parser) reshaped(table Table) Table {
+// atAliasColumns reports whether the bracket at an offset starts a list of plain names.
+func (p *parser) atAliasColumns(offset int) bool {
+	return p.peek(offset) == "(" && p.isName(offset+1) && p.ahead(offset+1).Kind != TokenHole && endsOperand(p.peek(offset+2))
+}
+
+// reshaped reads the PIVOT, UNPIVOT and MATCH_RECOGNIZE clauses that follow a table, which starts there.
+func (p *parser) reshaped(start int32, table Table) Table {
 	for links := 1; p.atPivot(); links++ {
 		p.link(links)
-		kind := p.word
-		if p.next(); p.acceptAny("include", "exclude") {
+		p.usesIf(p.word == "pivot" || p.word == "unpivot", PivotClause)
+		kind := p.take()
+		if p.acceptRare("include") || p.acceptRare("exclude") {
 			p.expect("nulls")
 		}
 		open := p.pos
 		if !p.expect("(") {
 			break
 		}
-		start := table.Extent().Start
-		if kind == "match_recognize" {
-			match := p.match(table)
-			p.close(open)
-			match.At, table = p.from(start), match
-		} else {
-			pivot := p.pivot(table, kind)
-			p.close(open)
-			pivot.At, table = p.from(start), pivot
+		switch kind {
+		case "match_recognize":
+			table = p.match(table)
+		case "unpivot":
+			table = p.unpivot(table)
+		case "resample":
+			// It keeps the table's columns and may add some, as a pivot does whose values aren't listed.
+			p.expectRule("resample")
+			table = &Pivot{Source: table, On: []PivotOn{{Dynamic: true}}}
+		default:
+			table = p.pivot(table)
 		}
+		p.close(open)
 		p.tableSuffixes(table)
+		finish(p, start, table)
 	}
 	return table
 }
 
-func (p *parser) pivot(source Table, kind string) *Pivot {
-	pivot := &Pivot{Source: source, Unpivot: kind == "unpivot"}
-	if kind == "resample" {
-		// Snowflake's RESAMPLE keeps the table's columns and may add some, as a pivot does whose values aren't listed.
-		p.skipToCloser()
-		pivot.On = []PivotOn{{Dynamic: true}}
-		return pivot
-	}
-	if pivot.Unpivot {
-		pivot.Values = p.oneOrMoreNames()
-		p.expect("for")
-		pivot.Names = p.oneOrMoreNames()
-		pivot.On = []PivotOn{p.pivotValues(nil)}
-		return pivot
-	}
-	pivot.Aggregates = p.pivotItems(precLowest)
+func (p *parser) unpivot(source Table) *Pivot {
+	pivot := &Pivot{Source: source, Unpivot: true, Values: p.oneOrMoreNames()}
+	p.expect("for")
+	pivot.Names = p.oneOrMoreNames()
+	pivot.On = []PivotOn{p.pivotValues(nil)}
+	return pivot
+}
+
+func (p *parser) pivot(source Table) *Pivot {
+	pivot := &Pivot{Source: source, Aggregates: p.pivotItems()}
 	for more := p.expect("for"); more; more = p.startsOperand() && p.word != "default" {
 		keys := p.pivotKeys()
-		for p.accept(",") {
+		for p.acceptRare(",") {
 			keys = append(keys, p.pivotKeys()...)
 		}
 		pivot.On = append(pivot.On, p.pivotValues(keys))
 	}
-	if p.acceptAll("default", "on", "null") {
-		p.skipBrackets()
-	}
+	p.acceptRule("pivot_default")
 	p.pivotGroups(pivot)
 	return pivot
 }
 
 func (p *parser) pivotGroups(pivot *Pivot) {
-	if pivot.Grouped = p.acceptAll("group", "by"); pivot.Grouped {
+	pivot.Grouped = p.acceptRare("group", "by")
+	if pivot.Grouped {
 		pivot.GroupBy = p.exprList()
 	}
 }
 
 func (p *parser) oneOrMoreNames() []Ident {
-	if p.word == "(" {
-		return p.identList()
+	if p.word != "(" {
+		return p.idents.of(p.ident("a column name"))
 	}
-	return p.idents.of(p.ident("a column name"))
+	names := p.identList()
+	p.rareIf(len(names) < 2)
+	return names
 }
 
 func (p *parser) pivotKeys() []Expr {
-	key := p.binary(precPattern)
-	if row, isOp := key.(*Op); isOp && row.Op == OpRow {
-		return row.Args
-	}
-	return p.exprs.of(key)
+	keys := p.membersOf(p.binary(precPattern))
+	p.rareIf(len(keys) == 0)
+	return keys
 }
 
 // pivotItems reads expressions whose aliases may be names, strings or numbers.
-func (p *parser) pivotItems(prec precedence) []Item {
+func (p *parser) pivotItems() []Item {
 	list := p.items.begin()
-	for more := true; more; more = p.comma(TrailingSelectComma) && p.word != "for" {
+	for more := true; more; more = p.comma(TrailingTableComma) && !p.atPivotFor() {
 		start := p.start()
-		item := Item{Expr: p.binary(prec)}
-		if p.accept("as") || p.word != "for" && (p.atTableAlias() || p.tok.Kind == TokenString) {
-			switch {
-			case p.tok.Kind == TokenString || p.tok.Kind == TokenNumber:
-				item.Alias = p.takeIdent()
-			case p.word == "(":
-				p.skipBrackets()
-			default:
-				item.Alias = p.ident("an alias")
-			}
+		item := Item{Expr: p.binary(precLowest)}
+		if p.accept("as") {
+			p.pivotLabel(&item)
+		} else if p.word != "for" && (p.atTableAlias() || p.tok.Kind == TokenString) {
+			item.Style = AliasBare
+			p.pivotLabel(&item)
 		}
 		item.At = p.from(start)
-		p.items.add(item)
+		p.items.add(finished(p, start, item))
 	}
 	return p.items.end(list)
+}
+
+// atPivotFor reports whether FOR follows the comma just read.
+func (p *parser) atPivotFor() bool {
+	p.rareIf(p.word == "for")
+	return p.word == "for"
+}
+
+func (p *parser) pivotLabel(item *Item) {
+	switch {
+	case p.tok.Kind == TokenString || p.tok.Kind == TokenNumber:
+		item.Alias = p.takeIdent()
+	case p.word == "(":
+		p.expectRule("pivot_label")
+	default:
+		item.Alias = p.ident("an alias")
+	}
 }
 
 func (p *parser) pivotValues(keys []Expr) PivotOn {
@@ -120,13 +136,16 @@ func (p *parser) pivotValues(keys []Expr) PivotOn {
 	open := p.pos
 	switch {
 	case !p.accept("("):
+		p.rare()
 		p.ident("'('")
 		return on
-	case p.word == "any" || p.atQuery(0):
-		p.skipToCloser()
+	case p.word == "any" && p.peekIs(1, ")", "order"):
+		p.expectRule("pivot_any")
+	case p.atQuery(0):
+		p.keep(p.query())
 	default:
 		failures := p.failures
-		on.In = p.pivotItems(precLowest)
+		on.In = p.pivotItems()
 		on.Dynamic = p.failures > failures || p.word != ")" || hasHole(on.In)
 	}
 	p.close(open)
@@ -143,34 +162,36 @@ func hasHole(items []Item) bool {
 }
 
 // pivotStatement reads DuckDB's PIVOT t ON ... USING ... and UNPIVOT t ON ... INTO ....
-func (p *parser) pivotStatement() Body {
+func (p *parser) pivotStatement() *Pivot {
 	start := p.start()
 	pivot := &Pivot{Unpivot: p.word == "unpivot" || p.word == "pivot_longer"}
-	p.next()
-	pivot.Source = p.table()
-	if p.atJoin() {
-		joins := p.moreJoinsOnce(pivot.Source)
-		pivot.Source = &Nested{At: p.from(pivot.Source.Extent().Start), From: joins}
-	}
+	p.skipRare(1)
+	pivot.Source = p.pivotSource()
 	if pivot.Unpivot {
 		p.unpivotClauses(pivot)
 	} else {
 		p.pivotClauses(pivot)
 	}
-	pivot.At = p.from(start)
-	return p.selectAll(start, pivot)
+	return finish(p, start, pivot)
 }
 
-// moreJoinsOnce reads joins that take one condition each, so that a later ON is left to the PIVOT.
-func (p *parser) moreJoinsOnce(first Table) []Join {
-	joins := []Join{{Table: first}}
+// pivotSource reads a table and joins that take one condition each, so that a later ON is left to the PIVOT.
+func (p *parser) pivotSource() Table {
+	start := p.start()
+	first := p.table()
+	if p.joinLen() == 0 {
+		return first
+	}
+	list := p.joinLists.begin()
+	p.addJoin(start, Join{Table: first})
 	for p.joinLen() > 0 {
-		joins = p.join(joins)
-		if last := joins[len(joins)-1]; last.Kind != JoinCross && !last.Natural && p.atJoinCondition() {
-			p.joinCondition(joins)
+		p.join()
+		if takesCondition(&p.joinLists.stack[len(p.joinLists.stack)-1]) && p.atJoinCondition() {
+			p.joinCondition()
 		}
 	}
-	return joins
+	p.rare()
+	return finish(p, start, &Nested{From: p.joinLists.end(list)})
 }
 
 func (p *parser) pivotClauses(pivot *Pivot) {
@@ -182,18 +203,16 @@ func (p *parser) pivotClauses(pivot *Pivot) {
 		pivot.On = append(pivot.On, on)
 	}
 	if p.accept("using") {
-		pivot.Aggregates = p.pivotItems(precLowest)
+		pivot.Aggregates = p.pivotItems()
 	}
 	p.pivotGroups(pivot)
 }
 
 func (p *parser) unpivotClauses(pivot *Pivot) {
 	p.expect("on")
-	columns := p.pivotItems(precLowest)
+	columns := p.pivotItems()
 	pivot.On = []PivotOn{{In: columns, Dynamic: hasHole(columns)}}
 	if !p.acceptAll("into", "name") {
-		pivot.Names = p.idents.of(Ident{Name: "name", Span: p.here().Span})
-		pivot.Values = p.idents.of(Ident{Name: "value", Span: p.here().Span})
 		return
 	}
 	pivot.Names = p.oneOrMoreNames()
@@ -202,66 +221,5 @@ func (p *parser) unpivotClauses(pivot *Pivot) {
 	}
 	for more := true; more; more = p.comma(TrailingCommas) {
 		pivot.Values = append(pivot.Values, p.oneOrMoreNames()...)
-	}
-}
-
-func (p *parser) atMatchOption() bool {
-	return p.at("one", "row") || p.at("all", "rows") || p.at("after", "match") || p.at("pattern", "(")
-}
-
-func (p *parser) match(source Table) *Match {
-	match := &Match{Source: source}
-	for !p.atCloser() {
-		switch {
-		case p.acceptAll("partition", "by"):
-			match.PartitionBy = p.exprList()
-		case p.word == "order":
-			match.OrderBy, match.Directions = p.orderBy()
-		case p.accept("measures"):
-			match.Measures = p.measures()
-		case p.acceptAll("all", "rows"):
-			match.AllRows = true
-		case p.at("pattern", "("):
-			p.next()
-			p.patternVariables(match)
-		case p.acceptAny("define", "subset"):
-			p.definitions(match)
-		default:
-			p.skipOne()
-		}
-	}
-	return match
-}
-
-func (p *parser) measures() []Item {
-	list := p.items.begin()
-	for more := true; more; more = p.accept(",") {
-		p.items.add(p.item())
-	}
-	return p.items.end(list)
-}
-
-func (p *parser) patternVariables(match *Match) {
-	for depth := 0; p.tok.Kind != tokenEnd; {
-		if p.isName(0) {
-			match.Variables = append(match.Variables, p.takeIdent())
-			continue
-		}
-		depth += bracketDepth(p.word)
-		if p.next(); depth == 0 {
-			return
-		}
-	}
-}
-
-// definitions reads the list of DEFINE a AS condition, or of SUBSET u = (a, b).
-func (p *parser) definitions(match *Match) {
-	for more := true; more; more = p.accept(",") {
-		match.Variables = append(match.Variables, p.ident("a pattern variable"))
-		if p.accept("=") {
-			p.skipBrackets()
-		} else if p.expect("as") {
-			match.Define = append(match.Define, p.expr())
-		}
 	}
 }

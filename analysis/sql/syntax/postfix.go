@@ -4,17 +4,13 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 	for links := 1; p.tok.Kind == TokenSymbol; links++ {
 		switch {
 		case p.word == "::", p.word == "?" && p.peek(1) == "::" && p.touches(1):
-			try := p.accept("?")
-			p.next()
-			expr = p.cast(start, expr, p.typeName(), try, CastOperator)
+			expr = p.doubleColon(start, expr)
 		case p.word == "[":
 			expr = p.subscript(start, expr)
 		case p.word == ".":
 			expr = p.field(start, expr)
-		case p.word == "!" && p.has(ColonPaths) && p.touches(0) && p.touches(1) && p.isName(1):
-			// Snowflake's model!method(x).
-			p.next()
-			expr = p.op(start, OpUnknown, p.call(start, p.idents.of(p.takeIdent()), nil))
+		case p.word == "!" && p.has(BangMethods) && p.touches(0) && p.touches(1) && p.isName(1):
+			expr = p.methodOfObject(start)
 		case p.word == ":" && p.atPath(expr):
 			expr = p.path(start, expr)
 		default:
@@ -25,59 +21,94 @@ func (p *parser) postfix(start int32, expr Expr) Expr {
 	return expr
 }
 
-func (p *parser) cast(start int32, expr Expr, to *Type, try bool, form CastForm) *Cast {
-	return p.casts.New(Cast{At: p.from(start), Expr: expr, Type: to, Try: try, Form: form})
+// methodOfObject reads the !f(x) or ::f(x) after the name of a model or a type, which is no column.
+func (p *parser) methodOfObject(start int32) Expr {
+	p.next()
+	p.member()
+	open := p.pos
+	var args []Expr
+	if p.accept("(") {
+		for more := p.word != ")"; more; more = p.comma(TrailingCommas) {
+			args = append(args, p.argument(""))
+		}
+		p.close(open)
+	}
+	return p.unknown(start, args...)
+}
+
+func (p *parser) doubleColon(start int32, expr Expr) Expr {
+	if p.has(StaticMethods) && p.peekIs(-1, "geography", "geometry", "hierarchyid") || p.atStaticMethod(expr) {
+		return p.methodOfObject(start)
+	}
+	cast := Cast{Expr: expr, Form: CastOperator, Try: p.accept("?")}
+	operator := p.tok.Span
+	p.next()
+	cast.Type = p.typeName()
+	if p.lacks(DoubleColonCast) {
+		p.refuseDoubleColon(start, operator.Start, cast.Type)
+	}
+	return finish(p, start, p.casts.New(cast))
+}
+
+func (p *parser) atStaticMethod(of Expr) bool {
+	_, isName := of.(*Name)
+	return isName && p.has(StaticMethods) && p.peek(2) == "(" && !isTypeWord(p.peek(1))
+}
+
+// refuseDoubleColon offers to write x::t as a CAST. Of a chain of casts, only the first is reported.
+func (p *parser) refuseDoubleColon(start, operator int32, to *Type) {
+	whole := p.from(start).Span
+	if n := len(p.tree.Refusals); n == mostRefusals || n > 0 && p.tree.Refusals[n-1].Span.Start == start {
+		return
+	}
+	p.refuseConstruct(DoubleColonCast, whole, "cast("+p.src[start:operator]+" as "+to.Span.In(p.src)+")")
 }
 
 func (p *parser) atPath(left Expr) bool {
-	_, literal := left.(*Literal)
-	return p.has(ColonPaths) && (p.isName(1) || p.peek(1) == "[") && (!literal || p.ahead(-1).Kind == TokenParam) ||
-		p.has(ColonPaths) && !p.has(PrefixAliases) && !literal
+	if !p.has(ColonPaths) {
+		return false
+	}
+	_, isLiteral := left.(*Literal)
+	if p.isName(1) || p.peek(1) == "[" {
+		return !isLiteral || p.ahead(-1).Kind == TokenParam
+	}
+	return !isLiteral && !p.has(PrefixAliases)
 }
 
 func (p *parser) path(start int32, expr Expr) Expr {
-	if p.next(); p.word == "[" {
-		return &Field{At: p.from(start), Expr: expr, Path: true}
+	p.next()
+	p.rareIf(!p.touches(0))
+	field := &Field{Expr: expr, Path: true}
+	if p.word != "[" {
+		field.Name = p.member()
 	}
-	name := p.member()
-	return &Field{At: p.from(start), Expr: expr, Name: name, Path: true}
+	return finish(p, start, field)
 }
 
 func (p *parser) field(start int32, expr Expr) Expr {
 	p.next()
+	p.rareIf(!p.touches(0) || !p.touches(-1))
 	if p.word == "*" {
-		return p.star(&Star{At: p.from(start), Of: expr})
+		return p.star(start, p.stars.New(Star{Of: expr}))
 	}
 	// ClickHouse's JSON has x.:Type and x.^object.
-	p.acceptAny(":", "^")
+	p.rareIf(p.acceptAny(":", "^"))
 	name := p.member()
 	if p.word == "(" && p.has(MethodCalls) {
 		return p.call(start, p.idents.of(name), expr)
 	}
-	return &Field{At: p.from(start), Expr: expr, Name: name}
-}
-
-// member reads the name after a dot. There any keyword is a name, unless it stands apart and starts a clause.
-func (p *parser) member() Ident {
-	switch {
-	case p.isName(0) && (p.touches(0) || !p.atKeyword() || continuesOperand(p.peek(1))),
-		p.tok.Kind == TokenNumber, p.tok.Kind == TokenParam, p.tok.Kind == TokenString && p.touches(0):
-		return p.takeIdent()
-	}
-	dot := p.ahead(-1).Span
-	p.report(dot, "Expected a name after "+display(dot.In(p.src)), "Finish the name, or remove this.")
-	dot.Start = dot.End
-	return Ident{Span: dot}
+	return finish(p, start, &Field{Expr: expr, Name: name})
 }
 
 func (p *parser) subscript(start int32, expr Expr) Expr {
 	open, op := p.pos, OpIndex
 	list := p.exprs.begin()
 	p.exprs.add(expr)
-	for p.next(); ; op = OpSlice {
+	p.next()
+	for {
 		switch {
 		case p.word == ":" || p.word == "::" || p.word == "]" && op == OpSlice:
-		case p.at("*", "]"), p.at("-", ":"), p.word == "]" && p.has(InlineAliases):
+		case p.at("*", "]"), p.at("-", ":"), p.word == "]" && p.has(EmptySubscripts):
 			op = OpSlice
 			p.acceptAny("*", "-")
 		default:
@@ -86,7 +117,9 @@ func (p *parser) subscript(start int32, expr Expr) Expr {
 		if !p.acceptAny(":", "::") {
 			break
 		}
+		op = OpSlice
 	}
 	p.close(open)
-	return p.ops.New(Op{Args: p.exprs.end(list), At: p.from(start), Op: op})
+	p.rareIf(op == OpSlice)
+	return finish(p, start, p.ops.New(Op{Args: p.exprs.end(list), Op: op}))
 }

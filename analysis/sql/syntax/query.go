@@ -2,181 +2,137 @@ package syntax
 
 func (p *parser) query() *Query {
 	defer p.leave()
-	query := &Query{At: p.here()}
+	query := p.queries.New(Query{At: p.here()})
 	if !p.enter() {
 		query.Body = &Bad{p.here()}
 		return query
 	}
 	p.with(query)
-	return p.finishQuery(query, p.operand())
+	start := p.start()
+	return p.finishQuery(query, start, p.operand())
 }
 
 // continuesQuery reports whether the query in brackets that was just read is only the start of a longer one.
 func (p *parser) continuesQuery() bool {
-	return p.setOperatorLen() > 0 || p.word == "|>" || p.at("order", "by") || (p.word == "limit" || p.word == "offset") && p.atClause()
+	if p.setOperatorLen() > 0 || p.word == "|>" || p.at("order", "by") {
+		return true
+	}
+	return p.peekIs(0, "limit", "offset", "fetch") && p.atClause()
 }
 
-// finishQuery reads what follows a query's first operand.
-func (p *parser) finishQuery(query *Query, first Body) *Query {
+// longerQuery reads the rest of a query whose first operand, which starts there, has been read.
+func (p *parser) longerQuery(start int32, first Body) *Query {
+	query := p.queries.New(Query{})
+	query.Span.Start = start
+	return p.finishQuery(query, start, first)
+}
+
+// finishQuery reads what follows a query's first operand, which starts there.
+func (p *parser) finishQuery(query *Query, start int32, first Body) *Query {
 	query.Body = first
-	if p.setOperatorLen() == 0 {
-		p.modifiers(query)
-	}
+	modified := p.setOperatorLen() == 0 && p.modifiers(&query.Modifiers, first)
 	if p.setOperatorLen() > 0 {
-		p.setOperation(query)
+		p.setOperation(query, start, modified)
 	}
+	p.pipes(query)
 	query.Span = p.from(query.Span.Start).Span.Cover(query.Body.Extent())
-	if p.word == "|>" {
-		p.pipes(query)
-	}
+	p.seal(query)
 	return query
-}
-
-func (p *parser) setOperation(query *Query) {
-	set := &SetOp{At: At{query.Body.Extent()}, Arms: []Arm{{Body: p.detach(query)}}}
-	for p.setOperatorLen() > 0 {
-		arm := p.setOperator()
-		if p.word == "with" {
-			arm.Body = p.query()
-		} else {
-			query.Body = p.operand()
-			p.modifiers(query)
-			arm.Body = query.Body
-			// In ClickHouse, ORDER BY and LIMIT belong to the last select and not to the union.
-			if p.setOperatorLen() > 0 || p.has(InlineAliases) {
-				arm.Body = p.detach(query)
-			}
-		}
-		set.Arms = append(set.Arms, arm)
-		set.Span = set.Span.Cover(arm.Body.Extent())
-	}
-	query.Body = set
-}
-
-// detach takes a query's body out of it, along with its ORDER BY and LIMIT.
-func (p *parser) detach(query *Query) Body {
-	if query.OrderBy == nil && query.Limits == nil {
-		return query.Body
-	}
-	inner := &Query{At: p.from(query.Body.Extent().Start), Body: query.Body, OrderBy: query.OrderBy, Directions: query.Directions, Limits: query.Limits}
-	query.OrderBy, query.Directions, query.Limits = nil, nil, nil
-	return inner
-}
-
-func (p *parser) setOperator() Arm {
-	var arm Arm
-	start, length := p.start(), p.setOperatorLen()
-	if length > 1 {
-		if arm.Mode = p.word; arm.Mode == "outer" {
-			arm.Mode = "full"
-		}
-	}
-	if arm.Op = p.peek(length - 1); arm.Op == "minus" {
-		arm.Op = "except"
-	}
-	p.skip(length)
-	if arm.All = p.accept("all"); !arm.All {
-		p.accept("distinct")
-	}
-	strict := p.accept("strict")
-	if p.accept("corresponding") {
-		if arm.ByName = true; arm.Mode == "" && !strict {
-			arm.Mode = "inner"
-		}
-	} else {
-		arm.ByName = p.acceptAll("by", "name")
-	}
-	if arm.ByName && p.acceptAny("on", "by") {
-		arm.On = p.identList()
-	}
-	arm.OpSpan = p.from(start).Span
-	return arm
 }
 
 // operand reads a query that holds no set operator outside brackets.
 func (p *parser) operand() Body {
 	for p.tok.Kind == TokenHole && p.atQuery(1) && p.peek(1) != "from" {
-		p.next()
+		p.skipRare(1)
 	}
+	start := p.start()
 	switch {
 	case p.word == "select", p.word == "from":
 		return p.selectBody()
 	case p.word == "(":
 		return p.subquery()
 	case p.word == "values":
-		return p.aliasedValues()
+		return p.valuesBody()
 	case p.tok.Kind == TokenHole:
 		return p.holeBody()
+	case p.depth > 1 && p.atDescription(0):
+		return p.description()
 	case startsOtherStatement(p.word):
-		// A data-modifying CTE, or DuckDB's DESCRIBE as a subquery.
-		bad := &Bad{p.here()}
-		if p.depth > 1 {
-			p.skipToCloser()
-		}
-		return bad
-	case p.word == "table":
-		start := p.start()
-		p.next()
-		return p.selectAll(start, p.table())
+		return p.otherStatement()
+	case p.accept("table"):
+		return p.allRows(start, p.table(), true)
 	case p.word != "with" && p.atQuery(0):
-		return p.pivotStatement()
+		return p.allRows(start, p.pivotStatement(), false)
 	}
 	return p.bad("SELECT")
 }
 
-// holeBody reads a query whose start, at least, is a hole.
+func (p *parser) allRows(start int32, table Table, keyword bool) *AllRows {
+	p.tree.Shorthand = true
+	return finish(p, start, &AllRows{Keyword: keyword, Table: table})
+}
+
+// holeBody reads a query whose start, at least, is a hole. What follows it can't be read without knowing the hole.
 func (p *parser) holeBody() Body {
 	hole := p.hole()
 	for !p.atCloser() && p.setOperatorLen() == 0 {
 		p.skipOne()
+		p.rare()
 	}
-	return hole
+	return finish(p, hole.Span.Start, hole)
 }
 
-// selectAll is SELECT * FROM table.
-func (p *parser) selectAll(start int32, table Table) *Select {
-	return &Select{At: p.from(start), Items: p.impliedStar(start), From: []Join{{Table: table}}}
+func (p *parser) atDescription(offset int) bool {
+	return p.has(DescribeQueries) && p.peekIs(offset, "describe", "desc", "summarize", "show") && !continuesOperand(p.peek(offset+1))
 }
 
-// impliedStar is the select list of a query that has none written. Its span is empty.
-func (p *parser) impliedStar(at int32) []Item {
-	var place At
-	place.Span.Start, place.Span.End = at, at
-	return p.items.of(Item{At: place, Expr: &Star{At: place}})
+// description reads DESCRIBE, SUMMARIZE or SHOW as a subquery. Its columns are the engine's own.
+func (p *parser) description() Body {
+	start := p.start()
+	p.next()
+	if p.atQuery(0) || p.word == "(" {
+		p.keep(p.query())
+	} else {
+		p.expectRule("described")
+	}
+	return p.opaque(start)
 }
 
 func (p *parser) subquery() *Query {
 	open := p.pos
-	if !p.expect("(") {
-		if p.atQuery(0) {
-			defer p.accept(")")
-			return p.query()
-		}
+	if p.expect("(") {
+		query := p.query()
+		query.Parens++
+		p.close(open)
+		return query
+	}
+	if !p.atQuery(0) {
 		return &Query{At: p.here(), Body: &Bad{p.here()}}
 	}
 	query := p.query()
-	p.close(open)
+	p.accept(")")
 	return query
 }
 
-// aliasedValues reads VALUES as a query. Spark lets it name its columns there.
-func (p *parser) aliasedValues() Body {
+// valuesBody reads VALUES as a query. Spark lets it name its columns there.
+func (p *parser) valuesBody() Body {
 	start := p.start()
-	rows := p.valuesTable()
+	values := p.values()
 	if p.word != "as" && !p.atTableAlias() {
-		return rows.Query.Body
+		return values
 	}
-	p.tableSuffixes(rows)
-	return p.selectAll(start, rows)
+	table := valuesTable(values)
+	p.tableSuffixes(table)
+	return p.allRows(start, finish(p, start, table), false)
 }
 
-func (p *parser) valuesTable() *Derived {
-	values := p.values()
-	return &Derived{At: values.At, Query: &Query{At: values.At, Body: values}}
+func valuesTable(values *Values) *Derived {
+	return &Derived{Query: &Query{At: At{Span: values.Span}, Body: values}}
 }
 
 func (p *parser) values() *Values {
 	start := p.start()
+	p.uses(ValuesTable)
 	p.next()
 	values := &Values{}
 	for more := true; more; {
@@ -187,25 +143,27 @@ func (p *parser) values() *Values {
 			continue
 		}
 		// After FROM VALUES (1), a comma may also lead to the next table.
-		more = p.peek(1) != "lateral" && p.peek(1) != "table" && p.peek(1) != "values" && p.comma(TrailingCommas)
+		more = !p.peekIs(1, "lateral", "table", "values") && p.comma(TrailingCommas)
 	}
-	values.At = p.from(start)
-	return values
+	return finish(p, start, values)
 }
 
 func (p *parser) valuesRow() []Expr {
-	switch row := p.binary(precLowest).(type) {
+	row := p.binary(precLowest)
+	switch written := row.(type) {
 	case *Op:
-		if row.Op == OpRow {
-			return row.Args
+		if written.Op == OpRow {
+			return p.membersOf(row)
 		}
-		return p.exprs.of(row)
 	case *Call:
-		if row.Func.Span.In(p.lower) == "row" {
-			return row.Args
+		if written.Func.Span.In(p.lower) == "row" {
+			p.rare()
+			return written.Args
 		}
-		return p.exprs.of(row)
-	default:
-		return p.exprs.of(row)
 	}
+	// The brackets of a row of one value are the row's, not the value's.
+	at := row.place()
+	p.rareIf(at.Parens == 0)
+	at.Parens = max(at.Parens-1, 0)
+	return p.exprs.of(row)
 }

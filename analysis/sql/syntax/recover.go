@@ -5,22 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/diag"
 	"runnel/analysis/text"
 )
 
 // recovery is what the parser knows about errors. What follows an error is read by guesswork, so a text is cut into
 // stretches at its outermost CTEs, and each reports at most one.
 type recovery struct {
-	// stretch is the token at which the current stretch starts, and failed says that it has met an error.
-	stretch int
-	failed  bool
+	// failed says that the current stretch has reported an error.
+	failed bool
 	// silent says that no more errors are to be reported.
 	silent bool
-	// failures counts the errors met, reported or not.
+	doubt
+	// failures counts the errors met, reported or not, and failedAt is the offset of the last.
 	failures int
-	// surplus is how many more brackets open than close. It is counted at the first error.
+	failedAt int32
+	// surplus is how many more brackets open than close. It is counted when first needed.
 	surplus int
+	counted bool
 	// cases is how many CASEs are open around the current token.
 	cases         int
 	unclosedToken Token
@@ -29,38 +30,89 @@ type recovery struct {
 	respelledAt int
 }
 
+// doubt says which holes could explain an error. A hole may hold any text, but the clause, the call or the CASE
+// that starts after it is read the same whatever that is.
+type doubt struct {
+	// doubtFrom is the first token of the innermost of those.
+	doubtFrom int
+	// excused says that a hole has explained an error in it, so that the parser may have lost its way.
+	excused bool
+}
+
+// narrowDoubt starts a clause, which finds the way again. It returns what to give widenDoubt.
+func (p *parser) narrowDoubt() doubt {
+	outer := p.doubt
+	p.doubt = doubt{doubtFrom: p.pos}
+	return outer
+}
+
+// narrowDoubtInside starts a part of an expression.
+func (p *parser) narrowDoubtInside() doubt {
+	outer := p.doubt
+	p.doubtFrom = p.pos
+	return outer
+}
+
+func (p *parser) widenDoubt(outer doubt) {
+	p.doubt = doubt{outer.doubtFrom, outer.excused || p.excused}
+}
+
+// isGuessing reports whether what is being read may have been misread.
+func (p *parser) isGuessing() bool { return p.failed || p.silent || p.excused }
+
 // lookahead is how many tokens past the current one may have led to an error.
 const lookahead = 2
 
 func (p *parser) report(span text.RenderedSpan, message, help string) {
-	if p.failures++; p.failures == 1 {
-		p.tree.Recovered = true
-		p.surplus = p.countSurplus()
-	}
-	if p.failed || p.silent {
+	surplus := p.surplusNow()
+	p.failures++
+	p.tree.Recovered, p.failedAt = true, p.start()
+	if p.isGuessing() {
 		return
 	}
-	p.failed = true
-	excused := p.holeMayExplain()
-	p.silent = p.surplus != 0 || excused
-	if !excused {
+	p.excused, p.silent = p.holeMayExplain(), surplus != 0
+	if !p.excused {
+		p.failed = true
 		p.tree.Errors = append(p.tree.Errors, Error{Span: span, Message: message, Help: help})
 	}
 }
 
+// reportLocal reports an error that holds in any clause, so that only a hole beside it could explain it.
+func (p *parser) reportLocal(span text.RenderedSpan, message, help string) {
+	outer := p.narrowDoubtInside()
+	p.report(span, message, help)
+	p.widenDoubt(outer)
+}
+
 func (p *parser) holeMayExplain() bool {
-	first := max(p.stretch-lookahead, 0)
+	if !p.tree.Holes {
+		return false
+	}
+	first := max(p.doubtFrom-lookahead, 0)
 	if p.surplus != 0 {
 		first = 0
 	}
-	return slices.ContainsFunc(p.tokens[first:min(p.pos+lookahead+1, len(p.tokens))], func(t Token) bool { return t.Kind == TokenHole })
+	near := p.tokens[min(first, p.pos):min(p.pos+lookahead+1, len(p.tokens))]
+	return slices.ContainsFunc(near, func(t Token) bool { return t.Kind == TokenHole })
 }
 
-func (p *parser) countSurplus() (surplus int) {
-	for _, token := range p.tokens {
-		surplus += bracketDepth(token.Span.In(p.src))
+// missingOperand reports that no expression starts here.
+func (p *parser) missingOperand() *Bad {
+	if before := p.peek(-1); !isComparison(before) && before != "and" && before != "or" && before != "||" {
+		return p.bad("an expression")
 	}
-	return surplus
+	defer p.widenDoubt(p.narrowDoubtInside())
+	return p.bad("an expression")
+}
+
+func (p *parser) surplusNow() int {
+	if !p.counted {
+		p.counted = true
+		for _, token := range p.tokens {
+			p.surplus += bracketDepth(token.Span.In(p.src))
+		}
+	}
+	return p.surplus
 }
 
 func bracketDepth(word string) int {
@@ -75,7 +127,8 @@ func bracketDepth(word string) int {
 
 func (p *parser) newStretch() {
 	if p.depth == 1 && (p.word == "select" || p.atCTE(0)) {
-		p.stretch, p.failed = p.pos, false
+		p.failed = false
+		p.narrowDoubt()
 	}
 }
 
@@ -139,13 +192,7 @@ func (p *parser) missingComma() {
 // close reads the bracket that closes the one at token open, skipping what is in the way.
 func (p *parser) close(open int) {
 	opener := p.tokens[open].Span
-	closer := ")"
-	switch opener.In(p.src) {
-	case "[":
-		closer = "]"
-	case "{":
-		closer = "}"
-	}
+	closer := closerOf(opener.In(p.src))
 	if p.accept(closer) {
 		return
 	}
@@ -157,7 +204,7 @@ func (p *parser) close(open int) {
 	default:
 		p.expected(display(closer))
 	}
-	for !p.atCloser() && (p.surplus <= 0 || !p.atClause() && !p.atJoin() && p.word != "as" && !p.atCTE(1)) {
+	for !p.atCloser() && (p.surplus <= 0 || !p.endsUnclosedBracket()) {
 		p.skipOne()
 	}
 	if bracketDepth(p.word) < 0 && (p.word == closer || p.surplus <= 0) {
@@ -167,11 +214,9 @@ func (p *parser) close(open int) {
 	}
 }
 
-func (p *parser) surplusNow() int {
-	if p.failures == 0 {
-		return p.countSurplus()
-	}
-	return p.surplus
+// endsUnclosedBracket reports whether the current token is the likeliest place of a missing closing bracket.
+func (p *parser) endsUnclosedBracket() bool {
+	return p.atClause() || p.atJoin() || p.word == "as" || p.atCTE(1)
 }
 
 // skipOne moves past a token, or past a whole bracket when it opens one.
@@ -182,13 +227,6 @@ func (p *parser) skipOne() {
 	}
 }
 
-// skipToComma passes over the rest of a list's item, whose syntax says nothing about columns.
-func (p *parser) skipToComma() {
-	for p.word != "," && !p.atCloser() {
-		p.skipOne()
-	}
-}
-
 // skipToCloser passes over the rest of a bracket's content.
 func (p *parser) skipToCloser() {
 	for !p.atCloser() {
@@ -196,17 +234,10 @@ func (p *parser) skipToCloser() {
 	}
 }
 
-// skipBrackets passes over a bracket, if one comes next.
-func (p *parser) skipBrackets() {
-	if open := p.pos; p.accept("(") {
-		p.skipToCloser()
-		p.close(open)
-	}
-}
-
 // enter goes one level deeper, unless that passes MaxNesting. Pair it with leave either way.
 func (p *parser) enter() bool {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.refuse(fmt.Sprintf("The query nests more than %d levels deep", MaxNesting))
 		return false
 	}
@@ -221,7 +252,8 @@ func (p *parser) link(n int) {
 	if n <= short {
 		return
 	}
-	if p.links++; p.links > MaxChain {
+	p.links++
+	if p.links > MaxChain {
 		p.refuse(fmt.Sprintf("The query chains more than %d operations", MaxChain))
 	}
 }
@@ -263,58 +295,4 @@ func (p *parser) reportUnclosedToken() {
 		span.End = span.Start + int32(line)
 	}
 	p.tree.Errors = []Error{{Span: span, Message: "Unclosed " + what, Help: help}}
-}
-
-var respellable = strings.Fields(`select from where group order by having limit join left right inner outer full cross union all
-	distinct case when then else end with as and or on using over partition between like null not is in qualify desc asc`)
-
-// respelled looks near a tree's first error for a misspelt keyword. If the text parses on with the keyword in its
-// place, that tree is returned, with an error that names the keyword.
-func respelled(src string, s reading, tree *Tree) *Tree {
-	const after = 3
-	p := newParser(src, s, tree.arena)
-	defer p.release()
-	at, _ := slices.BinarySearchFunc(p.tokens, tree.Errors[0].Span.Start, func(t Token, start int32) int { return int(t.Span.Start - start) })
-	p.seek(at)
-	for _, offset := range []int{0, -1, -2, -3, 1} {
-		word, span := p.peek(offset), p.ahead(offset).Span
-		if p.pos+offset < 0 || p.ahead(offset).Kind != TokenWord || slices.Contains(respellable, word) {
-			continue
-		}
-		for _, keyword := range keywordsNear(word) {
-			trial := newParser(src, s, tree.arena)
-			trial.respelledAt, trial.respelling = p.pos+offset, keyword
-			trial.seek(0)
-			mended := trial.run((*parser).statements)
-			if mended.NotQuery || len(mended.Errors) > 0 && (len(mended.Errors) >= len(tree.Errors) || mended.Errors[0].Span.Start <= p.ahead(after).Span.End) {
-				continue
-			}
-			written := span.In(src)
-			if written != word {
-				keyword = display(keyword)
-			}
-			mended.Recovered = true
-			mended.Errors = slices.Insert(mended.Errors, 0, Error{
-				Span: span, Message: "Unexpected '" + written + "'. Did you mean '" + keyword + "'?",
-				Help: "Correct the keyword.", Replacement: keyword,
-			})
-			return mended
-		}
-	}
-	return tree
-}
-
-// keywordsNear lists the keywords that word may misspell, nearest first.
-func keywordsNear(word string) (near []string) {
-	const most = 3
-	candidates := slices.Clone(respellable)
-	for len(near) < most {
-		keyword, found := diag.Closest(word, slices.Values(candidates))
-		if !found {
-			break
-		}
-		near = append(near, keyword)
-		candidates = slices.DeleteFunc(candidates, func(c string) bool { return c == keyword })
-	}
-	return near
 }

@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"strings"
+
+	"runnel/analysis/text"
 )
 
 // longestTypeName is far more than any real type needs.
@@ -12,7 +14,8 @@ func (p *parser) castType() *Type {
 	t := p.typeName()
 	for p.has(LooseTypes) && p.tok.Kind == TokenWord && !p.atKeyword() && len(t.Name) < longestTypeName {
 		t.Name += " " + p.simpleType().Name
-		t.At = p.from(t.Span.Start)
+		p.rare()
+		finish(p, t.Span.Start, t)
 	}
 	return t
 }
@@ -21,17 +24,22 @@ func (p *parser) castType() *Type {
 func (p *parser) typeName() *Type {
 	t := p.simpleType()
 	for links := 1; p.arraySuffix(); links++ {
-		t = p.types.New(Type{At: p.from(t.Span.Start), Name: "array", Elems: []*Type{t}})
+		t = finish(p, t.Span.Start, p.types.New(Type{Name: "array", Elems: []*Type{t}}))
 		p.link(links)
 	}
 	return t
 }
 
 func (p *parser) arraySuffix() bool {
-	word := p.word == "array" && p.has(JSONArrows|CustomOperators) && !p.atJoin() && p.accept("array")
-	// Where there are paths, x::variant[0] takes an element.
-	if p.at("[", "]") || p.word == "[" && p.ahead(1).Kind == TokenNumber && p.peek(2) == "]" && p.has(JSONArrows) {
-		p.skipOne()
+	if p.acceptAll("[", "]") {
+		return true
+	}
+	if !p.has(ArrayTypeSuffixes) {
+		return false
+	}
+	word := p.word == "array" && !p.atJoin() && p.acceptRare("array")
+	if p.word == "[" && p.ahead(1).Kind == TokenNumber && p.peek(2) == "]" {
+		p.skipRare(3)
 		return true
 	}
 	return word
@@ -45,60 +53,62 @@ func (p *parser) simpleType() *Type {
 		return &Type{At: p.here(), Hole: true}
 	}
 	t := p.types.New(Type{})
-	for more := true; more; more = p.word == "." && p.has(CustomOperators) && p.isName(1) && p.peek(2) != "(" && p.accept(".") {
-		t.Name = strings.Trim(p.word, "\"`")
-		t.Hole = p.takeIdent().Hole
+	for more := true; more; more = p.atTypeInSchema() && p.acceptRare(".") {
+		t.Schema, t.Name, t.Written = t.Name, strings.Trim(p.word, "\"`[]"), p.tok.Span.In(p.src)
+		name := p.takeIdent()
+		t.Hole = name.Hole
+		p.rareIf(name.Quoted)
 	}
 	p.typeWords(t)
+	named := len(t.Name)
 	switch {
 	case p.word == "(":
+		p.rareIf(strings.Contains(t.Name, " with") || t.Unit != "")
 		p.typeArguments(t)
 	case p.word == "<" && isContainer(t.Name):
-		p.next()
-		p.typeElements(t, ">")
-		p.closeAngle()
+		p.angleElements(t)
 	case t.Name == "struct":
-		p.accept("<>")
+		p.acceptRare("<>")
 	}
+	units := t.Unit
 	p.typeWords(t)
-	t.At = p.from(start)
-	return t
+	p.rareIf(len(t.Name) > named && !strings.HasPrefix(t.Name[named:], " with") || t.Unit != units)
+	return finish(p, start, t)
+}
+
+func (p *parser) atTypeInSchema() bool {
+	return p.word == "." && p.has(QualifiedTypes) && p.isName(1) && (p.peek(2) != "(" || !p.has(MethodCalls))
 }
 
 // typeWords adds the later words of a type's name.
 func (p *parser) typeWords(t *Type) {
-	for len(t.Name) < longestTypeName {
-		words := 0
-		switch p.word {
-		case "precision", "varying", "unsigned", "signed":
-			words = 1
-		case "character", "char":
-			if t.Name == "national" {
-				words = 1
-			}
-		case "int", "integer":
-			if t.Name == "signed" || t.Name == "unsigned" {
-				words = 1
-			}
-		case "with", "without":
-			if p.peek(1) == "time" {
-				words = 3
-			} else if p.peek(1) == "local" {
-				words = 4
-			}
-		default:
-			if t.Name == "interval" {
-				p.intervalUnits(t)
-			}
-		}
+	for p.tok.Kind == TokenWord && len(t.Name) < longestTypeName {
+		words := p.typeWordsLen(t.Name)
 		if words == 0 {
-			return
+			break
 		}
 		for range words {
-			t.Name += " " + p.word
-			p.next()
+			t.Name += " " + p.take()
 		}
 	}
+	if t.Name == "interval" && t.Unit == "" {
+		p.intervalUnits(t)
+	}
+}
+
+// typeWordsLen is how many of the next words go on the name of a type.
+func (p *parser) typeWordsLen(name string) int {
+	switch {
+	case p.word == "precision" && name == "double", p.word == "varying", p.peekIs(0, "unsigned", "signed") && p.peek(1) == ")",
+		name == "national" && p.peekIs(0, "character", "char", "text"),
+		(name == "signed" || name == "unsigned") && p.peekIs(0, "int", "integer"):
+		return 1
+	case p.peekIs(0, "with", "without") && p.peek(1) == "time" && p.peek(2) == "zone":
+		return 3
+	case p.at("with", "local", "time", "zone"):
+		return 4
+	}
+	return 0
 }
 
 func isContainer(name string) bool {
@@ -120,19 +130,26 @@ func hasFields(name string) bool {
 func (p *parser) typeArguments(t *Type) {
 	open := p.pos
 	p.next()
+	p.rareIf(p.word == ")")
 	if isContainer(t.Name) && p.tok.Kind != TokenString || t.Name == "struct" {
 		p.typeElements(t, ")")
 	} else {
-		for more := !p.atCloser(); more; more = p.accept(",") {
-			start := p.start()
-			for !endsOperand(p.word) && !isReserved(p.word) {
-				t.Hole = t.Hole || p.tok.Kind == TokenHole
-				p.skipOne()
-			}
-			t.Params = append(t.Params, p.from(start).Span.In(p.src))
+		for more := !p.atCloser(); more; more = p.comma(TrailingCommas) {
+			p.typeParameter(t)
 		}
 	}
 	p.close(open)
+}
+
+func (p *parser) typeParameter(t *Type) {
+	start := p.start()
+	if p.tok.Kind != TokenSymbol && !isReserved(p.word) && endsOperand(p.peek(1)) {
+		p.next()
+	} else {
+		p.expectRule("type_parameter")
+	}
+	param := p.from(start).Span.In(p.src)
+	t.Params, t.Hole = append(t.Params, param), t.Hole || p.tree.Holes && holdsHole(param)
 }
 
 func (p *parser) typeElements(t *Type, closer string) {
@@ -140,41 +157,48 @@ func (p *parser) typeElements(t *Type, closer string) {
 		var field Ident
 		if hasFields(t.Name) && p.atField() {
 			field = p.takeIdent()
-			p.accept(":")
+			p.acceptRare(":")
 		}
 		elem := p.typeName()
 		elem.Field = field
 		t.Elems = append(t.Elems, elem)
-		p.acceptAll("not", "null")
-		if p.acceptAny("comment", "collate") {
-			p.next()
+		if p.tok.Kind == TokenWord {
+			p.acceptRule("type_field_options")
 		}
 	}
 }
 
 // atField reports whether a field's name comes before the next type.
 func (p *parser) atField() bool {
-	next := p.peek(1)
-	return next == ":" || p.isName(1) && next != "precision" && next != "varying" && next != "with" && next != "without" && next != "not"
+	return p.peek(1) == ":" || p.isName(1) && !p.peekIs(1, "precision", "varying", "with", "without", "not")
 }
 
-// closeAngle reads one >, which may be the start of a longer token such as >>.
-func (p *parser) closeAngle() {
-	if len(p.word) < 2 || p.word[0] != '>' {
-		p.expect(">")
+// angleElements reads <...>, whose > may be the start of a longer token such as >>.
+func (p *parser) angleElements(t *Type) {
+	t.Angles = true
+	p.next()
+	p.angles++
+	p.typeElements(t, ">")
+	closesOuter := len(p.word) > 1 && len(p.word) <= p.angles && strings.Trim(p.word, ">") == ""
+	p.angles--
+	if closesOuter {
+		p.tok.Span.Start++
+		p.word, p.angleEnd = p.word[1:], p.tok.Span.Start
 		return
 	}
-	p.tokens[p.pos].Span.Start++
-	p.seek(p.pos)
+	isApart := p.peek(-1) == ">" || p.peek(-1) == ">>" || t.Elems == nil
+	if p.expect(">") {
+		p.rareIf(isApart)
+	}
 }
 
-// placed moves a type that was read from a string to that string's place.
-func (t *Type) placed(at At) *Type {
-	if t.At = at; t.Field.Name != "" {
-		t.Field.Span = at.Span
+// moveTo gives a type that was read from a string that string's place.
+func (t *Type) moveTo(span text.RenderedSpan) {
+	t.At = At{Span: span}
+	if t.Field.Name != "" {
+		t.Field.Span = span
 	}
 	for _, elem := range t.Elems {
-		elem.placed(at)
+		elem.moveTo(span)
 	}
-	return t
 }

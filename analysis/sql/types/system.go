@@ -67,5 +67,6 @@ var StandardNesting = Nesting{Array: "%s[]", Map: "MAP(%s, %s)", Struct: "STRUCT
 
 // Standard writes types where no engine is meant, as in a test or a log.
 var Standard = &System{
-	Grammar: &syntax.Grammar{Quote: `"`, Features: syntax.DoubleQuotedNames}, Nesting: StandardNesting, BoundedText: "VARCHAR(%d)",
+	Grammar: &syntax.Grammar{Quote: `"`, Features: syntax.FeatureSet(syntax.DoubleQuotedNames)},
+	Nesting: StandardNesting, BoundedText: "VARCHAR(%d)",
 }

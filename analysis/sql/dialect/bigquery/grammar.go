@@ -9,9 +9,11 @@ var grammar = &syntax.Grammar{
 	Title: "BigQuery",
 	Case:  syntax.Insensitive,
 	Quote: "`",
-	Features: syntax.DoubleQuotedStrings | syntax.BackslashEscapes | syntax.BackslashInNames | syntax.TripleQuotes |
-		syntax.RawStrings | syntax.HashComments | syntax.TrailingSelectComma | syntax.Lambdas |
-		syntax.DashedTables | syntax.MethodCalls | syntax.AdjacentStrings,
+	Features: syntax.FeatureSet(
+		syntax.DoubleQuotedStrings, syntax.BackslashEscapes, syntax.BackslashInNames, syntax.TripleQuotes, syntax.RawStrings,
+		syntax.HashComments, syntax.AdjacentStrings, syntax.TrailingSelectComma, syntax.Lambdas, syntax.MethodCalls,
+		syntax.AggregateClauses, syntax.TypedConstructors, syntax.DashedTables, syntax.QuotedPaths, syntax.ArrayTables,
+	),
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, `
 		any array asc assert_rows_modified at between by collate contains cube current default define
 		desc end enum escape exclude exists extract fetch following for grouping groups hash if ignore interval into lateral

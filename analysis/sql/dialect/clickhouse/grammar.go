@@ -9,11 +9,17 @@ var grammar = &syntax.Grammar{
 	Title: "ClickHouse",
 	Case:  syntax.Sensitive,
 	Quote: "`",
-	Features: syntax.DoubleQuotedNames | syntax.BackslashEscapes | syntax.BackslashInNames | syntax.DollarQuotes |
-		syntax.HashComments | syntax.SlashComments | syntax.NestedComments | syntax.DigitNames |
-		syntax.TrailingSelectComma | syntax.TrailingCommas | syntax.Lambdas | syntax.InlineAliases |
-		syntax.Ternary | syntax.StringTables | syntax.LooseKeywords | syntax.Top |
-		syntax.ArrayJoin | syntax.LooseWith | syntax.ContinuedStrings,
+	Features: syntax.FeatureSet(
+		syntax.DoubleQuotedNames, syntax.BackslashEscapes, syntax.BackslashInNames, syntax.DollarQuotes, syntax.HashComments,
+		syntax.SlashComments, syntax.NestedComments, syntax.DigitNames, syntax.ContinuedStrings, syntax.TrailingSelectComma,
+		syntax.TrailingTableComma, syntax.TrailingElementComma, syntax.TrailingCTEComma, syntax.TrailingCommas,
+		syntax.UsingWithoutBrackets, syntax.KeywordNames, syntax.ArgumentAliases, syntax.InlineAliases, syntax.ScalarWith,
+		syntax.Lambdas, syntax.BareLambdaLists, syntax.Ternary, syntax.BracketedTableAfterIn, syntax.BracedParameters,
+		syntax.EmptySubscripts, syntax.StarTransformers, syntax.ParametricCalls, syntax.OperatorCalls, syntax.AnyIsAggregate,
+		syntax.CastWithComma, syntax.StringTables, syntax.ValuesIsFunction, syntax.Final, syntax.SampleOffset, syntax.Prewhere,
+		syntax.Top, syntax.ModifiersOnLastArm, syntax.FormatClause,
+	),
+	JoinWords: []string{"local"},
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, `
 		anti any array asof between end final format global ilike interval like limit offset paste
 		prewhere qualify sample semi settings top window`),

@@ -9,9 +9,12 @@ var grammar = &syntax.Grammar{
 	Title: "Redshift",
 	Case:  syntax.InsensitiveLower,
 	Quote: `"`,
-	Features: syntax.DoubleQuotedNames | syntax.BackslashEscapes | syntax.DollarQuotes | syntax.NestedComments |
-		syntax.TrailingSelectComma | syntax.CustomOperators | syntax.Top | syntax.ConnectBy |
-		syntax.ContinuedStrings | syntax.ConvertTakesType,
+	Features: syntax.FeatureSet(
+		syntax.DoubleQuotedNames, syntax.BackslashEscapes, syntax.DollarQuotes, syntax.NestedComments, syntax.CustomOperators,
+		syntax.ContinuedStrings, syntax.TrailingSelectComma, syntax.TrailingTableComma, syntax.CommaBeforeJoin,
+		syntax.ConnectBy, syntax.AnyTypeLiterals, syntax.QualifiedTypes, syntax.ConvertTakesType, syntax.ArrayTables,
+		syntax.AtPositions, syntax.TypedAliasColumns, syntax.Top,
+	),
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, dialect.ReservedInPostgresFamily, `
 		aes128 aes256 allowoverwrite az64 backup between blanksasnull bytedict bzip2
 		credentials current_user current_user_id deflate defrag delta delta32k disable emptyasnull enable encode encrypt

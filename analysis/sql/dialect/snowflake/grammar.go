@@ -9,9 +9,14 @@ var grammar = &syntax.Grammar{
 	Title: "Snowflake",
 	Case:  syntax.FoldUpper,
 	Quote: `"`,
-	Features: syntax.DoubleQuotedNames | syntax.BackslashEscapes | syntax.DollarQuotes | syntax.SlashComments |
-		syntax.TrailingSelectComma | syntax.ColonPaths | syntax.Lambdas | syntax.StringTables |
-		syntax.Top | syntax.ConnectBy | syntax.LooseWith | syntax.StatementPipes,
+	Features: syntax.FeatureSet(
+		syntax.DoubleQuotedNames, syntax.BackslashEscapes, syntax.DollarQuotes, syntax.SlashComments,
+		syntax.TrailingSelectComma, syntax.TrailingTableComma, syntax.TrailingElementComma, syntax.TrailingCTEComma,
+		syntax.CommaBeforeJoin, syntax.CTEWithoutAs, syntax.StatementPipes, syntax.ColonPaths, syntax.Lambdas,
+		syntax.TypedLambdas, syntax.WhenLists, syntax.ConnectBy, syntax.BangMethods, syntax.StringTables, syntax.Top,
+	),
+	JoinWords:     []string{"asof", "directed"},
+	OmittedSchema: "public",
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, `
 		alter any between by check column connect constraint current current_user delete drop exists
 		following for grant ilike increment insert into lateral like localtime localtimestamp minus of qualify regexp revoke

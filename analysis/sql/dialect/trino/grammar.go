@@ -6,10 +6,12 @@ import (
 )
 
 var grammar = &syntax.Grammar{
-	Title:    "Trino",
-	Case:     syntax.InsensitiveLower,
-	Quote:    `"`,
-	Features: syntax.DoubleQuotedNames | syntax.Lambdas,
+	Title: "Trino",
+	Case:  syntax.InsensitiveLower,
+	Quote: `"`,
+	Features: syntax.FeatureSet(
+		syntax.DoubleQuotedNames, syntax.Lambdas, syntax.AnyTypeLiterals,
+	),
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, `
 		alter auto between by constraint cube current_catalog current_path current_role current_schema
 		current_user deallocate delete describe drop end escape execute exists extract for grouping insert into json_array

@@ -10,8 +10,14 @@ var grammar = &syntax.Grammar{
 	// The database's collation decides. Matching in any case never reports a name that some collation would find.
 	Case:  syntax.Insensitive,
 	Quote: `"`,
-	Features: syntax.DoubleQuotedNames | syntax.BracketNames | syntax.NestedComments | syntax.StringAliases |
-		syntax.EqualsAliases | syntax.Top | syntax.ConvertTakesType | syntax.MethodCalls,
+	Features: syntax.FeatureSet(
+		syntax.DoubleQuotedNames, syntax.BracketNames, syntax.NestedComments, syntax.HashNames, syntax.MoneyLiterals,
+		syntax.SpacedComparisons, syntax.OptionalSemicolons, syntax.StringAliases, syntax.EqualsAliases, syntax.MethodCalls,
+		syntax.StaticMethods, syntax.RowsetFunctions, syntax.QualifiedTypes, syntax.ParseTakesType, syntax.ConvertTakesType,
+		syntax.BareTableHints, syntax.Top, syntax.QueryHints,
+	),
+	JoinWords:     []string{"hash", "loop", "remote", "reduce", "replicate", "redistribute"},
+	OmittedSchema: "dbo",
 	ReservedWords: dialect.Words(`
 		add all alter and any as asc authorization backup begin between break browse bulk by cascade case check checkpoint close
 		clustered coalesce collate column commit compute constraint contains containstable continue convert create cross current
