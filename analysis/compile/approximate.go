@@ -10,10 +10,8 @@ import (
 
 // fitApproximations makes the tree mean what the approximated macros do, before it is bound.
 func fitApproximations(tree *syntax.Tree, output *render.Output) {
-	if !tree.Recovered {
-		// An approximation may use syntax that the engine lacks.
-		tree.Errors = slices.DeleteFunc(tree.Errors, func(e syntax.Error) bool { return len(approximationsAt(output, e.Span)) > 0 })
-	}
+	// An approximation may use syntax that the engine lacks.
+	tree.Refusals = slices.DeleteFunc(tree.Refusals, func(e syntax.Error) bool { return len(approximationsAt(output, e.Span)) > 0 })
 	if tree.Query == nil {
 		return
 	}

@@ -196,7 +196,7 @@ func (v Variant) Diagnostics() []diag.Diagnostic {
 	if v.Tree == nil {
 		return found
 	}
-	for _, e := range v.Tree.Errors {
+	for _, e := range slices.Concat(v.Tree.Errors, v.Tree.Refusals) {
 		at, exact := v.Output.Locate(e.Span)
 		d := diag.Diagnostic{Location: at, Code: diag.SQLSyntax, Severity: diag.Error, Message: e.Message, Help: e.Help}
 		if e.Limit {

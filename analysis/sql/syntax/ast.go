@@ -75,6 +75,9 @@ type Tree struct {
 	arena    *arena
 }
 
+// Grammar is the one that read the text. Of a union, it may be a member.
+func (t *Tree) Grammar() *Grammar { return t.reading.grammar }
+
 // Script is a whole text.
 type Script struct {
 	At

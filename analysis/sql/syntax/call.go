@@ -56,7 +56,7 @@ func (p *parser) arguments(call *Call, function string, receiver Expr, last *seq
 		p.skipRare(1)
 	}
 	isPlainName := call.Qualifier == nil && receiver == nil
-	more := p.word != ")" && !p.at("order", "by") && (!isPlainName || p.keywordArguments(function))
+	more := p.word != ")" && !p.atArgumentSuffix() && (!isPlainName || p.keywordArguments(function))
 	for ; more; more = p.argumentSeparator(call, function, last) {
 		p.exprs.add(p.argument(function))
 	}
@@ -74,6 +74,10 @@ func (p *parser) argumentSeparator(call *Call, function string, last *sequence) 
 		}
 		p.argumentSuffixes(call, last)
 		p.rareIf(p.word == ",")
+	}
+	if p.word == "," && p.peek(2) == "on" && lookAt(p, 1, (*parser).atArgumentSuffix) {
+		p.skipRare(1)
+		return false
 	}
 	return p.comma(TrailingCommas)
 }
@@ -105,6 +109,11 @@ func (p *parser) argumentSuffixes(call *Call, last *sequence) {
 			return
 		}
 	}
+}
+
+// atArgumentSuffix reports whether the arguments have ended, though a comma or nothing at all came last.
+func (p *parser) atArgumentSuffix() bool {
+	return p.at("order", "by") || p.peekIs(0, "null", "absent") && p.peek(1) == "on" || p.word == "returning" && p.isName(1) && p.peek(2) == ")"
 }
 
 func (p *parser) atNullTreatment() bool {

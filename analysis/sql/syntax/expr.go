@@ -121,7 +121,7 @@ func (p *parser) symbolPrecedence() precedence {
 	case "+", "-":
 		return precSum
 	case "%":
-		if endsOperand(p.peek(1)) || p.peek(1) == "offset" && p.ahead(2).Kind == TokenNumber {
+		if endsOperand(p.peek(1)) || p.peek(1) == "offset" && lookAt(p, 1, (*parser).atClause) {
 			return precLowest // DuckDB's LIMIT 10%.
 		}
 		return precProduct

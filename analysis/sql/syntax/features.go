@@ -189,6 +189,8 @@ const (
 
 	// DashedTables allows dashes in the first part of a table's name, and a star at its end.
 	DashedTables
+	// OmittedDatabases lets a table's name start with dots.
+	OmittedDatabases
 	// QuotedPaths reads `a.b.c` as a table's name of three parts.
 	QuotedPaths
 	// StringTables allows a string as a table: a file, a stage or a plain name.

@@ -61,6 +61,10 @@ func (p *parser) tablePrimary() Table {
 		return p.stage()
 	case p.tok.Kind == TokenString && (p.has(StringTables) || p.isQuotedAlias()) && p.peek(1) != ".":
 		return p.file(p.takeIdent(), p.has(StringTables))
+	case p.word == "." && p.has(OmittedDatabases):
+		p.skipRare(1)
+		p.accept(".")
+		return p.namedTable(lateral)
 	case p.isName(0) && (!p.atKeyword() || p.keywordIsTable()) || p.isQuotedAlias():
 		return p.namedTable(lateral)
 	}
@@ -93,7 +97,7 @@ func (p *parser) parameterTable() Table {
 
 func (p *parser) bracketedTable(lateral bool) Table {
 	open := p.pos
-	isStatement := startsOtherStatement(p.peek(1)) && p.peek(2) == "select"
+	isStatement := startsOtherStatement(p.peek(1)) && (p.peek(2) == "select" || p.grammar.ReservedWords[p.peek(1)])
 	if p.atQuery(1) || p.atDescription(1) || isStatement {
 		return &Derived{Lateral: lateral, Query: p.subquery()}
 	}
@@ -163,7 +167,7 @@ func (p *parser) stage() Table {
 	if p.word == "(" && p.has(MethodCalls) && strings.Contains(span.In(p.src), ".") {
 		// @document.nodes('/a') is a call whose columns are not known.
 		p.keep(p.bracketed())
-		return &TableFunc{Lateral: true, Expr: p.unknown(span.Start)}
+		return &TableFunc{Expr: p.unknown(span.Start)}
 	}
 	return p.file(Ident{Name: span.In(p.src), Span: span}, true)
 }

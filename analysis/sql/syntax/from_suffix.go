@@ -57,6 +57,9 @@ func (p *parser) position(table Table, aliased bool) bool {
 // declaredColumns reads the WITH (name type, ...) that gives the columns of OPENJSON and its like.
 func (p *parser) declaredColumns(table Table) bool {
 	function, isFunction := table.(*TableFunc)
+	if isFunction && p.word == "with" && p.has(RowsetFunctions) && p.acceptRule("row_schema") {
+		return true
+	}
 	if !isFunction || !p.at("with", "(") || !p.isName(2) || !p.isName(3) {
 		return false
 	}

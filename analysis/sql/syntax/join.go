@@ -7,6 +7,7 @@ func (p *parser) joins(open *bool) []Join {
 	start := p.start()
 	first := [...]Join{{Table: p.table()}}
 	first[0].At = p.from(start)
+	first[0] = finished(p, start, first[0])
 	return p.moreJoins(first[:], open)
 }
 
@@ -54,8 +55,8 @@ func (p *parser) moreJoins(before []Join, open *bool) []Join {
 func (p *parser) pivotJoins(joins []Join) {
 	nested := &Nested{At: p.from(joins[0].Span.Start), From: joins}
 	p.spell(nested)
-	table := p.reshaped(nested.Span.Start, nested)
-	p.joinLists.add(Join{At: At{Span: table.Extent()}, Table: table})
+	start := nested.Span.Start
+	p.addJoin(start, Join{Table: p.reshaped(start, nested)})
 }
 
 // tableAfterComma reads a comma and the table after it, and reports whether the FROM clause goes on.

@@ -217,6 +217,11 @@ func (l *lexer) word() TokenKind {
 	if l.pos-start <= 2 && !l.afterDot && l.prefixedString(l.src[start:l.pos]) {
 		return TokenString
 	}
+	if l.pos-start == 1 && l.src[start]|0x20 == 'u' && l.peek(0) == '&' && l.peek(1) == '"' && l.has(DoubleQuotedNames) {
+		l.pos++
+		l.quoted('"', false)
+		return TokenQuotedName
+	}
 	if l.unlessHole(start, TokenWord) == TokenHole {
 		return l.holeLessKeyword(start)
 	}

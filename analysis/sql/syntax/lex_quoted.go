@@ -127,7 +127,7 @@ func (l *lexer) dollar() TokenKind {
 	}
 	if l.has(MoneyLiterals) && strings.IndexByte("0123456789.+-", l.peek(1)) >= 0 {
 		l.pos++
-		for strings.IndexByte("0123456789.", l.peek(0)) >= 0 || !isDigit(l.src[l.pos-1]) && (l.peek(0) == '+' || l.peek(0) == '-') {
+		for strings.IndexByte("0123456789.", l.peek(0)) >= 0 || !isDigit(l.src[l.pos-1]) && strings.IndexByte("+-$", l.peek(0)) >= 0 {
 			l.pos++
 		}
 		return TokenParam
@@ -160,6 +160,7 @@ func (s *reading) stringBody(token string) string {
 
 // nameBody strips a quoted name of its quotes and escapes.
 func (s *reading) nameBody(token string) string {
+	token = strings.TrimLeft(token, "uU&")
 	quote := closerOf(token[:1])
 	name := strings.TrimSuffix(token[1:], quote)
 	if s.has(BackslashInNames) && strings.Contains(name, `\`) {

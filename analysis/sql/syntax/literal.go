@@ -46,7 +46,7 @@ func (p *parser) parameter() *Literal {
 }
 
 func (p *parser) continuesParameter(offset int) bool {
-	return p.isName(offset) || p.ahead(offset).Kind == TokenNumber || p.peek(offset) == "@"
+	return p.isName(offset) || p.ahead(offset).Kind == TokenNumber || p.ahead(offset).Kind == TokenParam || p.peek(offset) == "@"
 }
 
 func (p *parser) atTypedLiteral() bool {

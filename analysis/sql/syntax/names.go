@@ -32,6 +32,9 @@ func (p *parser) takeIdent() Ident {
 	}
 	ident.Quoted, ident.Quote = true, written[0]
 	p.rareIf(len(written) != len(ident.Name)+2 || strings.Contains(ident.Name, closerOf(written[:1])))
+	if written[0]|0x20 == 'u' && p.word == "uescape" && p.ahead(1).Kind == TokenString {
+		p.skipRare(2)
+	}
 	if ident.Quote == '`' {
 		p.usesAt(Backticks, ident.Span)
 	}

@@ -66,7 +66,7 @@ func golden(t *testing.T, file string, result func(example, *syntax.Tree) []stri
 }
 
 func errorLines(e example, tree *syntax.Tree) (lines []string) {
-	for _, err := range tree.Errors {
+	for _, err := range slices.Concat(tree.Errors, tree.Refusals) {
 		lines = append(lines, fmt.Sprintf("%d %q: %s. %s", err.Span.Start, err.Span.In(e.src), err.Message, err.Help))
 	}
 	return lines
@@ -78,7 +78,7 @@ func TestTrees(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	golden(t, "errors.txt", func(e example, tree *syntax.Tree) []string {
-		if len(tree.Errors) == 0 {
+		if len(tree.Errors)+len(tree.Refusals) == 0 {
 			t.Errorf("no error in %s", e.line)
 		}
 		return errorLines(e, tree)
@@ -89,7 +89,7 @@ func TestValidSQLIsAcceptedByItsDialectAndByAny(t *testing.T) {
 	list, _ := examples(t, "valid.txt")
 	for _, e := range list {
 		for _, d := range []*dialect.Dialect{e.dialect, dialects.Any} {
-			if tree := checkedParse(t, e.src, d); tree.Recovered || tree.Query == nil {
+			if tree := checkedParse(t, e.src, d); tree.Recovered || tree.Refusals != nil || tree.Query == nil {
 				t.Errorf("%s as %s: %v", e.src, d, errorLines(e, tree))
 			}
 		}
@@ -210,12 +210,14 @@ func checkedParse(t testing.TB, src string, d *dialect.Dialect) *syntax.Tree {
 	for _, err := range tree.Errors {
 		check(err.Span, err)
 	}
-	if tree.Query != nil {
-		syntax.Walk(tree.Query, func(node syntax.Node) bool {
-			check(node.Extent(), node)
-			return true
-		})
+	for _, refusal := range tree.Refusals {
+		check(refusal.Span, refusal)
 	}
+	syntax.Walk(&tree.Script, func(node syntax.Node) bool {
+		check(node.Extent(), node)
+		return true
+	})
+	checkPrintsBack(t, src, d, tree)
 	return tree
 }
 

@@ -1,74 +1,85 @@
 package syntax_test
 
 import (
-	"fmt"
-	"reflect"
+	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
 
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/dialect/duckdb"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
 
-// show writes a tree on one line, leaving out spans and whatever has its zero value.
-func show(value any) string {
-	switch n := value.(type) {
-	case syntax.Ident:
-		if n.Quoted {
-			return `"` + n.Name + `"`
+// tokensOf lists a text's tokens and comments, with bare words and the prefixes of strings in lower case.
+func tokensOf(src string, g *syntax.Grammar) (tokens []string, closed bool) {
+	closed = true
+	for token := range syntax.Lex(src, g) {
+		word := token.Span.In(src)
+		switch token.Kind {
+		case syntax.TokenWord:
+			word = strings.ToLower(word)
+		case syntax.TokenString:
+			quote := strings.IndexAny(word, `'"$`)
+			word = strings.ToLower(word[:quote]) + word[quote:]
 		}
-		return n.Name
-	case *syntax.Name:
-		return showAll(n.Parts, ".")
-	case *syntax.Literal:
-		if n.Kind == syntax.LitString {
-			return "'" + n.Text + "'"
-		}
-		return n.Text
-	case *syntax.Op:
-		return "(" + map[bool]string{true: "!"}[n.Not] + strings.TrimSpace(n.Op+" "+showAll(n.Args, " ")) + ")"
-	case *syntax.Hole:
-		return fmt.Sprint("?", n.Index)
-	case syntax.Item:
-		if n.Alias.Name == "" && n.Aliases == nil {
-			return show(n.Expr)
-		}
-	case syntax.JoinKind:
-		return strings.Fields("comma cross inner left right full semi anti right-semi right-anti positional array view")[n]
+		tokens, closed = append(tokens, word), closed && !token.Unclosed
 	}
-	return showValue(reflect.Indirect(reflect.ValueOf(value)))
+	return tokens, closed
 }
 
-func showValue(v reflect.Value) string {
-	switch v.Kind() {
-	case reflect.Slice:
-		return "[" + showAll(v.Interface(), " ") + "]"
-	case reflect.Struct:
-		var fields []string
-		last := ""
-		for field, value := range v.Fields() {
-			switch {
-			case value.IsZero() || field.Name == "At" || field.Type == reflect.TypeFor[text.RenderedSpan]():
-			case value.Kind() == reflect.Bool:
-				fields, last = append(fields, field.Name), ""
-			default:
-				last = show(value.Interface())
-				fields = append(fields, field.Name+":"+last)
+// checkPrintsBack checks that a tree, with errors or not, prints as the tokens of its text.
+func checkPrintsBack(t testing.TB, src string, d *dialect.Dialect, tree *syntax.Tree) {
+	want, closed := tokensOf(src, tree.Grammar())
+	if !closed || slices.ContainsFunc(tree.Errors, func(e syntax.Error) bool { return e.Limit || e.Replacement != "" }) {
+		return
+	}
+	printed := syntax.Print(tree)
+	if got, _ := tokensOf(printed, tree.Grammar()); !slices.Equal(got, want) {
+		t.Errorf("%s: %.500q printed as %.500q", d, src, printed)
+	}
+}
+
+func TestShuffledTokensPrintBack(t *testing.T) {
+	list, _ := examples(t, "valid.txt")
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := func(e example) []string {
+		tokens, _ := tokensOf(e.src, e.dialect.Grammar)
+		return append(tokens, text.HoleWord(0), "/* note */")
+	}
+	for range 5000 {
+		e := list[random.IntN(len(list))]
+		tokens, others := pieces(e), pieces(list[random.IntN(len(list))])
+		at, from := random.IntN(len(tokens)-1), random.IntN(len(others))
+		inserted := others[from:min(from+random.IntN(4), len(others))]
+		tokens = slices.Replace(tokens[:len(tokens)-1], at, min(at+random.IntN(3), len(tokens)-1), inserted...)
+		checkedParse(t, strings.Join(tokens, " "), e.dialect)
+	}
+}
+
+func TestPrintFollowsTheTreeAndNotTheText(t *testing.T) {
+	tree := syntax.Parse("SELECT a  ILIKE 'x' -- why\nFROM t LEFT JOIN u USING (k) ORDER BY a DESC LIMIT 5", duckdb.Dialect.Grammar)
+	syntax.Walk(tree.Query, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Name:
+			n.Parts[0] = syntax.Ident{Name: `say "b"`, Quoted: true}
+		case *syntax.Op:
+			n.Word = "like"
+		case *syntax.Join:
+			if n.Kind == syntax.JoinLeft {
+				n.Kind, n.Explicit = syntax.JoinFull, true
 			}
+		case *syntax.Limit:
+			n.Kind = syntax.LimitFetch
+		case *syntax.Query:
+			n.Directions[0] = syntax.Direction{Order: syntax.Ascending, Nulls: syntax.NullsLast}
 		}
-		name := v.Type().Name()
-		if len(fields) == 1 && last != "" && slices.Contains([]string{"Query", "Join", "Arm", "Alias", "Type"}, name) {
-			return last
-		}
-		return name + "{" + strings.Join(fields, " ") + "}"
+		return true
+	})
+	const want = `select "say ""b""" like 'x' -- why
+ from t full outer join u using (k) order by "say ""b""" asc nulls last fetch first 5 rows only`
+	if got := syntax.Print(tree); got != want {
+		t.Errorf("got %s", got)
 	}
-	return fmt.Sprint(v.Interface())
-}
-
-func showAll(list any, separator string) string {
-	var shown []string
-	for _, item := range reflect.ValueOf(list).Seq2() {
-		shown = append(shown, show(item.Interface()))
-	}
-	return strings.Join(shown, separator)
 }

@@ -50,7 +50,7 @@ func (p *parser) operand() Body {
 	case p.word == "select", p.word == "from":
 		return p.selectBody()
 	case p.word == "(":
-		return p.subquery()
+		return p.bracketedOperand()
 	case p.word == "values":
 		return p.valuesBody()
 	case p.tok.Kind == TokenHole:
@@ -65,6 +65,18 @@ func (p *parser) operand() Body {
 		return p.allRows(start, p.pivotStatement(), false)
 	}
 	return p.bad("SELECT")
+}
+
+// bracketedOperand reads a query in brackets, which may take an alias when a pipe follows.
+func (p *parser) bracketedOperand() Body {
+	start := p.start()
+	query := p.subquery()
+	if !p.at("as") || p.peek(2) != "|>" {
+		return query
+	}
+	table := &Derived{Query: query}
+	p.alias(&table.Alias)
+	return p.allRows(start, finish(p, start, table), false)
 }
 
 func (p *parser) allRows(start int32, table Table, keyword bool) *AllRows {
@@ -83,7 +95,7 @@ func (p *parser) holeBody() Body {
 }
 
 func (p *parser) atDescription(offset int) bool {
-	return p.has(DescribeQueries) && p.peekIs(offset, "describe", "desc", "summarize", "show") && !continuesOperand(p.peek(offset+1))
+	return p.has(DescribeQueries) && p.peekIs(offset, "describe", "desc", "summarize", "show") && (!continuesOperand(p.peek(offset+1)) || p.peek(offset+1) == "from")
 }
 
 // description reads DESCRIBE, SUMMARIZE or SHOW as a subquery. Its columns are the engine's own.
@@ -144,6 +156,10 @@ func (p *parser) values() *Values {
 		}
 		// After FROM VALUES (1), a comma may also lead to the next table.
 		more = !p.peekIs(1, "lateral", "table", "values") && p.comma(TrailingCommas)
+		if more && p.word == "as" && p.has(TrailingCommas) {
+			p.rare()
+			break
+		}
 	}
 	return finish(p, start, values)
 }

@@ -214,6 +214,8 @@ func (p *parser) starts(terms []term) bool {
 		t := terms[0]
 		matches, isClass := p.inClass(t.word, offset)
 		switch {
+		case offset > 0 && p.ahead(offset).Kind == TokenHole:
+			return true
 		case t.kind == termBrackets:
 			return p.peek(offset) == "("
 		case t.kind == termWord:

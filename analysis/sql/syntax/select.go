@@ -100,10 +100,13 @@ func concat[T any](list, more []T) []T {
 // startClause moves past a clause's first word, which is an error if the clause comes too late.
 // A clause that is in its place is read afresh: no hole before it explains an error in it.
 func (p *parser) startClause(body *Select, late bool) {
-	if late {
+	switch {
+	case late:
 		p.doubtFrom = min(p.doubtFrom, p.tokenAt(body.Span.Start))
 		p.unexpected()
-	} else {
+	case p.excused && p.word == "from", p.word == "group" && p.peek(1) != "by":
+		// These may be the end of IS DISTINCT FROM or of WITHIN GROUP.
+	default:
 		p.narrowDoubt()
 	}
 	p.next()
@@ -143,6 +146,10 @@ func (p *parser) passStray(body *Select) bool {
 	case p.atCloser() && !p.atStrayCloser(), p.atClause(), p.word == "," && p.endsUnclosedCTE():
 		return false
 	case p.acceptRare("with", "totals"):
+	case p.word == "insert" && body.ImpliedStar:
+		// FROM t INSERT INTO u SELECT ... is no query.
+		p.tree.NotQuery, p.silent = true, true
+		p.skipStray()
 	case p.atJoin() && body.From != nil:
 		p.unexpected()
 		body.From = p.moreJoins(body.From, &body.OpenScope)

@@ -29,12 +29,10 @@ func (p *parser) setOperatorLen() int {
 func (p *parser) setOperation(query *Query, start int32, modified bool) {
 	list := p.arms.begin()
 	var arm Arm
-	armStart, bodyStart := start, start
+	armStart, bodyStart, bodyEnd := start, start, start
 	for p.setOperatorLen() > 0 {
-		if query.OrderBy != nil || query.Limits != nil {
-			p.uses(ModifiersBeforeSetOperator)
-		}
-		p.addArm(arm, armStart, p.detach(query, bodyStart, modified))
+		p.usesIf(query.OrderBy != nil || query.Limits != nil, ModifiersBeforeSetOperator)
+		p.addArm(arm, p.from(armStart), p.detach(query, bodyStart, modified))
 		previous := arm
 		armStart = p.start()
 		arm = p.setOperator()
@@ -43,32 +41,30 @@ func (p *parser) setOperation(query *Query, start int32, modified bool) {
 		}
 		bodyStart = p.start()
 		if p.word == "with" {
-			query.Body, modified = p.query(), false
+			query.Body = p.query()
 		} else {
 			query.Body = p.operand()
-			modified = p.modifiers(&query.Modifiers, query.Body)
 		}
+		bodyEnd = p.from(bodyStart).Span.End
+		modified = p.modifiers(&query.Modifiers, query.Body)
 	}
-	last := p.detach(query, bodyStart, modified && p.has(ModifiersOnLastArm))
-	p.addArm(arm, armStart, last)
+	place := p.from(armStart)
+	if !p.has(ModifiersOnLastArm) {
+		place.Span.End, modified = bodyEnd, false
+	}
+	p.addArm(arm, place, p.detach(query, bodyStart, modified))
 	set := &SetOp{Arms: p.arms.end(list)}
 	set.Span = set.Arms[0].Span.Cover(set.Arms[len(set.Arms)-1].Span)
 	p.seal(set)
 	query.Body = set
 }
 
-func (p *parser) addArm(arm Arm, start int32, body Body) {
-	arm.Body = body
-	arm.Span = body.Extent()
-	arm.Span.Start = start
+func (p *parser) addArm(arm Arm, place At, body Body) {
+	arm.Body, arm.Span = body, place.Span.Cover(body.Extent())
 	if body.place().Parens > 0 {
-		closer := p.tokens[p.tokenAt(arm.Span.End)]
-		if closer.Span.In(p.src) == ")" {
-			arm.Span.End = closer.Span.End
-		}
-		p.usesAt(BracketedArm, closer.Span)
+		p.usesAt(BracketedArm, p.tokens[max(p.tokenAt(body.Extent().Start)-1, 0)].Span)
 	}
-	p.arms.add(finished(p, start, arm))
+	p.arms.add(finished(p, arm.Span.Start, arm))
 }
 
 // detach takes a query's body out of it, along with its modifiers if it is to have them.

@@ -46,6 +46,9 @@ func (p *parser) starModifier(star *Star, last *sequence) bool {
 		p.skipRare(1)
 		p.accept("to")
 		p.keep(p.binary(precPattern))
+		if p.accept("escape") {
+			p.keep(p.binary(precPattern))
+		}
 		star.Dynamic = true
 	}
 	return true

@@ -51,12 +51,15 @@ func (p *parser) atNextStatement() bool {
 	if !p.has(OptionalSemicolons) {
 		return false
 	}
-	return p.atBatchEnd() || startsOtherStatement(p.word) && p.isReservedHere() && p.word != "for" && p.word != "desc" && p.word != "end"
+	if p.atBatchEnd() {
+		return true
+	}
+	return startsOtherStatement(p.word) && p.isReservedHere() && !p.peekIs(0, "for", "desc", "end", "merge") && !p.peekIs(1, "hint", "plan")
 }
 
 // atBatchEnd reports whether GO stands on a line of its own.
 func (p *parser) atBatchEnd() bool {
-	if p.word != "go" || !p.has(OptionalSemicolons) || !p.startsLine(0) {
+	if p.word != "go" || !p.has(OptionalSemicolons) || !p.startsLine(0) && p.peek(1) != "go" {
 		return false
 	}
 	return p.startsLine(1) && p.peek(1) != "," && p.peek(1) != "from" || p.peekIs(1, "", ";") || p.ahead(1).Kind == TokenNumber

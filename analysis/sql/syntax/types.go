@@ -53,6 +53,9 @@ func (p *parser) simpleType() *Type {
 		return &Type{At: p.here(), Hole: true}
 	}
 	t := p.types.New(Type{})
+	if p.word == "setof" && p.isName(1) {
+		p.skipRare(1)
+	}
 	for more := true; more; more = p.atTypeInSchema() && p.acceptRare(".") {
 		t.Schema, t.Name, t.Written = t.Name, strings.Trim(p.word, "\"`[]"), p.tok.Span.In(p.src)
 		name := p.takeIdent()
@@ -65,7 +68,7 @@ func (p *parser) simpleType() *Type {
 	case p.word == "(":
 		p.rareIf(strings.Contains(t.Name, " with") || t.Unit != "")
 		p.typeArguments(t)
-	case p.word == "<" && isContainer(t.Name):
+	case p.word == "<" && isContainer(t.Name) && t.Name != "variant":
 		p.angleElements(t)
 	case t.Name == "struct":
 		p.acceptRare("<>")

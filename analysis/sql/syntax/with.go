@@ -164,6 +164,10 @@ func (p *parser) cte() *CTE {
 		p.expect("as")
 	}
 	p.materialization(cte)
+	if p.at("procedure", "(") {
+		// WITH p AS PROCEDURE ... CALL p() is no query.
+		p.tree.NotQuery, p.silent = true, true
+	}
 	cte.Query = p.subquery()
 	p.searchAndCycle(cte)
 	return finish(p, start, cte)

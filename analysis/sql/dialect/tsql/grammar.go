@@ -14,7 +14,7 @@ var grammar = &syntax.Grammar{
 		syntax.DoubleQuotedNames, syntax.BracketNames, syntax.NestedComments, syntax.HashNames, syntax.MoneyLiterals,
 		syntax.SpacedComparisons, syntax.OptionalSemicolons, syntax.StringAliases, syntax.EqualsAliases, syntax.MethodCalls,
 		syntax.StaticMethods, syntax.RowsetFunctions, syntax.QualifiedTypes, syntax.ParseTakesType, syntax.ConvertTakesType,
-		syntax.BareTableHints, syntax.Top, syntax.QueryHints,
+		syntax.BareTableHints, syntax.OmittedDatabases, syntax.Top, syntax.QueryHints,
 	),
 	JoinWords:     []string{"hash", "loop", "remote", "reduce", "replicate", "redistribute"},
 	OmittedSchema: "dbo",
