@@ -104,8 +104,8 @@ func (p *parser) startClause(body *Select, late bool) {
 	case late:
 		p.doubtFrom = min(p.doubtFrom, p.tokenAt(body.Span.Start))
 		p.unexpected()
-	case p.excused && p.word == "from", p.word == "group" && p.peek(1) != "by":
-		// These may be the end of IS DISTINCT FROM or of WITHIN GROUP.
+	case p.word == "from" && (p.excused || p.peekIs(1, "first", "last")), p.word == "group" && p.peek(1) != "by":
+		// These may be words of IS DISTINCT FROM, FROM LAST or WITHIN GROUP.
 	default:
 		p.narrowDoubt()
 	}

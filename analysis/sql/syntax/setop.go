@@ -14,9 +14,7 @@ func (p *parser) setOperatorLen() int {
 	}
 	switch p.peek(n) {
 	case "union", "intersect", "except":
-		if n == 0 || p.peekIs(n+2, "by", "corresponding", "strict") || p.peekIs(n+1, "by", "corresponding") {
-			return n + 1
-		}
+		return n + 1
 	case "minus":
 		if p.peekIs(n+1, "select", "(", "all", "distinct") {
 			return n + 1
