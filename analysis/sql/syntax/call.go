@@ -43,8 +43,8 @@ func (p *parser) takesParameters(function string) bool {
 }
 
 func (p *parser) arguments(call *Call, function string, receiver Expr, last *sequence) {
-	open, outer, inExtract := p.pos, p.narrowDoubtInside(), p.inExtract
-	p.inExtract = function == "extract"
+	open, outer, zoneAllowed := p.pos, p.narrowDoubtInside(), p.zoneAllowed
+	p.zoneAllowed = function == "extract"
 	p.next()
 	list := p.exprs.begin()
 	if receiver != nil {
@@ -63,7 +63,7 @@ func (p *parser) arguments(call *Call, function string, receiver Expr, last *seq
 	p.argumentSuffixes(call, last)
 	call.Args = p.exprs.end(list)
 	p.close(open)
-	p.inExtract = inExtract
+	p.zoneAllowed = zoneAllowed
 	p.widenDoubt(outer)
 }
 
@@ -144,7 +144,8 @@ func (p *parser) callSuffix(call *Call, last *sequence) bool {
 		p.next()
 		p.inSequence(last, rankOver)
 		call.Over = p.window()
-	case p.atNullTreatment():
+	case p.atNullTreatment() && (p.peek(2) == "over" || !p.lacks(NullsAfterCall)):
+		// Otherwise the words belong to the call around this one.
 		p.usesAt(NullsAfterCall, p.coming(2))
 		p.rareIf(call.Nulls != "")
 		call.Nulls, call.NullsAfter = p.take(), true

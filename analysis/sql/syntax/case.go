@@ -3,9 +3,9 @@ package syntax
 // atCase tells a CASE expression from a column of that name.
 func (p *parser) atCase() bool {
 	if p.has(KeywordNames) && p.keywordIsName() {
-		return p.peekIs(2, "when", ".")
+		return p.peekIs(2, "when", ".") && p.isName(1)
 	}
-	return !continuesOperand(p.peek(1)) || p.peekIs(1, "end", "else", "from")
+	return !continuesOperand(p.peek(1)) || p.isName(1) && p.peek(2) == "when" || p.peekIs(1, "end", "else", "from")
 }
 
 func (p *parser) caseExpr() Expr {

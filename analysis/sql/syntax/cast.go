@@ -66,7 +66,10 @@ func (p *parser) castArguments(cast *Cast) {
 func (p *parser) castOptions(cast *Cast) {
 	p.acceptRule("cast_default")
 	if p.accept("format") || p.has(ParseTakesType) && p.acceptRare("using") {
-		cast.Format = p.binary(precZone)
+		outer := p.zoneAllowed
+		p.zoneAllowed = true
+		cast.Format = p.binary(precComparison)
+		p.zoneAllowed = outer
 	}
 	p.acceptRule("cast_options")
 }

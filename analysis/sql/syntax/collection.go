@@ -4,16 +4,17 @@ package syntax
 // It returns nil if none comes next.
 func (p *parser) constructor() Expr {
 	start := p.start()
-	if p.at("array", "[") {
+	// Where there is no such keyword, array[0] is an element of a column named array.
+	if p.at("array", "[") && (!p.lacks(ArrayKeyword) || p.peek(3) != "]") {
 		p.uses(ArrayKeyword)
-		return p.array(start, p.take())
+		return p.array(start, p.take(), true)
 	}
 	if !p.has(TypedConstructors) || !p.peekIs(1, "<", "<>") || p.word == "range" && p.peek(3) != ">" {
 		return nil
 	}
 	cast := Cast{Type: p.simpleType(), Form: CastConstructor}
 	if p.word == "[" {
-		cast.Expr = p.array(p.start(), "")
+		cast.Expr = p.array(p.start(), "", false)
 	} else {
 		cast.Expr = p.primary()
 	}
@@ -21,7 +22,8 @@ func (p *parser) constructor() Expr {
 }
 
 // array reads the square brackets of an array, which starts there with that word or none.
-func (p *parser) array(start int32, word string) Expr {
+// nested says that it is ARRAY[...] or a row of one.
+func (p *parser) array(start int32, word string, nested bool) Expr {
 	open := p.pos
 	p.next()
 	list := p.exprs.begin()
@@ -29,7 +31,7 @@ func (p *parser) array(start int32, word string) Expr {
 		switch {
 		case p.word == "select" && p.atQuery(0):
 			p.exprs.add(p.query())
-		case p.word == "[" && word != "":
+		case p.word == "[" && nested && p.lacks(BracketArray):
 			// The inner rows of ARRAY[[1, 2], [3, 4]] need no keyword.
 			p.exprs.add(p.innerArray())
 		default:
@@ -46,10 +48,11 @@ func (p *parser) array(start int32, word string) Expr {
 }
 
 func (p *parser) innerArray() Expr {
-	refusals := len(p.tree.Refusals)
-	inner := p.element()
-	p.tree.Refusals = p.tree.Refusals[:min(refusals, len(p.tree.Refusals))]
-	return inner
+	defer p.leave()
+	if !p.enter() {
+		return &Bad{p.here()}
+	}
+	return p.array(p.start(), "", true)
 }
 
 func (p *parser) comprehension(start int32, open int, result Expr) Expr {

@@ -49,6 +49,7 @@ const (
 	InnerJoinWithoutCondition
 	OuterJoinWithoutCondition
 	ConditionOnCrossJoin
+	BareOuterJoin
 	JoinUsing
 	NaturalJoin
 	SemiJoin
@@ -67,6 +68,7 @@ const (
 	SafeCast
 	TypedLiteral
 	IntervalLiteral
+	UnquotedInterval
 	BracketArray
 	ArrayKeyword
 	BraceStruct
@@ -79,6 +81,8 @@ const (
 	PercentOperator
 	DivOperator
 	ArrowOperator
+	ArrowLambda
+	ChainedComparison
 	IsTrue
 	AtTimeZone
 
@@ -128,7 +132,8 @@ var constructs = [...]struct{ what, instead string }{
 
 	InnerJoinWithoutCondition: {"a JOIN with no ON or USING", "Add the condition, or write CROSS JOIN."},
 	OuterJoinWithoutCondition: {"an outer join with no ON or USING", "Add the condition. ON 1 = 1 keeps every pair of rows."},
-	ConditionOnCrossJoin:      {"a condition on a CROSS JOIN", "Write JOIN, or remove the condition."},
+	ConditionOnCrossJoin:      {"a condition on a CROSS or NATURAL join", "Write a plain JOIN, or remove the condition."},
+	BareOuterJoin:             {"OUTER JOIN with no side", "Write LEFT, RIGHT or FULL before it."},
 	JoinUsing:                 {"USING", "Write ON a.key = b.key."},
 	NaturalJoin:               {"NATURAL JOIN", "Name the columns to join on."},
 	SemiJoin:                  {"SEMI or ANTI joins", "Write WHERE EXISTS (...) or WHERE NOT EXISTS (...)."},
@@ -141,26 +146,29 @@ var constructs = [...]struct{ what, instead string }{
 	ValuesTable:               {"VALUES as a table", "Write a SELECT for each row, joined by UNION ALL."},
 	SubqueryWithoutAlias:      {"a subquery in FROM with no alias", "Add AS and a name after it."},
 
-	Backticks:       {"backticks around a name", `Write the name in double quotes: "name".`},
-	DoubleColonCast: {"the :: cast", "Write CAST(x AS type)."},
-	TryCast:         {"TRY_CAST", "Test the value in a CASE, then write CAST."},
-	SafeCast:        {"SAFE_CAST", "Write TRY_CAST."},
-	TypedLiteral:    {"a type before a string", "Write CAST('...' AS type)."},
-	IntervalLiteral: {"INTERVAL", "Call the engine's function that adds to a date."},
-	BracketArray:    {"an array in bare brackets", "Write ARRAY[a, b]."},
-	ArrayKeyword:    {"ARRAY[...]", "Write array(a, b)."},
-	BraceStruct:     {"a struct in braces", "Write ROW(a, b), or call a function that builds JSON."},
-	ILike:           {"ILIKE", "Write lower(a) LIKE lower(b)."},
-	RLike:           {"RLIKE", "Write regexp_like(a, pattern)."},
-	Regexp:          {"the REGEXP operator", "Write regexp_like(a, pattern)."},
-	SimilarTo:       {"SIMILAR TO", "Write LIKE, or match a regular expression."},
-	DoubleEquals:    {"==", "Write =."},
-	NullSafeEquals:  {"<=>", "Write IS NOT DISTINCT FROM."},
-	PercentOperator: {"the % operator", "Write mod(a, b)."},
-	DivOperator:     {"the DIV operator", "Divide with /, and drop the fraction."},
-	ArrowOperator:   {"lambdas or the -> and ->> operators", "To read JSON, write json_value(x, '$.key')."},
-	IsTrue:          {"IS TRUE or IS FALSE", "Compare with 1 or 0."},
-	AtTimeZone:      {"AT TIME ZONE here", "Call the engine's function that changes a time zone."},
+	Backticks:         {"backticks around a name", `Write the name in double quotes: "name".`},
+	DoubleColonCast:   {"the :: cast", "Write CAST(x AS type)."},
+	TryCast:           {"TRY_CAST", "Test the value in a CASE, then write CAST."},
+	SafeCast:          {"SAFE_CAST", "Write TRY_CAST."},
+	TypedLiteral:      {"a type before a string", "Write CAST('...' AS type)."},
+	IntervalLiteral:   {"INTERVAL", "Call the engine's function that adds to a date."},
+	UnquotedInterval:  {"an interval whose amount is not a string", "Write INTERVAL '1' DAY, and multiply that by an amount that varies."},
+	BracketArray:      {"an array in bare brackets", "Write ARRAY[a, b]."},
+	ArrayKeyword:      {"ARRAY[...]", "Write array(a, b)."},
+	BraceStruct:       {"a struct in braces", "Write ROW(a, b), or call a function that builds JSON."},
+	ILike:             {"ILIKE", "Write lower(a) LIKE lower(b)."},
+	RLike:             {"RLIKE", "Write regexp_like(a, pattern)."},
+	Regexp:            {"the REGEXP operator", "Write regexp_like(a, pattern)."},
+	SimilarTo:         {"SIMILAR TO", "Write LIKE, or match a regular expression."},
+	DoubleEquals:      {"==", "Write =."},
+	NullSafeEquals:    {"<=>", "Write IS NOT DISTINCT FROM."},
+	PercentOperator:   {"the % operator", "Write mod(a, b)."},
+	DivOperator:       {"the DIV operator", "Divide with /, and drop the fraction."},
+	ArrowOperator:     {"the -> and ->> operators on JSON", "Write json_value(x, '$.key')."},
+	ArrowLambda:       {"a lambda", "Turn the elements into rows, and work on those."},
+	ChainedComparison: {"one comparison after another", "Join the two with AND, or add brackets."},
+	IsTrue:            {"IS TRUE or IS FALSE", "Compare with 1 or 0."},
+	AtTimeZone:        {"AT TIME ZONE here", "Call the engine's function that changes a time zone."},
 
 	Extract:          {"EXTRACT", "Write datepart(part, x)."},
 	FilterClause:     {"FILTER after an aggregate", "Move the condition into the argument: sum(CASE WHEN c THEN x END)."},

@@ -189,7 +189,7 @@ func (p *parser) zoneOrCollation(start int32, left Expr) Expr {
 	case p.acceptRare("at", "local"):
 		return p.op(start, OpAtTimeZone, left)
 	}
-	if !p.inExtract {
+	if !p.zoneAllowed {
 		p.usesAt(AtTimeZone, p.coming(3))
 	}
 	p.skip(3)
@@ -199,6 +199,9 @@ func (p *parser) zoneOrCollation(start int32, left Expr) Expr {
 // chain reads the operands that one operator joins.
 func (p *parser) chain(start int32, left Expr, prec precedence) Expr {
 	written := p.word
+	if earlier, isOp := left.(*Op); isOp && prec == precComparison && earlier.Parens == 0 {
+		p.usesIf(isComparison(earlier.Op) && bindAlike(earlier.Op, canonicalOperator(written)), ChainedComparison)
+	}
 	list := p.exprs.begin()
 	p.exprs.add(left)
 	for more := true; more; more = p.word == written && prec != precComparison && p.infixPrecedence() == prec {
@@ -208,6 +211,9 @@ func (p *parser) chain(start int32, left Expr, prec precedence) Expr {
 	}
 	return finish(p, start, p.ops.New(Op{Args: p.exprs.end(list), Op: canonicalOperator(written), Word: written}))
 }
+
+// bindAlike reports whether two comparisons are both orderings or both equalities, which no engine ranks apart.
+func bindAlike(a, b string) bool { return (a == "=" || a == "<>") == (b == "=" || b == "<>") }
 
 func (p *parser) noteOperator() {
 	switch p.word {
@@ -220,7 +226,11 @@ func (p *parser) noteOperator() {
 	case "div":
 		p.uses(DivOperator)
 	case "->", "->>":
-		p.uses(ArrowOperator)
+		if p.word == "->>" || p.ahead(1).Kind == TokenString {
+			p.uses(ArrowOperator)
+		} else {
+			p.uses(ArrowLambda)
+		}
 	}
 }
 

@@ -74,6 +74,8 @@ const (
 	TrailingTableComma
 	// TrailingElementComma allows a comma after the last element in square brackets or braces.
 	TrailingElementComma
+	// TrailingRowComma allows a comma after the last member of a row or of the list after IN.
+	TrailingRowComma
 	// TrailingCTEComma allows a comma after the last CTE.
 	TrailingCTEComma
 	// TrailingCommas allows a comma at the end of the lists that have no feature of their own.
@@ -95,6 +97,10 @@ const (
 
 	// KeywordNames lets even SELECT, FROM and AND name a column or a table.
 	KeywordNames
+	// StrictReservedWords refuses a reserved word as a bare name, unless the grammar lists it as loosely reserved.
+	StrictReservedWords
+	// ReservedAfterAs lets a reserved word be the alias of a select item after AS.
+	ReservedAfterAs
 	// KeywordAliases lets a reserved word be the alias of a select item with no AS.
 	KeywordAliases
 	// StringAliases allows a string as an alias.
@@ -227,7 +233,7 @@ const (
 
 var (
 	// exclusive features shut out another reading of the same text, so a union leaves them to each member's own turn.
-	exclusive = FeatureSet(LooseTypes, IsAnyValue, OpenComments, ConvertTakesType, ConvertTakesValue)
+	exclusive = FeatureSet(StrictReservedWords, LooseTypes, IsAnyValue, OpenComments, ConvertTakesType, ConvertTakesValue)
 	// contested features change the meaning of text that is also valid without them. A union is first read without them.
 	contested = FeatureSet(BracketNames, BackslashEscapes, BackslashInNames, TripleQuotes, NestedComments, DigitNames, HashNames,
 		MoneyLiterals, CustomOperators, OptionalSemicolons, StatementPipes, KeywordNames, KeywordAliases, DoubleQuotesMayName, EqualsAliases,

@@ -29,6 +29,9 @@ func (p *parser) table() Table {
 }
 
 func (p *parser) checkAlias(table Table) {
+	if alias := aliasOf(table); alias != nil {
+		p.checkName(alias.Name)
+	}
 	derived, isDerived := table.(*Derived)
 	if isDerived && derived.Alias.Name.Name == "" && p.tok.Kind != TokenHole && p.word != ")" && p.setOperatorLen() == 0 {
 		p.usesAt(SubqueryWithoutAlias, p.ahead(-1).Span)

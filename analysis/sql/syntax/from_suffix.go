@@ -57,7 +57,7 @@ func (p *parser) position(table Table, aliased bool) bool {
 // declaredColumns reads the WITH (name type, ...) that gives the columns of OPENJSON and its like.
 func (p *parser) declaredColumns(table Table) bool {
 	function, isFunction := table.(*TableFunc)
-	if isFunction && p.word == "with" && p.has(RowsetFunctions) && p.acceptRule("row_schema") {
+	if isFunction && p.word == "with" && p.isName(1) && p.has(RowsetFunctions) && p.acceptRule("row_schema") {
 		return true
 	}
 	if !isFunction || !p.at("with", "(") || !p.isName(2) || !p.isName(3) {
@@ -124,7 +124,11 @@ func (p *parser) atTableAlias() bool {
 		return p.tok.Kind == TokenQuotedName || p.isQuotedAlias()
 	}
 	switch p.word {
-	case "left", "right", "inner", "full", "cross", "natural", "with":
+	case "natural":
+		return !p.isReservedHere()
+	case "insert":
+		return !p.peekIs(1, "into", "overwrite") && !p.atKeyword()
+	case "left", "right", "inner", "full", "cross", "with":
 		return p.has(KeywordNames) && endsOperand(p.peek(1))
 	case "end", "when":
 		return !p.isReservedHere() || p.has(KeywordNames)

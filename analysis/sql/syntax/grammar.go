@@ -25,6 +25,8 @@ type Grammar struct {
 	Quote string
 	// ReservedWords are, in lower case, those that must be quoted to name a column.
 	ReservedWords map[string]bool
+	// LooselyReserved are those of them that some version or mode takes for a bare name somewhere. See StrictReservedWords.
+	LooselyReserved []string
 	// members are the grammars that a Union joins.
 	members []*Grammar
 }

@@ -48,6 +48,7 @@ func (p *parser) interval() Expr {
 	if p.tok.Kind == TokenString && (p.peek(1) != "::" || !isTimeUnit(p.peek(3))) {
 		cast.Expr = p.stringLiteral()
 	} else {
+		p.usesIf(p.tok.Kind == TokenNumber || p.tok.Kind == TokenWord, UnquotedInterval)
 		cast.Expr = p.binary(precPattern)
 		if !isTimeUnit(p.word) && p.isName(0) && !p.atKeyword() && !p.peekIs(0, "preceding", "following") {
 			to.Unit = p.take()

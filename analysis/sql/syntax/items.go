@@ -71,6 +71,7 @@ func (p *parser) selectList(body *Select) {
 		_, isHole := item.Expr.(*Hole)
 		isNamed := item.Alias.Name != "" && item.Style != AliasBare
 		body.OpenItems = body.OpenItems || isHole && !isNamed || item.Alias.Hole
+		p.checkItemNames(&item)
 		p.items.add(item)
 	}
 	body.Items = p.items.end(list)

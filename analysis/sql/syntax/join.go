@@ -122,10 +122,10 @@ func mayBeArray(table Table) bool {
 	return !isName || len(name.Parts) > 1 && name.Parts[0].Quote != '`'
 }
 
-// checkCondition refuses the condition that starts here if it follows a CROSS JOIN and no earlier join waits for it.
+// checkCondition refuses the condition that starts here if it follows a CROSS or NATURAL join and no earlier join waits for it.
 func (p *parser) checkCondition(awaited bool) {
 	last := &p.joinLists.stack[len(p.joinLists.stack)-1]
-	p.usesIf(!awaited && last.Kind == JoinCross && !last.Apply, ConditionOnCrossJoin)
+	p.usesIf(!awaited && (last.Kind == JoinCross || last.Natural) && !last.Apply, ConditionOnCrossJoin)
 }
 
 // join reads a join up to its condition, and adds it to the list being built.
@@ -156,6 +156,8 @@ func (p *parser) noteJoinConstructs(join *Join) {
 	switch {
 	case join.Apply:
 		p.usesAt(Apply, join.Keywords)
+	case p.at("outer", "join"):
+		p.usesAt(BareOuterJoin, join.Keywords)
 	case join.Natural:
 		p.usesAt(NaturalJoin, join.Keywords)
 	case join.Asof:

@@ -28,27 +28,39 @@ func (p *parser) atKeyword() bool {
 
 // keywordIsName reports whether the current keyword, at the place of an operand, is a column's name, as the tokens after it show.
 func (p *parser) keywordIsName() bool {
-	if isReserved(p.word) && !p.has(KeywordNames) || p.word == "not" && !p.has(KeywordNames) {
+	switch {
+	case (isReserved(p.word) || p.word == "not") && !p.has(KeywordNames):
 		return false
-	}
-	next := p.peek(1)
-	if p.word == "end" {
-		return p.cases == 0 || p.peekIs(1, "end", "then", "else", "when", ".", "is", "in") || isComparison(next)
-	}
-	if continuesOperand(next) {
+	case p.word == "end":
+		return p.cases == 0 || p.peekIs(1, "end", "then", "else", "when", ".", "is", "in") || isComparison(p.peek(1))
+	case continuesOperand(p.peek(1)):
 		return true
+	case p.isReservedHere() && !p.has(KeywordNames):
+		return false
+	case p.peekIs(0, "not", "case", "distinct", "select"):
+		// Nearly anything may follow these as keywords.
+		return p.peek(2) == "by"
 	}
-	return !p.isReservedHere() && !p.atClause()
+	return !p.isReservedHere() && !p.atClause() || lookAt(p, 1, (*parser).followsName)
 }
 
-// keywordIsAlias reports whether the current keyword, after a select item, is its alias. PostgreSQL takes most keywords
-// for one, and other engines those that they don't reserve.
+// followsName reports whether the current token is likelier to follow a column's name than to follow a keyword.
+func (p *parser) followsName() bool {
+	if p.peekIs(0, "+", "-", "*") || p.atKeyword() && !p.peekIs(0, "select", "values") && !continuesOperand(p.peek(1)) {
+		return true
+	}
+	isBareAlias := p.isName(0) && p.peek(1) == "from" && p.peek(-1) != "from"
+	return isBareAlias || p.word == "not" && (p.peekIs(1, "in", "between") || isPatternWord(p.peek(1)))
+}
+
+// keywordIsAlias reports whether the current keyword, after a select item, is its alias. Some engines take most keywords
+// for one, and the others those that they don't reserve.
 func (p *parser) keywordIsAlias() bool {
 	if !p.followedByItemEnd() {
 		return false
 	}
-	return p.has(KeywordAliases) && !p.peekIs(0, "from", "where", "group", "having", "order", "union", "intersect", "except", "as") ||
-		!p.isReservedHere()
+	endsItems := p.peekIs(0, "from", "where", "group", "having", "order", "union", "intersect", "except", "as")
+	return !p.isReservedHere() || p.has(KeywordAliases) && (!endsItems || p.has(KeywordNames) && p.peek(1) == ",")
 }
 
 // followedByItemEnd reports whether the token after the current one ends an item of a select list.
@@ -60,7 +72,7 @@ func (p *parser) operatorIsAlias() bool {
 	case "isnull", "notnull":
 		return !p.isReservedHere() && p.followedByItemEnd()
 	case "and", "or", "is", "in", "like", "between":
-		return p.peekIs(1, ",", "from") && p.keywordIsAlias() && !lookAt(p, 1, (*parser).keywordIsName)
+		return p.peekIs(1, ",", "from") && p.keywordIsAlias()
 	}
 	return p.followedByItemEnd() || isReserved(p.peek(1)) && p.peek(1) != "in" && !p.has(KeywordNames)
 }
@@ -70,13 +82,17 @@ func (p *parser) keywordIsTable() bool {
 	if p.peek(1) == "." || !p.isReservedHere() {
 		return true
 	}
-	return p.has(KeywordNames) && (endsOperand(p.peek(1)) || p.peek(1) == "as" || lookAt(p, 1, (*parser).atKeyword))
+	if !p.has(KeywordNames) {
+		return false
+	}
+	hasAlias := p.isName(1) && p.peekIs(2, "join", "left", "inner", "on") && !p.peekIs(0, "on", "where")
+	return endsOperand(p.peek(1)) || p.peek(1) == "as" || hasAlias || lookAt(p, 1, (*parser).atKeyword)
 }
 
 // keywordIsTableAlias reports whether the current keyword, after a table, is its alias.
 func (p *parser) keywordIsTableAlias() bool {
 	if p.isReservedHere() {
-		return p.has(KeywordNames) && p.peekIs(1, ",", ")")
+		return p.has(KeywordNames) && p.peekIs(1, ",", ")", "where", "on") && !p.peekIs(0, "join", "on", "where")
 	}
 	if p.atJoin() {
 		return !p.startsJoin()

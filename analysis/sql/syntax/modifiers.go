@@ -115,6 +115,9 @@ func (p *parser) limitKind(m *Modifiers, body Body) LimitKind {
 	afterLimit := len(m.Limits) > 0 && m.Limits[len(m.Limits)-1].Kind == LimitRows
 	if p.word == "limit" {
 		p.uses(LimitClause)
+		if afterLimit && m.OtherKeys == nil && !p.has(ModifiersOnLastArm) && p.peek(-1) != "all" {
+			p.unexpected()
+		}
 		return LimitRows
 	}
 	// A hole may hold the clause that seems to be missing.
@@ -153,7 +156,7 @@ func (p *parser) orderBy() ([]Expr, []Direction) {
 	p.expect("by")
 	keys, directions := p.exprs.begin(), p.directions.begin()
 	for more := true; more; more = !p.endsUnclosedCTE() && p.comma(TrailingCommas) {
-		if p.word == "all" && (!continuesOperand(p.peek(1)) || p.peekIs(1, ")", "asc", "desc")) && p.peek(1) != "(" {
+		if p.atOrderAll() {
 			p.skipRare(1)
 			p.direction()
 		} else {
@@ -165,6 +168,13 @@ func (p *parser) orderBy() ([]Expr, []Direction) {
 		p.expectRule("interpolate")
 	}
 	return p.exprs.end(keys), p.directions.end(directions)
+}
+
+func (p *parser) atOrderAll() bool {
+	if p.word != "all" || p.lacks(GroupByAll) && !p.isReservedHere() {
+		return false
+	}
+	return p.peekIs(1, ")", "asc", "desc") || !continuesOperand(p.peek(1)) && p.peek(1) != "("
 }
 
 func (p *parser) direction() (direction Direction) {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"runnel/analysis/text"
@@ -151,4 +152,40 @@ func (p *parser) columnName() *Name {
 		p.idents.add(p.member())
 	}
 	return finish(p, start, p.names.New(Name{Parts: p.idents.end(list)}))
+}
+
+// checkName refuses a bare name that the engine reserves.
+func (p *parser) checkName(name Ident) {
+	word := name.Span.In(p.lower)
+	if !p.has(StrictReservedWords) || !p.grammar.ReservedWords[word] {
+		return
+	}
+	if isValueWord(word) || slices.Contains(p.grammar.LooselyReserved, word) || p.holeMayExplain() {
+		return
+	}
+	quoted := p.grammar.QuoteIdent(p.grammar.Stored(name.Name, false))
+	p.addRefusal(Error{
+		Span: name.Span, Message: "'" + name.Name + "' is a reserved word in " + p.grammar.Title,
+		Help: "Choose another name, or quote it: " + quoted + ".", Replacement: quoted,
+	})
+}
+
+// isValueWord reports whether a word may be reserved because it stands for a value, as CURRENT_DATE does.
+func isValueWord(word string) bool {
+	switch word {
+	case "null", "true", "false", "default", "user", "session_user", "system_user", "localtime", "localtimestamp":
+		return true
+	}
+	return strings.HasPrefix(word, "current_")
+}
+
+// checkItemNames checks the alias of a select item, and its column if it is only that.
+func (p *parser) checkItemNames(item *Item) {
+	if column, isName := item.Expr.(*Name); isName && len(column.Parts) == 1 {
+		p.checkName(column.Parts[0])
+	}
+	mayBeReserved := item.Style == AliasAs && p.has(ReservedAfterAs) || item.Style == AliasBare && p.has(KeywordAliases)
+	if item.Alias.Name != "" && !mayBeReserved {
+		p.checkName(item.Alias)
+	}
 }

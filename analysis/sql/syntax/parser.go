@@ -24,8 +24,8 @@ type parser struct {
 	// angles is how many < of types are open, and angleEnd is the end of the last > that was cut from a longer token.
 	angles   int
 	angleEnd int32
-	// inExtract says that the innermost call around the current token is EXTRACT.
-	inExtract bool
+	// zoneAllowed says that the token is in EXTRACT or in the FORMAT of a cast, which take AT TIME ZONE in every engine.
+	zoneAllowed bool
 	*arena
 }
 

@@ -77,7 +77,13 @@ func (p *parser) sortedItems() (items []Item) {
 			items = append(items, Item{At: At{Span: key.Extent()}, Expr: key})
 			continue
 		}
-		items = append(items, p.item())
+		item := p.item()
+		if item.Style == AliasBare && p.peekIs(-1, "asc", "desc") {
+			// That word sorts the rows, and names nothing.
+			item.Alias, item.Spelling = Ident{}, nil
+			item.Span.End = p.ahead(-2).Span.End
+		}
+		items = append(items, item)
 		p.direction()
 	}
 	return items

@@ -42,7 +42,7 @@ func (p *parser) symbolPrimary() Expr {
 		return p.bracketed()
 	case "[":
 		p.uses(BracketArray)
-		return p.array(start, "")
+		return p.array(start, "", false)
 	case "{":
 		return p.braces(start, false)
 	case "*":
@@ -159,7 +159,7 @@ func (p *parser) bracketed() Expr {
 	p.next()
 	inner, list := p.start(), p.exprs.begin()
 	row := p.word == ")"
-	for more := !row; more; more = p.comma(TrailingCommas) {
+	for more := !row; more; more = p.comma(TrailingRowComma) {
 		p.exprs.add(p.element())
 		row = row || p.word == ","
 	}

@@ -14,11 +14,14 @@ func (p *parser) selectBody() *Select {
 	body := p.selects.New(Select{At: p.here()})
 	cases, outer := p.cases, p.narrowDoubt()
 	p.cases = 0
+	first := p.tok.Span
 	var last sequence
 	if p.word == "from" {
 		body.FromFirst = true
-		p.uses(FromFirst)
 		p.clause(body, &last)
+	}
+	if body.FromFirst && (p.word == "select" || p.lacks(Pipes)) {
+		p.usesAt(FromFirst, first)
 	}
 	if p.accept("select") {
 		p.quantifiers(body)

@@ -152,6 +152,7 @@ func (p *parser) cte() *CTE {
 	} else {
 		cte.Name = p.ident("a CTE's name")
 	}
+	p.checkName(cte.Name)
 	if p.word == "(" && (!p.atQuery(1) || endsOperand(p.peek(2))) {
 		cte.Columns = p.identList()
 	}

@@ -13,8 +13,11 @@ var grammar = &syntax.Grammar{
 		syntax.DoubleQuotedNames, syntax.BackslashEscapes, syntax.DollarQuotes, syntax.NestedComments, syntax.CustomOperators,
 		syntax.ContinuedStrings, syntax.TrailingSelectComma, syntax.TrailingTableComma, syntax.CommaBeforeJoin,
 		syntax.ConnectBy, syntax.AnyTypeLiterals, syntax.QualifiedTypes, syntax.ConvertTakesType, syntax.ArrayTables,
-		syntax.AtPositions, syntax.TypedAliasColumns, syntax.Top,
+		syntax.AtPositions, syntax.TypedAliasColumns, syntax.Top, syntax.ArgumentAliases,
 	),
+	Lacks: []syntax.Construct{
+		syntax.DistinctOn, syntax.Backticks,
+	},
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, dialect.ReservedInPostgresFamily, `
 		aes128 aes256 allowoverwrite az64 backup between blanksasnull bytedict bzip2
 		credentials current_user current_user_id deflate defrag delta delta32k disable emptyasnull enable encode encrypt

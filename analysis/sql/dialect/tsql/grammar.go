@@ -14,8 +14,26 @@ var grammar = &syntax.Grammar{
 		syntax.DoubleQuotedNames, syntax.BracketNames, syntax.NestedComments, syntax.HashNames, syntax.MoneyLiterals,
 		syntax.SpacedComparisons, syntax.OptionalSemicolons, syntax.StringAliases, syntax.EqualsAliases, syntax.MethodCalls,
 		syntax.StaticMethods, syntax.RowsetFunctions, syntax.QualifiedTypes, syntax.ParseTakesType, syntax.ConvertTakesType,
-		syntax.BareTableHints, syntax.OmittedDatabases, syntax.Top, syntax.QueryHints,
+		syntax.BareTableHints, syntax.OmittedDatabases, syntax.Top, syntax.QueryHints, syntax.StrictReservedWords,
 	),
+	// Fabric gains syntax ahead of SQL Server, so QUALIFY, GROUP BY ALL and FROM first are not certain to be refused.
+	Lacks: []syntax.Construct{
+		syntax.DistinctOn, syntax.RecursiveKeyword, syntax.MaterializedCTE, syntax.StarExcept, syntax.StarExclude,
+		syntax.StarReplace, syntax.StarRename, syntax.LimitClause, syntax.OffsetWithoutOrder, syntax.NullsFirstOrLast,
+		syntax.DistinctSetOperator, syntax.ExceptOrIntersectAll, syntax.Minus, syntax.UnionByName,
+		syntax.InnerJoinWithoutCondition, syntax.OuterJoinWithoutCondition, syntax.ConditionOnCrossJoin, syntax.BareOuterJoin,
+		syntax.JoinUsing, syntax.NaturalJoin, syntax.SemiJoin, syntax.AsofJoin, syntax.Lateral, syntax.LateralView,
+		syntax.SubqueryWithoutAlias, syntax.Backticks, syntax.DoubleColonCast, syntax.SafeCast, syntax.TypedLiteral,
+		syntax.IntervalLiteral, syntax.ILike, syntax.RLike, syntax.Regexp, syntax.SimilarTo, syntax.DoubleEquals,
+		syntax.NullSafeEquals, syntax.DivOperator, syntax.ArrowOperator, syntax.ArrowLambda, syntax.ChainedComparison,
+		syntax.IsTrue, syntax.Extract, syntax.FilterClause, syntax.NullsInsideCall,
+	},
+	Instead: map[syntax.Construct]string{
+		syntax.Lateral:         "Write CROSS APPLY or OUTER APPLY.",
+		syntax.LateralView:     "Write CROSS APPLY.",
+		syntax.IntervalLiteral: "Write dateadd(day, 1, x).",
+		syntax.Backticks:       "Write the name in square brackets: [name].",
+	},
 	JoinWords:     []string{"hash", "loop", "remote", "reduce", "replicate", "redistribute"},
 	OmittedSchema: "dbo",
 	ReservedWords: dialect.Words(`
@@ -31,4 +49,5 @@ var grammar = &syntax.Grammar{
 		semanticsimilaritytable session_user set setuser shutdown some statistics system_user table tablesample textsize then to
 		top tran transaction trigger truncate try_convert tsequal union unique unpivot update updatetext use user values varying
 		view waitfor when where while with writetext`),
+	LooselyReserved: []string{"identitycol", "rowguidcol"},
 }
