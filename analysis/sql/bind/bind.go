@@ -9,7 +9,6 @@ import (
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/sql/desugar"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
@@ -75,7 +74,6 @@ func newBinder(in Input) *binder {
 
 // Bind resolves a query. It accepts any tree.
 func Bind(in Input) *Result {
-	desugar.Apply(in.Tree)
 	b := newBinder(in)
 	if in.Detail {
 		b.recorder = newRecorder()
