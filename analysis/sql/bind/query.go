@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"runnel/analysis/sql/desugar"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -36,6 +37,7 @@ func (b *binder) query(q *syntax.Query, outer *scope, owner *cte) *relation {
 	if q == nil {
 		return b.openRelation(syntaxStop)
 	}
+	desugar.Apply(b.Tree)
 	s := outer
 	if len(q.With) > 0 || len(q.Scalars) > 0 || q.OpenWith {
 		s = b.declare(q, outer)

@@ -39,7 +39,7 @@ func (p *parser) keywordIsName() bool {
 		return false
 	case p.peekIs(0, "not", "case", "distinct", "select"):
 		// Nearly anything may follow these as keywords.
-		return p.peek(2) == "by"
+		return p.peek(2) == "by" && p.peekIs(1, "order", "group")
 	}
 	return !p.isReservedHere() && !p.atClause() || lookAt(p, 1, (*parser).followsName)
 }

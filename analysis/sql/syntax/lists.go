@@ -21,7 +21,12 @@ func (p *parser) comma(trailing Feature) bool {
 }
 
 func (p *parser) endsList() bool {
-	return p.atCloser() || p.tok.Kind == TokenWord && p.atClause() && !p.keywordIsName()
+	return p.atCloser() || p.tok.Kind == TokenWord && p.atClause() && !p.keywordIsName() && !p.atUnionType()
+}
+
+// atUnionType reports whether UNION(name type, ...) comes next.
+func (p *parser) atUnionType() bool {
+	return p.at("union", "(") && p.isName(2) && p.isName(3) && !p.atQuery(2)
 }
 
 // atCloser reports whether the current token ends a bracket, a statement or the text.
