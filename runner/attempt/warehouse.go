@@ -3,9 +3,6 @@ package attempt
 import (
 	"context"
 	"errors"
-	"strings"
-
-	"github.com/shopspring/decimal"
 
 	"runnel/analysis/project"
 	"runnel/analysis/template/render"
@@ -52,7 +49,11 @@ func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Colu
 	}
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = templateValue(cell)
+			if content, isBytes := cell.([]byte); isBytes {
+				row[i] = string(content)
+			} else {
+				row[i] = h.session.Unpack(cell, columns[i])
+			}
 		}
 	}
 	return templateColumns(columns), rows, err
@@ -76,23 +77,4 @@ func templateColumns(columns []engine.Column) []render.Column {
 		converted[i] = render.Column(column)
 	}
 	return converted
-}
-
-// templateValue keeps a number that a float would round as its digits, so that it is written back unchanged.
-func templateValue(cell any) any {
-	switch cell := cell.(type) {
-	case engine.Number:
-		if whole, err := cell.Int64(); err == nil {
-			return whole
-		}
-		if number, err := cell.Float64(); err == nil && strings.Contains(string(cell), ".") {
-			if exact, err := decimal.NewFromString(string(cell)); err == nil && exact.Equal(decimal.NewFromFloat(number)) {
-				return number
-			}
-		}
-		return string(cell)
-	case []byte:
-		return string(cell)
-	}
-	return cell
 }

@@ -121,7 +121,8 @@ func New(pool *sql.DB, driver Driver, traits Traits, target project.Target, opti
 	pool.SetMaxIdleConns(0) // What one session has set must not reach the next.
 	return &Database{
 		Traits: traits, Options: options, Home: project.Relation{Database: target.Database, Schema: target.Schema},
-		pool: pool, driver: driver, secrets: secretsOf(target.Connection), closers: []func() error{pool.Close},
+		pool: pool, driver: driver, secrets: append(secretsOf(target.Connection), target.Secrets...),
+		closers: []func() error{pool.Close},
 	}
 }
 

@@ -54,9 +54,9 @@ func (d *Database) explain(ctx context.Context, cause error, statement string) e
 	return explained
 }
 
-// Redact returns an error that shows none of a profile's secrets, and keeps its class.
-func Redact(err error, connection data.Map) error {
-	clean := &Error{Message: redact(err.Error(), secretsOf(connection)), Offset: -1}
+// Redact returns an error that shows none of a profile's secrets, nor the others that are given, and keeps its class.
+func Redact(err error, connection data.Map, others ...string) error {
+	clean := &Error{Message: redact(err.Error(), append(secretsOf(connection), others...)), Offset: -1}
 	for _, class := range []error{ErrNoDriver, ErrBusy, context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(err, class) {
 			clean.Class = class

@@ -32,9 +32,8 @@ func (s *Session) ReadUnder(header string) (with string, skipped []string) {
 	parts := split(s.Dialect, header)
 	for i, part := range parts {
 		words := s.words(part.String())
-		isUnfinished := i == len(parts)-1 && !slices.Contains(s.words(header[part.end:]), ";")
 		switch {
-		case isUnfinished && words[0] == "with":
+		case i == len(parts)-1 && words[0] == "with":
 			with = part.String() + "\n"
 		case s.Harmless.MatchString(strings.Join(words, " ")) && !s.callsWritingFunction(words):
 			s.setup = append(s.setup, part)

@@ -2,7 +2,6 @@ package materialize
 
 import (
 	"context"
-	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/project"
@@ -39,14 +38,14 @@ func (a *Asset) decorateUnchanged(ctx context.Context) error {
 
 // setGrants follows dbt: with no grants in the config it revokes none, and a new relation keeps its default privileges.
 func (a *Asset) setGrants(ctx context.Context, isNew bool) error {
-	configured := a.Node.Config().Map.Map("grants")
+	configured := a.Node.Config().Grants()
 	if len(configured) == 0 {
 		return nil
 	}
 	var wanted []engine.Grant
 	for _, entry := range configured {
 		for _, grantee := range data.Strings(entry.Value) {
-			wanted = append(wanted, engine.Grant{Privilege: strings.TrimPrefix(entry.Key, "+"), Grantee: grantee})
+			wanted = append(wanted, engine.Grant{Privilege: entry.Key, Grantee: grantee})
 		}
 	}
 	return a.Session.SetGrants(ctx, a.Node.Relation(), wanted, !isNew || a.DB.ReplacingKeepsGrants)

@@ -8,16 +8,13 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
 	"runnel/analysis/compile"
-	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
-	"runnel/analysis/sql/types"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
 	"runnel/runner/engine"
@@ -71,7 +68,7 @@ func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request
 		query, err := previewSQL(ctx, a, request.CTE)
 		var table *Table
 		if err == nil {
-			table, err = fetch(ctx, session, query, request.Limit)
+			table, err = fetchUnderHeader(ctx, a, query, request.Limit)
 		}
 		if errors.Is(err, engine.ErrNoRelation) && !hasQuery(node) {
 			return nil, outcome.MissingFailure(node, []*snapshot.Node{node})
@@ -147,6 +144,23 @@ func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (str
 		node.DisplayName(), name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
+// fetchUnderHeader runs a query after as much of the node's sql_header as only sets up the session.
+func fetchUnderHeader(ctx context.Context, a *attempt.Attempt, query string, limit int) (*Table, error) {
+	if a.Settings.Header == "" {
+		return fetch(ctx, a.Session, query, limit)
+	}
+	header, err := a.Render(ctx, attempt.Rendering{Template: attempt.Setting(a.Node, "sql_header", a.Settings.Header)})
+	if err != nil {
+		return nil, err
+	}
+	with, skipped := a.Session.ReadUnder(header)
+	table, err := fetch(ctx, a.Session, with+query, limit)
+	if err == nil && len(skipped) > 0 {
+		table.Notice = "A preview only reads, so it left out this part of sql_header: " + strings.Join(skipped, "; ")
+	}
+	return table, err
+}
+
 // fetch asks for one row more than the limit, to learn whether there are more.
 func fetch(ctx context.Context, session *engine.Session, query string, limit int) (*Table, error) {
 	wanted := -1
@@ -168,7 +182,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 	for i, column := range columns {
 		table.Columns, table.Types = append(table.Columns, column.Name), append(table.Types, column.Type)
 		for _, row := range table.Rows {
-			row[i] = shown(row[i], session.KindOf(column.Type))
+			row[i] = engine.Plain(row[i], session.KindOf(column.Type))
 		}
 	}
 	return table, nil
@@ -181,25 +195,4 @@ func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
 		return len(parsed.Limits) == 0 && len(syntax.Split(query, d.Grammar)) == 1
 	}
 	return false
-}
-
-// shown turns into text what JSON has no value for.
-func shown(cell any, kind types.Kind) any {
-	switch value := cell.(type) {
-	case float64:
-		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return engine.Format(value, kind)
-		}
-	case time.Time, []byte:
-		return engine.Format(value, kind)
-	case []any:
-		for i := range value {
-			value[i] = shown(value[i], types.Other)
-		}
-	case data.Map:
-		for i := range value {
-			value[i].Value = shown(value[i].Value, types.Other)
-		}
-	}
-	return cell
 }

@@ -56,6 +56,8 @@ func hashKey(v Value) any {
 		}
 	case *big.Int:
 		return compoundKey(v.String())
+	case *Decimal:
+		return v.hashKey()
 	case *Undefined:
 		return compoundKey("")
 	case *List:

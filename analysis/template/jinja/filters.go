@@ -181,6 +181,9 @@ func toInt(c *Call, v Value) Value {
 	if n, isWhole := asBig(v); isWhole {
 		return narrow(n)
 	}
+	if d, isDecimal := v.(*Decimal); isDecimal {
+		return narrow(d.value.BigInt())
+	}
 	if written, isString := v.(string); isString && len(written) < maxIntegerBits/4 {
 		base := max(2, min(c.Int(1, "base", 10), 36))
 		digits := strings.TrimPrefix(strings.TrimSpace(written), map[int]string{2: "0b", 8: "0o", 16: "0x"}[base])
@@ -201,6 +204,9 @@ func round(c *Call, v Value) Value {
 		return c.Fail("A value of type %s can't be rounded", TypeName(v))
 	}
 	digits := min(c.Int(0, "precision", 0), 300)
+	if d, isDecimal := v.(*Decimal); isDecimal {
+		return d.round(max(digits, -300), c.Text(1, "method", "common"))
+	}
 	scale := math.Pow10(digits)
 	_, isFloat := v.(float64)
 	switch method := c.Text(1, "method", "common"); {

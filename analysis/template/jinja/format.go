@@ -81,6 +81,8 @@ func (s *State) percentValue(v Value, verb string) Value {
 		return s.Repr(v)
 	case isFloat && (verb == "d" || verb == "i"):
 		return int64(f)
+	case is[*Decimal](v) && (verb == "d" || verb == "i"):
+		return narrow(v.(*Decimal).value.BigInt())
 	}
 	return v
 }
@@ -162,6 +164,11 @@ func formatNumber(v Value, f spec) string {
 	precision := f.precision
 	if precision < 0 {
 		precision = 6
+	}
+	if d, isDecimal := v.(*Decimal); isDecimal && f.verb == "f" {
+		return d.value.StringFixedBank(int32(precision))
+	} else if isDecimal && f.verb == "" && f.precision < 0 {
+		return d.Text(nil)
 	}
 	switch whole, isWhole := asBig(v); {
 	case f.verb == "%":

@@ -37,6 +37,8 @@ func AsFloat(v Value) (float64, bool) {
 	case *big.Int:
 		f, _ := v.Float64()
 		return f, true
+	case *Decimal:
+		return v.value.InexactFloat64(), true
 	}
 	n, isInt := asInt(v)
 	return float64(n), isInt
@@ -175,6 +177,9 @@ func (s *State) arithmetic(op string, a, b Value) (Value, bool) {
 	if y == 0 && (op == "/" || op == "//" || op == "%") {
 		return s.Fail("Division by zero"), true
 	}
+	if m, n, areDecimals := asDecimals(a, b); areDecimals {
+		return s.decimalArithmetic(op, m, n), true
+	}
 	_, aIsFloat := a.(float64)
 	_, bIsFloat := b.(float64)
 	if aIsFloat || bIsFloat || op == "/" || op == "**" && y < 0 {
@@ -248,6 +253,9 @@ func compareNumbers(a, b Value) (int, bool) {
 	y, bIsNumber := AsFloat(b)
 	if !aIsNumber || !bIsNumber {
 		return 0, false
+	}
+	if m, n, areDecimals := asDecimals(a, b); areDecimals {
+		return m.Cmp(n), true
 	}
 	if x == y && math.Abs(x) > 1<<50 {
 		m, aIsWhole := asBig(a)

@@ -38,6 +38,8 @@ func (s *State) Repr(v Value) string {
 		return v.String()
 	case float64:
 		return FormatFloat(v)
+	case *Decimal:
+		return "Decimal('" + v.Text(s) + "')"
 	case string:
 		return quote(v)
 	case *Unknown:
@@ -149,6 +151,8 @@ func (w jsonWriter) write(v Value, margin string) string {
 		return strconv.FormatBool(v)
 	case int64, float64, *big.Int, *Unknown:
 		return w.Repr(v)
+	case *Decimal:
+		return v.json()
 	case *List:
 		return "[" + w.members(len(v.Items), margin, func(i int, inner string) string { return w.write(v.Items[i], inner) }) + "]"
 	case *Dict:

@@ -52,7 +52,7 @@ func makeTests() methods {
 			return IsIterable(v) && TypeName(v) != "set" && TypeName(v) != "generator"
 		}),
 		"string": named("str"), "boolean": named("bool"), "integer": named("int"), "float": named("float"),
-		"number": named("int", "float", "bool"), "escaped": named(),
+		"number": named("int", "float", "bool", "Decimal"), "escaped": named(),
 		"even": remainderTest(two, 0), "odd": remainderTest(two, 1),
 		"divisibleby": remainderTest(func(c *Call) Value { return c.Need(0, "num") }, 0),
 		"lower":       textual(stringMethods["islower"]), "upper": textual(stringMethods["isupper"]),

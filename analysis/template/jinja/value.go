@@ -6,7 +6,7 @@ import (
 	"runnel/analysis/data"
 )
 
-// Value is nil (Python's None), bool, int64, *big.Int (only past int64), float64, string, *List, *Dict,
+// Value is nil (Python's None), bool, int64, *big.Int (only past int64), float64, *Decimal, string, *List, *Dict,
 // *Undefined, *Unknown, a Callable or an Object.
 type Value = any
 
@@ -217,6 +217,8 @@ func (s *State) decide(v Value) (bool, *Unknown) {
 		return v != 0, nil
 	case float64:
 		return v != 0, nil
+	case *Decimal:
+		return !v.value.IsZero(), nil
 	case string:
 		if unknown := s.holeIn(v); unknown != nil && onlyHoles(v) {
 			return false, unknown

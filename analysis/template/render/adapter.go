@@ -199,7 +199,7 @@ func execute(r *renderer, c *jinja.Call) jinja.Value {
 		return jinja.NewTuple(unknown, unknown)
 	}
 	response := jinja.NewDict("_message", "OK", "code", nil, "rows_affected", int64(len(rows)))
-	return jinja.NewTuple(response, newResultTable(columns, rows))
+	return jinja.NewTuple(response, newResultTable(c.State, columns, rows))
 }
 
 func storeResult(r *renderer, c *jinja.Call) jinja.Value {

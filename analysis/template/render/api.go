@@ -157,7 +157,7 @@ type Overrides struct {
 
 // Warehouse is a live connection.
 type Warehouse interface {
-	// Query runs any statement. Cells are data values, or time.Time.
+	// Query runs any statement. Cells are data values, time.Time, or json.Number for an exact number.
 	Query(ctx context.Context, sql string) (columns []Column, rows [][]any, err error)
 	// Kind is "table", "view", or "" when the relation does not exist.
 	Kind(ctx context.Context, relation project.Relation) (string, error)

@@ -1,9 +1,12 @@
 package render
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
+	"runnel/analysis/data"
 	"runnel/analysis/template/jinja"
 )
 
@@ -59,16 +62,21 @@ type resultTable struct {
 	columns labelled
 }
 
-func newResultTable(columns []Column, rows [][]any) *resultTable {
+func newResultTable(s *jinja.State, columns []Column, rows [][]any) *resultTable {
 	t := &resultTable{}
+	uses := map[string]int{}
 	for _, c := range columns {
-		t.columns.labels = append(t.columns.labels, c.Name)
-		t.columns.items = append(t.columns.items, &labelled{name: c.Name})
+		name := c.Name
+		if uses[name]++; uses[name] > 1 {
+			name = fmt.Sprint(name, "_", uses[name])
+		}
+		t.columns.labels = append(t.columns.labels, name)
+		t.columns.items = append(t.columns.items, &labelled{name: name})
 	}
 	for _, cells := range rows {
 		row := &labelled{labels: t.columns.labels, items: make([]jinja.Value, len(columns))}
 		for i, cell := range cells {
-			row.items[i] = cellValue(cell, columns[i].Type)
+			row.items[i] = cellValue(s, cell, columns[i].Type)
 			whole := t.columns.items[i].(*labelled)
 			whole.items = append(whole.items, row.items[i])
 		}
@@ -85,11 +93,40 @@ func (t *resultTable) tuples() *jinja.List {
 	return rows
 }
 
-func cellValue(cell any, dataType string) jinja.Value {
-	if at, isTime := cell.(time.Time); isTime {
-		return momentOfColumn(at, dataType)
+// cellValue follows dbt: every fraction is a Decimal, and a list or a struct is its JSON text.
+func cellValue(s *jinja.State, cell any, dataType string) jinja.Value {
+	switch cell := cell.(type) {
+	case time.Time:
+		return momentOfColumn(cell, dataType)
+	case float64:
+		return jinja.DecimalOf(cell)
+	case []any, data.Map:
+		return s.JSON(exactValue(cell), false, -1)
 	}
-	return jinja.FromData(cell)
+	return exactValue(cell)
+}
+
+func exactValue(cell any) jinja.Value {
+	switch cell := cell.(type) {
+	case json.Number:
+		if number, isNumber := jinja.ParseNumber(string(cell)); isNumber {
+			return number
+		}
+		return string(cell)
+	case []any:
+		list := jinja.NewList()
+		for _, item := range cell {
+			list.Items = append(list.Items, exactValue(item))
+		}
+		return list
+	case data.Map:
+		dict := jinja.NewDict()
+		for _, entry := range cell {
+			dict.Set(entry.Key, exactValue(entry.Value))
+		}
+		return dict
+	}
+	return cell
 }
 
 func (t *resultTable) Attr(_ *jinja.State, name string) (jinja.Value, bool) {

@@ -30,7 +30,7 @@ func Open(ctx context.Context, target project.Target, options engine.Options) (*
 	options.Scratch = duckdb.Scratch
 	db, err := open(ctx, target, options)
 	if err != nil {
-		return nil, engine.Redact(fmt.Errorf("target '%s': %w", target.Name, err), target.Connection)
+		return nil, engine.Redact(fmt.Errorf("target '%s': %w", target.Name, err), target.Connection, target.Secrets...)
 	}
 	return db, nil
 }
