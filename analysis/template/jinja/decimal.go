@@ -108,7 +108,9 @@ func asDecimal(v Value) (decimal.Decimal, bool) {
 
 // decimalArithmetic rounds only a quotient. Its // and % go towards zero, as Python's do for a Decimal.
 func (s *State) decimalArithmetic(op string, x, y decimal.Decimal) Value {
-	size := func(d decimal.Decimal) float64 { return float64(d.NumDigits()) + float64(max(d.Exponent(), -d.Exponent())) }
+	size := func(d decimal.Decimal) float64 {
+		return float64(d.NumDigits()) + float64(max(d.Exponent(), -d.Exponent()))
+	}
 	work := size(x) + size(y)
 	isExactPower := op == "**" && y.IsInteger() && y.Sign() > 0
 	if isExactPower {

@@ -22,7 +22,7 @@ func (server) Unpack(cell any, column engine.Column) any {
 		if pgtype.NewMap().Scan(pgtype.TextArrayOID, pgtype.TextFormatCode, []byte(text), &array) == nil {
 			return unpackArray(array.Elements, array.Dims, traits.KindOf(elementType))
 		}
-	case traits.TypeOf(column.Type).Kind() == types.JSON:
+	case column.Type == "JSON" || column.Type == "JSONB":
 		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.UseNumber()
 		token, err := decoder.Token()

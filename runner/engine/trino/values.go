@@ -1,6 +1,7 @@
 package trino
 
 import (
+	"encoding/base64"
 	"maps"
 	"slices"
 
@@ -36,6 +37,12 @@ func (c cluster) nested(cell any, of types.Type) any {
 			field, _ := of.Field(value.Name(i))
 			fields = append(fields, data.Entry{Key: value.Name(i), Value: c.nested(value.Value(i), field)})
 		}
+	case string:
+		// The client decodes binary only at the top.
+		if content, err := base64.StdEncoding.DecodeString(value); err == nil && of.Kind() == types.Bytes {
+			return engine.Plain(content, types.Bytes)
+		}
+		return c.Standard.Value(cell, engine.Column{}, of.Portable())
 	default:
 		return engine.Plain(c.Standard.Value(cell, engine.Column{}, of.Portable()), of.Portable())
 	}
