@@ -13,6 +13,8 @@ var (
 	structMakers = words("struct struct_pack")
 	// nameTakers turn a string into a column's name.
 	nameTakers = words("identifier")
+	// comparers test their two arguments with =.
+	comparers = words("nullif")
 	counters   = words("count countif count_big")
 )
 
@@ -106,6 +108,9 @@ func (b *binder) callValue(call *syntax.Call, function *functions.Function, valu
 	}
 	if function.IsChoice() && function.FirstChoice < len(call.Args) {
 		return b.common(function.Title, values[function.FirstChoice:len(call.Args)])
+	}
+	if comparers.has(nameOf(call.Func)) && len(call.Args) == 2 {
+		b.compare("=", call, values[0], values[1], values[:2])
 	}
 	if resolution.StringAs.Known() {
 		b.checkString(values[resolution.StringAt], value{typ: resolution.StringAs, basis: basisOf(values)}, false)

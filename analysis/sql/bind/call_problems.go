@@ -16,7 +16,9 @@ import (
 func (b *binder) reportUnknownFunction(call *syntax.Call, values []value, inFrom bool) {
 	table, name := b.Dialect.Functions, call.Func.Name
 	mayBeAnywhere := !b.isBuiltinPath(call.Qualifier) || call.Func.Hole || strings.Contains(name, ".")
-	if mayBeAnywhere || !b.reporting() || b.counts[diag.Warning] >= MaxProblems || table.InFamily(name) {
+	// T-SQL's (x).value(...) calls a method of x's type.
+	isMethod := len(call.Args) > 0 && call.Args[0].Extent().Start < call.Func.Span.Start
+	if mayBeAnywhere || isMethod || !b.reporting() || b.counts[diag.Warning] >= MaxProblems || table.InFamily(name) {
 		return
 	}
 	p := Problem{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +13,7 @@ import (
 )
 
 // descriptions has what engines agree on, as `names(parameter names) | description`. A name may have * in it,
-// and of those the first that fits wins.
+// and of those the first that fits wins. An underscore in such a pattern is any break between words.
 //
 //go:embed descriptions.txt
 var descriptions string
@@ -39,7 +40,7 @@ var meanings = sync.OnceValues(func() (map[string]meaning, []family) {
 		m := meaning{strings.FieldsFunc(params, func(r rune) bool { return r == ',' || r == ' ' || r == ')' }), description}
 		for name := range strings.FieldsSeq(names) {
 			if strings.Contains(name, "*") {
-				families = append(families, family{folded(name), m})
+				families = append(families, family{strings.ToLower(name), m})
 			} else {
 				byName[folded(name)] = m
 			}
@@ -51,14 +52,21 @@ var meanings = sync.OnceValues(func() (map[string]meaning, []family) {
 // folded makes one name of those that differ only in style, as startsWith and starts_with do.
 func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
+// wordBreak is the place between two words of a name such as startsWith.
+var wordBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
+
 func meaningOf(name string) meaning {
 	byName, families := meanings()
-	name = folded(name)
-	if m, found := byName[name]; found {
+	if m, found := byName[folded(name)]; found {
 		return m
 	}
+	withBreaks, without := strings.ToLower(wordBreak().ReplaceAllString(name, "${1}_${2}")), folded(name)
 	for _, f := range families {
-		if fits, _ := path.Match(f.glob, name); fits {
+		candidate := without
+		if strings.Contains(f.glob, "_") {
+			candidate = withBreaks
+		}
+		if fits, _ := path.Match(f.glob, candidate); fits {
 			return f.meaning
 		}
 	}

@@ -56,11 +56,14 @@ class Connection(Engine):
             select function_name, function_type, parameters, parameter_types, varargs, return_type, macro_definition
             from duckdb_functions() where function_type <> 'pragma' and regexp_full_match(function_name, '[a-z]\w*')""").fetchall()
         aggregates = {row[0] for row in rows if row[1] == "aggregate"}
+        bodies = {row[0]: set(re.findall(r'(\w+)"?\(', row[6])) for row in rows if row[1] == "macro" and "SELECT" not in row[6]}
+        # A macro that calls an aggregate is one too, and may be called by another.
+        while more := {name for name, called in bodies.items() if called & aggregates} - aggregates:
+            aggregates |= more
         macros = defaultdict(list)
-        for name, kind, names, types, rest, result, definition in rows:
+        for name, kind, names, types, rest, result, _ in rows:
             if kind == "macro":
-                is_aggregate = "SELECT" not in definition and aggregates & set(re.findall(r"(\w+)\"?\(", definition))
-                macros[name, "aggregate" if is_aggregate else "scalar"].append(len(names))
+                macros[name, "aggregate" if name in aggregates else "scalar"].append(len(names))
             elif kind in ("table", "table_macro"):
                 # A table function casts its options to whatever it needs, and each version adds some.
                 yield Overload(name, "table", ("any...",), "?")
