@@ -15,7 +15,7 @@ var (
 	nameTakers = words("identifier")
 	// comparers test their two arguments with =.
 	comparers = words("nullif")
-	counters   = words("count countif count_big")
+	counters  = words("count countif count_big")
 )
 
 // function finds the built-in function that a call means.
