@@ -61,6 +61,7 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 		return analysis
 	}
 	full := variants[0]
+	analysis.EngineNamesColumns = s.IsAsInferred() && engineNamesColumns(full.Tree.Query)
 	if isOtherText(node, full) {
 		analysis.AnalysisDiagnostics, analysis.Signature = slices.Clone(full.Output.Diagnostics), notQuery
 		analysis.Parsed, analysis.Unresolved = true, notQuery.OpenBecause

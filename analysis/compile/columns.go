@@ -124,7 +124,7 @@ func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.A
 		addColumns(analysis, snapshotColumns(config), bind.ColumnLineage{})
 	case !slices.Contains(plainMaterializations, config.Materialized()):
 		reopen(analysis, "the materialization '"+config.Materialized()+"' may add columns")
-	case postHookAddsColumns(s, node):
+	case s.Macros.PostHookAddsColumns(config, node.Discovery.MacroNames):
 		reopen(analysis, "a post-hook alters its table")
 	case config.ContractEnforced() && !analysis.Signature.Closed && analysis.Parsed && len(node.Properties.Columns) > 0:
 		var lineage bind.ColumnLineage

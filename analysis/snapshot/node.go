@@ -61,8 +61,9 @@ type Analysis struct {
 	Parsed bool
 	// Unresolved is "" when every output column is traced, and otherwise the reason.
 	Unresolved string
-	// AsInferred says that the SQL was read in an inferred dialect.
-	AsInferred bool
+	// AsInferred says that the SQL was read in an inferred dialect, and EngineNamesColumns that another might give it
+	// other columns.
+	AsInferred, EngineNamesColumns bool
 	// SecondPassMacros and ReadGraph are what a second render depended on.
 	SecondPassMacros []string
 	ReadGraph        bool

@@ -87,8 +87,8 @@ type Macros struct {
 	byName map[string][]*Macro
 	// prefixes are what dispatch tries before a name, such as "redshift__", "postgres__" and "default__".
 	prefixes []string
-	// alterations caches AlteringTables: it maps a name to its texts.
-	alterations sync.Map
+	// addingColumns caches addsColumns, by name.
+	addingColumns sync.Map
 	// dispatched caches dispatch: it maps a dispatchKey to its *dispatched.
 	dispatched sync.Map
 }
@@ -125,28 +125,6 @@ func (m *Macros) All() iter.Seq[*Macro] {
 			}
 		}
 	}
-}
-
-// AlteringTables gives the text of those macros of some names that hold the word ALTER, from there on.
-func (m *Macros) AlteringTables(names []string) (texts []string) {
-	for _, name := range names {
-		if len(m.byName[name]) == 0 {
-			continue
-		}
-		cached, found := m.alterations.Load(name)
-		if !found {
-			var own []string
-			for _, macro := range m.byName[name] {
-				lower := strings.ToLower(macro.Source)
-				if at := strings.Index(lower, "alter"); at >= 0 {
-					own = append(own, lower[at:])
-				}
-			}
-			cached, _ = m.alterations.LoadOrStore(name, own)
-		}
-		texts = append(texts, cached.([]string)...)
-	}
-	return texts
 }
 
 // Duplicates reports the macros of a file that an earlier file of the same package defines too, which dbt refuses.

@@ -1,14 +1,13 @@
-package compile
+package render
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
-	"runnel/analysis/snapshot"
+	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/template/jinja"
-	"runnel/analysis/template/render"
 )
 
 // A hook is a template that may do anything, so these patterns only decide what stays uncertain.
@@ -19,16 +18,29 @@ var (
 	notColumns = dialect.Words("constraint primary foreign unique check index partition projection search row")
 )
 
-// postHookAddsColumns looks at a node's post-hooks and, if they call macros, at the text of those too.
-func postHookAddsColumns(s *snapshot.Snapshot, node *snapshot.Node) bool {
+// PostHookAddsColumns looks at a resource's post-hooks and, if they call macros, at the text of those that it uses.
+func (m *Macros) PostHookAddsColumns(config project.Config, used []string) bool {
 	callsMacros := false
-	for _, hook := range render.Hooks(node.Config(), "post_hook") {
+	for _, hook := range Hooks(config, "post_hook") {
 		if addsColumns(hook.SQL) {
 			return true
 		}
 		callsMacros = callsMacros || jinja.HasTags(hook.SQL)
 	}
-	return callsMacros && slices.ContainsFunc(s.Macros.AlteringTables(node.Discovery.MacroNames), addsColumns)
+	return callsMacros && slices.ContainsFunc(used, m.addsColumns)
+}
+
+// addsColumns reports whether any macro of a name may add a column to a table.
+func (m *Macros) addsColumns(name string) bool {
+	if len(m.byName[name]) == 0 {
+		return false
+	}
+	adds, known := m.addingColumns.Load(name)
+	if !known {
+		adds = slices.ContainsFunc(m.byName[name], func(macro *Macro) bool { return addsColumns(macro.Source) })
+		m.addingColumns.Store(name, adds)
+	}
+	return adds.(bool)
 }
 
 func addsColumns(sql string) bool {
