@@ -102,7 +102,7 @@ func (l *lifecycle) run(ctx context.Context) error {
 			break
 		}
 		if err := l.runPhase(ctx, phase); err != nil {
-			return err
+			return cmp.Or(context.Cause(ctx), err) // A driver's error does not say which limit has passed.
 		}
 	}
 	return context.Cause(ctx)

@@ -146,28 +146,37 @@ func (m *merger) deletedRows() string {
 // deleteAndInsertAtOnce is a MERGE in which one extra source row matches every row to delete.
 // The source's columns are renamed so that the bare names in deletedRows mean the table's.
 func (m *merger) deleteAndInsertAtOnce(table, deletedRows string) string {
-	renamed := make([]string, len(m.columns))
-	for i := range renamed {
+	names := m.names()
+	renamed, values := make([]string, len(names)), map[string]string{}
+	for i, name := range names {
 		renamed[i] = fmt.Sprintf("runnel_%d", i)
+		values[name] = renamed[i]
 	}
-	return fmt.Sprintf(`merge into %s %s
-using (select false, fresh.* from (%s) fresh union all select true%s) changes (runnel_deletes, %s)
-on runnel_deletes = (case when %s then true end)
-when matched then delete
-when not matched and not runnel_deletes then insert (%s) values (%[5]s)`,
-		table, Old, m.fresh(table), strings.Repeat(", null", len(renamed)), strings.Join(renamed, ", "), deletedRows, m.ColumnList(m.columns))
+	changes := fmt.Sprintf("(select false, fresh.* from (%s) fresh union all select true%s) changes (runnel_deletes, %s)",
+		m.fresh(table), strings.Repeat(", null", len(renamed)), strings.Join(renamed, ", "))
+	return mergeStatement(table+" "+Old, changes, fmt.Sprintf("runnel_deletes = (case when %s then true end)", deletedRows),
+		Clause{Action: Delete}, Clause{Action: Insert, Condition: "not runnel_deletes", Values: values})
+}
+
+// newValues gives some columns the values of the new row.
+func newValues(names []string) map[string]string {
+	values := map[string]string{}
+	for _, name := range names {
+		values[name] = New + "." + name
+	}
+	return values
 }
 
 func (m *merger) upsert(table, insert string) []string {
+	if m.Merge {
+		clauses := []Clause{{Action: Update, Values: newValues(m.updated())}, {Action: Insert, Values: newValues(m.names())}}
+		if len(m.updated()) == 0 {
+			clauses = clauses[1:]
+		}
+		return []string{mergeStatement(table+" "+Old, m.delta+" "+New, m.sameKey(), clauses...)}
+	}
 	set := join(m.updated(), "%[1]s = "+New+".%[1]s", ", ")
 	values := join(m.names(), New+".%s", ", ")
-	if m.Merge {
-		if set != "" {
-			set = "when matched then update set " + set
-		}
-		return []string{fmt.Sprintf("merge into %s %s using %s %s on %s\n%s\nwhen not matched then insert (%s) values (%s)",
-			table, Old, m.delta, New, m.sameKey(), set, m.ColumnList(m.columns), values)}
-	}
 	isNew := cmp.Or(m.Adds, fmt.Sprintf("not exists (select 1 from %s %s where %s)", table, Old, m.sameKey()))
 	insert += fmt.Sprintf("select %s from %s %s where %s", values, m.delta, New, isNew)
 	update := fmt.Sprintf("update %s as %s set %s from %s %s where %s", table, Old, set, m.delta, New, m.sameKey())
