@@ -51,10 +51,11 @@ func openJudge(ctx context.Context, adapter string) (*judge, error) {
 	// The projects are other people's, so their SQL gets no way out of the engine.
 	closed := data.Map{{Key: "enable_external_access", Value: false}}
 	target.Connection = data.Map{{Key: "path", Value: ":memory:"}, {Key: "settings", Value: closed}}
-	if variable := "RUNNEL_TEST_" + strings.ToUpper(adapter); adapter != "duckdb" {
-		port, err := strconv.ParseInt(os.Getenv(variable), 10, 64)
+	// Only a server has a script in .ci/real, which says where it listens.
+	if address, isServer := os.LookupEnv("RUNNEL_TEST_" + strings.ToUpper(adapter)); isServer {
+		port, err := strconv.ParseInt(address, 10, 64)
 		if err != nil {
-			return nil, fmt.Errorf("%s has no port: run this through .ci/real/%s", variable, adapter)
+			return nil, fmt.Errorf("the port of %s: %w", adapter, err)
 		}
 		target.Database = "postgres"
 		target.Connection = data.Map{
@@ -63,7 +64,7 @@ func openJudge(ctx context.Context, adapter string) (*judge, error) {
 	}
 	database, err := all.Open(ctx, target, engine.Options{Root: os.TempDir()})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w (a server is started by its script in .ci/real)", err)
 	}
 	session, err := database.Session(ctx)
 	if err != nil {
