@@ -79,11 +79,12 @@ func recorded(t *testing.T, name string) string {
 	return string(text)
 }
 
+// sampleTable is the table that the engines were asked about. It holds only NULLs, so no conversion fails on its rows.
 func sampleTable(d *dialect.Dialect, header string) *bind.Table {
 	signature := &bind.Signature{Closed: true}
 	for column := range strings.SplitSeq(header, "\t") {
 		name, written, _ := strings.Cut(column, " ")
-		signature.Columns = append(signature.Columns, bind.Column{Name: name, Type: d.Types.Parse(written)})
+		signature.Columns = append(signature.Columns, bind.Column{Name: name, Type: d.Types.Parse(written), Basis: types.OnlyNull})
 	}
 	return &bind.Table{Node: "samples", Name: "samples", Identifier: "samples", Signature: signature}
 }
