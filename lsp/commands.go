@@ -19,6 +19,7 @@ import (
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
+	"runnel/lsp/live"
 )
 
 // commands are those about one node. The file that knows another kind of node may add to them at start-up.
@@ -48,26 +49,11 @@ func (s *server) find(ctx context.Context, target Target) (*nodeCall, error) {
 	if c == nil {
 		return nil, err
 	}
-	node := c.view.NodeAround(c.path, 0)
-	if target.Node != "" {
-		if node, _, err = lineage.Find(c.snapshot, target.Node); err != nil {
-			node = c.declared(target.Node)
-		}
-	}
+	node, _, err := live.Find(c.view, c.path, target.Node)
 	if node == nil {
 		return nil, err
 	}
 	return &nodeCall{call: c, Target: target, node: node}, nil
-}
-
-// declared finds a node of the request's file by its id, whatever its kind.
-func (c *call) declared(id string) *snapshot.Node {
-	for _, node := range c.snapshot.NodesIn(c.path) {
-		if c.snapshot.PublicID(node) == id {
-			return node
-		}
-	}
-	return nil
 }
 
 func onTarget(respond func(*nodeCall) (any, error)) handler {

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"runnel/analysis/text"
+	"runnel/lsp/live"
 )
 
 // editor is what the client said of itself.
@@ -46,8 +47,8 @@ type editor struct {
 		} `json:"textDocument"`
 	} `json:"capabilities"`
 
-	unit      text.Unit
-	untrusted bool
+	unit  text.Unit
+	trust live.Trust
 }
 
 type refreshable struct {
@@ -74,7 +75,7 @@ func (s *server) initialize(raw []byte) (any, error) {
 	s.editor, s.initialized = client, true
 	options, understood := readSettings[InitializationOptions](s, client.Options)
 	// Options that can't be read may have asked for distrust.
-	client.unit, client.untrusted, s.settings = units[encoding], options.Untrusted || !understood, options.Settings
+	client.unit, client.trust, s.settings = units[encoding], live.Trust(understood && !options.Untrusted), options.Settings
 	return &protocol.InitializeResult{
 		Capabilities: capabilities(encoding),
 		ServerInfo:   protocol.ServerInfo{Name: "runnel", Version: protocol.NewOptional(s.Version)},

@@ -15,6 +15,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
+	"runnel/lsp/live"
 )
 
 // served is one project that the server keeps compiled.
@@ -22,9 +23,7 @@ type served struct {
 	*server
 	// root is spelled as the editor spells it, links and all.
 	root      string
-	workspace *incremental.Workspace
-	// database is held by the one command that may have the project's database open.
-	database chan struct{}
+	workspace *live.Project
 	// opened has the document of each path that is open in the editor.
 	opened sync.Map
 	pulls  atomic.Int64
@@ -74,7 +73,7 @@ func (s *server) projectOf(address uri.URI) *served {
 // load needs s.mu.
 func (s *server) load(root string) *served {
 	p := &served{
-		server: s, root: root, database: make(chan struct{}, 1), settings: s.settings,
+		server: s, root: root, settings: s.settings,
 		shown: map[string][]protocol.Diagnostic{}, fromRuns: map[project.ID][]finding{},
 	}
 	s.projects[root] = p
@@ -83,7 +82,7 @@ func (s *server) load(root string) *served {
 	p.refresh.Stop()
 	ready := make(chan struct{})
 	defer close(ready)
-	p.workspace = incremental.Open(root, p.options(s.settings), func(update incremental.Update) {
+	p.workspace = live.Open(root, p.options(s.settings), s.editor.trust, func(update incremental.Update) {
 		<-ready
 		p.publish(update)
 	})

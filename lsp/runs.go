@@ -3,36 +3,33 @@ package lsp
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"runnel/lsp/live"
 	"runnel/runner"
 )
 
-var errUntrusted = errors.New("the workspace is not trusted, so Runnel runs none of its SQL")
-
-// run is a command that has the database open, or waits for it.
+// run is a live.Run as the editor sees it.
 type run struct {
+	*live.Run
 	project *served
-	cancel  context.CancelFunc
 	// token is nil when the editor shows no progress.
 	token protocol.ProgressToken
 }
 
-// withDatabase is the only way in which the server runs SQL. It refuses in an untrusted workspace, takes turns with
-// the project's other commands, shows progress, and lets the user cancel.
+// withDatabase does the work in its turn, shows progress, and lets the user cancel.
 func (c *nodeCall) withDatabase(title string, work func(ctx context.Context, progress func(runner.Event)) error) error {
-	if c.editor.untrusted {
-		return errUntrusted
+	queued, err := c.workspace.NewRun(c.ctx)
+	if err != nil {
+		return err
 	}
-	ctx, cancel := context.WithCancel(c.ctx)
-	defer cancel()
-	r := &run{project: c.served, cancel: cancel, token: c.token}
+	defer queued.Close()
+	r := &run{Run: queued, project: c.served, token: c.token}
 	if r.token == nil && c.editor.Can.Window.WorkDoneProgress {
 		token := protocol.String("runnel-" + rand.Text())
-		if c.ask(ctx, protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil) == nil {
+		if c.ask(c.ctx, protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil) == nil {
 			r.token = token
 		}
 	}
@@ -40,13 +37,7 @@ func (c *nodeCall) withDatabase(title string, work func(ctx context.Context, pro
 	defer c.setRunning(r, false)
 	r.send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Cancellable: new(true), Percentage: new(uint32(0))})
 	defer r.send(protocol.WorkDoneProgressEnd{Kind: "end"})
-	select {
-	case c.database <- struct{}{}:
-		defer func() { <-c.database }()
-		return work(ctx, r.report)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return r.Do(func(ctx context.Context) error { return work(ctx, r.report) })
 }
 
 func (s *server) setRunning(r *run, running bool) {
@@ -76,21 +67,21 @@ func (r *run) report(event runner.Event) {
 }
 
 func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) {
-	s.cancelWhere(func(r *run) bool { return r.token == params.Token })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for r := range s.runs {
+		if r.token == params.Token {
+			r.Close()
+		}
+	}
 }
 
 // cancelRuns stops the commands of one file's project or, for no file, of all.
 func (s *server) cancelRuns(address uri.URI) {
-	p := s.projectOf(address)
-	s.cancelWhere(func(r *run) bool { return address == "" || r.project == p })
-}
-
-func (s *server) cancelWhere(chosen func(*run) bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for r := range s.runs {
-		if chosen(r) {
-			r.cancel()
+	chosen := s.projectOf(address)
+	for _, p := range s.loaded() {
+		if address == "" || p == chosen {
+			p.workspace.CancelRuns()
 		}
 	}
 }

@@ -43,6 +43,9 @@ func TestImportsRunOneWay(t *testing.T) {
 			if strings.HasPrefix(importer, "runnel/analysis") && !strings.HasSuffix(importer, "test") && slices.Contains(impure, imported) {
 				t.Errorf("%s imports %s, but analysis is pure", importer, imported)
 			}
+			if importer == "runnel/lsp/live" && (imported == "runnel/lsp" || strings.HasPrefix(imported, "go.lsp.dev/")) {
+				t.Errorf("%s imports %s, but serves any protocol", importer, imported)
+			}
 			for prefix, allowed := range confined {
 				if strings.HasPrefix(imported, prefix) && !slices.ContainsFunc(allowed, func(owner string) bool { return strings.HasPrefix(importer, owner) }) {
 					t.Errorf("%s imports %s, which belongs to %v", importer, imported, allowed)
