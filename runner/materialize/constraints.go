@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"runnel/analysis/contract"
 	"runnel/analysis/data"
 	"runnel/runner/engine"
 	"runnel/runner/verify"
@@ -13,7 +14,11 @@ import (
 
 func (a *Asset) createByContract(ctx context.Context, table engine.NewTable) (int64, error) {
 	var names, definitions []string
-	for _, column := range a.Node.Properties.Columns {
+	for _, entry := range contract.Entries(a.DB.Dialect.Types, a.Node.Properties.Columns) {
+		if entry.Path != nil {
+			continue // A field is part of its column's type.
+		}
+		column := *entry.Declared
 		definition := verify.ColumnName(a.DB, column) + " " + verify.DeclaredType(a.DB, column)
 		for _, constraint := range data.List(column.Extra.Get("constraints")) {
 			definition += " " + a.constraint(constraint)

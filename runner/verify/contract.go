@@ -3,14 +3,15 @@ package verify
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"runnel/analysis/contract"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
-	"runnel/runner/write"
 )
 
 // ColumnName writes the name of a contract's column.
@@ -33,17 +34,7 @@ func (c checker) checkContract(ctx context.Context, query string) error {
 	if !c.Node.Config().ContractEnforced() {
 		return nil
 	}
-	var items, problems []string
-	for _, column := range c.Node.Properties.Columns {
-		if column.Type == "" {
-			return outcome.FailureOf(diag.Errorf(diag.BrokenContract, column.Location, "The contract of '%s' gives no type for '%s'", c.Node.Name, column.Name))
-		}
-		items = append(items, fmt.Sprintf("cast(null as %s) as %s", DeclaredType(c.DB, column), ColumnName(c.DB, column)))
-	}
-	if len(items) == 0 {
-		return outcome.FailAtKey(c.Node, "contract", diag.BrokenContract, "The contract of '%s' is enforced, but lists no columns", c.Node.Name)
-	}
-	promised, err := c.Session.Describe(ctx, "select "+strings.Join(items, ", "))
+	entries, err := c.contractEntries(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,29 +42,49 @@ func (c checker) checkContract(ctx context.Context, query string) error {
 	if err != nil {
 		return err
 	}
-	for _, column := range promised {
-		if found, isGiven := write.Find(given, column.Name); !isGiven {
-			problems = append(problems, column.Name+" is missing")
-		} else if column.Type != "" && found.Type != "" && !c.sameType(column.Type, found.Type) {
-			problems = append(problems, fmt.Sprintf("%s is %s, not %s", column.Name, found.Type, column.Type))
-		}
+	columns := make([]contract.Column, len(given))
+	for i, column := range given {
+		columns[i] = contract.Column{Name: column.Name, Type: c.contractType(column)}
 	}
-	for _, column := range given {
-		if _, isPromised := write.Find(promised, column.Name); !isPromised {
-			problems = append(problems, column.Name+" is not in the contract")
-		}
+	var problems []string
+	for _, breach := range contract.Compare(c.DB.Dialect.Types, c.Node.Name, entries, columns) {
+		problems = append(problems, breach.Message)
 	}
 	if len(problems) > 0 {
-		return outcome.FailAtKey(c.Node, "contract", diag.BrokenContract, "'%s' breaks its contract: %s", c.Node.Name, strings.Join(problems, "; "))
+		return outcome.FailAtKey(c.Node, "contract", diag.BrokenContract, "%s", strings.Join(problems, ". "))
 	}
 	return nil
 }
 
-// sameType ignores sizes. Types that only the engine knows are compared as it spells them.
-func (c checker) sameType(a, b string) bool {
-	typeA, typeB := c.DB.TypeOf(a), c.DB.TypeOf(b)
-	if !typeA.Complete() || !typeB.Complete() || typeA.Kind() == types.Other || typeB.Kind() == types.Other {
-		return strings.EqualFold(a, b)
+// contractEntries has the engine say what each declared type comes to, since it knows its aliases and the user's types.
+func (c checker) contractEntries(ctx context.Context) ([]contract.Entry, error) {
+	entries := contract.Entries(c.DB.Dialect.Types, c.Node.Properties.Columns)
+	if len(entries) == 0 {
+		return nil, outcome.FailAtKey(c.Node, "contract", diag.BrokenContract, "The contract of '%s' is enforced, but lists no columns", c.Node.Name)
 	}
-	return !types.Differ(typeA, typeB)
+	items := make([]string, len(entries))
+	for i, entry := range entries {
+		isItsColumn := func(other contract.Entry) bool {
+			return other.Path == nil && strings.EqualFold(other.Column, entry.Column)
+		}
+		untyped := ""
+		if entry.Declared.Type == "" {
+			untyped = entry.Declared.Name
+		} else if entry.Path != nil && !slices.ContainsFunc(entries, isItsColumn) {
+			untyped = entry.Column
+		}
+		if untyped != "" {
+			return nil, outcome.FailureOf(diag.Errorf(diag.BrokenContract, entry.Declared.Location, "The contract of '%s' gives no type for '%s'", c.Node.Name, untyped))
+		}
+		items[i] = fmt.Sprintf("cast(null as %s) as entry_%d", DeclaredType(c.DB, *entry.Declared), i)
+	}
+	promised, err := c.Session.Describe(ctx, "select "+strings.Join(items, ", "))
+	for i, column := range promised {
+		entries[i].Type = c.contractType(column)
+	}
+	return entries, err
+}
+
+func (c checker) contractType(column engine.Column) contract.Type {
+	return contract.Type{Type: c.DB.TypeOf(column.Type), Spelled: column.Type}
 }
