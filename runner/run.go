@@ -11,6 +11,7 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 	"runnel/runner/attempt"
 	"runnel/runner/engine"
 	"runnel/runner/fingerprint"
@@ -172,7 +173,10 @@ func (r *Run) kindAtStart(node *snapshot.Node) (kind engine.Kind, known bool) {
 func (r *Run) tell(event Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	secrets := r.Snapshot.Project.Target.Secrets
+	event.Message = text.Mask(event.Message, secrets)
 	if event.Kind == Ended {
+		event.Result.Mask(secrets)
 		r.report.Add(event.Result)
 	}
 	if event.Done, event.Total = len(r.report.Results), r.total; r.options.Progress != nil {

@@ -55,6 +55,6 @@ func inspectSeed(s *snapshot.Snapshot, node *snapshot.Node, inspect seedReader) 
 		return nil, false, nil, err
 	}
 	defer file.Close()
-	columns, closed, problems := inspect(file, node.Resource, node.Config(), s.Project.Dialect)
+	columns, closed, problems := inspect(file, node.Resource, s.Project.SeedConfig(node.Config()), s.Project.Dialect)
 	return columns, closed, problems, nil
 }

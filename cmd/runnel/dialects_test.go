@@ -20,9 +20,6 @@ var mayNameEngines = []string{
 	"analysis/sql/dialect/*/", "analysis/sql/dialects/", "runner/engine/*/", "cmd/bench/", "vscode-extension/",
 }
 
-// notYetCleared are the folders that the test does not look at yet.
-var notYetCleared = []string{"runner/"}
-
 // TestNoComparisonWithNamedDialect keeps each engine's facts in its folder: code elsewhere asks for a fact, not for a name.
 func TestNoComparisonWithNamedDialect(t *testing.T) {
 	t.Parallel()
@@ -33,7 +30,7 @@ func TestNoComparisonWithNamedDialect(t *testing.T) {
 			return err
 		case entry.IsDir() && name != "." && (isUnder(name+"/", mayNameEngines) || strings.HasPrefix(entry.Name(), ".")):
 			return fs.SkipDir
-		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || isUnder(name, notYetCleared):
+		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
 			return nil
 		}
 		source, err := fs.ReadFile(repository, name)

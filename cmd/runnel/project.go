@@ -65,6 +65,10 @@ func (f *projectFlags) checked() (options project.Options, err error) {
 		}
 		options.Vars = vars.Map()
 	}
+	// Unlike .env, the user's own environment may name a folder outside the project. dbt's files there are left alone.
+	if moved := cmp.Or(os.Getenv("DBT_ENGINE_TARGET_PATH"), os.Getenv("DBT_TARGET_PATH")); moved != "" && !filepath.IsLocal(moved) {
+		options.TargetPath = cmp.Or(options.TargetPath, filepath.Join(moved, "runnel"))
+	}
 	if options.ProfilesDir != "" {
 		if options.ProfilesDir, err = existingFolder("--profiles-dir", options.ProfilesDir); err != nil {
 			return options, err

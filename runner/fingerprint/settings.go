@@ -49,6 +49,9 @@ func settings(config project.Config) []string {
 // hiddenSettings shape a node's table from outside its config and its rendered SQL.
 func hiddenSettings(s *snapshot.Snapshot, node *snapshot.Node) []string {
 	lines := ownSettings(node.Config(), laterOwnKeys)
+	if doubled := s.Project.DoubledFloats(node.Config()); doubled != nil {
+		lines = append(lines, setting("column_types", doubled))
+	}
 	if node.Config().ContractEnforced() {
 		for _, column := range node.Properties.Columns {
 			lines = append(lines, setting(column.Name, column.Extra.Get("constraints")))

@@ -19,6 +19,7 @@ import (
 	"runnel/analysis/lint"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 	"runnel/runner"
 	"runnel/runner/engine"
 	"runnel/runner/history"
@@ -153,13 +154,16 @@ func (e *execution) notice(message string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.Notice != nil {
-		e.Notice(message)
+		e.Notice(text.Mask(message, e.snapshot.Project.Target.Secrets))
 	}
 }
 
 func (e *execution) end(result *Result) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	secrets := e.snapshot.Project.Target.Secrets
+	result.Mask(secrets)
+	result.Reason = text.Mask(result.Reason, secrets)
 	e.report.Results, e.hasFailed = append(e.report.Results, result), e.hasFailed || result.Status == outcome.Error
 	if e.Ended != nil {
 		e.Ended(result)

@@ -65,7 +65,7 @@ func (a *Asset) scanSeed(ctx context.Context) (*seed.Table, error) {
 	}
 	defer file.Close()
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // Closing the file is what stops a long scan.
-	scanned, found := seed.Scan(file, a.Node.Resource, a.Node.Config(), a.DB.Dialect)
+	scanned, found := seed.Scan(file, a.Node.Resource, a.Snapshot.Project.SeedConfig(a.Node.Config()), a.DB.Dialect)
 	if problems := outcome.ErrorsAmong(found); len(problems) > 0 {
 		return nil, outcome.FailureOf(problems...)
 	}

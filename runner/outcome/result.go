@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/text"
 	"runnel/runner/history"
 	"runnel/runner/schedule"
 )
@@ -123,6 +125,21 @@ func (r *Result) Cancel(cause error) {
 	r.Diagnostics, r.MissingUpstream, r.Rows = nil, nil, 0
 	if errors.Is(cause, context.Canceled) {
 		r.Message = "interrupted"
+	}
+}
+
+// Mask hides secrets in all that the result tells.
+func (r *Result) Mask(secrets []string) {
+	if len(secrets) == 0 {
+		return
+	}
+	// The slices may be those of a snapshot, which never changes.
+	r.Message, r.Warnings, r.Diagnostics = text.Mask(r.Message, secrets), slices.Clone(r.Warnings), slices.Clone(r.Diagnostics)
+	for i, warning := range r.Warnings {
+		r.Warnings[i] = text.Mask(warning, secrets)
+	}
+	for i, d := range r.Diagnostics {
+		r.Diagnostics[i].Message = text.Mask(d.Message, secrets)
 	}
 }
 

@@ -129,8 +129,13 @@ func (r *reader) readRootSettings(expander *setup.Expander) {
 	}
 	p.PackagesDir = packagesDir(expander, file)
 	output := setup.Clean(cmp.Or(expander.Text(file.Get("target-path")), "target"))
+	moved := setup.Clean(cmp.Or(p.Options.Variable("TARGET_PATH"), output))
+	// The variable may come from the project's .env, which must not lead writes out of the project.
+	if setup.IsInside(moved) {
+		output = moved
+	}
 	r.UseOutput(output, file.Get("target-path").Location(), r.flavor.OutputSubfolder)
-	r.ReadCatalogs(setup.Clean(cmp.Or(p.Options.Variable("TARGET_PATH"), output)))
+	r.ReadCatalogs(moved)
 }
 
 func withQuoting(quoting project.Quoting, settings data.Map) project.Quoting {
