@@ -16,7 +16,11 @@ var confined = map[string][]string{
 	"database/sql":                       {"runnel/runner/engine", "runnel/runner/history", "runnel/cmd/bench"},
 	"github.com/duckdb/":                 {"runnel/runner/engine/duckdb", "runnel/cmd/bench"},
 	"github.com/mattn/go-sqlite3":        {"runnel/runner/engine/sqlite", "runnel/runner/history"},
-	"github.com/jackc/pgx":               {"runnel/runner/engine/postgres"},
+	"github.com/jackc/pgx":               {"runnel/runner/engine/postgres", "runnel/runner/engine/redshift"},
+	"github.com/snowflakedb/":            {"runnel/runner/engine/snowflake"},
+	"google.golang.org/api":              {"runnel/runner/engine/bigquery"},
+	"runnel/runner/engine/snowflake":     {"runnel/cmd/runnel"},
+	"runnel/runner/engine/bigquery":      {"runnel/cmd/runnel"},
 	"github.com/trinodb/trino-go-client": {"runnel/runner/engine/trino"},
 }
 

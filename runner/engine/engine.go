@@ -27,6 +27,10 @@ type Options struct {
 	Root string
 	// ReadOnly refuses every statement that could write, with ErrReadOnly, and creates no file.
 	ReadOnly bool
+	// ForBuild says that the reading only plans a build. A warehouse, where dbt would do that build, then has no driver.
+	ForBuild bool
+	// Scan guards the queries of a warehouse that bills by the bytes read.
+	Scan ScanGuard
 	// Waiting, if set, is told once when Lock has to wait for another run.
 	Waiting func(message string)
 	// Warn, if set, is told what a user should know of a step that succeeded. Any session may call it.
@@ -50,6 +54,16 @@ func (o Options) Resolve(path string) string {
 // Traits are the differences between engines that are plain data.
 type Traits struct {
 	Dialect *dialect.Dialect
+	// DbtWrites says that this is a warehouse that Runnel only reads.
+	DbtWrites bool
+	// ConnectionSettings are the config keys with which dbt changes a warehouse's connection for one node.
+	ConnectionSettings []string
+	// LacksReadOnlyMode says that the engine can't be told to refuse writes, so the parser must vouch for each statement.
+	LacksReadOnlyMode bool
+	// Changes, if set, finds among the tokens of a query, in lower case, a call that changes something all the same.
+	Changes func(words []string) bool
+	// QueryComment follows each query, for an engine with no other way to tag one.
+	QueryComment string
 	// Transactions says that Session.Transaction is atomic, DDL included. Without them only a single statement is.
 	Transactions bool
 	// Savepoints says that a part of a transaction can be undone.

@@ -18,6 +18,8 @@ var (
 	ErrReadOnly   = errors.New("this command only reads, and the statement could write")
 	// ErrInTransaction says that a statement, such as VACUUM, can run only outside a transaction.
 	ErrInTransaction = errors.New("the statement can't run in a transaction")
+	// ErrTooLarge says that a query would read more bytes than the user has agreed to.
+	ErrTooLarge = errors.New("the query would read too much")
 	// ErrBusy says that another process holds the database's file.
 	ErrBusy = errors.New("the database is in use by another process")
 )
@@ -57,7 +59,7 @@ func (d *Database) explain(ctx context.Context, cause error, statement string) e
 // Redact returns an error that shows none of a profile's secrets, nor the others that are given, and keeps its class.
 func Redact(err error, connection data.Map, others ...string) error {
 	clean := &Error{Message: redact(err.Error(), append(secretsOf(connection), others...)), Offset: -1}
-	for _, class := range []error{ErrNoDriver, ErrBusy, context.Canceled, context.DeadlineExceeded} {
+	for _, class := range []error{ErrNoDriver, ErrLeftToDbt, ErrBusy, context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(err, class) {
 			clean.Class = class
 		}

@@ -18,6 +18,8 @@ type (
 	schemaPlacer interface {
 		CreateSchemaAt(ctx context.Context, s *Session, schema project.Relation, location string) error
 	}
+	// typeNamer gives the SQL name of a type that the protocol calls something else.
+	typeNamer interface{ TypeName(reported string) string }
 	// innerOrderIgnorer marks an engine that drops the ORDER BY of a subquery.
 	innerOrderIgnorer interface{ IgnoresInnerOrder() }
 )

@@ -35,7 +35,7 @@ func (s *Session) ReadUnder(header string) (with string, skipped []string) {
 		switch {
 		case i == len(parts)-1 && words[0] == "with":
 			with = part.String() + "\n"
-		case s.Harmless.MatchString(strings.Join(words, " ")) && !s.callsWritingFunction(words):
+		case s.Harmless != nil && s.Harmless.MatchString(strings.Join(words, " ")) && !s.callsWritingFunction(words):
 			s.setup = append(s.setup, part)
 		default:
 			skipped = append(skipped, part.String())
@@ -47,8 +47,14 @@ func (s *Session) ReadUnder(header string) (with string, skipped []string) {
 // queryReadOnly streams the rows of the one statement that a read-only session may run.
 func (s *Session) queryReadOnly(ctx context.Context, parts []script) (*Rows, error) {
 	query := parts[0]
-	if len(parts) > 1 || !s.OnlyReads(query.String()) {
-		return nil, &Error{Message: ErrReadOnly.Error(), Statement: query.whole, Offset: query.start, Class: ErrReadOnly}
+	if len(parts) > 1 || !s.LacksReadOnlyMode && !s.OnlyReads(query.String()) {
+		return nil, query.refusal()
+	}
+	if s.LacksReadOnlyMode {
+		if err := s.vouch(query); err != nil {
+			return nil, err
+		}
+		return s.stream(ctx, query, func() {})
 	}
 	end, err := s.beginReadOnly(context.WithoutCancel(ctx))
 	if err != nil {
@@ -61,6 +67,11 @@ func (s *Session) queryReadOnly(ctx context.Context, parts []script) (*Rows, err
 		return nil, err
 	}
 	return s.stream(ctx, query, end)
+}
+
+// refusal is the error of a statement that could write.
+func (s script) refusal() error {
+	return &Error{Message: ErrReadOnly.Error(), Statement: s.whole, Offset: s.start, Class: ErrReadOnly}
 }
 
 func (s *Session) beginReadOnly(ctx context.Context) (end func(), err error) {

@@ -19,7 +19,7 @@ const (
 	MaterializedView Kind = "materialized view"
 )
 
-// pairs runs a query for two columns of text. What does not exist has no rows, and nor has an empty query.
+// pairs runs a query for its first two columns, as text. What does not exist has no rows, and nor has an empty query.
 func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
 	if query == "" {
 		return nil, nil
@@ -30,7 +30,7 @@ func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
 	}
 	var pairs []Column
 	for _, row := range rows {
-		pairs = append(pairs, Column{Format(row[0], types.Text), Format(row[len(row)-1], types.Text)})
+		pairs = append(pairs, Column{Format(row[0], types.Text), Format(row[min(1, len(row)-1)], types.Text)})
 	}
 	return pairs, err
 }
@@ -48,6 +48,10 @@ func (s *Session) List(ctx context.Context, inSchemaOf project.Relation) (map[st
 
 // Kind says what a relation is, or Missing.
 func (s *Session) Kind(ctx context.Context, relation project.Relation) (Kind, error) {
+	if driver, inspects := s.driver.(tableReader); inspects {
+		kind, _, err := driver.Inspect(ctx, s, s.Stored(relation))
+		return kind, s.explain(ctx, err, "")
+	}
 	found, err := s.pairs(ctx, s.driver.RelationsSQL(s.Stored(relation)))
 	if len(found) == 0 {
 		return Missing, err
@@ -57,6 +61,10 @@ func (s *Session) Kind(ctx context.Context, relation project.Relation) (Kind, er
 
 // Columns lists a relation's columns. One that does not exist has none.
 func (s *Session) Columns(ctx context.Context, relation project.Relation) ([]Column, error) {
+	if driver, inspects := s.driver.(tableReader); inspects {
+		_, columns, err := driver.Inspect(ctx, s, s.Stored(relation))
+		return columns, s.explain(ctx, err, "")
+	}
 	return s.pairs(ctx, s.driver.ColumnsSQL(s.Stored(relation)))
 }
 

@@ -30,7 +30,7 @@ func (s *Session) stream(ctx context.Context, query script, end func()) (*Rows, 
 	if s.inTransaction {
 		r.abandon = func() {} // A cancelled statement would fail the transaction.
 	}
-	rows, err := s.conn.QueryContext(running, query.String()) //nolint:rowserrcheck // Rows.All checks.
+	rows, err := s.conn.QueryContext(running, query.String()+s.QueryComment) //nolint:rowserrcheck // Rows.All checks.
 	if err != nil {
 		r.end()
 		return nil, r.explain(err)
@@ -51,6 +51,9 @@ func (s *Session) stream(ctx context.Context, query script, end func()) (*Rows, 
 func (s *Session) typeName(column *sql.ColumnType) string {
 	const maxPrecision = 1000
 	name := column.DatabaseTypeName()
+	if driver, renames := s.driver.(typeNamer); renames {
+		name = driver.TypeName(name)
+	}
 	precision, scale, sized := column.DecimalSize()
 	if sized && s.KindOf(name) == types.Decimal && !strings.Contains(name, "(") && precision > 0 && precision <= maxPrecision {
 		return fmt.Sprintf("%s(%d,%d)", name, precision, scale)

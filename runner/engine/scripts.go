@@ -180,12 +180,18 @@ func opensBody(words []string) bool {
 	return words[0] == "create" && isRoutine && slices.Contains(words, "begin")
 }
 
+// afterBegin are the words that may follow the BEGIN of a transaction.
+var afterBegin = strings.Fields("transaction work isolation read not deferrable deferred immediate exclusive name")
+
 func verbOf(words []string) verb {
 	if slices.Contains(words, "to") || slices.Contains(words, "prepared") {
 		return runs // It names a savepoint, or a transaction that is not the session's.
 	}
 	switch words[0] {
 	case "begin", "start":
+		if len(words) > 1 && !slices.Contains(afterBegin, words[1]) {
+			return runs // It opens a block of statements.
+		}
 		return begins
 	case "commit", "end":
 		return commits

@@ -148,3 +148,12 @@ func OffsetOf(statement string, characters int) int {
 	}
 	return len(statement)
 }
+
+// OffsetAt turns a line, from 1, and a position in its characters, from 0, into a byte of a statement, or -1.
+func OffsetAt(statement string, line, characters int) int {
+	lines := strings.SplitAfter(statement, "\n")
+	if line < 1 || line > len(lines) {
+		return -1
+	}
+	return len(strings.Join(lines[:line-1], "")) + OffsetOf(lines[line-1], characters)
+}

@@ -59,4 +59,6 @@ func (t Type) Portable() Kind {
 }
 
 // portableByName are the types that are known only by name, and whose values are those of a common kind.
-var portableByName = map[string]Kind{"TIMESTAMP_S": Timestamp, "TIMESTAMP_MS": Timestamp, "TIMESTAMP_NS": Timestamp, "NAME": Text}
+var portableByName = map[string]Kind{
+	"TIMESTAMP_S": Timestamp, "TIMESTAMP_MS": Timestamp, "TIMESTAMP_NS": Timestamp, "TIMESTAMP_LTZ": TimestampTZ, "NAME": Text,
+}

@@ -17,9 +17,18 @@ import (
 
 var engines = map[string]engine.Opener{"duckdb": duckdb.Open, "sqlite": sqlite.Open, "postgres": postgres.Open, "trino": trino.Open}
 
+var warehouses = map[string]engine.Opener{}
+
+// AddWarehouse adds the driver of a warehouse that Runnel only reads. Those are large, so only the program that wants
+// them links them, and adds them as it starts.
+func AddWarehouse(adapter string, open engine.Opener) { warehouses[adapter] = open }
+
 // Open is the engine.Opener of every engine.
 func Open(ctx context.Context, target project.Target, options engine.Options) (*engine.Database, error) {
 	open := engines[target.Adapter]
+	if open == nil && options.ReadOnly && !options.ForBuild {
+		open = warehouses[target.Adapter]
+	}
 	if open == nil {
 		return nil, fmt.Errorf("%w: %s", engine.ErrNoDriver, target.Adapter)
 	}

@@ -23,10 +23,11 @@ const cancelGrace = 5 * time.Second
 
 // Open connects to the target's server, or to a pooler in front of it.
 func Open(ctx context.Context, target project.Target, options engine.Options) (*engine.Database, error) {
-	config, err := configure(target.Connection, options)
+	config, err := Configure(target.Connection, options)
 	if err != nil {
 		return nil, err
 	}
+	config.RuntimeParams["standard_conforming_strings"] = "on"
 	first, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return nil, err
@@ -83,7 +84,8 @@ func settingValue(setting data.Entry) string {
 	return strings.Join(schemas, ", ")
 }
 
-func configure(profile data.Map, options engine.Options) (*pgx.ConnConfig, error) {
+// Configure reads a profile, for any server that speaks PostgreSQL's protocol.
+func Configure(profile data.Map, options engine.Options) (*pgx.ConnConfig, error) {
 	settings := map[string]string{
 		"dbname":           cmp.Or(profile.String("dbname"), profile.String("database")),
 		"password":         cmp.Or(profile.String("password"), profile.String("pass")),
@@ -99,7 +101,7 @@ func configure(profile data.Map, options engine.Options) (*pgx.ConnConfig, error
 		}
 	}
 	if settings["host"] == "" {
-		return nil, errors.New("a postgres profile needs a 'host'")
+		return nil, errors.New("the profile needs a 'host'")
 	}
 	var pairs []string
 	for key, value := range settings {
@@ -110,9 +112,8 @@ func configure(profile data.Map, options engine.Options) (*pgx.ConnConfig, error
 	config, err := pgx.ParseConfig(strings.Join(pairs, " "))
 	if err != nil {
 		// The error itself quotes the settings, password included.
-		return nil, fmt.Errorf("the postgres profile is not valid: %w", cmp.Or(errors.Unwrap(err), errors.ErrUnsupported))
+		return nil, fmt.Errorf("the profile is not valid: %w", cmp.Or(errors.Unwrap(err), errors.ErrUnsupported))
 	}
-	config.RuntimeParams["standard_conforming_strings"] = "on"
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec // A cached statement would outlive its table.
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}

@@ -23,6 +23,10 @@ import (
 
 var quote, quoteName = postgres.Dialect.QuoteString, postgres.Dialect.QuoteIdent
 
+// WritingFunctions get past a read-only transaction.
+var WritingFunctions = strings.Fields(`set_config lo_export lo_import lo_create lo_creat lo_from_bytea lo_put lo_unlink pg_file_write
+	dblink dblink_exec dblink_send_query query_to_xml query_to_xml_and_xmlschema pg_terminate_backend pg_cancel_backend`)
+
 var traits = engine.Traits{
 	Dialect: postgres.Dialect, Transactions: true, SwapBlocksReaders: true, Savepoints: true, SomeTypesLackEquality: true,
 	Begin: "begin", MaxNameLength: 63, CutsLongNames: true, BinaryLiteral: "decode('%s', 'hex')",
@@ -34,8 +38,7 @@ var traits = engine.Traits{
 		types.Decimal: "numeric", types.Date: "date", types.Time: "time without time zone",
 		types.Timestamp: "timestamp without time zone", types.TimestampTZ: "timestamp with time zone", types.Bytes: "bytea",
 	},
-	WritingFunctions: strings.Fields(`set_config lo_export lo_import lo_create lo_creat lo_from_bytea lo_put lo_unlink pg_file_write
-		dblink dblink_exec dblink_send_query query_to_xml query_to_xml_and_xmlschema pg_terminate_backend pg_cancel_backend`),
+	WritingFunctions: WritingFunctions,
 	// Other settings could let the transaction write.
 	Harmless: regexp.MustCompile(`^set (session |local )?(time zone|timezone|role|search_path|datestyle|intervalstyle|work_mem|` +
 		`statement_timeout|enable_\w+|\w+ \. \w+) `),
@@ -73,7 +76,10 @@ func (server) DropSchema(ctx context.Context, s *engine.Session, schema project.
 	return s.ExecAll(ctx, "drop schema "+s.Dialect.QuoteIdent(schema.Schema))
 }
 
-func (server) Classify(cause error, into *engine.Error) {
+func (server) Classify(cause error, into *engine.Error) { Classify(cause, into) }
+
+// Classify reads an error of any server that speaks PostgreSQL's protocol.
+func Classify(cause error, into *engine.Error) {
 	var failure *pgconn.PgError
 	if !errors.As(cause, &failure) {
 		return

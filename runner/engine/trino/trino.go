@@ -127,10 +127,7 @@ func (cluster) Classify(cause error, into *engine.Error) {
 	into.Class = map[string]error{
 		"TABLE_NOT_FOUND": engine.ErrNoRelation, "SCHEMA_NOT_FOUND": engine.ErrNoRelation, "READ_ONLY_VIOLATION": engine.ErrReadOnly,
 	}[failure.ErrorName]
-	lines := strings.SplitAfter(into.Statement, "\n")
-	if at := failure.ErrorLocation; at.LineNumber > 0 && at.LineNumber <= len(lines) {
-		into.Offset = len(strings.Join(lines[:at.LineNumber-1], "")) + engine.OffsetOf(lines[at.LineNumber-1], at.ColumnNumber-1)
-	}
+	into.Offset = engine.OffsetAt(into.Statement, failure.ErrorLocation.LineNumber, failure.ErrorLocation.ColumnNumber-1)
 }
 
 // Load sends batches of VALUES, as text that the statement casts: Trino's protocol has no bulk load.
