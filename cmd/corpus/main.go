@@ -39,6 +39,9 @@ func run(arguments []string) error {
 	if len(arguments) == 0 {
 		return errors.New("usage: corpus [flags] FOLDER [PROJECT...]")
 	}
+	if *statementsIn != "" {
+		return parseStatements(arguments[0])
+	}
 	projects, err := findProjects(arguments[0], arguments[1:])
 	if err != nil {
 		return err

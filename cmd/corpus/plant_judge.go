@@ -45,12 +45,13 @@ type model struct {
 
 func (m *model) text(span text.RenderedSpan) string { return m.SQL[span.Start:span.End] }
 
+// closedSettings give the projects' SQL, which is other people's, no way out of DuckDB.
+var closedSettings = data.Map{{Key: "enable_external_access", Value: false}}
+
 // openJudge connects to a DuckDB in memory, or to the server that a script in .ci/real has started.
 func openJudge(ctx context.Context, adapter string) (*judge, error) {
 	target := project.Target{Name: "judge", Adapter: adapter, Database: "memory", Threads: 1}
-	// The projects are other people's, so their SQL gets no way out of the engine.
-	closed := data.Map{{Key: "enable_external_access", Value: false}}
-	target.Connection = data.Map{{Key: "path", Value: ":memory:"}, {Key: "settings", Value: closed}}
+	target.Connection = data.Map{{Key: "path", Value: ":memory:"}, {Key: "settings", Value: closedSettings}}
 	// Only a server has a script in .ci/real, which says where it listens.
 	if address, isServer := os.LookupEnv("RUNNEL_TEST_" + strings.ToUpper(adapter)); isServer {
 		port, err := strconv.ParseInt(address, 10, 64)
