@@ -60,7 +60,11 @@ func (b *binder) resolve(parts []syntax.Ident, s *scope, how need) found {
 func (b *binder) resolveBare(id syntax.Ident, s *scope, how need) found {
 	n := nameOf(id)
 	if kind, isFunction := b.vocabulary.bareFunctions.find(n); isFunction && !id.Quoted {
-		if result := b.lookup(id, s, onlyListed); result.column != nil {
+		columnNeed := onlyListed
+		if how != onlyListed && b.vocabulary.likelierColumns.has(n) {
+			columnNeed = mayExist
+		}
+		if result := b.lookup(id, s, columnNeed); result.column != nil {
 			return result
 		}
 		return b.constant(n, kind)

@@ -10,9 +10,10 @@ import (
 
 // vocabulary is the words of a dialect that stand for a value and are no listed column, ready to be looked up.
 type vocabulary struct {
-	bareFunctions  wordSet[types.Kind]
-	pseudoColumns  wordSet[struct{}]
-	pseudoPrefixes []string
+	bareFunctions   wordSet[types.Kind]
+	likelierColumns wordSet[struct{}]
+	pseudoColumns   wordSet[struct{}]
+	pseudoPrefixes  []string
 }
 
 // vocabularies holds a *vocabulary for each *dialect.Names that has been used.
@@ -22,7 +23,7 @@ func vocabularyOf(names *dialect.Names) *vocabulary {
 	if known, found := vocabularies.Load(names); found {
 		return known.(*vocabulary)
 	}
-	v := &vocabulary{wordSet[types.Kind]{}, words(names.PseudoColumns), strings.Fields(names.PseudoPrefixes)}
+	v := &vocabulary{wordSet[types.Kind]{}, words(names.LikelierColumns), words(names.PseudoColumns), strings.Fields(names.PseudoPrefixes)}
 	for _, functions := range names.BareFunctions {
 		v.bareFunctions.add(functions.Names, functions.Type)
 	}

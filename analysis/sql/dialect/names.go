@@ -34,6 +34,8 @@ type Names struct {
 	Sequences bool
 	// BareFunctions are called without brackets. Each entry lists the names that give one type.
 	BareFunctions []BareFunctions
+	// LikelierColumns lists those of them that give way even to a column that an open relation only may have.
+	LikelierColumns string
 	// PseudoColumns lists the columns that tables have without listing them, and PseudoPrefixes the starts of more.
 	PseudoColumns, PseudoPrefixes string
 

@@ -41,6 +41,7 @@ func anyNames(members []*dialect.Dialect) *dialect.Names {
 		ValuesColumns:            dialect.Numbering{Prefix: "col", First: 0},
 		Ambiguous:                diag.Warning,
 		Duplicate:                diag.Warning,
+		LikelierColumns:          "user",
 		BareFunctions: dialect.Clock(types.Unknown,
 			dialect.BareFunctions{Names: dialect.SessionWords + " system_user current_path", Type: types.Text},
 			dialect.BareFunctions{Names: "localtimestamp sysdate current_datetime", Type: types.Timestamp},

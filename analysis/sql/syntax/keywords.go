@@ -33,6 +33,9 @@ func (p *parser) keywordIsName() bool {
 		return false
 	case p.word == "end":
 		return p.cases == 0 || p.peekIs(1, "end", "then", "else", "when", ".", "is", "in") || isComparison(p.peek(1))
+	case p.word == "distinct" && p.isName(1) && p.peekIs(2, ",", ")", ".") && p.peek(1) != "as":
+		// In count(distinct from), the second keyword is the name.
+		return false
 	case continuesOperand(p.peek(1)):
 		return true
 	case p.isReservedHere() && !p.has(KeywordNames):
@@ -72,7 +75,7 @@ func (p *parser) operatorIsAlias() bool {
 	case "isnull", "notnull":
 		return !p.isReservedHere() && p.followedByItemEnd()
 	case "and", "or", "is", "in", "like", "between":
-		return p.peekIs(1, ",", "from") && p.keywordIsAlias()
+		return (p.peek(1) == "," || p.peek(1) == "from" && !continuesOperand(p.peek(2))) && p.keywordIsAlias()
 	}
 	return p.followedByItemEnd() || isReserved(p.peek(1)) && p.peek(1) != "in" && !p.has(KeywordNames)
 }
@@ -91,7 +94,8 @@ func (p *parser) keywordIsTable() bool {
 
 // keywordIsTableAlias reports whether the current keyword, after a table, is its alias.
 func (p *parser) keywordIsTableAlias() bool {
-	if p.isReservedHere() {
+	mayBeJoinWord := p.has(KeywordNames) && p.peekIs(0, "all", "any") && p.atJoin()
+	if p.isReservedHere() && !mayBeJoinWord {
 		return p.has(KeywordNames) && p.peekIs(1, ",", ")", "where", "on") && !p.peekIs(0, "join", "on", "where")
 	}
 	if p.atJoin() {

@@ -15,6 +15,11 @@ func Parse(src string, g *Grammar) *Tree {
 	if len(tree.Errors) == 0 || tree.Errors[0].Limit {
 		return tree
 	}
+	if g.Has(KeywordNames) {
+		if other := withKeywordTables(src, readingOf(g), tree.arena); other != nil {
+			return other
+		}
+	}
 	return respelled(src, readingOf(g), tree)
 }
 

@@ -31,7 +31,7 @@ var grammar = &syntax.Grammar{
 		syntax.RLike:         "Write match(a, pattern).",
 		syntax.ArrowOperator: "Write JSONExtractString(x, 'key').",
 	},
-	JoinWords: []string{"local"},
+	JoinWords: []string{"local", "all", "any"},
 	ReservedWords: dialect.Words(dialect.ReservedEverywhere, `
 		anti any array asof between end final format global ilike interval like limit offset paste
 		prewhere qualify sample semi settings top window`),

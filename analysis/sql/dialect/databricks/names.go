@@ -24,6 +24,7 @@ var names = &dialect.Names{
 	Ambiguous:                diag.Error,
 	Duplicate:                diag.Error,
 	PseudoColumns:            "_metadata _rescued_data _change_type _commit_version _commit_timestamp grouping__id window session_window",
+	LikelierColumns:          "user",
 	BareFunctions: dialect.Clock(types.TimestampTZ,
 		dialect.BareFunctions{Names: "current_user session_user user", Type: types.Text},
 	),

@@ -28,6 +28,7 @@ var names = &dialect.Names{
 	Duplicate:           diag.Warning,
 	PseudoColumns:       "rowid filename file_row_number file_index",
 	PseudoPrefixes:      "unnamed_subquery",
+	LikelierColumns:     "user",
 	BareFunctions: dialect.Clock(types.TimestampTZ,
 		dialect.BareFunctions{Names: dialect.SessionWords, Type: types.Text},
 		dialect.BareFunctions{Names: "localtimestamp", Type: types.Timestamp},
