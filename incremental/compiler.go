@@ -171,9 +171,17 @@ func (c *compiler) record(phase string, started time.Time, count int) {
 
 // put writes a node to the draft and notes the files that show its diagnostics.
 func (c *compiler) put(id project.ID, node *snapshot.Node) {
-	c.touch(c.draft.Node(id))
+	old := c.draft.Node(id)
+	c.touch(old)
 	c.touch(node)
 	c.draft.SetNode(id, node)
+	if before, after := old.Statement(), node.Statement(); !before.Equal(after) {
+		for _, statement := range [...]*snapshot.Statement{before, after} {
+			if statement != nil && c.draft.Node(statement.About) != nil {
+				c.toAnalyze[statement.About] = true
+			}
+		}
+	}
 }
 
 func (c *compiler) touch(node *snapshot.Node) {

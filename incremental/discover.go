@@ -125,7 +125,16 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 			c.toAnalyze[referrer.ID] = true
 		}
 	}
+	c.touchReadersByName(old)
+	c.touchReadersByName(node)
 	c.graphChanged()
+}
+
+// touchReadersByName marks the files that hard-code a table of the node's name, since they may be told to use a ref.
+func (c *compiler) touchReadersByName(node *snapshot.Node) {
+	for _, reader := range c.draft.MayReadByName(node) {
+		c.touch(reader)
+	}
 }
 
 // rename marks the nodes whose references may now find something else, because node came or went.

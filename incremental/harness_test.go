@@ -166,9 +166,11 @@ func dump(s *snapshot.Snapshot) []string {
 		for _, id := range node.Lineage.HardCoded {
 			lines = append(lines, fmt.Sprint(node.ID, " reads ", s.Origin(id).ID, s.Origin(id).Location))
 		}
+		signature := *node.Signature
+		signature.Rows = nil // It would print as an address.
 		lines = append(lines, fmt.Sprint(node.ID, " ", s.PublicID(node), node.Enabled, node.Config(), node.Relation(), *node.Properties,
 			node.Parents, node.Cycle, slices.Sorted(slices.Values(s.Children(node.ID))), referrers,
-			*node.Signature, node.Lineage, node.Places, node.Parsed, node.Unresolved))
+			signature, *node.Signature.Facts(), node.Joins, node.Lineage, node.Places, node.Parsed, node.Unresolved))
 	}
 	slices.Sort(lines)
 	return lines

@@ -107,7 +107,7 @@ func (u *randomUser) macro() string {
 }
 
 func (u *randomUser) item() string {
-	return u.oneOf("*", u.column(), u.column(), "1 as "+u.column(), "'x' as "+u.column(), "{{ pick() }}", "{{ var('pick', 'id') }}",
+	return u.oneOf("*", u.column(), u.column(), "1 as "+u.column(), "sum(fee) over () as "+u.column(), "'x' as "+u.column(), "{{ pick() }}", "{{ var('pick', 'id') }}",
 		"{% for c in adapter.get_columns_in_relation(ref('"+u.model()+"')) %}1 as {{ c.name }}_{{ loop.index }}, {% endfor %}1 as z",
 		"1 as n{% if execute %}{{ graph.nodes.values() | list | length }}{% endif %}")
 }
@@ -121,7 +121,8 @@ func (u *randomUser) entry() string {
 	return "  - name: " + u.model() + "\n" + u.oneOf("", "", "    config: {enabled: false}\n", "    config: {contract: {enforced: true}}\n",
 		"    description: \"{{ doc('fee') }}\"\n", "    latest_version: 2\n    versions: [{v: 1, defined_in: loan}, {v: 2}]\n") +
 		"    columns:\n      - name: " + u.column() + "\n        data_type: integer\n" +
-		u.oneOf("", "        tests: [unique]\n", "        tests: [{relationships: {to: \"ref('"+u.model()+"')\", field: fee}}]\n")
+		u.oneOf("", "        tests: [unique]\n", "        tests: [not_null, unique]\n", "        tests: [{unique: {config: {where: 'id > 0'}}}]\n",
+			"        tests: [{relationships: {to: \"ref('"+u.model()+"')\", field: fee}}]\n")
 }
 
 func (u *randomUser) savedFile() string {

@@ -7,15 +7,17 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
 
 // Analyze finds a node's columns, their lineage and what is wrong with its SQL. The node's parents must be analysed.
 func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
 	if s.Inferred != nil {
-		return analyzeAsInferred(ctx, s, node)
+		return withDeclaredFacts(s, node, analyzeAsInferred(ctx, s, node))
 	}
-	return analyze(ctx, s, node)
+	return withDeclaredFacts(s, node, analyze(ctx, s, node))
 }
 
 func analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
@@ -84,6 +86,8 @@ func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) 
 	if node.Config().ContractEnforced() {
 		analysis.AnalysisDiagnostics = append(analysis.AnalysisDiagnostics, checkContract(s, node, full)...)
 	}
+	analysis.NamedTables = namedTables(variants)
+	storeFacts(node, analysis, full)
 	materialize(s, node, analysis)
 	return analysis
 }
@@ -97,4 +101,22 @@ func isLate(s *snapshot.Snapshot, node *snapshot.Node, reference *project.Refere
 
 func hasEdge(node *snapshot.Node, reference *project.Reference) bool {
 	return slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return edge.LookupName() == reference.LookupName() })
+}
+
+// namedTables lists where the variants name tables with no ref or source.
+func namedTables(variants []Variant) (named []snapshot.NamedTable) {
+	for _, v := range variants {
+		if v.Result == nil || v.Result.Info == nil || len(v.Result.Lineage.HardCoded) == 0 || len(v.Tree.Errors) > 0 {
+			continue
+		}
+		for _, source := range v.Result.Info.Sources {
+			written, isName := source.Node.(*syntax.TableName)
+			if !isName || source.Table == nil || bind.HardCodedName(source.Table.Node) == nil {
+				continue
+			}
+			at, exact := v.Output.Locate(written.NameSpan)
+			named = append(named, snapshot.NamedTable{ID: source.Table.Node, Location: at, Exact: exact})
+		}
+	}
+	return named
 }

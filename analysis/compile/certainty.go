@@ -119,7 +119,8 @@ func (v Variant) isClosed() bool { return v.Result != nil && v.Result.Signature.
 
 // isBroken reports whether the template raised an error, or its SQL did not parse.
 func (v Variant) isBroken() bool {
-	return v.Tree == nil || len(v.Tree.Errors) > 0 || len(v.Output.Diagnostics) > 0
+	stopsRender := func(d diag.Diagnostic) bool { return d.Code != diag.UndefinedVariable }
+	return v.Tree == nil || len(v.Tree.Errors) > 0 || slices.ContainsFunc(v.Output.Diagnostics, stopsRender)
 }
 
 // sameShape reports whether two signatures are closed, with the same columns.

@@ -31,6 +31,7 @@ func Link(s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Links {
 	if !links.Enabled {
 		return links
 	}
+	links.States = statementOf(node, links.Edges)
 	depend := func(parent project.ID) {
 		if parent != "" && !slices.Contains(links.Parents, parent) {
 			links.Parents = append(links.Parents, parent)

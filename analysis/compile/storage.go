@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
@@ -20,31 +19,10 @@ func describeStorage(table *bind.Table, node *snapshot.Node) {
 	table.Stored = materialized != "ephemeral"
 	table.Keyless = materialized == "ephemeral" || materialized == "view"
 	if !table.Keyless && config.ContractEnforced() {
-		table.PrimaryKey = primaryKey(node)
-	}
-}
-
-// primaryKey lists the columns that a node's constraints make its primary key.
-func primaryKey(node *snapshot.Node) []string {
-	var names []string
-	for _, column := range node.Properties.Columns {
-		if primaryKeyIn(column.Extra.Get("constraints")) != nil {
-			names = append(names, column.Name)
+		for kind, columns := range constraints(node) {
+			if kind == "primary_key" {
+				table.PrimaryKey = append(table.PrimaryKey, columns...)
+			}
 		}
 	}
-	for _, column := range data.List(primaryKeyIn(node.Config().Get("constraints")).Get("columns")) {
-		if name, isName := snapshot.PlainColumn(data.String(column)); isName {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func primaryKeyIn(constraints any) data.Map {
-	for _, constraint := range data.List(constraints) {
-		if entry, _ := constraint.(data.Map); entry.String("type") == "primary_key" {
-			return entry
-		}
-	}
-	return nil
 }

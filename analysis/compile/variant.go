@@ -218,7 +218,7 @@ func (v Variant) Diagnostics() []diag.Diagnostic {
 
 func (v Variant) locate(problem bind.Problem) []diag.Diagnostic {
 	at, exact := v.Output.Locate(problem.Span)
-	if !exact && problem.Severity == diag.Hint {
+	if !exact && (problem.Severity == diag.Hint || problem.OnlyIfWritten) {
 		// Nobody can tidy up from here what a macro wrote.
 		return nil
 	}
@@ -235,7 +235,7 @@ func (v Variant) locate(problem bind.Problem) []diag.Diagnostic {
 	}
 	for _, note := range problem.Related {
 		place, _ := v.Output.Locate(note.Span)
-		d.Related = append(d.Related, diag.Note{Location: place, Message: note.Message})
+		d.Related = append(d.Related, diag.Note{Location: place, Message: note.Message, Join: note.Join})
 	}
 	return []diag.Diagnostic{d}
 }

@@ -20,7 +20,9 @@ type Cube struct {
 	Extends *project.Reference
 	Members []*Member
 	Joins   []*Join
-	entry   text.Span
+	// Identifiers are the columns of a semantic model's primary and unique entities.
+	Identifiers []string
+	entry       text.Span
 }
 
 // Role is what a member is for.

@@ -1,6 +1,7 @@
 package cube
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -95,6 +96,7 @@ func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
 		for _, column := range entry.Get("columns").Items() {
 			if details := column.Get(key); details != nil {
 				provideMember(model, list, details.Get("name").String(), column.Get("name").String())
+				noteIdentifier(model, cmp.Or(details.Get("type"), details), column.Get("name").String())
 			}
 		}
 		for _, item := range entry.Get("derived_semantics").Get(list).Items() {
@@ -140,6 +142,7 @@ func (r *reader) semanticMember(model *project.Resource, key string, entry *yaml
 	}
 	if key != "measures" {
 		provideMember(model, key, name.Text)
+		noteIdentifier(model, entry.Get("type"), member.SQL.Text)
 	} else {
 		if member.Role, member.Type = Measure, keyword(entry, "agg"); dbtAggregates[member.Type] != "" {
 			member.Type = dbtAggregates[member.Type]

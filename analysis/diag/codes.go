@@ -12,8 +12,10 @@ const (
 	UnknownVar      Code = "unknown-var"
 	UnknownDoc      Code = "unknown-doc"
 	UnknownColumn   Code = "unknown-column"
+	UnknownFunction Code = "unknown-function"
 	UnknownTable    Code = "unknown-table"
 	AmbiguousColumn Code = "ambiguous-column"
+	PrivateRef      Code = "private-ref"
 	DuplicateName   Code = "duplicate-name"
 	MissingPackage  Code = "missing-package"
 	Cycle           Code = "cycle"
@@ -50,10 +52,22 @@ const (
 	UnusedCTE          Code = "unused-cte"
 )
 
+// Queries that run, and are probably wrong.
+const (
+	FanOut            Code = "fan-out"
+	ArbitraryRow      Code = "arbitrary-row"
+	NullComparison    Code = "null-comparison"
+	SelfComparison    Code = "self-comparison"
+	NullableNotIn     Code = "nullable-not-in"
+	UndefinedVariable Code = "undefined-variable"
+	HardCodedTable    Code = "hard-coded-table"
+)
+
 // Settings, properties and seeds.
 const (
 	UnknownKey      Code = "unknown-key"
 	BadValue        Code = "bad-value"
+	DbtRefuses      Code = "dbt-refuses"
 	IgnoredKey      Code = "ignored-key"
 	StaleColumn     Code = "stale-column"
 	StaleProperties Code = "stale-properties"

@@ -50,6 +50,14 @@ type Diagnostic struct {
 type Note struct {
 	text.Location
 	Message string
+	// Join, if set, stands for the location until the note is shown, since edits to another file move it.
+	Join *JoinOf
+}
+
+// JoinOf is a join by its number among those of a node.
+type JoinOf struct {
+	Node   string
+	Number int
 }
 
 // Fix replaces a span of the diagnostic's own file.

@@ -42,7 +42,10 @@ func (v *View) Actions(file string, selection text.Span) []Action {
 	if q, star := v.starAt(file, int(selection.Start)); star != nil {
 		actions = append(actions, q.expandStar(star)...)
 	}
-	if node.Template.File == file && !slices.ContainsFunc(actions, func(a Action) bool { return a.Fixes != nil && a.Fixes.Code == diag.CursorWithoutInputs }) {
+	offersRef := func(a Action) bool {
+		return a.Fixes != nil && (a.Fixes.Code == diag.CursorWithoutInputs || a.Fixes.Code == diag.HardCodedTable)
+	}
+	if node.Template.File == file && !slices.ContainsFunc(actions, offersRef) {
 		actions = append(actions, v.useRefs(node, selection)...)
 	}
 	for _, action := range v.describeColumns(node) {

@@ -11,12 +11,15 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/grain"
 )
 
 // rule is one check. It sets the functions for the things that it looks at.
 type rule struct {
 	// Query runs once for each query that has no syntax error, when it is analysed. It calls info.Report.
 	Query func(info *bind.Info)
+	// Rows is Query for a rule that needs keys, nulls or joins.
+	Rows func(rows *grain.Result)
 
 	// The others run whenever findings are asked for, so they must cost little and must not walk the project.
 
@@ -35,15 +38,24 @@ var rules []rule
 
 func register(r rule) { rules = append(rules, r) }
 
-// Query binds a query, and adds what the rules find to the result's problems.
+// Query binds a query, infers its grain, and adds what the rules find to the result's problems.
 func Query(in bind.Input) *bind.Result {
 	result := bind.Bind(in)
 	if result.Info == nil || len(in.Tree.Errors) > 0 {
 		return result
 	}
+	rows := grain.Of(result.Info)
+	if result.Signature.Rows = rows.Facts(); result.Signature.Rows.BlamesOwnJoin() {
+		for _, join := range rows.Joins {
+			result.Joins = append(result.Joins, join.Span())
+		}
+	}
 	for _, rule := range rules {
 		if rule.Query != nil {
 			rule.Query(result.Info)
+		}
+		if rule.Rows != nil {
+			rule.Rows(rows)
 		}
 	}
 	excuseUnusedCTEs(result)

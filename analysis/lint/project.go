@@ -89,6 +89,9 @@ func checkNode(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
 		if d.File != node.File() {
 			found[i] = movedTo(node, d)
 		}
+		if d.Code == diag.FanOut {
+			found[i].Related = placeJoins(s, found[i].Related)
+		}
 	}
 	return found
 }

@@ -16,7 +16,7 @@ func (d *Draft) Freeze() *Snapshot {
 	d.Stats = nil
 	for _, shared := range []interface{ share() }{
 		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions,
-		&d.stored, &d.readersByName, &d.patched, &d.docs,
+		&d.stored, &d.readersByName, &d.statements, &d.patched, &d.docs,
 	} {
 		shared.share()
 	}
@@ -76,6 +76,12 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 	if before, after := old.links(), node.links(); before != after {
 		reindex(&d.children, id, before.Parents, after.Parents)
 		reindex(&d.mentions, id, before.mentioned(), after.mentioned())
+		if before.States != nil {
+			d.statements.remove(before.States.About, before.States)
+		}
+		if after.States != nil {
+			d.statements.add(after.States.About, after.States)
+		}
 	}
 	if node == nil {
 		d.nodes.delete(id)
@@ -134,3 +140,6 @@ func reindex[K comparable](index *lists[K, project.ID], id project.ID, before, a
 		}
 	}
 }
+
+// Statement is Links.States, or nil for no node.
+func (n *Node) Statement() *Statement { return n.links().States }

@@ -21,7 +21,7 @@ func (s *Snapshot) Origin(id project.ID) *Node {
 	if parts == nil {
 		return s.Node(id)
 	}
-	if stored := s.storedAs(RelationNamed(parts)); stored != nil {
+	if stored := s.StoredAs(id); stored != nil {
 		return stored
 	}
 	resource := &project.Resource{
@@ -54,9 +54,9 @@ func (s *Snapshot) WithIdentifier(identifier string) []*Node {
 	return nodes
 }
 
-// storedAs finds the node whose relation a hard-coded name means. One that the project builds comes before a source.
-func (s *Snapshot) storedAs(written project.Relation) *Node {
-	target := s.Project.Target
+// StoredAs finds the node whose relation a hard-coded table is, or nil. One that the project builds comes before a source.
+func (s *Snapshot) StoredAs(hardCoded project.ID) *Node {
+	written, target := RelationNamed(bind.HardCodedName(hardCoded)), s.Project.Target
 	var source *Node
 	for _, node := range s.WithIdentifier(written.Identifier) {
 		relation := node.Relation()
@@ -81,14 +81,19 @@ func (s *Snapshot) ReadersByName(node *Node) []*Node {
 		if node.Kind == OutsideTable {
 			return id == node.ID
 		}
-		stored := s.storedAs(RelationNamed(bind.HardCodedName(id)))
+		stored := s.StoredAs(id)
 		return stored != nil && stored.ID == node.ID
 	}
-	readers := slices.DeleteFunc(s.Lookup(s.readersByName.get(node.tableName())), func(reader *Node) bool {
+	readers := slices.DeleteFunc(s.MayReadByName(node), func(reader *Node) bool {
 		return !slices.ContainsFunc(reader.Lineage.HardCoded, means)
 	})
 	slices.SortFunc(readers, Compare)
 	return readers
+}
+
+// MayReadByName lists the nodes whose SQL names a table like the node's, in whatever schema. The node may be nil.
+func (s *Snapshot) MayReadByName(node *Node) []*Node {
+	return s.Lookup(s.readersByName.get(node.tableName()))
 }
 
 // tableName is the last part of the name of the node's table in lower case, or "" if it has none.

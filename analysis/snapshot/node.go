@@ -7,6 +7,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
@@ -34,6 +35,19 @@ type Links struct {
 	Cycle []project.ID
 	// Loops are the cycles to report on this node's references. Each is a list of nodes that refer to the next.
 	Loops [][]project.ID
+	// States is set for an enabled test, cube or semantic model that says something about another node's rows.
+	States *Statement
+}
+
+// Statement is what one node says about the rows of another.
+type Statement struct {
+	About project.ID
+	*facts.Facts
+}
+
+// Equal reports whether two statements, which may be nil, say the same.
+func (s *Statement) Equal(other *Statement) bool {
+	return s == other || s != nil && other != nil && s.About == other.About && s.Facts.Equal(other.Facts)
 }
 
 // Unlinked stands for the links of a node whose references are not resolved yet.
@@ -57,6 +71,10 @@ type Analysis struct {
 	Lineage   bind.Lineage
 	// Places say where the node's file names each of the first len(Places) columns.
 	Places []text.Span
+	// Joins are the places of the query's joins, if the signature's facts blame one for repeating rows.
+	Joins []text.Location
+	// NamedTables are where the query names a table with no ref or source.
+	NamedTables []NamedTable
 	// Parsed says that the SQL rendered and parsed to its end with no recovery.
 	Parsed bool
 	// Unresolved is "" when every output column is traced, and otherwise the reason.
@@ -70,6 +88,13 @@ type Analysis struct {
 	// LateReferences are those that only the second render reached, and that lead to no parent.
 	LateReferences      []project.Reference
 	AnalysisDiagnostics []diag.Diagnostic
+}
+
+// NamedTable is a place where a hard-coded table is read. Exact says that the file has the name there as it stands.
+type NamedTable struct {
+	ID project.ID
+	text.Location
+	Exact bool
 }
 
 // Config is the node's final config. It hides the resource's, which lacks the template's own calls.

@@ -37,6 +37,7 @@ type Snapshot struct {
 	children, mentions lists[project.ID, project.ID]
 	// stored has the relations, and readersByName the nodes that have one hard-coded, by the lower-cased name of the table.
 	stored, readersByName lists[string, project.ID]
+	statements            lists[project.ID, *Statement]
 	patched               lists[*project.Patch, project.ID]
 	docs                  lists[string, *project.Doc]
 	entries               *entryList
@@ -104,6 +105,9 @@ func (s *Snapshot) Lookup(ids []project.ID) []*Node {
 
 // Children lists the enabled nodes that depend on a node, in no order.
 func (s *Snapshot) Children(id project.ID) []project.ID { return s.children.list(id) }
+
+// StatementsAbout lists what other nodes say about a node's rows, in no order.
+func (s *Snapshot) StatementsAbout(id project.ID) []*Statement { return s.statements.list(id) }
 
 // Referrers lists every node with a reference that resolves to node, disabled nodes and unordered references included.
 func (s *Snapshot) Referrers(node *Node) []*Node {

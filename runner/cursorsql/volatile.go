@@ -6,6 +6,7 @@ import (
 
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
@@ -15,8 +16,7 @@ var (
 	dayWords    = strings.Fields(`today current_date`)
 	momentWords = strings.Fields(`now current_time current_timestamp localtime localtimestamp current_localtimestamp
 		get_current_timestamp get_current_time clock_timestamp statement_timestamp transaction_timestamp timeofday getdate sysdate`)
-	volatileWords = slices.Concat(dayWords, momentWords, strings.Fields(`random rand randomblob uuid uuidv4 uuidv7 gen_random_uuid
-		uuid_generate_v1 uuid_generate_v4 nextval txid_current current_user session_user`))
+	volatileWords = slices.Concat(dayWords, momentWords, strings.Fields(`txid_current current_user session_user`))
 )
 
 // ClockPart is how much of the clock an expression reads.
@@ -76,7 +76,7 @@ func isVolatile(expr syntax.Expr) (volatile bool) {
 		last := expr.Parts[len(expr.Parts)-1]
 		return last.Hole || slices.Contains(volatileWords, strings.ToLower(last.Name))
 	case *syntax.Call:
-		return expr.Over != nil || slices.Contains(volatileWords, strings.ToLower(expr.Func.Name))
+		return expr.Over != nil || functions.VariesByRow.Of(expr.Func.Name) || slices.Contains(volatileWords, strings.ToLower(expr.Func.Name))
 	case *syntax.Literal:
 		_, hasHole := text.FindHole(expr.Text)
 		return hasHole || expr.Text == "now" // As in SQLite's datetime('now').

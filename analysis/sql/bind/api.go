@@ -2,12 +2,14 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
@@ -46,7 +48,12 @@ type Signature struct {
 	// Tolerated are names that are not reported missing: what a misspelt column probably meant,
 	// or what another version of the engine calls a column.
 	Tolerated []string
+	// Rows is what is known of the rows, or nil. The binder leaves it to package grain.
+	Rows *facts.Facts
 }
+
+// Facts is Rows, and never nil.
+func (s *Signature) Facts() *facts.Facts { return cmp.Or(s.Rows, facts.None) }
 
 // Equal reports whether dependants would see no difference between two signatures.
 func (s *Signature) Equal(other *Signature) bool {
@@ -54,7 +61,7 @@ func (s *Signature) Equal(other *Signature) bool {
 		return s == other
 	}
 	return s.Closed == other.Closed && s.OpenBecause == other.OpenBecause && s.Advisory == other.Advisory &&
-		slices.Equal(s.Columns, other.Columns) && slices.Equal(s.Tolerated, other.Tolerated)
+		slices.Equal(s.Columns, other.Columns) && slices.Equal(s.Tolerated, other.Tolerated) && s.Facts().Equal(other.Facts())
 }
 
 // Find looks for a column as a person names it in YAML or on the command line: in any letter case, though
@@ -174,6 +181,8 @@ type Problem struct {
 	Fix Fix
 	// Related are other places that explain the problem.
 	Related []Note
+	// OnlyIfWritten drops the problem unless the template has the text at Span as it stands.
+	OnlyIfWritten bool
 }
 
 // Fix replaces a span of rendered SQL.
@@ -187,6 +196,8 @@ type Fix struct {
 type Note struct {
 	Span    text.RenderedSpan
 	Message string
+	// Join, if set, takes the place of Span.
+	Join *diag.JoinOf
 }
 
 // Result is what binding a query gives.
@@ -195,6 +206,8 @@ type Result struct {
 	Lineage   Lineage
 	// Spans is parallel to Signature.Columns: where the query last names each, or else the `*` that brings it.
 	Spans []text.RenderedSpan
+	// Joins are the places of those that Signature.Rows blames for repeating rows, by their numbers there.
+	Joins []text.RenderedSpan
 	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
 	Unresolved string
 	Problems   []Problem

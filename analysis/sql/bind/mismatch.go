@@ -64,7 +64,7 @@ func (b *binder) reportAbout(problem Problem, values ...value) {
 	for _, v := range values {
 		if c := b.columnOf(v); c != nil && c.table == nil && c.defined.Len() > 0 && !problem.Span.Contains(c.defined) {
 			message := fmt.Sprintf("'%s' gets the type %s here", c.text, v.typ.Spell(b.Dialect.Types))
-			problem.Related = append(problem.Related, Note{c.defined, message})
+			problem.Related = append(problem.Related, Note{Span: c.defined, Message: message})
 		}
 	}
 	if i := slices.IndexFunc(values, func(v value) bool { return !v.basis.Certain() }); i >= 0 {

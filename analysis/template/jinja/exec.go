@@ -30,7 +30,7 @@ func (s *State) statement(statement Stmt) {
 	case *Text:
 		s.writeText(n.span)
 	case *Print:
-		s.printResult(s.eval(n.Value), n)
+		s.printResult(s.watchBlank(s.eval(n.Value)), n)
 	case *Do:
 		s.eval(n.Value)
 	case *If:

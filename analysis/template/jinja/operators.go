@@ -68,7 +68,7 @@ func (s *State) unary(op string, v Value) Value {
 func (s *State) Operate(op string, a, b Value) Value {
 	switch op {
 	case "~":
-		return s.concat(s.Str(a), s.Str(b))
+		return s.concat(s.Str(s.watchBlank(a)), s.Str(s.watchBlank(b)))
 	case "==":
 		return s.Equal(a, b)
 	case "!=":

@@ -350,5 +350,5 @@ func (s *State) lookup(name string) Value {
 	if v, found := globals[name]; found {
 		return v
 	}
-	return &Undefined{Name: name}
+	return &Undefined{Name: name, IsName: true}
 }

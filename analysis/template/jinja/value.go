@@ -25,6 +25,8 @@ type Undefined struct {
 	// Owner is the value that lacks the attribute, when IsAttr.
 	Owner  Value
 	IsAttr bool
+	// IsName says that it is a variable that nothing has set, rather than an argument that was left out.
+	IsName bool
 }
 
 // Object is a value of the host's, such as a relation. It may also be Callable, Iterable, Indexable, Keyed or an Operand.

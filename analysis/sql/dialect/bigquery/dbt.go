@@ -21,7 +21,7 @@ var dbt = dialect.Dbt{
 		Timestamp: "datetime",
 	},
 	Adapters: []*dialect.Adapter{{
-		Name: "bigquery", UnsupportedMacros: unsupportedMacros,
+		Name: "bigquery", MergesByDefault: true, UnsupportedMacros: unsupportedMacros,
 		DatabaseKey: "project", SchemaKey: "dataset", InformationSchemaPerSchema: true, UnsizedNumerics: true,
 		TypeLabels: map[string]string{"STRING": "string", "TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
 	}},

@@ -20,7 +20,7 @@ var dbt = dialect.Dbt{
 	SeedTypes: dialect.SeedTypes{Text: "string", Integer: "bigint", Float: "double"},
 	Adapters: []*dialect.Adapter{
 		{
-			Name: "databricks", Parents: []string{"spark"}, UnsupportedMacros: unsupportedMacros,
+			Name: "databricks", MergesByDefault: true, Parents: []string{"spark"}, UnsupportedMacros: unsupportedMacros,
 			DatabaseKey: "catalog", TypeLabels: typeLabels, NumericType: "Decimal",
 		},
 		{

@@ -17,7 +17,7 @@ var dbt = dialect.Dbt{
 	Macros:    macros,
 	SeedTypes: dialect.SeedTypes{Timestamp: "timestamp_ntz"},
 	Adapters: []*dialect.Adapter{
-		{Name: "snowflake", UnsupportedMacros: unsupportedMacros, UnquotedRelations: true, UnquotedSeedColumns: true},
+		{Name: "snowflake", MergesByDefault: true, UnsupportedMacros: unsupportedMacros, UnquotedRelations: true, UnquotedSeedColumns: true},
 	},
 	ConfigKeys: []string{
 		"snowflake_warehouse", "transient", "copy_grants", "secure", "automatic_clustering", "target_lag", "query_tag",

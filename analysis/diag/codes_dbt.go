@@ -1,7 +1,0 @@
-package diag
-
-// What dbt refuses while it parses.
-const (
-	PrivateRef Code = "private-ref"
-	DbtRefuses Code = "dbt-refuses"
-)

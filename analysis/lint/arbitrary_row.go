@@ -1,0 +1,111 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"runnel/analysis/diag"
+	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/functions"
+	"runnel/analysis/sql/grain"
+	"runnel/analysis/sql/syntax"
+	"runnel/analysis/text"
+)
+
+func init() { register(rule{Query: checkArbitraryRows}) }
+
+func checkArbitraryRows(info *bind.Info) {
+	for i := range info.Calls {
+		call := &info.Calls[i]
+		if call.Node.Over == nil || call.Tentative || !strings.EqualFold(call.Node.Func.Name, "row_number") {
+			continue
+		}
+		window := grain.WindowOf(call.Select, call.Node)
+		if window != nil && isArbitrary(info, call.Select, window.PartitionBy, window.OrderBy) && isKeptIfFirst(info, call.Node) {
+			reportArbitraryRow(info, call.Node.Span, window.OrderBy)
+		}
+	}
+	for _, s := range info.Selects {
+		if on := s.Node.DistinctOn; len(on) > 0 && s.Query != nil && !s.Tentative && !s.Query.OrderByAll && isArbitrary(info, s.Node, on, s.Query.OrderBy) &&
+			!slices.ContainsFunc(slices.Concat(on, s.Query.OrderBy), isLiteral) {
+			reportArbitraryRow(info, on[0].Extent().Cover(on[len(on)-1].Extent()), s.Query.OrderBy)
+		}
+	}
+}
+
+func reportArbitraryRow(info *bind.Info, at text.RenderedSpan, order []syntax.Expr) {
+	why := "it has no ORDER BY"
+	if len(order) > 0 {
+		why = "its ORDER BY is the same for all of them"
+	}
+	info.Report(bind.Problem{
+		Code: diag.ArbitraryRow, Severity: diag.Warning, Span: at,
+		Message: "This keeps any one row of each partition, and maybe another in each run: " + why,
+		Help:    "Order by what makes a row the right one, such as the time of its last change.",
+	})
+}
+
+// isArbitrary reports whether nothing orders the rows of a partition, though the select shows how they differ.
+func isArbitrary(info *bind.Info, sel *syntax.Select, partition, order []syntax.Expr) bool {
+	if sel == nil || sel.OpenScope || slices.ContainsFunc(slices.Concat(partition, order), func(e syntax.Expr) bool { return info.HasHole(e) }) {
+		return false
+	}
+	keys := newMatcher(partition)
+	differs := func(e syntax.Expr) bool { return len(keys.namesOutside(e)) > 0 || hasAnyPart(e, variesByItself) }
+	shows := func(item syntax.Item) bool {
+		_, isStar := item.Expr.(*syntax.Star)
+		return isStar || !hasAnyPart(item.Expr, isWindowCall) && differs(item.Expr)
+	}
+	return !slices.ContainsFunc(order, differs) && slices.ContainsFunc(sel.Items, shows)
+}
+
+// variesByItself reports whether a node may differ between rows with no name in it.
+func variesByItself(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Call:
+		return len(node.Args) == 0 || functions.VariesByRow.Of(node.Func.Name)
+	case *syntax.Select:
+		return len(node.From) > 0
+	case *syntax.Star:
+		return true
+	}
+	return false
+}
+
+func isWindowCall(node syntax.Node) bool {
+	call, isCall := node.(*syntax.Call)
+	return isCall && call.Over != nil
+}
+
+func hasAnyPart(e syntax.Expr, is func(syntax.Node) bool) (found bool) {
+	syntax.Walk(e, func(node syntax.Node) bool {
+		found = found || is(node)
+		return !found
+	})
+	return found
+}
+
+// isKeptIfFirst reports whether some condition asks for a row number of 1, under whatever names it is handed on.
+func isKeptIfFirst(info *bind.Info, call *syntax.Call) bool {
+	var columns []bind.Value
+	isNumber := func(e syntax.Expr) bool {
+		name, isName := e.(*syntax.Name)
+		if !isName {
+			return e == call
+		}
+		use := info.UseOf(name)
+		return use != nil && slices.Contains(columns, use.Column)
+	}
+	for i := range info.Selects {
+		for position, item := range info.Selects[i].Node.Items {
+			if isNumber(item.Expr) {
+				columns = append(columns, info.Selects[i].Item(position).Column())
+			}
+		}
+	}
+	return slices.ContainsFunc(info.Exprs, func(e bind.Expr) bool {
+		numbered, keepsFirst := grain.KeepsFirst(e.Node)
+		return keepsFirst && e.Clause != dialect.InSelect && isNumber(numbered)
+	})
+}

@@ -1,0 +1,81 @@
+package grain
+
+import (
+	"slices"
+	"strings"
+
+	"runnel/analysis/sql/grain/facts"
+	"runnel/analysis/sql/syntax"
+)
+
+// What people mean often shows only in names. These guesses can hold a warning back. They never make one, or a key.
+
+// words are some that a name may hold between its underscores.
+type words []string
+
+func (w words) in(name string) bool {
+	for word := range strings.SplitSeq(name, "_") {
+		if facts.Names(w).Has(word) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	// picking columns mark the one row that counts among several.
+	picking = words(strings.Fields(`current latest last first primary main default active recent valid end rn rank rnk
+		rownum num number index seq position version`))
+	// describing columns follow from the id beside them.
+	describing = words(strings.Fields("name title label description desc symbol decimals email slug url"))
+	hashedKey  = words(strings.Fields("key sk pk hash uuid uid unique surrogate"))
+	// A unitValue is meant to be added up once for each use, if it is that of something in a catalogue. A ratio always is.
+	unitValue = words(strings.Fields("price cost fee weight points duration size"))
+	ratio     = words(strings.Fields("unit rate per factor multiplier"))
+	catalogue = words(strings.Fields("product products sku plan price item variant part supply service token symbol currency track type code"))
+)
+
+const (
+	// mostDistinctColumns is the width past which DISTINCT is taken for a way to drop copies, and not to set a grain.
+	mostDistinctColumns = 3
+	// mostGroupKeys is the same for GROUP BY.
+	mostGroupKeys = 5
+)
+
+// isDump reports whether GROUP BY lists so much that most of it must only describe the rest.
+func (f *frame) isDump(keys set) bool { return len(f.namesIn(keys)) > mostGroupKeys }
+
+// picksOne reports whether a condition on one table seems meant to keep one of several rows.
+func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) {
+	if _, keepsFirst := KeepsFirst(condition); keepsFirst {
+		return true
+	}
+	syntax.Walk(condition, func(node syntax.Node) bool {
+		if op, isOp := node.(*syntax.Op); isOp && op.Op == "=" {
+			_, isSubquery := op.Args[len(op.Args)-1].(*syntax.Query)
+			picks = picks || isSubquery || len(columns) > 1
+		}
+		return !picks
+	})
+	return picks || slices.ContainsFunc(columns, func(o operand) bool { return picking.in(o.column) })
+}
+
+// seemsCovered reports whether the columns that a join matches are probably unique, though they leave part of a key open.
+func seemsCovered(table string, matched, open facts.Names, key facts.Key) bool {
+	isOwnID := func(column string) bool {
+		thing, isID := strings.CutSuffix(strings.ToLower(column), "_id")
+		name := strings.ToLower(table)
+		return facts.Same(column, "id") || isID && len(key.Columns) == 1 && (strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s"))
+	}
+	isSurrogate := len(key.Columns) == 1 && hashedKey.in(key.Columns[0])
+	onlyDescribes := !slices.ContainsFunc(open, func(column string) bool { return !describing.in(column) })
+	return slices.ContainsFunc(matched, isOwnID) || isSurrogate && len(matched) > 1 || onlyDescribes && len(open) < len(key.Columns)
+}
+
+// isPerUnit reports whether a value seems to be that of one use of a thing, such as a product's price.
+func isPerUnit(columns []operand, repeat *facts.Repeat) bool {
+	isListed := func() bool { return catalogue.in(repeat.Table) || slices.ContainsFunc(repeat.On, catalogue.in) }
+	return slices.ContainsFunc(columns, func(o operand) bool {
+		return ratio.in(o.column) || unitValue.in(o.column) && isListed()
+	})
+}

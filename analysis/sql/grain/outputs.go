@@ -1,0 +1,218 @@
+package grain
+
+import (
+	"slices"
+
+	"runnel/analysis/sql/grain/facts"
+	"runnel/analysis/sql/syntax"
+)
+
+// output is a column of the select's result.
+type output struct {
+	// name is "" for a column that can't be told by its name.
+	name string
+	operand
+}
+
+// outputs lists the columns that the select is known to have, in order.
+func (f *frame) outputs() []output {
+	row := f.row
+	outputs := make([]output, row.Len(), row.Len()+8)
+	items := f.Node.Items
+	for position := range outputs {
+		for len(items) > 1 && !items[0].Span.Contains(row.Span(position)) {
+			items = items[1:]
+		}
+		out := &outputs[position]
+		out.name = row.Column(position).Name()
+		if star, isStar := items[0].Expr.(*syntax.Star); isStar {
+			out.operand = f.starColumn(star, row.Table(position), out.name)
+		} else if len(items[0].Aliases) == 0 && items[0].Span.Contains(row.Span(position)) {
+			out.operand = f.operandOf(items[0].Expr)
+		}
+	}
+	for repeat, first := range f.Repeats(row) {
+		outputs[repeat].name, outputs[first].name = "", ""
+	}
+	return outputs
+}
+
+// starColumn is what a `*` brings under a name.
+func (f *frame) starColumn(star *syntax.Star, from syntax.Table, name string) operand {
+	for _, item := range slices.Concat(star.Replace, star.Rename) {
+		if facts.Same(item.Alias.Name, name) {
+			return f.operandOf(item.Expr)
+		}
+	}
+	if star.Of != nil || from == nil && len(star.Qualifier) > 0 {
+		return operand{}
+	}
+	if o, found := f.columnOf(from, name); found {
+		return o
+	}
+	return operand{}
+}
+
+// openStars lists the open tables whose unlisted columns a `*` brings, each with that `*`.
+func (f *frame) openStars() (tables []*table, stars []*syntax.Star) {
+	for _, item := range f.Node.Items {
+		star, isStar := item.Expr.(*syntax.Star)
+		if !isStar || star.Of != nil || star.Dynamic || f.HasHole(star) {
+			continue
+		}
+		for _, t := range f.tables {
+			isMeant := len(star.Qualifier) == 0 || facts.Same(star.Qualifier[len(star.Qualifier)-1].Name, Qualifier(t.node).Name)
+			if isMeant && t.isOpen() {
+				tables, stars = append(tables, t), append(stars, star)
+			}
+		}
+	}
+	return tables, stars
+}
+
+// withUnlisted adds the columns that a `*` brings from an open table, as far as anything is known of them.
+func (f *frame) withUnlisted(outputs []output) []output {
+	tables, stars := f.openStars()
+	listed := len(outputs)
+	for i, t := range tables {
+		names := slices.Concat(t.known.NotNull, t.known.RowNumbers)
+		for column := range t.columns.all() {
+			names = append(names, f.terms[column].column)
+		}
+		for _, name := range names {
+			if t.lists(name) || f.row.Lists(name) || leavesOut(stars[i], name) {
+				continue
+			}
+			at := slices.IndexFunc(outputs[listed:], func(out output) bool { return facts.Same(out.name, name) })
+			if at < 0 {
+				outputs = append(outputs, output{name, operand{table: t, column: name}})
+			} else if outputs[listed+at].table != t {
+				outputs[listed+at].operand = operand{}
+			}
+		}
+	}
+	return outputs
+}
+
+func leavesOut(star *syntax.Star, column string) bool {
+	isNamed := func(name *syntax.Name) bool { return facts.Same(name.Parts[len(name.Parts)-1].Name, column) }
+	return slices.ContainsFunc(star.Except, isNamed) || slices.ContainsFunc(star.Rename, func(item syntax.Item) bool {
+		old, isName := item.Expr.(*syntax.Name)
+		return isName && isNamed(old)
+	})
+}
+
+// named are the terms that the select gives under a name.
+type named struct {
+	terms []term
+	// names has those of a term, of which there may be several.
+	names map[term]facts.Names
+}
+
+func (n *named) namesOf(columns set) (names facts.Names) {
+	for _, t := range n.terms {
+		if columns.has(t) {
+			names = append(names, n.names[t][0])
+		}
+	}
+	return names
+}
+
+// export turns what the frame knows into facts about the names of its result.
+func (f *frame) export(outputs []output) *facts.Facts {
+	known := &facts.Facts{MayBeCoarser: f.mayBeCoarser}
+	var surrogates []surrogate
+	for _, out := range outputs {
+		switch out.expr.(type) {
+		case *syntax.Cast, *syntax.Call, *syntax.Op:
+			if s := f.addSpelling(out.expr); s.hashed && out.name != "" {
+				surrogates = append(surrogates, surrogate{out.name, s.operands})
+			}
+		}
+	}
+	outputs = f.withUnlisted(outputs)
+	columns := &named{names: map[term]facts.Names{}}
+	for _, out := range outputs {
+		if out.name != "" {
+			f.exportColumn(known, columns, out)
+		}
+	}
+	known.Keys = f.keysOf(f.self, columns)
+	for _, t := range f.tables {
+		known.MayBeCoarser = known.MayBeCoarser || !f.thinned && (t.narrowed || t.known.MayBeCoarser)
+	}
+	known.Parts = append(f.exportSurrogates(surrogates, columns), f.exportParts(outputs, columns)...)
+	known.Parts = known.Parts[:min(len(known.Parts), mostParts)]
+	return known
+}
+
+func (f *frame) exportColumn(known *facts.Facts, columns *named, out output) {
+	t, isTerm := f.find(out.operand)
+	if isTerm {
+		if columns.names[t] == nil {
+			columns.terms = append(columns.terms, t)
+		}
+		columns.names[t] = append(columns.names[t], out.name)
+	}
+	if f.steps = 0; isTerm && f.notNull.has(t) || f.isNotNull(out.operand) {
+		known.NotNull = append(known.NotNull, out.name)
+	}
+	if value, isConstant := f.constantOf(out.operand); isConstant {
+		known.Constants = append(known.Constants, facts.Constant{Column: out.name, Value: value})
+	}
+	if out.table != nil && out.table.known.RowNumbers.Has(out.column) || out.expr != nil && f.isRowNumber(out.expr) {
+		known.RowNumbers = append(known.RowNumbers, out.name)
+	}
+}
+
+// constantOf is the text or whole number that an operand is.
+func (f *frame) constantOf(o operand) (value string, found bool) {
+	if o.table != nil {
+		return o.table.constant(o.column)
+	}
+	if cast, isCast := o.expr.(*syntax.Cast); isCast && f.keepsValue(cast) {
+		o.expr = cast.Expr
+	}
+	literal, isLiteral := o.expr.(*syntax.Literal)
+	if !isLiteral || literal.Next != nil || f.HasHole(literal) || literal.Kind != syntax.LitString && literal.Kind != syntax.LitNumber && literal.Kind != syntax.LitBool {
+		return "", false
+	}
+	return literal.Text, true
+}
+
+// keysOf finds the smallest sets of columns that decide a row.
+func (f *frame) keysOf(row term, columns *named) (keys []facts.Key) {
+	add := func(found set, nullsRepeat bool, notNull set) {
+		key := facts.Key{Columns: columns.namesOf(found), NullsRepeat: nullsRepeat}
+		if _, because := explain(f.rules, found, notNull, row); because != nil {
+			key.Because = *because
+		} else {
+			key.Because.What = "a select with no table"
+		}
+		keys = append(keys, key)
+		if len(key.Columns) != 1 {
+			return
+		}
+		// One column may stand under several names.
+		for t := range found.all() {
+			for _, name := range columns.names[t][1:] {
+				key.Columns = facts.Names{name}
+				keys = append(keys, key)
+			}
+		}
+	}
+	strict := smallestSets(columns.terms, func(s set) bool { return closure(f.rules, s, f.notNull).has(row) })
+	for _, found := range strict {
+		add(found, false, f.notNull)
+	}
+	if !slices.ContainsFunc(f.rules, func(r rule) bool { return !f.notNull.covers(r.needs) }) {
+		return keys
+	}
+	withValues := func(s set) set { return f.notNull.with(f.withOperands(s)) }
+	for _, found := range smallestSets(columns.terms, func(s set) bool { return closure(f.rules, s, withValues(s)).has(row) }) {
+		if !slices.Contains(strict, found) {
+			add(found, true, withValues(found))
+		}
+	}
+	return keys
+}
