@@ -33,8 +33,12 @@ func (c *nodeCall) runNodes(
 ) (any, error) {
 	var built *outcome.Report
 	err := c.withDatabase(verb+c.node.DisplayName(), func(ctx context.Context, progress func(runner.Event)) (err error) {
+		deferTo, err := c.baseline(ctx)
+		if err != nil {
+			return err
+		}
 		nodes := selection.Around(c.snapshot, c.node, c.Upstream, c.Downstream, tests)
-		built, err = start(ctx, c.snapshot, runner.Options{Open: c.Open, Nodes: nodes, FullRefresh: c.FullRefresh, Progress: progress})
+		built, err = start(ctx, c.snapshot, runner.Options{Open: c.Open, Nodes: nodes, FullRefresh: c.FullRefresh, Defer: deferTo, Progress: progress})
 		return err
 	})
 	if err != nil {
@@ -115,10 +119,14 @@ func (c *nodeCall) rows() (table *preview.Table, err error) {
 		return nil, err
 	}
 	err = c.withDatabase("Previewing "+cmp.Or(c.CTE, c.node.DisplayName()), func(ctx context.Context, _ func(runner.Event)) error {
+		deferTo, err := c.baseline(ctx)
+		if err != nil {
+			return err
+		}
 		if query != "" {
-			table, err = preview.Query(ctx, c.snapshot, c.Open, query, limit)
+			table, err = preview.Query(ctx, c.snapshot, c.Open, query, limit, deferTo)
 		} else {
-			table, err = preview.Show(ctx, c.snapshot, c.Open, preview.Request{Node: c.node, CTE: c.CTE, Limit: limit})
+			table, err = preview.Show(ctx, c.snapshot, c.Open, preview.Request{Node: c.node, CTE: c.CTE, Limit: limit, Defer: deferTo})
 		}
 		return err
 	})

@@ -98,6 +98,11 @@ type Settings struct {
 	Vars json.RawMessage `json:"vars,omitzero"`
 	// PreviewLimit is the most rows that a preview shows. Zero means 100.
 	PreviewLimit int `json:"previewLimit,omitzero"`
+	// DeferTo is a target, and DeferState a folder with dbt's manifest, whose tables stand in for those that are not built.
+	// With FavorState they stand in for all that is not selected.
+	DeferTo    string `json:"deferTo,omitzero"`
+	DeferState string `json:"deferState,omitzero"`
+	FavorState bool   `json:"favorState,omitzero"`
 }
 
 // InitializationOptions are the first Settings, and what no workspace's settings may change.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runnel/analysis/settings"
-	"slices"
 	"time"
 
 	"runnel/analysis/duration"
@@ -14,28 +13,16 @@ import (
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/schedule"
-	"runnel/runner/verify"
 )
 
 // Build materializes and tests the selection in graph order. With an error nothing ran, and there is no report.
 func Build(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
-	r, err := newRun(ctx, s, options, "build")
-	if err != nil {
-		return nil, err
-	}
-	return r.execute(ctx)
+	return Execute(ctx, s, BuildCommand, options)
 }
 
 // Test runs the tests of the selection alone, and checks freshness if asked to.
 func Test(ctx context.Context, s *snapshot.Snapshot, options Options) (*outcome.Report, error) {
-	r, err := newRun(ctx, s, options, "test")
-	if err != nil {
-		return nil, err
-	}
-	r.nodes = slices.DeleteFunc(r.nodes, func(node *snapshot.Node) bool {
-		return !node.Kind.IsTest() && (!options.Freshness || !verify.HasFreshness(node))
-	})
-	return r.execute(ctx)
+	return Execute(ctx, s, TestCommand, options)
 }
 
 func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
@@ -78,6 +65,11 @@ func (r *Run) work(ctx context.Context) {
 	}
 	ctx, release := r.options.WithinRunLimit(ctx)
 	defer release()
+	if !r.hasRunHooks() {
+		r.total = len(r.nodes)
+		r.schedule(ctx)
+		return
+	}
 	r.total = len(runHooks(r.Snapshot, onRunStart)) + len(r.nodes) + len(runHooks(r.Snapshot, onRunEnd))
 	if r.RunStartHooks(ctx); !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", true) {
 		r.schedule(ctx)

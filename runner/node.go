@@ -48,7 +48,7 @@ func (r *Run) try(ctx context.Context, a *attempt.Attempt, fromNothing bool) *ou
 		case project.UnitTest:
 			return verify.UnitTest(ctx, a)
 		}
-		if a.Node.IsWritten() && r.Command != "test" {
+		if a.Node.IsWritten() && r.buildsAssets() {
 			if err := r.buildAsset(ctx, a, fromNothing); err != nil {
 				return err
 			}
@@ -65,6 +65,9 @@ func (r *Run) buildAsset(ctx context.Context, a *attempt.Attempt, fromNothing bo
 	asset, err := r.builder.Asset(a)
 	if err != nil {
 		return err
+	}
+	if r.Command == CloneCommand {
+		return asset.Clone(ctx)
 	}
 	asset.FromNothing = fromNothing
 	return asset.Build(ctx)

@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/cursor"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/runner/deferral"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/schedule"
@@ -30,6 +31,14 @@ type Options struct {
 	// OnlyStale keeps only the stale assets of the selection, and NoStale drops them. Their tests go with them.
 	OnlyStale, NoStale bool
 	FullRefresh        bool
+	// Only, if set, has the part of the selection that is left to do, as in a retry.
+	Only map[project.ID]bool
+	// Empty builds with every input read as if it had no rows.
+	Empty bool
+	// Defer, if set, is the target that has what is neither selected nor built.
+	Defer *deferral.Baseline
+	// Arguments are the command's flags, which the run results keep for a retry.
+	Arguments map[string]any
 	// Committed says that the snapshot is of a git revision, and not of the working files.
 	Committed bool
 	// Freshness also checks how recent the selected sources are.

@@ -32,12 +32,14 @@ type PlannedAsset struct {
 	Reason string `json:"reason"`
 	Stale  bool   `json:"stale"`
 	// ResolutionStatus says how far a cursor's window is known: not_applicable, resolved, deferred or no_input_rows.
-	ResolutionStatus     string    `json:"resolution_status"`
-	Window               string    `json:"window,omitempty"`
-	EmptyInputs          []string  `json:"empty_inputs"`
-	WaitingOnEmptyInputs bool      `json:"waiting_on_empty_inputs"`
-	Warnings             []string  `json:"warnings"`
-	Code                 diag.Code `json:"code,omitempty"`
+	ResolutionStatus     string   `json:"resolution_status"`
+	Window               string   `json:"window,omitempty"`
+	EmptyInputs          []string `json:"empty_inputs"`
+	WaitingOnEmptyInputs bool     `json:"waiting_on_empty_inputs"`
+	Warnings             []string `json:"warnings"`
+	// DeferredInputs are what it would read from the target that the build defers to.
+	DeferredInputs []string  `json:"deferred_inputs,omitempty"`
+	Code           diag.Code `json:"code,omitempty"`
 
 	Diagnostics []diag.Diagnostic `json:"-"`
 }
@@ -123,6 +125,9 @@ func (p *planner) planAsset(ctx context.Context, try *attempt.Attempt, asset *Pl
 	}
 	if err := a.CheckKeepsHistory(ctx); err != nil {
 		return err
+	}
+	for _, input := range p.DeferredInputs(node) {
+		asset.DeferredInputs = append(asset.DeferredInputs, input.DisplayName())
 	}
 	kind, _ := p.kindAtStart(node)
 	_, recorded := p.lastBuilt(node)

@@ -59,12 +59,13 @@ func (r *Run) writeResults() error {
 	}
 	defer folder.Close()
 	return folder.WriteJSON(ResultsFile, struct {
-		Version    int       `json:"version"`
-		Invocation string    `json:"invocation_id"`
-		Command    string    `json:"command"`
-		Target     string    `json:"target"`
-		Started    time.Time `json:"started_at"`
-		Seconds    float64   `json:"seconds"`
+		Version    int            `json:"version"`
+		Invocation string         `json:"invocation_id"`
+		Command    string         `json:"command"`
+		Arguments  map[string]any `json:"args,omitempty"`
+		Target     string         `json:"target"`
+		Started    time.Time      `json:"started_at"`
+		Seconds    float64        `json:"seconds"`
 		*outcome.Report
-	}{ResultsVersion, r.ID, r.Command, r.Snapshot.Project.Target.Name, r.Started, time.Since(r.Started).Seconds(), &r.report})
+	}{ResultsVersion, r.ID, r.Command, r.options.Arguments, r.Snapshot.Project.Target.Name, r.Started, time.Since(r.Started).Seconds(), &r.report})
 }

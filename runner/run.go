@@ -49,6 +49,7 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 	if err != nil {
 		return nil, err
 	}
+	invocation.Empty, invocation.Baseline = options.Empty, options.Defer
 	options.Nodes = invocation.Current(options.Nodes)
 	r := &Run{
 		Invocation: invocation, options: options,
@@ -121,6 +122,9 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 	}
 	if r.options.OnlyStale || r.options.NoStale {
 		r.filterByStaleness(ctx)
+	}
+	if err := r.Defer(ctx, session, r.ownNodes()); err != nil {
+		return err
 	}
 	r.gates = verify.NewGates(r.nodes)
 	r.builder = &materialize.Builder{

@@ -71,7 +71,7 @@ func (s *staleness) standingOf(ctx context.Context, node *snapshot.Node) *standi
 	if record, isBuilt := s.built(node); isBuilt && node.IsWritten() {
 		switch {
 		case !s.sums.Of(ctx, s.snapshot, node).Matches(record.Fingerprint):
-			own.reason = "it changed since it was built"
+			own.reason = fingerprint.FlawOf(record.Fingerprint).Reason()
 		case own.stale != "":
 			own.reason = own.stale + " is stale"
 		case own.newestAt > record.BuiltAt:

@@ -3,6 +3,8 @@
 package project
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"runnel/analysis/data"
@@ -44,6 +46,11 @@ func (o *Options) Variable(suffix string) string {
 	return value
 }
 
+// IsOn reads one of dbt's variables as a switch.
+func (o *Options) IsOn(suffix string) bool {
+	return slices.Contains([]string{"1", "true", "t", "yes", "y", "on"}, strings.ToLower(strings.TrimSpace(o.Variable(suffix))))
+}
+
 // Invocation is what each run of a command has anew.
 type Invocation struct {
 	// Command is what templates are told is running, and ID tells this run from all others.
@@ -51,6 +58,8 @@ type Invocation struct {
 	// Started is also the time that `modules.datetime` tells.
 	Started     time.Time
 	FullRefresh bool
+	// Empty has queries read their inputs with no rows.
+	Empty bool
 }
 
 // Project holds the settings that apply to every file. It never changes: an edit to them opens the project anew.

@@ -3,10 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,22 +23,34 @@ func init() {
 	register(newTestCommand)
 }
 
-// runFlags are the flags that build, test and plan share.
+// runFlags are the flags of the commands that connect to build or test, and of plan.
 type runFlags struct {
 	*projectFlags
-	selected *selectionFlags
 	format   *choice
+	deferral *deferralFlags
+	// selected, limits and cursors are nil for a command that has no use for them.
+	selected *selectionFlags
 	limits   *limitFlags
 	cursors  *cursorFlags
 	options  runner.Options
+	// keepsStdout sends the lines of results to stderr.
+	keepsStdout bool
+}
+
+// addConnectFlags adds what any command that may write needs.
+func addConnectFlags(cmd *cobra.Command) *runFlags {
+	f := &runFlags{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
+	f.deferral = addDeferralFlags(f.projectFlags)
+	f.addVariableFlag("warn-error", "bool", "fail on the warnings of tests and templates, and on an empty selection")
+	f.addVariableFlag("warn-error-options", "YAML", "which warnings fail the run, such as '{error: all}'")
+	return f
 }
 
 func addRunFlags(cmd *cobra.Command) *runFlags {
-	f := &runFlags{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd), limits: addLimitFlags(cmd)}
-	f.selected = addSelectionFlags(f.projectFlags)
+	f := addConnectFlags(cmd)
+	f.selected, f.limits = addSelectionFlags(f.projectFlags), addLimitFlags(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.Committed, "committed", false, "use the files as git's HEAD has them")
-	flags.BoolVar(&f.options.Freshness, "freshness", false, "also check how recent the selected sources are")
 	flags.BoolVarP(&f.options.FailFast, "fail-fast", "x", false, "after a failure, cancel all other work")
 	flags.Bool("no-fail-fast", false, "after a failure, skip what depends on it and finish the rest (the default)")
 	cmd.MarkFlagsMutuallyExclusive("fail-fast", "no-fail-fast")
@@ -49,12 +60,28 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 // addBuildFlags gives plan all that build has, so that any build can be planned.
 func addBuildFlags(cmd *cobra.Command) *runFlags {
 	f := addRunFlags(cmd)
+	f.addFullRefreshFlag()
+	f.addEmptyFlag()
 	flags := cmd.Flags()
-	flags.BoolVarP(&f.options.FullRefresh, "full-refresh", "f", false, "rebuild incremental models and imports from nothing")
 	flags.BoolVar(&f.options.OnlyStale, "stale", false, "keep only the assets that were built and are now out of date")
 	flags.BoolVar(&f.options.NoStale, "no-stale", false, "leave out the assets that were built and are now out of date")
 	cmd.MarkFlagsMutuallyExclusive("stale", "no-stale")
 	f.cursors = addCursorFlags(cmd)
+	return f
+}
+
+func (f *runFlags) addFullRefreshFlag() {
+	f.cmd.Flags().BoolVarP(&f.options.FullRefresh, "full-refresh", "f", false, "build from nothing what would be added to or kept")
+}
+
+func (f *runFlags) addEmptyFlag() {
+	addSwitch(f.cmd, &f.options.Empty, "empty", "read every input with no rows, to try the SQL at little cost")
+}
+
+// withTestFlags adds the flags of the commands that run tests.
+func (f *runFlags) withTestFlags() *runFlags {
+	f.cmd.Flags().BoolVar(&f.options.Freshness, "freshness", false, "also check how recent the selected sources are")
+	f.addVariableFlag("store-failures", "bool", "keep the failing rows of each test in a table")
 	return f
 }
 
@@ -76,6 +103,10 @@ func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err 
 	}
 	s = invocation.Snapshot
 	options.Open, options.Threads = all.Open, int(f.threads)
+	options.Arguments = givenArguments(f.cmd, s.Project)
+	if options.Defer, err = f.deferral.baseline(s); err != nil || f.selected == nil {
+		return s, options, err
+	}
 	options.Limits, options.MaxRuntime = f.limits.byKind(), f.limits.wholeRun.value
 	if options.Nodes, err = f.selected.nodes(s); err == nil && f.cursors != nil {
 		options.Cursor, err = f.cursors.checked(options.Nodes)
@@ -103,8 +134,7 @@ A table is published only when its tests pass. A build that fails leaves the old
   runnel build --start-cursor 2026-01-01 --end-cursor 2026-01-31`,
 		Args: cobra.NoArgs,
 	}
-	f := addBuildFlags(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error { return f.execute(runner.Build) }
+	cmd.RunE = addBuildFlags(cmd).withTestFlags().executing(runner.BuildCommand)
 	return cmd
 }
 
@@ -115,9 +145,25 @@ func newTestCommand() *cobra.Command {
 		Example: "  runnel test -s loans\n  runnel test -s source:desk --freshness",
 		Args:    cobra.NoArgs,
 	}
-	f := addRunFlags(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error { return f.execute(runner.Test) }
+	cmd.RunE = addRunFlags(cmd).withTestFlags().executing(runner.TestCommand)
 	return cmd
+}
+
+// executing gives the RunE of one of the runner's commands.
+func (f *runFlags) executing(command string) func(*cobra.Command, []string) error {
+	return func(*cobra.Command, []string) error {
+		return f.execute(func(ctx context.Context, s *snapshot.Snapshot, options runner.Options) (*outcome.Report, error) {
+			return runner.Execute(ctx, s, command, options)
+		})
+	}
+}
+
+// lines is where the results go as they come.
+func (f *runFlags) lines() io.Writer {
+	if f.format.isJSON() || f.keepsStdout {
+		return f.cmd.ErrOrStderr()
+	}
+	return f.cmd.OutOrStdout()
 }
 
 func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.Options) (*outcome.Report, error)) error {
@@ -125,10 +171,8 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	if err != nil {
 		return err
 	}
-	lines := f.cmd.OutOrStdout()
-	if f.format.isJSON() {
-		lines = f.cmd.ErrOrStderr()
-	}
+	narrowToRetry(f.cmd.Context(), s, &options)
+	lines := f.lines()
 	shown := newProgress(lines, f.cmd.ErrOrStderr())
 	options.Progress = shown.handle
 	ended, err := run(f.cmd.Context(), s, options)
@@ -141,17 +185,6 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	}
 	if ended.Failed() {
 		return cmp.Or(err, errReported)
-	}
-	return err
-}
-
-// explainFailure shows the lines of the project that an error points at.
-func explainFailure(cmd *cobra.Command, s *snapshot.Snapshot, err error) error {
-	if failure, located := errors.AsType[*outcome.Failure](err); located {
-		shown := diagnosticsText(s, styleFor(cmd.ErrOrStderr()), failure.Diagnostics)
-		if fmt.Fprint(cmd.ErrOrStderr(), shown); strings.Contains(shown, failure.Message) {
-			return errReported
-		}
 	}
 	return err
 }

@@ -26,15 +26,17 @@ const (
 
 // bounded is a flag that parses and checks its value, which is zero until it is set.
 type bounded[T comparable] struct {
-	value T
-	kind  string
-	parse func(string) (T, error)
+	value   T
+	kind    string
+	written string
+	parse   func(string) (T, error)
 }
 
-func (b *bounded[T]) String() string { return "" }
+func (b *bounded[T]) String() string { return b.written }
 func (b *bounded[T]) Type() string   { return b.kind }
 
 func (b *bounded[T]) Set(written string) (err error) {
+	b.written = written
 	b.value, err = b.parse(written)
 	return err
 }

@@ -13,8 +13,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"runnel/analysis/report"
 )
 
 const (
@@ -64,7 +62,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(stderr, styleFor(stderr).Red("error:"), report.PrintableLines(err.Error()))
+	printFailure(cmd, args, err)
 	if !started {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 	}
@@ -93,6 +91,8 @@ and 2 for wrong usage or when there is no project.`,
 	root.SetVersionTemplate("runnel {{.Version}}\n")
 	root.PersistentFlags().String(projectDirFlag, "", "project `folder` (default: the nearest at or above the working folder)")
 	_ = root.MarkPersistentFlagDirname(projectDirFlag)
+	addIgnoredFlags(root.PersistentFlags())
+	root.SetGlobalNormalizationFunc(normalizeFlag)
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}

@@ -13,11 +13,13 @@ import (
 	"golang.org/x/term"
 
 	"runnel/analysis/report"
+	"runnel/runner/datafile"
 )
 
 const (
 	formatText = "text"
 	formatJSON = "json"
+	formatCSV  = "csv"
 )
 
 // choice is a flag whose value is one of a few words.
@@ -88,6 +90,9 @@ func printJSON(cmd *cobra.Command, value any) error {
 func printRows(cmd *cobra.Command, format *choice, columns []string, rows [][]any) error {
 	if format.isJSON() {
 		return printJSON(cmd, map[string]any{"columns": append([]string{}, columns...), "rows": append([][]any{}, rows...)})
+	}
+	if format.value == formatCSV {
+		return datafile.PrintCSV(cmd.OutOrStdout(), columns, rows)
 	}
 	return report.Table(cmd.OutOrStdout(), columns, rows)
 }

@@ -21,7 +21,7 @@ func newPlanCommand() *cobra.Command {
 		Example: "  runnel plan\n  runnel plan -s loans+ --full-refresh\n  runnel plan --stale --json",
 		Args:    cobra.NoArgs,
 	}
-	f := addBuildFlags(cmd)
+	f := addBuildFlags(cmd).withTestFlags()
 	cmd.RunE = func(*cobra.Command, []string) error {
 		s, options, err := f.prepare()
 		if err != nil {
@@ -56,6 +56,9 @@ func planText(s *snapshot.Snapshot, style report.Style, plan *runner.BuildPlan) 
 		fmt.Fprintf(&text, "%s %s %s: %s", action, asset.ResourceType, style.Bold(report.Printable(asset.Name)), report.Printable(asset.Reason))
 		if asset.Window != "" {
 			fmt.Fprintf(&text, "; window %s", asset.Window)
+		}
+		if len(asset.DeferredInputs) > 0 {
+			fmt.Fprintf(&text, "; defers %s", report.Printable(strings.Join(asset.DeferredInputs, ", ")))
 		}
 		for _, warning := range asset.Warnings {
 			fmt.Fprintf(&text, "\n%11s %s %s", "", style.Yellow("warning:"), report.Printable(warning))

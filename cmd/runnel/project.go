@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
@@ -24,6 +25,8 @@ type projectFlags struct {
 	cmd     *cobra.Command
 	options project.Options
 	vars    string
+	// stateDir is that of --state, for the commands that have it.
+	stateDir string
 	// threads is 0 unless the user gave --threads.
 	threads uint
 }
@@ -58,12 +61,8 @@ func (f *projectFlags) checked() (options project.Options, err error) {
 	if _, known := dialects.ByName(options.Dialect); options.Dialect != "" && !known {
 		return options, usagef("unknown dialect '%s'; use one of %s", options.Dialect, strings.Join(dialects.Names(), ", "))
 	}
-	if strings.TrimSpace(f.vars) != "" {
-		vars, problems := yamldoc.Parse("--vars", f.vars)
-		if diag.HasErrors(problems) || !vars.Is(yamldoc.Mapping) {
-			return options, usagef("--vars takes a YAML or JSON mapping, such as '{loan_days: 14}', with a space after each colon")
-		}
-		options.Vars = vars.Map()
+	if options.Vars, err = parseMapping("--vars", f.vars, "{loan_days: 14}"); err != nil {
+		return options, err
 	}
 	// Unlike .env, the user's own environment may name a folder outside the project. dbt's files there are left alone.
 	if moved := cmp.Or(os.Getenv("DBT_ENGINE_TARGET_PATH"), os.Getenv("DBT_TARGET_PATH")); moved != "" && !filepath.IsLocal(moved) {
@@ -75,6 +74,18 @@ func (f *projectFlags) checked() (options project.Options, err error) {
 		}
 	}
 	return options, nil
+}
+
+// parseMapping reads the value of a flag that takes YAML, and gives nil for none.
+func parseMapping(flag, written, example string) (data.Map, error) {
+	if strings.TrimSpace(written) == "" {
+		return nil, nil
+	}
+	mapping, problems := yamldoc.Parse(flag, written)
+	if diag.HasErrors(problems) || !mapping.Is(yamldoc.Mapping) {
+		return nil, usagef("%s takes a YAML or JSON mapping, such as '%s', with a space after each colon", flag, example)
+	}
+	return mapping.Map(), nil
 }
 
 func findRoot(cmd *cobra.Command) (string, error) {

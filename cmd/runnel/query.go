@@ -17,6 +17,7 @@ func init() { register(newQueryCommand) }
 type queryCommand struct {
 	*projectFlags
 	format         *choice
+	deferral       *deferralFlags
 	request        query.Request
 	filters, order []string
 	onlySQL        bool
@@ -32,7 +33,8 @@ func newQueryCommand() *cobra.Command {
   runnel query --metrics fines_to_date --sql`,
 		Args: cobra.NoArgs,
 	}
-	c := &queryCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
+	c := &queryCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatCSV)}
+	c.deferral = addDeferralFlags(c.projectFlags)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.request.Metrics, "metrics", nil, "the `metrics` and measures (cube.measure) to compute")
 	flags.StringSliceVar(&c.request.By, "by", nil, "the `dimensions` to group by; a time may end in a grain, as in loans.lent_at.month")
@@ -63,7 +65,11 @@ func (c *queryCommand) run() error {
 	case c.onlySQL:
 		return printText(c.cmd, compiled.SQL+"\n")
 	}
-	table, err := preview.Query(c.cmd.Context(), s, all.Open, compiled.SQL, -1)
+	deferTo, err := c.deferral.baseline(s)
+	if err != nil {
+		return err
+	}
+	table, err := preview.Query(c.cmd.Context(), s, all.Open, compiled.SQL, -1, deferTo)
 	if errors.Is(err, engine.ErrNoRelation) {
 		return fmt.Errorf("a table that the query reads does not exist; run `runnel build` first\n%w", err)
 	} else if err != nil {

@@ -15,7 +15,8 @@ import (
 const indirectFlag = "indirect-selection"
 
 // listFlags take every word up to the next flag, as dbt's do.
-var listFlags = []string{"-s", "--select", "--exclude", "--resource-type", "--exclude-resource-type"}
+var listFlags = []string{"-s", "--select", "--exclude", "--resource-type", "--exclude-resource-type",
+	"-m", "--models", "--model", "--resource-types", "--exclude-resource-types", "--output-keys"}
 
 // spreadLists rewrites "-s a b" as "-s a -s b".
 func spreadLists(args []string) []string {
@@ -56,6 +57,7 @@ func addSelectionFlags(project *projectFlags) *selectionFlags {
 	f := &selectionFlags{cmd: cmd}
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.given.Select, "select", "s", nil, "`nodes` to include, such as +loans, tag:daily or column:loans.fine+")
+	flags.VarPF(flags.Lookup("select").Value, "models", "m", "dbt's older name of --select").Hidden = true
 	flags.StringArrayVar(&f.given.Exclude, "exclude", nil, "`nodes` to leave out")
 	flags.StringVar(&f.given.Selector, "selector", "", "`name` of a selection in selectors.yml")
 	flags.StringArrayVar(&f.kinds, "resource-type", nil, "keep only these `types` of node")

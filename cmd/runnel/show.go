@@ -20,6 +20,7 @@ type showCommand struct {
 	*projectFlags
 	selected *selectionFlags
 	format   *choice
+	deferral *deferralFlags
 	preview  preview.Request
 }
 
@@ -33,8 +34,9 @@ func newShowCommand() *cobra.Command {
   runnel show --inline "select count(*) from {{ ref('loans') }}"`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	c := &showCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
-	c.selected = addSelectionFlags(c.projectFlags)
+	c := &showCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatCSV)}
+	c.selected, c.deferral = addSelectionFlags(c.projectFlags), addDeferralFlags(c.projectFlags)
+	cmd.Flags().VarPF(c.format, "output", "", "dbt's name of --format").Hidden = true
 	cmd.Flags().StringVar(&c.preview.Inline, "inline", "", "`SQL` to run instead of a model, which may use refs")
 	cmd.Flags().StringVar(&c.preview.CTE, "cte", "", "show only the CTE with this `name`")
 	cmd.Flags().IntVar(&c.preview.Limit, "limit", preview.DefaultRows, "the most `rows` to show, or -1 for all")
@@ -50,6 +52,9 @@ func (c *showCommand) run(args []string) error {
 	s, err := c.load()
 	if err == nil && c.preview.Inline == "" {
 		c.preview.Node, err = c.find(s, args)
+	}
+	if err == nil {
+		c.preview.Defer, err = c.deferral.baseline(s)
 	}
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ package attempt
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
 	"runnel/incremental"
+	"runnel/runner/deferral"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
@@ -28,6 +30,9 @@ type Invocation struct {
 	Warnings settings.Warnings
 	// Selected is what templates see as selected_resources.
 	Selected []any
+	// Baseline is the target to defer to, or nil. Deferred is what Defer has decided to read there.
+	Baseline *deferral.Baseline
+	Deferred deferral.Deferred
 	// Notice tells the user something. It is safe from any goroutine.
 	Notice func(message string)
 }
@@ -67,6 +72,12 @@ func (i *Invocation) Connect(ctx context.Context, open engine.Opener, readOnly b
 		return errors.New(target.Problem)
 	}
 	i.DB, err = open(ctx, target, engine.Options{Root: i.Snapshot.Root, ReadOnly: readOnly, Waiting: i.Notice, Warn: i.Notice})
+	if err != nil || i.Baseline == nil || i.Baseline.Connection == nil {
+		return err
+	}
+	if err = i.DB.Reach(ctx, *i.Baseline.Connection); err != nil {
+		err = errors.Join(fmt.Errorf("can't defer to %s: %s", i.Baseline.Name(), err.Error()), i.DB.Close())
+	}
 	return err
 }
 

@@ -94,7 +94,7 @@ func (a *Attempt) missingUpstream(ctx context.Context) (missing []*snapshot.Node
 		if parent.Source != nil && parent.Source.Expression != "" {
 			continue
 		}
-		if kind, err := a.Session.Kind(ctx, parent.Relation()); err == nil && kind == engine.Missing {
+		if kind, err := a.Session.Kind(ctx, a.RelationOf(parent)); err == nil && kind == engine.Missing {
 			missing = append(missing, parent)
 		}
 	}

@@ -46,6 +46,9 @@ func (a *Attempt) Exec(ctx context.Context, how Rendering) error {
 	if err != nil || statements == "" {
 		return err
 	}
+	if err := a.Deferred.CheckOnlyReads(a.DB, statements); err != nil {
+		return err
+	}
 	a.RanStatements = true
 	return a.Session.ExecScript(ctx, statements)
 }

@@ -30,6 +30,8 @@ type Rendering struct {
 	// Moved are the relations that are under another name for now, such as a staged table.
 	Moved map[project.Relation]project.Relation
 	Unit  *project.UnitTestSpec
+	// Log, if set, is given what the template logs, in the place of the invocation's Notice.
+	Log func(message string)
 }
 
 // Render gives runnable SQL with no closing semicolon. What the template asks of the warehouse, the session answers.
@@ -40,16 +42,22 @@ func (a *Attempt) Render(ctx context.Context, how Rendering) (string, error) {
 
 // render leaves open a transaction that the template began, so that it shares the fate of the node's own work.
 func (a *Attempt) render(ctx context.Context, how Rendering) (string, error) {
-	live := &warehouse{session: a.Session, moved: map[project.Relation]project.Relation{}, standIns: standin.Set{Dialect: a.DB.Dialect}}
+	live := &warehouse{session: a.Session, deferred: &a.Deferred, moved: map[project.Relation]project.Relation{}, standIns: standin.Set{Dialect: a.DB.Dialect}}
 	for from, to := range how.Moved {
 		live.moved[a.DB.Stored(from)] = to
 	}
 	run := &render.Run{
 		Warehouse: live, Invocation: a.Invocation.Invocation, WarningsFail: a.Warnings.IsError(settings.TemplateWarning),
-		Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice,
+		Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice, Deferred: a.Deferred.Relations,
 		Substitute: func(entry *render.Entry, written string) string { return live.substitute(entry, written, how.StandIn) },
 	}
 	maps.Copy(run.Variables, how.Variables)
+	if how.Log != nil {
+		run.Log = how.Log
+	}
+	if a.Empty && how.Unit == nil {
+		run.WithNoRows = live.withNoRows
+	}
 	if how.Unit != nil {
 		run.Overrides.Macros, run.Overrides.Vars, run.Overrides.Env = how.Unit.Macros, how.Unit.Vars, how.Unit.Env
 	}
@@ -126,7 +134,7 @@ func (a *Attempt) RelationSQL(ctx context.Context, node *snapshot.Node) (string,
 	case node.Materialization() == project.AsEphemeral:
 		return a.SubqueryOf(ctx, node)
 	}
-	return a.DB.Name(node.Relation()), nil
+	return a.DB.Name(a.RelationOf(node)), nil
 }
 
 // SubqueryOf is a model's query in brackets.

@@ -6,6 +6,7 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/template/render"
+	"runnel/runner/deferral"
 	"runnel/runner/engine"
 	"runnel/runner/standin"
 )
@@ -13,6 +14,7 @@ import (
 // warehouse answers a template's questions from a session.
 type warehouse struct {
 	session  *engine.Session
+	deferred *deferral.Deferred
 	moved    map[project.Relation]project.Relation
 	standIns standin.Set
 	queried  bool
@@ -33,6 +35,10 @@ func (h *warehouse) substitute(entry *render.Entry, written string, standIn func
 	return written
 }
 
+func (h *warehouse) withNoRows(written, identifier string) string {
+	return h.standIns.Write("select * from "+written+" where 1 = 0 limit 0", h.session.Dialect.QuoteIdent(identifier))
+}
+
 func (h *warehouse) current(relation project.Relation) project.Relation {
 	if to, isMoved := h.moved[h.session.Stored(relation)]; isMoved {
 		return to
@@ -42,6 +48,9 @@ func (h *warehouse) current(relation project.Relation) project.Relation {
 
 // Query is part of render.Warehouse.
 func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Column, [][]any, error) {
+	if err := h.deferred.CheckOnlyReads(h.session.Database, statements); err != nil {
+		return nil, nil, err
+	}
 	h.queried = true
 	columns, rows, err := h.session.FetchScript(ctx, h.standIns.Fit(statements))
 	if err != nil && !errors.As(err, new(engine.Refusal)) {

@@ -46,6 +46,21 @@ func writeCSV(rows *engine.Rows, file File) (written int64, err error) {
 	return written, w.Flush()
 }
 
+// PrintCSV writes plain cells, under a header, as an export would.
+func PrintCSV(to io.Writer, columns []string, rows [][]any) error {
+	w := newCSVWriter(to, File{}, make([]types.Kind, len(columns)))
+	names := make([]any, len(columns))
+	for i, name := range columns {
+		names[i] = name
+	}
+	for _, row := range append([][]any{names}, rows...) {
+		if err := w.row(row); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
 type csvWriter struct {
 	*bufio.Writer
 	kinds                               []types.Kind

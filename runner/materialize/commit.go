@@ -45,7 +45,7 @@ func (a *Asset) commit(ctx context.Context, s step, apply change) error {
 	if s.notLast {
 		return nil
 	}
-	a.Result.Fingerprint = a.Sums.Of(ctx, a.Snapshot, a.Node).All
+	a.Result.Fingerprint = a.fingerprint(ctx)
 	a.OnBuilt()
 	return a.RunHooks(ctx, attempt.PostHook, false)
 }
@@ -122,17 +122,25 @@ func (a *Asset) publish(ctx context.Context, s step, destination *write.Table, s
 
 // transact runs part of a step in a transaction, which in the last step also records the build.
 func (a *Asset) transact(ctx context.Context, s step, part func() error) error {
+	if s.notLast {
+		return a.Session.Transaction(ctx, part)
+	}
+	return a.recordAfter(ctx, part, func() (state.Record, error) { return a.newRecord(ctx) })
+}
+
+// recordAfter does some work and saves the node's record, in one transaction where it can.
+func (a *Asset) recordAfter(ctx context.Context, work func() error, record func() (state.Record, error)) error {
 	// A transaction writes to one database, so the record of a table in another follows it.
-	if s.notLast || a.DB.Stored(a.Node.Relation()).Database != a.DB.Home.Database {
-		if err := a.Session.Transaction(ctx, part); err != nil || s.notLast {
+	if a.DB.Stored(a.Node.Relation()).Database != a.DB.Home.Database {
+		if err := a.Session.Transaction(ctx, work); err != nil {
 			return err
 		}
-		part = func() error { return nil }
+		work = func() error { return nil }
 	}
 	return a.State.WriteResult(ctx, a.Session, a.stateKey(), func() (state.Record, error) {
-		if err := part(); err != nil {
+		if err := work(); err != nil {
 			return state.Record{}, err
 		}
-		return a.newRecord(ctx)
+		return record()
 	})
 }

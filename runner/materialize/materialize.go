@@ -71,6 +71,12 @@ func (a *Asset) materialize(ctx context.Context) error {
 	if err := a.CheckKeepsHistory(ctx); err != nil {
 		return err
 	}
+	if err := a.forgetEmptyTable(ctx); err != nil {
+		return err
+	}
+	if a.isEmptied() && a.readsAbsence() {
+		return a.buildEmptied(ctx)
+	}
 	switch a.Node.Materialization() {
 	case project.AsView:
 		return a.view(ctx)

@@ -17,7 +17,7 @@ func (a *Asset) stateKey() string { return state.Key(a.DB, a.Node.Relation()) }
 // newRecord is the record of a build whose work is done.
 func (a *Asset) newRecord(ctx context.Context) (record state.Record, err error) {
 	sum := a.Sums.Of(ctx, a.Snapshot, a.Node)
-	record.Fingerprint, record.As = sum.All, a.Node.Materialization()
+	record.Fingerprint, record.As = a.fingerprint(ctx), a.Node.Materialization()
 	record.Reached, record.LateColumns = a.reached, a.late.Names
 	record.Query, record.Source, record.Renderer = sum.Query, sum.Source, fingerprint.Renderer()
 	record.Stamp, err = state.Stamp(ctx, a.Session, a.Node.Relation())

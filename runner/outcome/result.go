@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/previous"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
@@ -158,19 +159,7 @@ func (r *Result) Conclude(scheduled schedule.Outcome, blocker string) {
 
 // DbtStatus is the result's status in the words of dbt, which on-run-end hooks expect.
 func (r *Result) DbtStatus() string {
-	switch {
-	case r.Status == Cancelled:
-		return string(Skipped)
-	case !r.ResourceType.IsTest() || r.Status == Skipped:
-		return string(r.Status)
-	case r.Status == Success && len(r.Warnings) > 0:
-		return "warn"
-	case r.Status == Success:
-		return "pass"
-	case r.Code == diag.TestFailed:
-		return "fail"
-	}
-	return string(Error)
+	return previous.DbtStatus(string(r.Status), r.ResourceType, r.Code, len(r.Warnings) > 0)
 }
 
 // Entry is the result as the local history keeps it.

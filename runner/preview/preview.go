@@ -17,6 +17,7 @@ import (
 	"runnel/analysis/sql/syntax"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
+	"runnel/runner/deferral"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
@@ -34,6 +35,8 @@ type Request struct {
 	CTE string
 	// Limit is DefaultRows when zero, and no limit when negative.
 	Limit int
+	// Defer, if set, is the target that has what is not built.
+	Defer *deferral.Baseline
 }
 
 // Table is the rows of a query. Cells are nil, booleans, numbers, strings, or lists and maps of those.
@@ -53,6 +56,7 @@ func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request
 	if err != nil {
 		return nil, err
 	}
+	invocation.Baseline = request.Defer
 	s, request.Limit = invocation.Snapshot, cmp.Or(request.Limit, DefaultRows)
 	node := request.Node
 	if node == nil {
@@ -84,15 +88,17 @@ func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request
 }
 
 // Query runs plain SQL, which can only read. The limit is as in Request.
-func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query string, limit int) (*Table, error) {
+func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query string, limit int, deferTo *deferral.Baseline) (*Table, error) {
 	invocation, err := attempt.NewInvocation(ctx, s, "show", false)
 	if err != nil {
 		return nil, err
 	}
-	limit = cmp.Or(limit, DefaultRows)
-	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) { return fetch(ctx, session, query, limit) })
+	limit, invocation.Baseline = cmp.Or(limit, DefaultRows), deferTo
+	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) {
+		return fetch(ctx, session, invocation.Deferred.Redirect(session.Database, query), limit)
+	})
 	if errors.Is(err, engine.ErrNoDriver) {
-		return showWithDbt(ctx, s, nil, Request{Inline: verbatim(query), Limit: limit})
+		return showWithDbt(ctx, s, nil, Request{Inline: verbatim(query), Limit: limit, Defer: deferTo})
 	}
 	return table, err
 }
@@ -103,7 +109,9 @@ func read(ctx context.Context, invocation *attempt.Invocation, open engine.Opene
 	}
 	defer invocation.DB.Close()
 	err = invocation.WithSession(ctx, func(session *engine.Session) (err error) {
-		table, err = use(session)
+		if err = invocation.Defer(ctx, session, nil); err == nil {
+			table, err = use(session)
+		}
 		return err
 	})
 	return table, err

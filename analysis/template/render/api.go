@@ -143,7 +143,11 @@ type Run struct {
 	Overrides Overrides
 	// Substitute may replace the SQL written for a relation: a cursor's filter, a unit test's rows, a staged table.
 	Substitute func(entry *Entry, written string) string
-	Log        func(message string)
+	// WithNoRows, if set, is applied after Substitute to what ref and source give, unless the template calls render().
+	WithNoRows func(written, identifier string) string
+	// Deferred are the resources that ref and source find in another target.
+	Deferred map[project.ID]project.Relation
+	Log      func(message string)
 	// WarningsFail makes exceptions.warn an error.
 	WarningsFail bool
 }

@@ -171,7 +171,7 @@ func (r *renderer) now(in *zone) jinja.Value {
 
 func (r *renderer) invocationArguments() jinja.Value {
 	run := r.invocation()
-	arguments := jinja.NewDict("which", run.Command, "full_refresh", run.FullRefresh, "invocation_command", "runnel "+run.Command)
+	arguments := jinja.NewDict("which", run.Command, "full_refresh", run.FullRefresh, "empty", run.Empty, "invocation_command", "runnel "+run.Command)
 	if r.project != nil {
 		arguments.Set("vars", jinja.FromData(r.project.Options.Vars))
 		arguments.Set("target", r.project.Target.Name)
@@ -196,7 +196,11 @@ func flag(s *jinja.State, name string) (jinja.Value, bool) {
 	case "FULL_REFRESH":
 		run := r.invocation()
 		return run != nil && run.FullRefresh, true
-	case "STORE_FAILURES", "EMPTY", "DEBUG", "FAIL_FAST", "WARN_ERROR", "QUIET":
+	case "EMPTY":
+		return r.Run != nil && r.Run.Empty, true
+	case "STORE_FAILURES", "WARN_ERROR":
+		return r.project != nil && r.project.Options.IsOn(name), true
+	case "DEBUG", "FAIL_FAST", "QUIET":
 		return false, true
 	}
 	if r.project != nil {

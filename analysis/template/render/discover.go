@@ -27,6 +27,9 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 		r.discoverSQL(found)
 	}
 	r.applyConfigCalls()
+	if resource.Kind == project.Test && subject.Config.Get("store_failures") == nil && p.Options.IsOn("STORE_FAILURES") {
+		subject.Config = subject.Config.Merge(data.Map{{Key: "store_failures", Value: true}})
+	}
 	found.Config, found.ConfigPlaces = subject.Config, append(slices.Clip(resource.ConfigPlaces), r.configPlaces...)
 	if found.Output != nil {
 		found.Output.AskedIncremental = found.Output.AskedIncremental && found.Config.Materialized() == "incremental"

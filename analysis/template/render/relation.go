@@ -25,6 +25,8 @@ type relation struct {
 	entry *Entry
 	// placeholder is the text in the first pass, which does not know the name.
 	placeholder string
+	// referred says that ref or source made it, rather than a template that put a name together.
+	referred bool
 }
 
 func ref(r *renderer, c *jinja.Call) jinja.Value {
@@ -100,7 +102,19 @@ func (r *renderer) refer(s *jinja.State, reference project.Reference) jinja.Valu
 	} else if entry = r.Graph.Resolve(r.resource, &reference); entry == nil {
 		return &jinja.Unknown{Reason: "'" + reference.LookupName() + "' was not found", Failed: true}
 	}
-	return r.newRelation(entry, Table{Reference: reference})
+	made := r.newRelation(r.deferred(entry), Table{Reference: reference})
+	made.referred = true
+	return made
+}
+
+// deferred gives the entry with the relation that the run reads it from.
+func (r *renderer) deferred(entry *Entry) *Entry {
+	if r.Run == nil || r.Run.Deferred[entry.ID].Identifier == "" {
+		return entry
+	}
+	moved := *entry
+	moved.Relation = r.Run.Deferred[entry.ID]
+	return &moved
 }
 
 func (r *renderer) this() jinja.Value { return r.newRelation(r.Subject, Table{This: true}) }
@@ -188,6 +202,9 @@ func (n *relation) write(s *jinja.State, byRender bool) string {
 		}
 		if r.Run.Substitute != nil && !r.readsWhole(byRender) {
 			written = r.Run.Substitute(n.entry, written)
+		}
+		if r.Run.WithNoRows != nil && n.referred && !byRender {
+			written = r.Run.WithNoRows(written, r.project.Dialect.Stored(n.Identifier, n.Quoting.Identifier))
 		}
 	}
 	if !slices.ContainsFunc(r.out.Tables, func(t Table) bool { return t.Written == written }) {

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// addSwitch adds a flag together with dbt's --no- form of it, which beats a variable that turns it on.
+func addSwitch(cmd *cobra.Command, value *bool, name, usage string) {
+	cmd.Flags().BoolVar(value, name, false, usage)
+	cmd.Flags().BoolFunc("no-"+name, "", func(string) error { return cmd.Flags().Set(name, "false") })
+	cmd.Flags().Lookup("no-" + name).Hidden = true
+}
+
+// variableFlag is a flag that stands for one of dbt's variables, which is where the project looks for its value.
+type variableFlag struct {
+	*projectFlags
+	variable, kind string
+}
+
+func (v variableFlag) String() string { return v.options.Env["DBT_ENGINE_"+v.variable] }
+func (v variableFlag) Type() string   { return v.kind }
+
+func (v variableFlag) Set(value string) error {
+	if v.kind == "bool" {
+		if _, err := strconv.ParseBool(value); err != nil {
+			return err
+		}
+	}
+	if v.options.Env == nil {
+		v.options.Env = map[string]string{}
+	}
+	v.options.Env["DBT_ENGINE_"+v.variable] = value
+	return nil
+}
+
+func (f *projectFlags) addVariableFlag(name, kind, usage string) {
+	flag := f.cmd.Flags().VarPF(variableFlag{f, strings.ToUpper(strings.ReplaceAll(name, "-", "_")), kind}, name, "", usage)
+	if kind == "bool" {
+		flag.NoOptDefVal, flag.DefValue = "true", "false"
+	}
+}
+
+// These flags tune dbt's own log and parser. Scripts pass them, and they change nothing that Runnel does.
+var (
+	ignoredSwitches = strings.Fields(`use-colors use-colors-file partial-parse static-parser use-experimental-parser version-check
+		populate-cache cache-selected-only send-anonymous-usage-stats write-json print introspect log-cache-events debug quiet`)
+	ignoredValues = strings.Fields("log-level log-level-file log-format log-format-file log-path printer-width")
+)
+
+const ignoredUsage = "has no effect"
+
+func addIgnoredFlags(flags *pflag.FlagSet) {
+	shorthands := map[string]string{"quiet": "q"}
+	for _, name := range ignoredSwitches {
+		flags.BoolP(name, shorthands[name], false, ignoredUsage)
+		flags.Bool("no-"+name, false, ignoredUsage)
+	}
+	for _, name := range ignoredValues {
+		flags.String(name, "", ignoredUsage)
+	}
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Usage == ignoredUsage })
+}
+
+// dbtSpellings are other names that dbt has for flags.
+var dbtSpellings = map[string]string{
+	"resource-types": "resource-type", "exclude-resource-types": "exclude-resource-type", "model": "models",
+}
+
+func normalizeFlag(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	if ours, differs := dbtSpellings[name]; differs {
+		name = ours
+	}
+	return pflag.NormalizedName(name)
+}

@@ -1,0 +1,37 @@
+package runner
+
+import (
+	"slices"
+
+	"runnel/analysis/previous"
+	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
+)
+
+// Retry narrows the options of a command to what its last run left undone.
+func (o *Options) Retry(s *snapshot.Snapshot, last *previous.Results) {
+	done := []string{"success", "pass", "no-op"}
+	if !s.Project.Options.IsOn("WARN_ERROR") {
+		done = append(done, "warn")
+	}
+	statusOf := last.Statuses()
+	isUndone := func(node *snapshot.Node) bool {
+		status := statusOf(node.Resource)
+		return status != "" && !slices.Contains(done, status) && node.Kind != project.Operation
+	}
+	selected := map[project.ID]bool{}
+	for _, node := range o.Nodes {
+		selected[node.ID] = true
+	}
+	o.Only = map[project.ID]bool{}
+	for _, node := range s.Nodes() {
+		// A test that passed on rows which were then not published must see the new ones.
+		guardsUndone := node.Kind == project.Test && statusOf(node.Resource) != "" && slices.ContainsFunc(s.Lookup(node.Parents), isUndone)
+		if !isUndone(node) && !guardsUndone {
+			continue
+		}
+		if o.Only[node.ID] = true; !selected[node.ID] {
+			o.Nodes = append(o.Nodes, node)
+		}
+	}
+}
