@@ -202,8 +202,10 @@ func verbOf(words []string) verb {
 }
 
 // words are the tokens of a statement, in lower case.
-func (t *Traits) words(statement string) (words []string) {
-	for token := range syntax.Lex(statement, t.Dialect.Grammar) {
+func (t *Traits) words(statement string) []string { return wordsOf(t.Dialect.Grammar, statement) }
+
+func wordsOf(g *syntax.Grammar, statement string) (words []string) {
+	for token := range syntax.Lex(statement, g) {
 		if token.Kind != syntax.TokenComment {
 			words = append(words, strings.ToLower(token.Span.In(statement)))
 		}

@@ -9,34 +9,55 @@ import (
 	"runnel/analysis/sql/syntax"
 )
 
-// vouch passes one statement that is certain to read only. It leaves to dbt what looks like a query and can't be parsed,
-// and refuses the rest.
+// verdict is what the parser makes of a statement. The worse comes later.
+type verdict uint8
+
+const (
+	onlyReads verdict = iota
+	// unparsed looks like a query, and has something that the parser does not understand.
+	unparsed
+	mayWrite
+)
+
+// vouch passes one statement that is certain to read only. It leaves to dbt one that is unparsed, and refuses the rest.
 func (t *Traits) vouch(statement script) error {
-	var doubt error
-	for _, stage := range t.stages(statement.String()) {
-		words := t.words(stage)
-		switch {
-		case len(words) == 0 || t.Changes != nil && t.Changes(words):
-			return statement.refusal()
-		case slices.Contains(describingWords, words[0]), isQuery(syntax.Parse(stage, t.Dialect.Grammar)):
-		case MayWrite(t.Dialect.Grammar, stage):
-			return statement.refusal()
-		default:
-			doubt = LeaveToDbt("Runnel can't parse this SQL, and %s has no read-only mode", t.Dialect.Title)
-		}
+	switch found := judge(t.Dialect.Grammar, statement.String()); {
+	case found == mayWrite, t.Changes != nil && t.Changes(t.words(statement.String())):
+		return statement.refusal()
+	case found == unparsed:
+		return LeaveToDbt("Runnel can't parse this SQL, and %s has no read-only mode", t.Dialect.Title)
 	}
-	return doubt
+	return nil
 }
 
-// stages cuts a statement at each ->> that pipes its rows to another statement.
-func (t *Traits) stages(statement string) (stages []string) {
+// MayWrite reports whether a text is, or shows signs of being, more than one query.
+func MayWrite(g *syntax.Grammar, statements string) bool {
+	parts := syntax.Split(statements, g)
+	return len(parts) > 1 || len(parts) == 1 && judge(g, parts[0].In(statements)) == mayWrite
+}
+
+// judge takes each statement of a pipe by itself, where ->> hands rows from one to the next.
+func judge(g *syntax.Grammar, statement string) (worst verdict) {
 	start := 0
-	for token := range syntax.Lex(statement, t.Dialect.Grammar) {
-		if t.Dialect.Has(syntax.StatementPipes) && token.Span.In(statement) == "->>" {
-			stages, start = append(stages, statement[start:token.Span.Start]), int(token.Span.End)
+	for token := range syntax.Lex(statement, g) {
+		if g.Has(syntax.StatementPipes) && token.Span.In(statement) == "->>" {
+			worst, start = max(worst, judgeOne(g, statement[start:token.Span.Start])), int(token.Span.End)
 		}
 	}
-	return append(stages, statement[start:])
+	return max(worst, judgeOne(g, statement[start:]))
+}
+
+func judgeOne(g *syntax.Grammar, statement string) verdict {
+	words := wordsOf(g, statement)
+	switch {
+	case len(words) == 0:
+		return mayWrite
+	case slices.Contains(describingWords, words[0]), isQuery(syntax.Parse(statement, g)):
+		return onlyReads
+	case slices.Contains(queryStarts, words[0]) && !hasWritingWord(words):
+		return unparsed
+	}
+	return mayWrite
 }
 
 // isQuery reports whether a text is one query, of which the parser understood every token.
@@ -56,31 +77,15 @@ func isQuery(tree *syntax.Tree) bool {
 var (
 	describingWords = strings.Fields("show describe desc")
 	queryStarts     = strings.Fields("select with from (")
-	writingWords    = strings.Fields("insert update delete merge create drop alter truncate grant revoke call execute export procedure")
+	// writingWords are those that can make a statement write although it starts as a query.
+	writingWords = strings.Fields("insert update delete merge create drop alter into export procedure")
 )
 
-// MayWrite reports whether a text shows signs of being more than one query. It needs no tree, so it can judge
-// what the parser does not understand.
-func MayWrite(g *syntax.Grammar, statements string) bool {
-	var tokens []syntax.Token
-	for token := range syntax.Lex(statements, g) {
-		if token.Kind != syntax.TokenComment {
-			tokens = append(tokens, token)
-		}
-	}
-	word := func(i int) string {
-		if i < 0 || i >= len(tokens) {
-			return ""
-		}
-		return strings.ToLower(tokens[i].Span.In(statements))
-	}
-	if len(syntax.Split(statements, g)) > 1 || !slices.Contains(queryStarts, word(0)) && !slices.Contains(describingWords, word(0)) {
-		return true
-	}
-	for i := range tokens {
-		isFunction := word(i+1) == "(" && (word(i) == "insert" || word(i) == "truncate")
-		isField := word(i-1) == "." || word(i-1) == ":"
-		if slices.Contains(writingWords, word(i)) && !isFunction && !isField {
+func hasWritingWord(words []string) bool {
+	for i := 1; i < len(words); i++ {
+		isFunction := words[i] == "insert" && i+1 < len(words) && words[i+1] == "("
+		isField := words[i-1] == "." || words[i-1] == ":"
+		if slices.Contains(writingWords, words[i]) && !isFunction && !isField {
 			return true
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/pkg/browser"
@@ -26,8 +25,7 @@ const (
 )
 
 // restrainDriver switches off what the driver does besides talking to the account. It must run before the first connection.
-var restrainDriver = sync.OnceValue(func() error {
-	browser.Stdout = os.Stderr // Standard output carries rows, or LSP.
+func restrainDriver() error {
 	return errors.Join(
 		// Otherwise it asks the metadata addresses of three clouds where it is running.
 		os.Setenv("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true"),
@@ -35,7 +33,10 @@ var restrainDriver = sync.OnceValue(func() error {
 		os.Setenv("SF_DISABLE_MINICORE", "true"),
 		gosnowflake.GetLogger().SetLogLevel("off"),
 	)
-})
+}
+
+// Standard output carries rows or LSP, so the browser of single sign-on must not write there.
+func init() { browser.Stdout = os.Stderr }
 
 // Open logs in to the target's account.
 func Open(ctx context.Context, target project.Target, options engine.Options) (*engine.Database, error) {
