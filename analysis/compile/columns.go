@@ -38,6 +38,7 @@ func declaredAnalysis(s *snapshot.Snapshot, node *snapshot.Node, openBecause str
 		for _, column := range lacking(analysis.Signature, declared) {
 			analysis.Signature.Tolerated = append(analysis.Signature.Tolerated, column.Name)
 		}
+		analysis.Signature.Tolerated = append(analysis.Signature.Tolerated, maybeQuoted(s, s.Project.Catalog[node.UniqueID()])...)
 		return analysis
 	} else {
 		analysis.Signature.OpenBecause = openBecause
@@ -49,7 +50,7 @@ func declaredAnalysis(s *snapshot.Snapshot, node *snapshot.Node, openBecause str
 // likelyColumns are those of a catalog or, for a source, of the seed that the project loads into its table.
 func likelyColumns(s *snapshot.Snapshot, node *snapshot.Node) []bind.Column {
 	if catalog := s.Project.Catalog[node.UniqueID()]; len(catalog) > 0 || node.Kind != project.Source {
-		return declaredColumns(s, catalog, types.FromCatalog)
+		return catalogColumns(s, catalog)
 	}
 	for _, seed := range s.Twins(node) {
 		if signature := analyzeSeed(s, seed).Signature; signature.Closed {

@@ -141,7 +141,7 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 			if table := tables[written]; table != nil {
 				return b.table(table, this)
 			}
-			return nil
+			return listedTable(b.snapshot, project.ID(written))
 		},
 	})}
 }

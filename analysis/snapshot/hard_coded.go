@@ -47,6 +47,24 @@ func RelationNamed(parts []string) project.Relation {
 	return project.Relation{Database: last[0], Schema: last[1], Identifier: last[2]}
 }
 
+// HardCodedPrefix starts the key of a hard-coded table in a catalog, as a kind starts that of a node.
+const HardCodedPrefix = string(OutsideTable) + "."
+
+// CatalogPlace gives a hard-coded table's key in a catalog, and its relation. A catalog can't list a name with no schema,
+// whose meaning depends on the session, nor a file, a function or a view of the information schema.
+func (s *Snapshot) CatalogPlace(id project.ID) (key string, relation project.Relation, listable bool) {
+	parts := bind.HardCodedName(id)
+	isSystem := func(part string) bool { return strings.EqualFold(part, "information_schema") }
+	if len(parts) < 2 || len(parts) > 3 || strings.HasSuffix(string(id), ")") || slices.ContainsFunc(parts, isSystem) {
+		return "", relation, false
+	}
+	// The id has a bare name in lower case, so a capital shows that it was quoted.
+	quoted := func(part string) bool { return part != strings.ToLower(part) }
+	relation = RelationNamed(parts)
+	relation.Quoting = project.Quoting{Database: quoted(relation.Database), Schema: quoted(relation.Schema), Identifier: quoted(relation.Identifier)}
+	return HardCodedPrefix + strings.Join(parts, "."), relation, true
+}
+
 // WithIdentifier lists the enabled nodes that have a table or view of that name, in any schema.
 func (s *Snapshot) WithIdentifier(identifier string) []*Node {
 	nodes := slices.DeleteFunc(s.Lookup(s.stored.get(strings.ToLower(identifier))), func(node *Node) bool { return !node.Enabled })

@@ -19,7 +19,7 @@ const FileName = "runnel.catalog.yml"
 
 const version = 1
 
-// Columns are the columns of relations, by Resource.UniqueID.
+// Columns are the columns of relations, by Resource.UniqueID or, for a hard-coded table, by "table." and its name.
 type Columns = map[string][]project.Column
 
 // Schema describes FileName.
@@ -77,8 +77,8 @@ func ParseDbt(content string) (Columns, error) {
 			for _, c := range slices.SortedFunc(maps.Values(relation.Columns), func(a, b column) int {
 				return cmp.Or(a.Index-b.Index, strings.Compare(a.Name, b.Name))
 			}) {
-				// BigQuery lists the fields of a struct beside it.
-				if parent, _, nested := strings.Cut(c.Name, "."); !nested || relation.Columns[parent].Name == "" {
+				// BigQuery lists the fields of a struct beside it, and a made-up column for a table whose own it can't see.
+				if parent, _, nested := strings.Cut(c.Name, "."); (!nested || relation.Columns[parent].Name == "") && c.Name != "<unknown>" {
 					relations[id] = append(relations[id], project.Column{Name: c.Name, Type: c.Type, Description: project.Description{Text: c.Comment}})
 				}
 			}

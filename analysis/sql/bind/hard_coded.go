@@ -25,7 +25,8 @@ func HardCodedName(id project.ID) []string {
 
 func isHardCoded(id project.ID) bool { return strings.HasPrefix(string(id), namePartMark) }
 
-// hardCodedTable is the table that a name stands for when it is neither a CTE nor in the catalog.
+// hardCodedTable is the table that a name stands for when it is neither a CTE nor a node's.
+// The Catalog is asked again, with the table's id, in case it knows the columns.
 func (b *binder) hardCodedTable(t *syntax.TableName) *Table {
 	var id strings.Builder
 	for _, part := range t.Parts {
@@ -34,7 +35,13 @@ func (b *binder) hardCodedTable(t *syntax.TableName) *Table {
 		}
 		id.WriteString(namePartMark + part.Name)
 	}
-	return &Table{Node: project.ID(id.String()), Name: strings.Join(identNames(t.Parts), "."), Signature: hardCodedColumns}
+	table := &Table{Node: project.ID(id.String()), Name: strings.Join(identNames(t.Parts), "."), Signature: hardCodedColumns}
+	if b.Catalog != nil {
+		if listed := b.Catalog(id.String()); listed != nil {
+			table.Signature = listed.Signature
+		}
+	}
+	return table
 }
 
 var hardCodedColumns = &Signature{OpenBecause: "it is named with no ref or source"}
