@@ -26,7 +26,14 @@ func (c *call) rename(params *protocol.RenameParams) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.tellNotes(change)
 	return c.workspaceEdit(change), nil
+}
+
+func (s *server) tellNotes(change ide.Change) {
+	if len(change.Notes) > 0 {
+		s.tell(protocol.MessageTypeInfo, "%s", strings.Join(change.Notes, " "))
+	}
 }
 
 // willRenameFiles updates refs. Editors hide this request's errors, so a refusal is shown as a message.
@@ -45,7 +52,8 @@ func (s *server) willRenameFiles(ctx context.Context, params *protocol.RenameFil
 		if err != nil {
 			s.tell(protocol.MessageTypeWarning, "Runnel: %v", err)
 		}
-		edits[c.served], mappers[c.served] = append(edits[c.served], more...), c.mapper
+		s.tellNotes(more)
+		edits[c.served], mappers[c.served] = append(edits[c.served], more.Edits...), c.mapper
 	}
 	all := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{}}
 	for p, m := range mappers {
@@ -70,7 +78,7 @@ func (m mapper) workspaceEdit(change ide.Change) *protocol.WorkspaceEdit {
 		edit.DocumentChanges = append(edit.DocumentChanges, &protocol.CreateFile{Kind: "create", URI: m.uri(path)})
 	}
 	slices.SortStableFunc(change.Edits, func(a, b ide.Edit) int {
-		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Span.Start, b.Span.Start))
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
 	})
 	var inFile *protocol.TextDocumentEdit
 	for i, one := range change.Edits {

@@ -2,8 +2,6 @@ package ide
 
 import (
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
 	"runnel/analysis/project"
@@ -66,12 +64,12 @@ func (v *View) appendColumns(node *snapshot.Node, columns []project.Column) []Ed
 	switch items := list.Items(); {
 	case name == nil, len(items) > 0 && list.Span.Start < entry.Span.Start:
 		return nil
-	case key == nil && isFlow(content, entry):
+	case key == nil && entry.IsFlow():
 		return insert(int(name.Span.Start), "columns: ["+flowList(columns)+"], ")
 	case key == nil:
 		indent := indentAt(content, int(name.Span.Start))
 		return insert(blockEnd(content, int(name.Span.Start), len(indent)-1), "\n"+indent+"columns:"+blockList(columns, indent+"  "))
-	case list.Is(yamldoc.List) && isFlow(content, list):
+	case list.Is(yamldoc.List) && list.IsFlow():
 		written := flowList(columns)
 		if len(items) > 0 {
 			written += ", "
@@ -86,10 +84,6 @@ func (v *View) appendColumns(node *snapshot.Node, columns []project.Column) []Ed
 		indent := indentAt(content, max(dash, 0))
 		return insert(blockEnd(content, max(dash, 0), len(indent)), blockList(columns, indent))
 	}
-}
-
-func isFlow(content string, collection *yamldoc.Node) bool {
-	return strings.HasPrefix(content[collection.Span.Start:], "{") || strings.HasPrefix(content[collection.Span.Start:], "[")
 }
 
 // blockEnd is the end of the last line, from that of start on, before one that is indented by at most outer.
@@ -135,12 +129,4 @@ func flowList(columns []project.Column) string {
 		items = append(items, "{"+strings.Join(columnPairs(column), ", ")+"}")
 	}
 	return strings.Join(items, ", ")
-}
-
-// yamlScalar quotes text unless YAML 1.1 reads it back as the same string.
-func yamlScalar(s string) string {
-	if isIdentifier(s) && !slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "null"}, strings.ToLower(s)) {
-		return s
-	}
-	return strconv.Quote(s)
 }

@@ -7,6 +7,8 @@ package ide
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"runnel/analysis/project"
@@ -25,11 +27,13 @@ type View struct {
 	dialect *dialect.Dialect
 	bound   map[*snapshot.Node][]*query
 	yaml    map[*snapshot.File]*yamldoc.Node
+	// withEntryKeys keeps the answers of hasEntryKeys.
+	withEntryKeys map[string]bool
 }
 
 // NewView makes a view. Work that spans many files stops early when ctx ends, and its result is then incomplete.
 func NewView(ctx context.Context, s *snapshot.Snapshot) *View {
-	return &View{s, ctx, s.Dialect(), map[*snapshot.Node][]*query{}, map[*snapshot.File]*yamldoc.Node{}}
+	return &View{s, ctx, s.Dialect(), map[*snapshot.Node][]*query{}, map[*snapshot.File]*yamldoc.Node{}, map[string]bool{}}
 }
 
 // Kind is what a Symbol, an outline's entry or a completion names.
@@ -111,9 +115,17 @@ type Occurrence struct {
 	Reach text.Span
 	// quoted says that the name's letter case counts.
 	quoted bool
+	// spellsTable says that a node is named as the warehouse knows its table, which an alias keeps as it is.
+	spellsTable bool
+	// alsoFolder says that the same word means a folder of that name too.
+	alsoFolder bool
 	// query and inSQL are set for a name in SQL.
 	query *query
 	inSQL bind.Occurrence
+}
+
+func (o Occurrence) covers(at text.Location) bool {
+	return o.File == at.File && o.Span.Contains(at.Span)
 }
 
 func compareLocations(a, b text.Location) int {
@@ -136,6 +148,18 @@ type Change struct {
 	// Edits do not overlap.
 	Edits []Edit
 	Moves []Move
+	// Notes tell the user what was done that they may not expect.
+	Notes []string
+}
+
+func (c *Change) note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
+
+// distinctEdits puts edits in order, and drops repeats.
+func distinctEdits(edits []Edit) []Edit {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return compareLocations(a.Location, b.Location) })
+	return slices.Compact(edits)
 }
 
 // Move gives a file a new path.

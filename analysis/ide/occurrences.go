@@ -144,7 +144,7 @@ func (v *View) declaredOccurrences(node *snapshot.Node) []Occurrence {
 	if more := extensions[node.Kind].Occurrences; more != nil {
 		found = append(found, more(v, node)...)
 	}
-	return slices.Concat(found, v.configOccurrences(node), v.testOccurrences(node), v.constraintOccurrences(node))
+	return slices.Concat(found, v.configOccurrences(node), v.testOccurrences(node), v.entryOccurrences(node))
 }
 
 func (v *View) referenceOccurrences(reference *project.Reference, target *snapshot.Node) []Occurrence {

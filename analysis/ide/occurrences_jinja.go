@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"regexp"
 	"slices"
 
 	"runnel/analysis/project"
@@ -111,12 +112,40 @@ func (f jinjaFinder) visit(n jinja.Node) bool {
 	case *jinja.Name:
 		if first := f.local(n.Name); first != nil {
 			f.add(Symbol{Kind: LocalKind, Name: n.Name, At: f.template.Locate(first.Span())}, n.Span())
+		} else if macro := f.Macros.Find(f.from, "", n.Name); macro != nil && !slices.Contains(render.ContextNames(), n.Name) {
+			f.add(macroSymbol(macro), n.Span())
 		}
+	case *jinja.Attr:
+		if macro, name := f.macroNamed(f.from, n); macro != nil && f.local(jinja.DottedName(n.Value)) == nil {
+			f.add(macroSymbol(macro), name)
+			return false
+		}
+	case *jinja.Literal:
+		f.nested(n)
 	case *jinja.CallExpr:
 		f.call(n)
 	}
 	return true
 }
+
+// nested reads a string that dbt renders later, such as a hook in config().
+func (f jinjaFinder) nested(literal *jinja.Literal) {
+	written := literal.Content.In(f.template.Text)
+	if !jinja.HasTags(written) {
+		return
+	}
+	inner, done := text.Rewriter{From: f.template}, int(literal.Content.Start)
+	for _, at := range escapedQuote.FindAllStringIndex(written, -1) {
+		start := int(literal.Content.Start) + at[0]
+		inner.Copy(text.SpanOf(done, start))
+		done = start + len(`\`)
+	}
+	inner.Copy(text.SpanOf(done, int(literal.Content.End)))
+	f.template = inner.Excerpt()
+	f.scope(jinja.Parse(f.template.File, f.template.Text).Body, nil)
+}
+
+var escapedQuote = regexp.MustCompile(`\\['"]`)
 
 func (f jinjaFinder) local(name string) *jinja.Name {
 	if at := slices.IndexFunc(f.locals, func(local *jinja.Name) bool { return local.Name == name }); at >= 0 {
@@ -149,7 +178,7 @@ func (f jinjaFinder) call(call *jinja.CallExpr) {
 			f.add(docSymbol(doc), name)
 		}
 	default:
-		if macro, name := f.macroCalled(f.from, call); macro != nil && f.local(callee) == nil {
+		if macro, name := f.macroNamed(f.from, call.Func); macro != nil && f.local(callee) == nil {
 			f.add(macroSymbol(macro), name)
 		}
 	}
@@ -178,9 +207,9 @@ func literalArguments(call *jinja.CallExpr) []*jinja.Literal {
 	return literals
 }
 
-// macroCalled finds the macro that a call names, and where it does so.
-func (v *View) macroCalled(from *project.Package, call *jinja.CallExpr) (*render.Macro, text.Span) {
-	switch callee := call.Func.(type) {
+// macroNamed finds the macro that an expression names, and where it does so.
+func (v *View) macroNamed(from *project.Package, named jinja.Expr) (*render.Macro, text.Span) {
+	switch callee := named.(type) {
 	case *jinja.Name:
 		return v.findMacro(from, "", callee.Name), callee.Span()
 	case *jinja.Attr:

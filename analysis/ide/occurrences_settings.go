@@ -33,12 +33,16 @@ func (v *View) configOccurrences(node *snapshot.Node) []Occurrence {
 	return found
 }
 
-// valueWords are the words of a setting, less its own key and the keys of any mapping in it.
+// noColumn matches the keys inside a setting whose values are words of its own, as in partition_by's data_type: date.
+var noColumn = regexp.MustCompile(`\b(data_type|granularity|type)['"]?\s*:\s*['"]?$`)
+
+// valueWords are the words of a setting, less its own key, the keys of any mapping in it and the names of functions.
 func valueWords(entry, key string) []text.Span {
 	var values []text.Span
 	for word, span := range words(entry) {
-		isKey := strings.HasPrefix(strings.TrimLeft(entry[span.End:], `'"`), ":") && !strings.HasPrefix(entry[span.End:], "::")
-		if !isKey && (word != key || strings.Trim(entry[:span.Start], `+'"`) != "") {
+		before, after := entry[:span.Start], entry[span.End:]
+		isKey := strings.HasPrefix(strings.TrimLeft(after, `'"`), ":") && !strings.HasPrefix(after, "::") || word == key && strings.Trim(before, `+'"`) == ""
+		if !isKey && !strings.HasPrefix(after, "(") && !noColumn.MatchString(before) {
 			values = append(values, span)
 		}
 	}
@@ -118,24 +122,6 @@ func (v *View) testOccurrences(node *snapshot.Node) []Occurrence {
 		entry := v.yamlAt(node.Location)
 		for _, where := range []*yamldoc.Node{entry.Get("where"), entry.Get("config").Get("where")} {
 			found = append(found, v.ColumnsInSQL(where.Excerpt(), subject)...)
-		}
-	}
-	return found
-}
-
-// constraintOccurrences are the columns that the constraints of a node, and of its columns, name.
-// Only a contract gives constraints any effect.
-func (v *View) constraintOccurrences(node *snapshot.Node) []Occurrence {
-	if !node.Kind.IsRelation() || !node.Config().ContractEnforced() {
-		return nil
-	}
-	var found []Occurrence
-	entry := v.yamlEntry(node.Properties.Location)
-	for _, owner := range append([]*yamldoc.Node{entry}, entry.Get("columns").Items()...) {
-		for _, constraint := range owner.Get("constraints").Items() {
-			for _, written := range slices.Concat(constraint.Get("columns").Items(), constraint.Get("expression").Items()) {
-				found = append(found, v.ColumnsInSQL(written.Excerpt(), node)...)
-			}
 		}
 	}
 	return found

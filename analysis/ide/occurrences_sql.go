@@ -18,6 +18,8 @@ type query struct {
 	node *snapshot.Node
 	// exported has the columns that give an output its name.
 	exported map[*bind.Symbol]bool
+	// echoed keeps what namedAfter has worked out.
+	echoed map[*bind.Symbol][]*bind.Symbol
 }
 
 // queries has the full build of a node and, if it differs, the incremental one. It is empty for a node with no SQL.
@@ -36,7 +38,7 @@ func (v *View) wrap(node *snapshot.Node, variants []compile.Variant) []*query {
 		if variant.Result == nil || variant.Result.Detail == nil {
 			continue
 		}
-		q := &query{variant.Result.Detail, variant, v, node, map[*bind.Symbol]bool{}}
+		q := &query{variant.Result.Detail, variant, v, node, map[*bind.Symbol]bool{}, map[*bind.Symbol][]*bind.Symbol{}}
 		for _, output := range q.Outputs {
 			for _, root := range output.Roots() {
 				q.exported[root] = true
@@ -102,7 +104,7 @@ func (q *query) occurrences(keep func(Occurrence) bool) []Occurrence {
 // occurrence leaves Symbol to the caller.
 func (q *query) occurrence(inSQL bind.Occurrence) Occurrence {
 	at, exact, quoted := q.locateName(inSQL.Span)
-	o := Occurrence{Location: at, Role: Uses, Computed: !exact, quoted: quoted, query: q, inSQL: inSQL}
+	o := Occurrence{Location: at, Role: Uses, Computed: !exact, quoted: quoted, spellsTable: true, query: q, inSQL: inSQL}
 	if inSQL.Role == bind.Defines {
 		o.Role = Defines
 	}

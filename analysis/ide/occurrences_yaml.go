@@ -74,7 +74,7 @@ func eachScalar(root *yamldoc.Node, visit func(*yamldoc.Node)) {
 	})
 }
 
-// yamlOccurrences are the names that belong to no node: macros that are described, and nodes in settings.
+// yamlOccurrences are the names that belong to no node: macros that are described or overridden, and nodes in settings.
 func (v *View) yamlOccurrences(file *snapshot.File) []Occurrence {
 	root := v.yamlOf(file)
 	var found []Occurrence
@@ -86,16 +86,15 @@ func (v *View) yamlOccurrences(file *snapshot.File) []Occurrence {
 	for _, kind := range []project.Kind{project.Model, project.Seed, project.Snapshot, project.Source} {
 		found = append(found, v.configuredNodes(kind, root.Get(string(kind)+"s"), nil)...)
 	}
-	for _, selector := range root.Get("selectors").Items() {
-		eachScalar(selector.Get("definition"), func(criterion *yamldoc.Node) {
-			name := strings.Trim(criterion.Text, "+@")
-			for _, node := range v.Named(project.Model, name) {
-				start := strings.Index(criterion.Text, name)
-				found = append(found, v.Mention(NodeSymbol(node), criterion.Excerpt().Locate(text.SpanOf(start, start+len(name)))))
+	for _, test := range root.Get("unit_tests").Items() {
+		for key := range test.Get("overrides").Get("macros").Entries {
+			start := strings.LastIndex(key.Text, ".") + 1
+			if macro := v.Macros.Find(v.packageOf(file), strings.TrimSuffix(key.Text[:start], "."), key.Text[start:]); macro != nil {
+				found = append(found, v.Mention(macroSymbol(macro), key.Excerpt().Locate(text.SpanOf(start, len(key.Text)))))
 			}
-		})
+		}
 	}
-	return found
+	return append(found, v.selectorOccurrences(file, root.Get("selectors"))...)
 }
 
 // configuredNodes finds the keys of a tree of folder configs that lead to a single node.
@@ -110,6 +109,7 @@ func (v *View) configuredNodes(kind project.Kind, tree *yamldoc.Node, fqn []stri
 		for _, node := range v.Named(kind, name) {
 			if node.Kind == kind && slices.Equal(node.FQN, fqn) {
 				found = append(found, v.Mention(NodeSymbol(node), key.Location()))
+				found[len(found)-1].alsoFolder = kind != project.Source && v.hasFolder(fqn)
 			}
 		}
 		found = append(found, v.configuredNodes(kind, value, fqn)...)

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 
@@ -102,7 +100,7 @@ func (v *View) filesWith(spellings ...string) []string {
 }
 
 func (v *View) columnUses(node *snapshot.Node, symbol Symbol) []Occurrence {
-	column := v.followColumn(node, symbol.Name, text.Location{})
+	column := v.followColumn([]*birth{{node: node, name: symbol.Name}}, func(*snapshot.Node) bool { return false })
 	found := []Occurrence{{Symbol: symbol, Location: v.ColumnPlace(node, symbol.Name)}}
 	for _, reader := range column.readers {
 		found = append(found, column.declaredIn(reader)...)
@@ -115,106 +113,4 @@ func (v *View) columnUses(node *snapshot.Node, symbol Symbol) []Occurrence {
 		}
 	}
 	return tidy(found)
-}
-
-// spread is a column's name on its way down the graph.
-type spread struct {
-	*View
-	name string
-	// birth, when set, is the place in the first reader's SQL that gives the name.
-	birth text.Location
-	// carriers are the nodes that have the column under that name.
-	carriers     map[project.ID]bool
-	carrierNames map[string]bool
-	// readers are the node where it starts, and every node that refers to a carrier.
-	readers  []*snapshot.Node
-	isReader map[*snapshot.Node]bool
-}
-
-// followColumn starts at a node's column or, when birth is set, at a place in its SQL.
-func (v *View) followColumn(start *snapshot.Node, name string, birth text.Location) *spread {
-	s := &spread{View: v, name: name, birth: birth, carriers: map[project.ID]bool{}, carrierNames: map[string]bool{}}
-	s.readers, s.isReader = []*snapshot.Node{start}, map[*snapshot.Node]bool{start: true}
-	if birth.File != "" && !s.handsOn(start) {
-		return s
-	}
-	s.carriers[start.ID] = true
-	for todo := []*snapshot.Node{start}; len(todo) > 0 && v.ctx.Err() == nil; todo = todo[1:] {
-		s.carrierNames[todo[0].Name] = true
-		for _, reader := range v.Referrers(todo[0]) {
-			if !s.isReader[reader] {
-				s.isReader[reader], s.readers = true, append(s.readers, reader)
-			}
-			if !s.carriers[reader.ID] && s.handsOn(reader) {
-				s.carriers[reader.ID], todo = true, append(todo, reader)
-			}
-		}
-	}
-	return s
-}
-
-// handsOn reports whether a node has an output that is named after the column.
-func (s *spread) handsOn(node *snapshot.Node) bool {
-	if columnIndex(node, s.name) < 0 {
-		return node.Kind.IsRelation() && slices.ContainsFunc(node.Lineage.Passthrough, func(id project.ID) bool { return s.carriers[id] })
-	}
-	for _, q := range s.queries(node) {
-		for _, output := range q.Outputs {
-			if some, _ := s.follows(q, output); some {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// follows reports whether some, and whether all, of the columns that give a symbol its name are this one.
-func (s *spread) follows(q *query, symbol *bind.Symbol) (some, all bool) {
-	if symbol.Kind != bind.ColumnSymbol || !strings.EqualFold(symbol.Name, s.name) {
-		return false, false
-	}
-	all = true
-	seen := map[*bind.Symbol]bool{}
-	for todo := []*bind.Symbol{symbol}; len(todo) > 0; todo = todo[1:] {
-		switch next := todo[0]; {
-		case seen[next]:
-		case s.isBirth(q, next), s.carriers[next.Node], next.Own && s.carriers[q.node.ID]:
-			some = true
-		case len(next.NamedAfter) == 0:
-			all = false
-		default:
-			todo = append(todo, next.NamedAfter...)
-		}
-		seen[todo[0]] = true
-	}
-	return some, some && all
-}
-
-func (s *spread) isBirth(q *query, symbol *bind.Symbol) bool {
-	if q.node != s.readers[0] || symbol.Span.Len() == 0 {
-		return false
-	}
-	at, _, _ := q.locateName(symbol.Span)
-	return at == s.birth
-}
-
-func (s *spread) includes(symbol Symbol) bool {
-	return symbol.Kind == ColumnKind && s.carriers[symbol.Node] && strings.EqualFold(symbol.Name, s.name)
-}
-
-// declaredIn lists the column's occurrences in a node's YAML and settings.
-func (s *spread) declaredIn(node *snapshot.Node) []Occurrence {
-	return slices.DeleteFunc(s.declaredOccurrences(node), func(o Occurrence) bool { return !s.includes(o.Symbol) })
-}
-
-// queriesOf spares binding a node whose lineage shows that it never reads the column.
-func (s *spread) queriesOf(node *snapshot.Node) []*query {
-	reads := func(origins []bind.Origin) bool {
-		return slices.ContainsFunc(origins, func(o bind.Origin) bool { return s.includes(ColumnSymbol(o.Node, o.Column)) })
-	}
-	if s.carriers[node.ID] || len(mentions(node.Template.Text, s.name)) > 0 || reads(node.Lineage.Conditions) || reads(node.Lineage.Uses) ||
-		slices.ContainsFunc(node.Lineage.Columns, func(column bind.ColumnLineage) bool { return reads(column.From) }) {
-		return s.queries(node)
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -11,7 +12,6 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 )
 
@@ -25,7 +25,7 @@ func (v *View) PrepareRename(path string, offset int) (Occurrence, error) {
 	case NodeKind:
 		return o, v.checkRenamable(v.Node(o.Symbol.Node))
 	case ColumnKind:
-		_, err := v.findBirth(o)
+		_, err := v.findBirths(o)
 		return o, err
 	case MacroKind, DocKind:
 		return o, v.checkEditable(o.Symbol.At)
@@ -49,7 +49,7 @@ func (v *View) Rename(path string, offset int, newName string) (Change, error) {
 	case NodeKind:
 		change, err = v.renameNode(v.Node(o.Symbol.Node), newName)
 	case ColumnKind:
-		change.Edits, err = v.renameColumn(o, newName)
+		change, err = v.renameColumn(o, newName)
 	case MacroKind:
 		change.Edits, err = v.renameMacro(o.Symbol.macro, newName)
 	case DocKind:
@@ -64,11 +64,11 @@ func (v *View) Rename(path string, offset int, newName string) (Change, error) {
 }
 
 // FollowMove updates the uses of a model or seed whose file is about to take another name.
-func (v *View) FollowMove(move Move) ([]Edit, error) {
+func (v *View) FollowMove(move Move) (Change, error) {
 	nodes, newName := v.NodesIn(move.From), setup.Stem(move.To)
 	if len(nodes) == 0 || !isNamedByFile(nodes[0]) || !nodes[0].Kind.IsRelation() || newName == nodes[0].Name ||
 		!strings.EqualFold(path.Ext(move.From), path.Ext(move.To)) {
-		return nil, nil
+		return Change{}, nil
 	}
 	err := v.checkRenamable(nodes[0])
 	if err == nil && !isIdentifier(newName) {
@@ -79,9 +79,10 @@ func (v *View) FollowMove(move Move) ([]Edit, error) {
 		change, err = v.renameNode(nodes[0], newName)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the refs to '%s' were not updated: %w", nodes[0].Name, err)
+		return Change{}, fmt.Errorf("the refs to '%s' were not updated: %w", nodes[0].Name, err)
 	}
-	return change.Edits, nil
+	change.Moves = nil
+	return change, nil
 }
 
 func isNamedByFile(node *snapshot.Node) bool {
@@ -128,26 +129,34 @@ func (v *View) rewrite(uses []Occurrence, newName string) ([]Edit, error) {
 		if err := v.checkEditable(use.Location); err != nil {
 			return nil, err
 		}
-		spelled := newName
-		// A quoted name that matched the bare one must match the new bare one too.
-		if old := v.written(use.Location); use.quoted && v.dialect.Stored(old, false) == old {
-			spelled = v.dialect.Stored(newName, false)
+		if use.alsoFolder {
+			return nil, v.obstacle(use.Location, "the name also stands for a folder")
 		}
 		if use.Span.Len() > 0 {
-			edits = append(edits, Edit{use.Location, spelled})
+			edits = append(edits, Edit{use.Location, v.respell(v.written(use.Location), use.quoted, newName)})
 		}
 	}
 	return slices.CompactFunc(edits, func(a, b Edit) bool { return a.Location == b.Location }), nil
+}
+
+// respell is the new name in place of an old one. A quoted name that matched the bare one must match the new bare one too.
+func (v *View) respell(old string, quoted bool, newName string) string {
+	if quoted && v.dialect.Stored(old, false) == old {
+		return v.dialect.Stored(newName, false)
+	}
+	return newName
 }
 
 func (v *View) renameNode(node *snapshot.Node, newName string) (change Change, err error) {
 	if taken := v.Named(node.Kind, strings.TrimSuffix(node.LookupName(), node.Name)+newName); len(taken) > 0 {
 		return change, v.obstacle(taken[0].Location, "there is a %s named '%s' already", taken[0].Kind, newName)
 	}
+	if change, err = v.keepTable(node, newName); err != nil {
+		return change, err
+	}
 	uses := v.uses(NodeSymbol(node), node.File())
-	// A qualifier spells the table's name in the warehouse, which an alias or an identifier keeps as it is.
-	if node.Source != nil || node.Config().String("alias") != "" {
-		uses = slices.DeleteFunc(uses, func(o Occurrence) bool { return o.query != nil })
+	if node.Source != nil || node.Config().String("alias") != "" || len(change.Edits) > 0 {
+		uses = slices.DeleteFunc(uses, func(o Occurrence) bool { return o.spellsTable })
 	}
 	for _, use := range uses {
 		if use.query != nil {
@@ -156,9 +165,11 @@ func (v *View) renameNode(node *snapshot.Node, newName string) (change Change, e
 			}
 		}
 	}
-	if change.Edits, err = v.rewrite(uses, newName); err != nil {
+	edits, err := v.rewrite(uses, newName)
+	if err != nil {
 		return change, err
 	}
+	change.Edits = append(change.Edits, edits...)
 	if isNamedByFile(node) {
 		change.Moves = []Move{{node.File(), path.Join(path.Dir(node.File()), newName+path.Ext(node.File()))}}
 	}
@@ -178,39 +189,7 @@ func (v *View) keepIdentifier(node *snapshot.Node) ([]Edit, error) {
 	if entry.Get(key) != nil || entry.Key("name") == nil {
 		return nil, nil
 	}
-	pair, start := key+": "+yamlScalar(node.Name), int(entry.Key("name").Span.Start)
-	if isFlow(content, entry) {
-		return []Edit{insertion(node.File(), start, pair+", ")}, nil
-	}
-	line := withLineEndings(content, "\n"+indentAt(content, start)+pair)
-	return []Edit{insertion(node.File(), lineEnd(content, int(node.Location.Span.End)), line)}, nil
-}
-
-func (v *View) renameMacro(macro *render.Macro, newName string) ([]Edit, error) {
-	prefix := strings.TrimSuffix(macro.Name, v.written(macro.Location))
-	if taken := v.findMacro(macro.Package, "", prefix+newName); taken != nil || slices.Contains(render.ContextNames(), prefix+newName) {
-		return nil, fmt.Errorf("'%s' means something in Jinja already", prefix+newName)
-	}
-	if strings.Contains(macro.Name, "__") || strings.HasPrefix(macro.Name, "materialization_") || render.BuiltinMacro(macro.Name) != nil {
-		return nil, v.obstacle(macro.Location, "dbt finds this macro by its name")
-	}
-	uses := v.uses(macroSymbol(macro), macro.Location.File)
-	var edits []Edit
-	for _, spelling := range slices.Compact([]string{prefix, ""}) {
-		// A generic test is "x" in YAML and in its own tag, and "test_x" in a call.
-		spelled := slices.DeleteFunc(slices.Clone(uses), func(o Occurrence) bool {
-			return v.written(o.Location) != spelling+v.written(macro.Location) && !o.Computed
-		})
-		more, err := v.rewrite(spelled, spelling+newName)
-		if err != nil {
-			return nil, err
-		}
-		edits = append(edits, more...)
-	}
-	if len(edits) < len(uses) {
-		return nil, v.obstacle(macro.Location, "it is used as a generic test, without its prefix")
-	}
-	return edits, nil
+	return []Edit{v.addAfter(entry, "name", key+": "+yamlScalar(node.Name))}, nil
 }
 
 func (v *View) renameDoc(doc *project.Doc, newName string) ([]Edit, error) {
@@ -228,7 +207,8 @@ func (v *View) renameInQuery(o Occurrence, newName string) ([]Edit, error) {
 		}
 	}
 	uses := v.uses(o.Symbol, o.File)
-	if err := v.checkUnseen(o.query.node, o.Symbol.Name, uses, v.declaredOccurrences(o.query.node)); err != nil {
+	node, name, declared := o.query.node, o.Symbol.Name, v.declaredOccurrences(o.query.node)
+	if err := cmp.Or(v.checkStrings(node, name, uses, declared), v.checkUnrendered(node, name, slices.Concat(uses, declared))); err != nil {
 		return nil, err
 	}
 	return v.rewrite(uses, newName)

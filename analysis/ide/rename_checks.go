@@ -3,7 +3,6 @@ package ide
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
-	"runnel/analysis/sql/syntax"
 	"runnel/analysis/template/jinja"
+	"runnel/analysis/template/render"
 	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
@@ -35,34 +34,85 @@ func (q *query) checkFree(name string) error {
 	return nil
 }
 
-// checkUnseen refuses a name that a template has where the binder never saw it: in a string given to a macro,
-// or in a branch that this target doesn't take. uses will change; others are known to mean something else.
-func (v *View) checkUnseen(node *snapshot.Node, name string, uses, others []Occurrence) error {
-	template := node.Template
-	for _, token := range jinja.Lex(template.Text) {
-		if token.Kind != jinja.TokenText && token.Kind != jinja.TokenString {
-			continue
+// explains reports whether the binder or a reader knows what the word at a place means.
+func explains(known []Occurrence, at text.Location) bool {
+	return slices.ContainsFunc(known, func(o Occurrence) bool { return o.covers(at) && (!o.Computed || o.query != nil) })
+}
+
+// checkUnrendered refuses a name in a branch that this target doesn't take, where the binder never saw it.
+func (v *View) checkUnrendered(node *snapshot.Node, name string, known []Occurrence) error {
+	for _, at := range mentionsIn(node.Template, jinja.TokenText, name) {
+		rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
+		if !explains(known, at) && !slices.ContainsFunc(v.queries(node), rendered) {
+			return v.obstacle(at, "the name is in SQL that isn't part of the query for this target")
 		}
-		for _, word := range mentions(token.Span.In(template.Text), name) {
-			at := template.Locate(text.Span{Start: token.Span.Start + word.Start, End: token.Span.Start + word.End})
-			rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
-			covers := func(o Occurrence) bool {
-				return o.File == at.File && o.Span.Contains(at.Span) && (!o.Computed || o.query != nil)
-			}
-			use := slices.IndexFunc(uses, covers)
-			switch {
-			case use >= 0 && uses[use].query != nil && token.Kind == jinja.TokenString:
-				// The template may make other names of the same string, or decide things by it.
-				return v.obstacle(at, "a macro or an expression writes the name")
-			case use >= 0, slices.ContainsFunc(others, covers), slices.ContainsFunc(v.queries(node), rendered):
-			case token.Kind == jinja.TokenString:
-				return v.obstacle(at, "the name is in a string that Jinja reads")
-			default:
-				return v.obstacle(at, "the name is in SQL that isn't part of the query for this target")
+	}
+	return nil
+}
+
+// checkStrings refuses a name in a Jinja string. uses will change; others are known to mean something else.
+func (v *View) checkStrings(node *snapshot.Node, name string, uses, others []Occurrence) error {
+	for _, at := range mentionsIn(node.Template, jinja.TokenString, name) {
+		if explains(uses, at) {
+			// The template may make other names of the same string, or decide things by it.
+			return v.obstacle(at, "a macro or an expression writes the name")
+		}
+		rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
+		if !explains(others, at) && !slices.ContainsFunc(v.queries(node), rendered) {
+			return v.obstacle(at, "the name is in a string that Jinja reads")
+		}
+	}
+	return nil
+}
+
+// checkCarrier refuses when a node that has the column can't have it under the new name.
+func (r columnRename) checkCarrier(node *snapshot.Node) error {
+	if !r.carriers[node.ID] {
+		return nil
+	}
+	if !strings.EqualFold(r.name, r.newName) && r.hasColumn(node, r.newName) {
+		return r.obstacle(r.ColumnPlace(node, r.newName), "%s has a column '%s' already", node.DisplayName(), r.newName)
+	}
+	if node.Version != "" {
+		return r.obstacle(node.Location, "%s is a version of a model, whose columns others rely on", node.DisplayName())
+	}
+	readers := r.ReadersByName(node)
+	for _, twin := range r.Twins(node) {
+		readers = append(readers, r.Referrers(twin)...)
+	}
+	for _, reader := range readers {
+		if len(mentions(reader.Template.Text, r.name)) > 0 || r.hasColumn(reader, r.name) || !reader.Signature.Closed {
+			return r.obstacle(reader.Location, "%s may read it from the table of %s, with no ref", reader.DisplayName(), node.DisplayName())
+		}
+	}
+	return nil
+}
+
+// checkHooks refuses when a hook that can see the column has its name, or calls a macro that does.
+func (r columnRename) checkHooks(node *snapshot.Node) error {
+	for _, key := range []string{"pre_hook", "post_hook"} {
+		for _, hook := range render.Hooks(node.Config(), key) {
+			if _, hasRef := project.ParseCall(text.Excerpt{Text: hook.SQL}); (hasRef || r.carriers[node.ID]) && r.reaches(node.Package, hook.SQL, map[*render.Macro]bool{}) {
+				return r.obstacle(node.ConfigPlace(key), "the %s of %s has the name", key, node.DisplayName())
 			}
 		}
 	}
 	return nil
+}
+
+// reaches reports whether a template has the column's name, or any of the user's macros that it calls does.
+func (r columnRename) reaches(from *project.Package, template string, seen map[*render.Macro]bool) bool {
+	for word := range words(template) {
+		if isWord(word, r.name) {
+			return true
+		}
+		if macro := r.Macros.Find(from, "", word); macro != nil && !macro.Package.Downloaded && !seen[macro] {
+			if seen[macro] = true; r.reaches(from, macro.Source, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // checkCapture refuses when the new name would mean something else in a query, or would make a name there ambiguous.
@@ -82,90 +132,6 @@ func (r columnRename) checkCapture(q *query) error {
 	for _, parent := range r.Lookup(q.node.Parents) {
 		if (exposed || len(q.Stars) > 0) && r.hasColumn(parent, r.newName) {
 			return r.obstacle(q.node.Location, "%s also reads %s, which has a column '%s'", q.node.DisplayName(), parent.DisplayName(), r.newName)
-		}
-	}
-	return nil
-}
-
-// checkNameAsData refuses where a query matches columns by name, or turns their names into fields or values.
-func (r columnRename) checkNameAsData(q *query) (err error) {
-	refuse := func(span text.RenderedSpan, reason string) {
-		err = cmp.Or(err, r.obstacle(q.locate(span), "%s", reason))
-	}
-	flowing := q.Outputs
-	for _, star := range q.Stars {
-		flowing = append(slices.Clip(flowing), star.Columns...)
-	}
-	for _, column := range flowing {
-		some, all := r.follows(q, column)
-		if some && !all {
-			refuse(column.Span, "it is matched by name with a column of another table")
-		}
-	}
-	unresolved := func(part syntax.Ident) {
-		if _, resolved := q.At(int(part.Span.Start)); !resolved && strings.EqualFold(part.Name, r.name) {
-			refuse(part.Span, "it isn't certain what the name means")
-		}
-	}
-	// The tree lacks text that the parser skipped, and all statements but one.
-	if rendered := q.Output.SQL; q.Tree.Recovered || q.Tree.NotQuery || len(syntax.Split(rendered, r.dialect.Grammar)) > 1 {
-		for token := range syntax.Lex(rendered, r.dialect.Grammar) {
-			if name, _ := q.unquoted(token.Span); token.Kind == syntax.TokenWord || token.Kind == syntax.TokenQuotedName {
-				unresolved(syntax.Ident{Name: name.In(rendered), Span: token.Span})
-			}
-		}
-	}
-	syntax.Walk(q.Tree.Query, func(n syntax.Node) bool {
-		switch n := n.(type) {
-		case *syntax.Name:
-			for _, part := range n.Parts {
-				unresolved(part)
-			}
-		case *syntax.Field:
-			unresolved(n.Name)
-		case *syntax.Select:
-			if slices.ContainsFunc(n.From, func(j syntax.Join) bool { return j.Natural }) {
-				refuse(n.Span, "a NATURAL JOIN matches columns by name")
-			}
-			if n.AsStruct && len(mentions(n.Span.In(q.Output.SQL), r.name)) > 0 {
-				refuse(n.Span, "its name becomes a struct's field")
-			}
-		case *syntax.Pivot:
-			if n.Unpivot && len(mentions(n.Span.In(q.Output.SQL), r.name)) > 0 {
-				refuse(n.Span, "UNPIVOT turns its name into a value")
-			}
-		case *syntax.Star:
-			if n.Dynamic {
-				refuse(n.Span, "columns are picked by a pattern")
-			}
-		case *syntax.Call:
-			if strings.HasPrefix(strings.ToLower(n.Func.Name), "struct") && slices.ContainsFunc(n.Args, r.isBareName) {
-				refuse(n.Span, "its name becomes a struct's field")
-			}
-		}
-		return err == nil
-	})
-	return err
-}
-
-func (r columnRename) isBareName(e syntax.Expr) bool {
-	name, isName := e.(*syntax.Name)
-	return isName && strings.EqualFold(name.Parts[len(name.Parts)-1].Name, r.name)
-}
-
-// checkAnchors refuses when YAML's aliases give an entry to another node too, whose column keeps its name.
-func (r columnRename) checkAnchors(uses []Occurrence) error {
-	changed, files := map[text.Location]bool{}, map[string]bool{}
-	for _, use := range uses {
-		if setup.IsYAML(use.File) {
-			changed[use.Location], files[use.File] = true, true
-		}
-	}
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		for _, o := range r.occurrences(file, false) {
-			if changed[o.Location] && o.Symbol.Kind == ColumnKind && !r.includes(o.Symbol) {
-				return r.obstacle(o.Location, "its entry is shared with %s", r.Node(o.Symbol.Node).DisplayName())
-			}
 		}
 	}
 	return nil
@@ -210,16 +176,17 @@ func blockAround(file *snapshot.File, span text.Span) string {
 }
 
 // checkSettings refuses when a setting that a carrier shares with others, such as a folder's, names the column.
-func (r columnRename) checkSettings(node *snapshot.Node, uses []Occurrence) error {
+func (r columnRename) checkSettings(node *snapshot.Node) error {
 	if !r.carriers[node.ID] {
 		return nil
 	}
-	for _, key := range append([]string{"pre_hook", "post_hook", "column_types"}, columnSettings...) {
+	for _, key := range append([]string{"column_types"}, columnSettings...) {
 		if value := node.Config().Own(key); value == nil || len(mentions(fmt.Sprint(value), r.name)) == 0 {
 			continue
 		}
+		// A setting that the node's own text spells out has its occurrences.
 		if !slices.ContainsFunc(node.Discovery.ConfigPlaces, func(place project.KeyPlace) bool {
-			return place.Key == key && slices.ContainsFunc(uses, func(o Occurrence) bool { return o.File == place.File && place.Span.Contains(o.Span) })
+			return place.Key == key && slices.Contains(columnSettings, key) && len(mentions(r.written(place.Location), r.name)) > 0
 		}) {
 			return r.obstacle(node.Location, "the setting '%s' of %s names it", key, node.DisplayName())
 		}

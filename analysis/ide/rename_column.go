@@ -8,105 +8,208 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
-	"runnel/analysis/reader/setup"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/text"
 )
 
-// birth is the furthest place upstream where we may change a column's name.
-type birth struct {
-	// Location is zero for a seed, whose header gives the name.
-	text.Location
-	node *snapshot.Node
-	name string
-	// alias, if set, starts an alias after the place, since the name comes from a table that we leave as it is.
-	alias Edit
-}
-
-// findBirth follows a column's name upstream to the alias that gives it, or to the first model that selects it.
-// A seed's header changes only when no model on the way selects the column under that name.
-func (v *View) findBirth(o Occurrence) (*birth, error) {
-	var found *birth
-	if o.query != nil {
-		found = o.query.birthOf(o.inSQL.Symbol, map[*bind.Symbol]bool{})
-	} else {
-		found = v.birthIn(v.Node(o.Symbol.Node), o.Symbol.Name, map[*bind.Symbol]bool{})
+// renameColumn renames from as far upstream as every use can follow. Above that place the column keeps its name.
+func (v *View) renameColumn(o Occurrence, newName string) (Change, error) {
+	if v.dialect.Reserved(newName) {
+		return Change{}, fmt.Errorf("'%s' is a reserved word in %s", newName, v.dialect.Title)
 	}
-	if seed := v.Node(o.Symbol.Node); found == nil && seed != nil && seed.Kind == project.Seed {
-		found = &birth{node: seed, name: o.Symbol.Name}
-	}
-	if found == nil {
-		return nil, fmt.Errorf("no model of this project gives the column '%s' its name: select it by name in a model, and rename it there", o.Symbol.Name)
-	}
-	return found, nil
-}
-
-func (v *View) birthIn(node *snapshot.Node, name string, seen map[*bind.Symbol]bool) *birth {
-	if node == nil || node.Package.Downloaded || node.Kind == project.Source {
-		return nil
-	}
-	for _, q := range v.queries(node) {
-		if index := slices.IndexFunc(q.Outputs, func(s *bind.Symbol) bool { return strings.EqualFold(s.Name, name) }); index >= 0 {
-			return q.birthOf(q.Outputs[index], seen)
+	births, err := v.findBirths(o)
+	for i, born := range births {
+		change, refusal := v.renameFrom(born, newName)
+		if refusal == nil {
+			if i > 0 {
+				change.note("'%s' keeps its name upstream of an alias in %s, because %v.", born.name, born.node.DisplayName(), err)
+			}
+			return change, nil
 		}
+		if err = refusal; v.ctx.Err() != nil {
+			break
+		}
+	}
+	return Change{}, err
+}
+
+type columnRename struct {
+	*spread
+	newName string
+	// renamed is the snapshot in which the carriers have the column under its new name.
+	renamed *snapshot.Snapshot
+	change  *Change
+}
+
+func (v *View) renameFrom(born *birth, newName string) (Change, error) {
+	keepsName := func(node *snapshot.Node) bool { return holdsHistory(node) || node.Kind == project.SemanticModel }
+	r := columnRename{spread: v.followColumn([]*birth{born}, keepsName), newName: newName, change: &Change{}}
+	for more := r.unitedBirths(); len(more) > 0; more = r.unitedBirths() {
+		r.spread = v.followColumn(append(r.births, more[0]), keepsName)
+		r.change.note("'%s' of %s is renamed too, because a union matches the two by name.", r.name, more[0].node.DisplayName())
+	}
+	r.renamed = r.withNewName()
+	var declared []Occurrence
+	for _, reader := range r.readers {
+		if err := errors.Join(v.ctx.Err(), r.editNode(reader)); err != nil {
+			return Change{}, err
+		}
+		declared = append(declared, r.declaredIn(reader)...)
+	}
+	if err := cmp.Or(r.editDeclared(declared), r.checkOtherReaders()); err != nil {
+		return Change{}, err
+	}
+	r.change.Edits = distinctEdits(r.change.Edits)
+	return *r.change, nil
+}
+
+func (r columnRename) withNewName() *snapshot.Snapshot {
+	signatures := map[project.ID]*bind.Signature{}
+	for id := range r.carriers {
+		if index := columnIndex(r.Node(id), r.name); index >= 0 {
+			signature := *r.Node(id).Signature
+			signature.Columns = slices.Clone(signature.Columns)
+			column := &signature.Columns[index]
+			column.Name = r.respell(column.Name, column.Exact, r.newName)
+			signatures[id] = &signature
+		}
+	}
+	return r.WithSignatures(signatures)
+}
+
+// editNode renames the column in a node's SQL, or says why the node can't follow.
+func (r columnRename) editNode(node *snapshot.Node) error {
+	if err := cmp.Or(r.checkCarrier(node), r.checkSettings(node), r.checkHooks(node)); err != nil {
+		return err
+	}
+	queries := r.queries(node)
+	if node.Python || node.Template.Text == "" && len(queries) == 0 {
+		return cmp.Or(r.checkDeclaration(node), r.checkTarget(node, nil))
+	}
+	if len(queries) == 0 || slices.ContainsFunc(queries, func(q *query) bool { return q.Output.Failed || len(q.Tree.Errors) > 0 }) {
+		return r.obstacle(node.Location, "%s may read it, and its SQL can't be followed", node.DisplayName())
+	}
+	plan := &sqlPlan{columnRename: r, node: node, afterStars: map[text.Location]string{}}
+	for _, born := range r.births {
+		if born.node == node && born.star.table != "" {
+			plan.afterStars[born.Location] = queries[0].afterStar(born.star.column, r.newName)
+		}
+	}
+	if err := plan.keepStoredName(); err != nil {
+		return err
+	}
+	for _, q := range queries {
+		if err := cmp.Or(plan.sortNames(q), r.checkCapture(q), r.checkNameAsData(q)); err != nil {
+			return err
+		}
+	}
+	if err := r.checkTarget(node, slices.Concat(plan.uses, plan.kept)); err != nil {
+		return err
+	}
+	edits, err := plan.edits()
+	r.change.Edits = append(r.change.Edits, edits...)
+	return err
+}
+
+// sqlPlan is what a rename does to one node's SQL.
+type sqlPlan struct {
+	columnRename
+	node *snapshot.Node
+	// uses are the column's names, and kept are the same name where it means something else.
+	uses, kept []Occurrence
+	// afterStars has the text that is to follow a `*`.
+	afterStars map[text.Location]string
+}
+
+func (p *sqlPlan) sortNames(q *query) error {
+	for _, inSQL := range q.Occurrences {
+		if !strings.EqualFold(inSQL.Symbol.Name, p.name) {
+			continue
+		}
+		o := q.occurrence(inSQL)
+		switch some, all := p.follows(q, inSQL.Symbol); {
+		case slices.ContainsFunc(p.births, func(born *birth) bool {
+			return born.star.selected.File == o.File && born.star.selected.Span.Contains(o.Span)
+		}):
+		case some && !all:
+			return p.obstacle(o.Location, "the name also stands for a column of another table")
+		case all || p.restored[o.Location] && inSQL.Role == bind.Passes:
+			isPart, err := q.isDatePart(inSQL)
+			if err != nil {
+				return err
+			}
+			if !isPart {
+				p.uses = append(p.uses, o)
+				continue
+			}
+		}
+		p.kept = append(p.kept, o)
 	}
 	return nil
 }
 
-func (q *query) birthOf(column *bind.Symbol, seen map[*bind.Symbol]bool) *birth {
-	if seen[column] {
-		return nil
+// alias is what follows a use's name in the new SQL, or "". The name itself changes unless the use is a birth.
+func (p *sqlPlan) alias(use Occurrence) (written string, isBirth bool) {
+	as := " " + keywordLike("as", use.query.Output.SQL) + " "
+	if use.inSQL.Role != bind.Passes {
+		return "", false
 	}
-	seen[column] = true
-	var earlier *birth
-	switch {
-	case column.Own:
-		return q.view.birthIn(q.node, column.Name, seen)
-	case column.Node != "":
-		return q.view.birthIn(q.view.Node(column.Node), column.Name, seen)
-	case len(column.NamedAfter) > 0 && !column.Guessed:
-		earlier = q.birthOf(column.NamedAfter[0], seen)
+	if p.restored[use.Location] {
+		return as + use.inSQL.Span.In(use.query.Output.SQL), false
 	}
-	here, written := q.At(int(column.Span.Start))
-	if earlier != nil || !written || here.Symbol != column || here.Role != bind.Defines && here.Role != bind.Passes {
-		return earlier
+	if slices.ContainsFunc(p.births, func(born *birth) bool { return born.needsAlias && born.Location == use.Location }) {
+		return as + p.newName, true
 	}
-	born := &birth{Location: q.occurrence(here).Location, node: q.node, name: column.Name}
-	if here.Role == bind.Passes {
-		born.alias = insertion(born.File, int(q.locate(here.Span).Span.End), " "+keywordLike("as", q.Output.SQL)+" ")
-	}
-	return born
+	return "", false
 }
 
-func (v *View) renameColumn(o Occurrence, newName string) ([]Edit, error) {
-	if v.dialect.Reserved(newName) {
-		return nil, fmt.Errorf("'%s' is a reserved word in %s", newName, v.dialect.Title)
+func (p *sqlPlan) edits() ([]Edit, error) {
+	edits := p.keepSemanticNames()
+	var literal []Occurrence
+	for _, use := range p.uses {
+		if alias, isBirth := p.alias(use); alias != "" && use.Computed {
+			edits = append(edits, p.aliasByFilter(use, alias, isBirth))
+		}
+		if p.canTry() && (use.Computed || p.inString(p.node, use.Location)) {
+			continue
+		}
+		if slices.ContainsFunc(p.kept, func(other Occurrence) bool { return !use.Computed && other.Location == use.Location }) {
+			return nil, p.obstacle(use.Location, "the same text also names another column")
+		}
+		alias, isBirth := p.alias(use)
+		if alias != "" {
+			edits = append(edits, insertion(use.File, int(use.query.locate(use.inSQL.Span).Span.End), alias))
+		}
+		if !isBirth {
+			literal = append(literal, use)
+		}
 	}
-	born, err := v.findBirth(o)
+	for star, written := range p.afterStars {
+		edits = append(edits, insertion(star.File, int(star.Span.End), written))
+	}
+	renamed, err := p.rewrite(literal, p.newName)
 	if err != nil {
 		return nil, err
 	}
-	if setup.IsYAML(born.alias.File) {
-		return nil, v.obstacle(born.Location, "it has the name of a column that no model gives")
-	}
-	r := columnRename{spread: v.followColumn(born.node, born.name, born.Location), newName: newName}
-	var uses []Occurrence
-	for _, reader := range r.readers {
-		found, err := r.usesIn(reader)
-		if err = errors.Join(v.ctx.Err(), err); err != nil {
-			return nil, err
-		}
-		uses = append(uses, found...)
-	}
-	if err := cmp.Or(r.checkAnchors(uses), r.checkOtherReaders()); err != nil {
+	edits = distinctEdits(append(edits, renamed...))
+	known := slices.Concat(p.uses, p.kept, p.declaredOccurrences(p.node))
+	if err := p.checkUnrendered(p.node, p.name, known); err != nil {
 		return nil, err
 	}
-	edits, err := v.rewrite(uses, newName)
-	if at := slices.IndexFunc(edits, func(e Edit) bool { return e.Location == born.Location }); at >= 0 && born.alias.File != "" {
-		edits[at] = Edit{born.alias.Location, born.alias.NewText + newName}
+	if !p.canTry() {
+		return edits, p.checkStrings(p.node, p.name, p.uses, slices.Concat(p.kept, p.declaredOccurrences(p.node)))
 	}
-	return edits, err
+	return p.tryEdits(edits)
+}
+
+// aliasByFilter gives an alias to a column that a macro lists.
+func (p *sqlPlan) aliasByFilter(use Occurrence, alias string, isBirth bool) Edit {
+	listed := use.inSQL.Span.In(use.query.Output.SQL)
+	if !isBirth {
+		listed = listed[:1] + p.respell(listed[1:len(listed)-1], true, p.newName) + listed[len(listed)-1:]
+	}
+	return insertion(use.File, endOfCall(p.node.Template, use.Location), fmt.Sprintf(" | replace('%s', '%s%s')", listed, listed, alias))
 }
 
 // keywordLike writes a keyword in the letter case that a query uses.
@@ -115,52 +218,4 @@ func keywordLike(keyword, sql string) string {
 		return strings.ToUpper(keyword)
 	}
 	return keyword
-}
-
-type columnRename struct {
-	*spread
-	newName string
-}
-
-// usesIn lists the places in one node that must change, or says why the node can't follow.
-func (r columnRename) usesIn(node *snapshot.Node) ([]Occurrence, error) {
-	uses := r.declaredIn(node)
-	if r.carriers[node.ID] && !strings.EqualFold(r.name, r.newName) && r.hasColumn(node, r.newName) {
-		return nil, r.obstacle(r.ColumnPlace(node, r.newName), "%s has a column '%s' already", node.DisplayName(), r.newName)
-	}
-	if r.carriers[node.ID] && node.Version != "" {
-		return nil, r.obstacle(node.Location, "%s is a version of a model, whose columns others rely on", node.DisplayName())
-	}
-	queries := r.queries(node)
-	if node.Python || node.Template.Text == "" && len(queries) == 0 {
-		return uses, cmp.Or(r.checkDeclaration(node), r.checkSettings(node, uses), r.checkTarget(node, nil))
-	}
-	if len(queries) == 0 || slices.ContainsFunc(queries, func(q *query) bool { return q.Output.Failed || len(q.Tree.Errors) > 0 }) {
-		return nil, r.obstacle(node.Location, "%s may read it, and its SQL can't be followed", node.DisplayName())
-	}
-	var kept []Occurrence
-	for _, q := range queries {
-		for _, inSQL := range q.Occurrences {
-			switch some, all := r.follows(q, inSQL.Symbol); {
-			case all:
-				uses = append(uses, q.occurrence(inSQL))
-			case some:
-				return nil, r.obstacle(q.locate(inSQL.Span), "the name also stands for a column of another table")
-			case strings.EqualFold(inSQL.Symbol.Name, r.name):
-				kept = append(kept, q.occurrence(inSQL))
-			}
-		}
-		if err := cmp.Or(r.checkCapture(q), r.checkNameAsData(q)); err != nil {
-			return nil, err
-		}
-	}
-	for _, other := range kept {
-		if slices.ContainsFunc(uses, func(o Occurrence) bool { return !o.Computed && o.Location == other.Location }) {
-			return nil, r.obstacle(other.Location, "the same text also names another column")
-		}
-	}
-	if err := cmp.Or(r.checkSettings(node, uses), r.checkTarget(node, slices.Concat(uses, kept))); err != nil {
-		return nil, err
-	}
-	return uses, r.checkUnseen(node, r.name, uses, append(r.declaredOccurrences(node), kept...))
 }

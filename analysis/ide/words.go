@@ -46,12 +46,14 @@ func words(content string) iter.Seq2[string, text.Span] {
 func mentions(content, name string) []text.Span {
 	var found []text.Span
 	for word, span := range words(content) {
-		if len(word) == len(name) && strings.EqualFold(word, name) {
+		if isWord(word, name) {
 			found = append(found, span)
 		}
 	}
 	return found
 }
+
+func isWord(word, name string) bool { return len(word) == len(name) && strings.EqualFold(word, name) }
 
 // lineStart is the offset at which the line that holds offset begins.
 func lineStart(content string, offset int) int {

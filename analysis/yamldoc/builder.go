@@ -9,7 +9,9 @@ type Builder struct {
 }
 
 // NewBuilder starts on a file.
-func NewBuilder(path, content string) *Builder { return &Builder{source: &source{path, content}} }
+func NewBuilder(path, content string) *Builder {
+	return &Builder{source: &source{path: path, content: content}}
+}
 
 // nodesPerBlock are allocated at once.
 const nodesPerBlock = 64

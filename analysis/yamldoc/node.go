@@ -41,7 +41,10 @@ type Node struct {
 	source   *source
 }
 
-type source struct{ path, content string }
+type source struct {
+	path, content string
+	aliases       []Alias
+}
 
 // Is reports whether the node has one of the kinds. An absent node is Null.
 func (n *Node) Is(kinds Kind) bool {

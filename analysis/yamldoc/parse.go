@@ -195,7 +195,7 @@ func (c *converter) alias(n *Node, from *yaml.Node, depth int) *Node {
 		c.report(diag.YAMLSyntax, n.Span, "The alias '"+from.Value+"' is inside its own anchor", "")
 		return n
 	}
-	c.values += target.values
+	c.values, c.source.aliases = c.values+target.values, append(c.source.aliases, Alias{n.Span, target.node})
 	if c.aliased += target.values; c.aliased > MaxAliasValues {
 		c.report(diag.LimitExceeded, n.Span, tooManyAliases, "")
 	}

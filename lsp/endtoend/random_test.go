@@ -3,7 +3,6 @@ package endtoend
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -28,8 +27,8 @@ func modelFiles(t *testing.T, client *lsptest.Client) []string {
 	return files
 }
 
-// namesIn lists where a file names a model, or else a column.
-func namesIn(t *testing.T, client *lsptest.Client, file string, models bool) []protocol.Position {
+// namesIn lists a file's semantic tokens of one type: "class" for a model, "property" for a column, or "macro".
+func namesIn(t *testing.T, client *lsptest.Client, file string, kind string) []protocol.Position {
 	var tokens protocol.SemanticTokens
 	must(t, client.Call(t.Context(), protocol.MethodTextDocumentSemanticTokensFull, client.In(file), &tokens))
 	legend := client.Capabilities.SemanticTokensProvider.(*protocol.SemanticTokensOptions).Legend
@@ -40,7 +39,7 @@ func namesIn(t *testing.T, client *lsptest.Client, file string, models bool) []p
 			at = protocol.Position{Line: at.Line + token[0]}
 		}
 		at.Character += token[1]
-		if kind := legend.TokenTypes[token[3]]; models && kind == "class" || !models && kind == "property" {
+		if legend.TokenTypes[token[3]] == kind {
 			found = append(found, at)
 		}
 	}
@@ -89,26 +88,18 @@ func TestRandomRenames(t *testing.T) {
 	for done := 0; done < renames; {
 		files := modelFiles(t, client)
 		file := files[random.IntN(len(files))]
-		names := namesIn(t, client, file, done%4 == 0)
+		names := namesIn(t, client, file, []string{"class", "property", "property", "property"}[done%4])
 		if len(names) == 0 {
 			continue
 		}
 		done++
 		at := names[random.IntN(len(names))]
-		var edit protocol.WorkspaceEdit
-		params := lsptest.With(lsptest.With(client.In(file), "position", at), "newName", fmt.Sprint("renamed_", done))
-		err := client.Call(t.Context(), protocol.MethodTextDocumentRename, params, &edit)
-		if lsptest.IsRefusal(err) {
+		if err := renameAndSave(t, client, file, at, fmt.Sprint("renamed_", done)); err != nil {
 			refused++
 			kind := namesAndPlaces.ReplaceAllString(err.Error(), "")
 			reasons[kind] = append(reasons[kind], err.Error())
 			continue
 		}
-		must(t, errors.Join(err, client.Apply(t.Context(), &edit)))
-		for _, open := range client.OpenPaths() {
-			must(t, errors.Join(client.Save(t.Context(), open), client.CloseFile(t.Context(), open)))
-		}
-		must(t, client.Settle(t.Context(), "."))
 		after := countByCode(client)
 		for code, count := range after {
 			if count > before[code] {
