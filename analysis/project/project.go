@@ -149,6 +149,8 @@ type Package struct {
 type Target struct {
 	Profile string
 	Name    string
+	// File is the profiles.yml that the profile was looked for in, or "".
+	File string
 	// Adapter is the profile's type, such as "duckdb" or "snowflake".
 	Adapter  string
 	Database string

@@ -18,6 +18,7 @@ type compileCommand struct {
 	*projectFlags
 	selected                      *selectionFlags
 	format                        *choice
+	inline                        string
 	skipLineage, warnError, stats bool
 }
 
@@ -27,12 +28,15 @@ func newCompileCommand() *cobra.Command {
 		Short: "Write manifest.json and the compiled SQL, with no warehouse",
 		Example: `  runnel compile
   runnel compile -s +loans --skip-lineage
-  runnel compile --stats`,
+  runnel compile --stats
+  runnel compile --inline "select * from {{ ref('loans') }}"`,
 		Args: onlyFlags,
 	}
 	c := &compileCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
 	c.selected = addSelectionFlags(c.projectFlags)
 	addWarnErrorFlag(cmd, &c.warnError)
+	cmd.Flags().StringVar(&c.inline, "inline", "", "print the SQL of this `template`, which may use refs, and write nothing")
+	cmd.Flags().VarPF(c.format, "output", "", "dbt's name of --format").Hidden = true
 	cmd.Flags().BoolVar(&c.skipLineage, "skip-lineage", false, "leave column lineage out of the manifest")
 	cmd.Flags().BoolVar(&c.stats, "stats", false, "show each phase's time and count, and why models are not resolved")
 	cmd.RunE = func(*cobra.Command, []string) error { return c.run() }
@@ -52,6 +56,9 @@ func (c *compileCommand) run() error {
 	s, err := c.load()
 	if err != nil {
 		return err
+	}
+	if c.inline != "" {
+		return c.printInline(s)
 	}
 	check, nodes, err := checkSelected(s, c.selected)
 	if err != nil {

@@ -44,12 +44,18 @@ func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*sna
 		return Compilation{}, err
 	}
 	rendered := time.Now()
-	options.GeneratedAt, options.CompiledFiles = started.UTC().Format(time.RFC3339), compiled.Files
-	err = f.replace(ManifestFile, func(w io.Writer) error { return artifact.Write(w, s, nodes, options) })
+	options.CompiledFiles = compiled.Files
+	err = f.WriteManifest(s, nodes, options)
 	return Compilation{compiled, []snapshot.Phase{
 		{Name: "write SQL", Time: rendered.Sub(started), Count: len(compiled.Files)},
 		{Name: "write manifest", Time: time.Since(rendered), Count: len(nodes)},
 	}}, err
+}
+
+// WriteManifest writes the manifest of some nodes.
+func (f *Folder) WriteManifest(s *snapshot.Snapshot, nodes []*snapshot.Node, options artifact.Options) error {
+	options.GeneratedAt = time.Now().UTC().Format(time.RFC3339)
+	return f.replace(ManifestFile, func(w io.Writer) error { return artifact.Write(w, s, nodes, options) })
 }
 
 func (f *Folder) writer() func(name, content string) error {

@@ -42,6 +42,9 @@ func (d *Deferred) isForeign(db *engine.Database, statement []word, at int) bool
 	if len(parts) > 0 && namesSchema(statement, at) {
 		parts = append(slices.Clone(parts), namePart{})
 	}
+	if len(parts) > 0 && at > 0 && statement[at-1].bare == "column" {
+		parts = parts[:len(parts)-1]
+	}
 	name, isQualified := relationOf(parts)
 	return isQualified && (d.tables[keyOf(db, name)] || d.schemas[keyOf(db, db.SchemaOf(name))])
 }

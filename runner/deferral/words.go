@@ -41,13 +41,22 @@ func readWords(db *engine.Database, statement string) (words []word) {
 		case isName:
 			words = append(words, word{span: token.Span, bare: strings.ToLower(written), parts: []namePart{part}})
 		case token.Kind == syntax.TokenString:
-			words = append(words, word{span: token.Span, body: strings.ReplaceAll(strings.Trim(written, "'$"), "''", "'")})
+			words = append(words, word{span: token.Span, body: contentOf(written)})
 		default:
 			words = append(words, word{span: token.Span, bare: written})
 		}
 		dotted = false
 	}
 	return words
+}
+
+// contentOf takes the quotes off a string, which may be dollar signs around a tag.
+func contentOf(literal string) string {
+	if tag, _, isClosed := strings.Cut(literal[1:], "$"); literal[0] == '$' && isClosed {
+		return strings.TrimSuffix(literal[len(tag)+2:], "$"+tag+"$")
+	}
+	_, content, _ := strings.Cut(literal, "'")
+	return strings.ReplaceAll(strings.TrimSuffix(content, "'"), "''", "'")
 }
 
 // relationOf reads the parts of a name that has a schema.

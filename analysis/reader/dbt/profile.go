@@ -49,6 +49,7 @@ func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 		content, err := r.Files.Read(file)
 		switch {
 		case err == nil:
+			s.File = file
 			// The home folder's file serves many projects, and need not know this one.
 			s.readFile(file, content, i == 0 || named != "", *expander)
 			return s.Connection

@@ -20,6 +20,8 @@ import (
 // Connection is a target as a layout's files give it, under the keys of a dbt profile.
 type Connection struct {
 	Profile, Name string
+	// File is the file of profiles that was read.
+	File string
 	// Wanted says that the project asks for a profile by name.
 	Wanted bool
 	// Settings are nil when the files give no connection.
@@ -39,7 +41,7 @@ var publicKeys = strings.Fields(`database dbname catalog project schema dataset 
 // UseTarget sets the project's target, dialect and default quoting. The project's name must be set.
 func (l *Loader) UseTarget(c Connection) {
 	p := l.project
-	target := project.Target{Profile: c.Profile, Name: cmp.Or(c.Name, "dev"), Problem: c.Problem, Implicit: c.Settings == nil}
+	target := project.Target{Profile: c.Profile, File: c.File, Name: cmp.Or(c.Name, "dev"), Problem: c.Problem, Implicit: c.Settings == nil}
 	if target.Implicit {
 		target.Elsewhere = c.Wanted
 		c.Settings = data.Map{{Key: "type", Value: duckdb.Dialect.Name}, {Key: "path", Value: EmbeddedFile(p.Name)}}

@@ -24,6 +24,7 @@ import (
 type Target struct {
 	project.Target
 	// Root is an empty project folder but for profiles.yml, whose profile "test" has this target as its default.
+	// Its other target, "prod", is the same with "_prod" after the schema.
 	Root string
 }
 
@@ -77,7 +78,8 @@ func (target Target) Setting(t testing.TB, key string, value any) Target {
 	t.Helper()
 	target.Connection = slices.Clone(target.Connection).With(key, value)
 	// JSON is YAML.
-	profiles, err := json.Marshal(map[string]any{"test": map[string]any{"target": "test", "outputs": map[string]any{"test": target.Connection}}})
+	outputs := map[string]any{"test": target.Connection, "prod": slices.Clone(target.Connection).With("schema", target.Schema+"_prod")}
+	profiles, err := json.Marshal(map[string]any{"test": map[string]any{"target": "test", "outputs": outputs}})
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(target.Root, "profiles.yml"), profiles, 0o600))
 	return target
