@@ -27,6 +27,8 @@ type served struct {
 	// opened has the document of each path that is open in the editor.
 	opened sync.Map
 	pulls  atomic.Int64
+	// offered says that the offer to fetch columns is over for this session.
+	offered atomic.Bool
 	// refresh fires when the project has been quiet for a moment.
 	refresh *time.Timer
 
@@ -78,7 +80,10 @@ func (s *server) load(root string) *served {
 	}
 	s.projects[root] = p
 	s.notify(MethodStatusChanged, &Status{Root: uri.File(root), Loading: true})
-	p.refresh = time.AfterFunc(time.Hour, func() { s.background("refresh", p.refreshEditor) })
+	p.refresh = time.AfterFunc(time.Hour, func() {
+		s.background("refresh", p.refreshEditor)
+		s.background("catalog", p.offerCatalog)
+	})
 	p.refresh.Stop()
 	ready := make(chan struct{})
 	defer close(ready)

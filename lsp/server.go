@@ -61,6 +61,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, config Config) 
 		Config: config, projects: map[string]*served{}, documents: map[string]*document{},
 		calls: map[jsonrpc2.ID]context.CancelFunc{}, runs: map[*run]bool{},
 	}
+	s.Open = config.Open.With(s.guardScans)
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.conn = wire.NewConn(endingReader{in, s.end}, out, func(reason string) {
 		s.tell(protocol.MessageTypeError, "Runnel skipped a message from the editor: %s", reason)
@@ -103,6 +104,19 @@ func (s *server) notify(method string, params any) { _ = s.conn.Notify(s.ctx, me
 func (s *server) ask(ctx context.Context, method string, params, result any) error {
 	_, err := s.conn.Call(ctx, method, params, result)
 	return err
+}
+
+// choose offers the user some actions, and gives the one that was picked, or "".
+func (s *server) choose(ctx context.Context, level protocol.MessageType, message string, actions ...string) (string, error) {
+	offer := &protocol.ShowMessageRequestParams{Type: level, Message: message}
+	for _, title := range actions {
+		offer.Actions = append(offer.Actions, protocol.MessageActionItem{Title: title})
+	}
+	var chosen *protocol.MessageActionItem
+	if err := s.ask(ctx, protocol.MethodWindowShowMessageRequest, offer, &chosen); err != nil || chosen == nil {
+		return "", err
+	}
+	return chosen.Title, nil
 }
 
 func (s *server) tell(level protocol.MessageType, format string, args ...any) {

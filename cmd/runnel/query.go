@@ -8,7 +8,6 @@ import (
 
 	"runnel/analysis/cube/query"
 	"runnel/runner/engine"
-	"runnel/runner/engine/all"
 	"runnel/runner/preview"
 )
 
@@ -21,6 +20,7 @@ type queryCommand struct {
 	request        query.Request
 	filters, order []string
 	onlySQL        bool
+	open           engine.Opener
 }
 
 func newQueryCommand() *cobra.Command {
@@ -35,6 +35,7 @@ func newQueryCommand() *cobra.Command {
 	}
 	c := &queryCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatCSV)}
 	c.deferral = addDeferralFlags(c.projectFlags)
+	c.open = addScanFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.request.Metrics, "metrics", nil, "the `metrics` and measures (cube.measure) to compute")
 	flags.StringSliceVar(&c.request.By, "by", nil, "the `dimensions` to group by; a time may end in a grain, as in loans.lent_at.month")
@@ -69,11 +70,14 @@ func (c *queryCommand) run() error {
 	if err != nil {
 		return err
 	}
-	table, err := preview.Query(c.cmd.Context(), s, all.Open, compiled.SQL, -1, deferTo)
+	table, err := preview.Query(c.cmd.Context(), s, c.open, compiled.SQL, -1, deferTo)
 	if errors.Is(err, engine.ErrNoRelation) {
 		return fmt.Errorf("a table that the query reads does not exist; run `runnel build` first\n%w", err)
 	} else if err != nil {
 		return explainFailure(c.cmd, s, err)
+	}
+	if table.Notice != "" {
+		warnf(c.cmd, "%s", table.Notice)
 	}
 	if c.request.Limit == 0 && c.cmd.Flags().Changed("limit") {
 		table.Rows = nil

@@ -10,7 +10,7 @@ import (
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/runner/engine/all"
+	"runnel/runner/engine"
 	"runnel/runner/preview"
 )
 
@@ -22,6 +22,7 @@ type showCommand struct {
 	format   *choice
 	deferral *deferralFlags
 	preview  preview.Request
+	open     engine.Opener
 }
 
 func newShowCommand() *cobra.Command {
@@ -34,7 +35,7 @@ func newShowCommand() *cobra.Command {
   runnel show --inline "select count(*) from {{ ref('loans') }}"`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	c := &showCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatCSV)}
+	c := &showCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatCSV), open: addScanFlag(cmd)}
 	c.selected, c.deferral = addSelectionFlags(c.projectFlags), addDeferralFlags(c.projectFlags)
 	cmd.Flags().VarPF(c.format, "output", "", "dbt's name of --format").Hidden = true
 	cmd.Flags().StringVar(&c.preview.Inline, "inline", "", "`SQL` to run instead of a model, which may use refs")
@@ -61,7 +62,7 @@ func (c *showCommand) run(args []string) error {
 	}
 	limit := c.preview.Limit
 	c.preview.Limit = cmp.Or(limit, 1) // To the runner, 0 means the default.
-	table, err := preview.Show(c.cmd.Context(), s, all.Open, c.preview)
+	table, err := preview.Show(c.cmd.Context(), s, c.open, c.preview)
 	if err != nil {
 		return explainFailure(c.cmd, s, err)
 	}

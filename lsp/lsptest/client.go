@@ -60,6 +60,8 @@ type Heard struct {
 	Progress       []Progress
 	// Shown are the files that the server asked the editor to open.
 	Shown []string
+	// Refreshes counts the requests to fetch lenses again, of which one follows each quiet moment.
+	Refreshes int
 }
 
 // Progress is one report of work under way.
@@ -240,6 +242,8 @@ func (c *Client) handle(_ context.Context, request *jsonrpc2.Request) (result an
 	case protocol.MethodWindowShowDocument:
 		result = protocol.ShowDocumentResult{Success: true}
 		err = hear(c, request, func(p protocol.ShowDocumentParams) { c.heard.Shown = append(c.heard.Shown, p.URI.FsPath()) })
+	case protocol.MethodWorkspaceCodeLensRefresh:
+		c.update(func() { c.heard.Refreshes++ })
 	case protocol.MethodWorkspaceConfiguration:
 		c.update(func() { result = []any{c.config} })
 	case protocol.MethodProgress:

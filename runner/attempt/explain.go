@@ -24,6 +24,9 @@ func (a *Attempt) Explain(ctx context.Context, err error) *outcome.Failure {
 	}
 	failure := outcome.FailAt(a.Node, diag.BuildError, "%v", err)
 	failure.Final = errors.As(err, new(engine.Refusal)) || errors.Is(err, engine.ErrReadOnly)
+	if errors.Is(err, engine.ErrLeftToDbt) {
+		failure.Declined = err
+	}
 	var reported *engine.Error
 	if !errors.As(err, &reported) {
 		return failure

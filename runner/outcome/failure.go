@@ -17,9 +17,14 @@ type Failure struct {
 	MissingUpstream []*snapshot.Node
 	// Final says that another try can't help.
 	Final bool
+	// Declined, if set, is why a warehouse that Runnel only reads did not do the work, which dbt may.
+	Declined error
 }
 
 func (f *Failure) Error() string { return f.Message }
+
+// Unwrap gives Declined.
+func (f *Failure) Unwrap() error { return f.Declined }
 
 // FailureOf is the final failure with these diagnostics, of which there must be one.
 func FailureOf(found ...diag.Diagnostic) *Failure {

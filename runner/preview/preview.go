@@ -82,7 +82,7 @@ func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request
 		return table, err
 	})
 	if errors.Is(err, engine.ErrNoDriver) {
-		return showWithDbt(ctx, s, node, request)
+		return leaveToDbt(ctx, s, node, request, err)
 	}
 	return table, err
 }
@@ -98,12 +98,16 @@ func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query 
 		return fetch(ctx, session, invocation.Deferred.Redirect(session.Database, query), limit)
 	})
 	if errors.Is(err, engine.ErrNoDriver) {
-		return showWithDbt(ctx, s, nil, Request{Inline: verbatim(query), Limit: limit, Defer: deferTo})
+		request := Request{Inline: verbatim(query), Limit: limit, Defer: deferTo}
+		return leaveToDbt(ctx, s, compile.Inline(s, request.Inline), request, err)
 	}
 	return table, err
 }
 
 func read(ctx context.Context, invocation *attempt.Invocation, open engine.Opener, use func(*engine.Session) (*Table, error)) (table *Table, err error) {
+	if open, err = Measured(invocation.Snapshot, open); err != nil {
+		return nil, err
+	}
 	if err := invocation.Connect(ctx, open, true); err != nil {
 		return nil, err
 	}
@@ -156,6 +160,9 @@ func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (str
 func fetchUnderHeader(ctx context.Context, a *attempt.Attempt, query string, limit int) (*Table, error) {
 	if a.Settings.Header == "" {
 		return fetch(ctx, a.Session, query, limit)
+	}
+	if a.DB.DbtWrites {
+		return nil, engine.LeaveToDbt("'%s' has a sql_header", a.Node.DisplayName())
 	}
 	header, err := a.Render(ctx, attempt.Rendering{Template: attempt.Setting(a.Node, "sql_header", a.Settings.Header)})
 	if err != nil {

@@ -80,7 +80,7 @@ func (c checker) judge(columns []engine.Column, verdict []any) error {
 	}
 	c.Result.Failures = int64(count)
 	met := func(key string) bool {
-		at := slices.IndexFunc(columns, func(c engine.Column) bool { return c.Name == key })
+		at := slices.IndexFunc(columns, func(c engine.Column) bool { return strings.EqualFold(c.Name, key) })
 		return at < 0 && count != 0 || at >= 0 && (verdict[at] == true || verdict[at] == int64(1))
 	}
 	found := fmt.Sprintf("%s found %s", c.Node.Name, report.Count(int(count), "failing row"))
