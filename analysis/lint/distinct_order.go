@@ -28,6 +28,26 @@ func checkDistinctOrder(info *bind.Info) {
 			checkSelected(info, sel)
 		}
 	}
+	for _, call := range info.Calls {
+		if call.Node.Distinct && call.Node.Over == nil && structure.DistinctHidesInCalls && !call.Tentative && !info.HasHole(call.Node) {
+			checkAggregated(info, call.Node)
+		}
+	}
+}
+
+func checkAggregated(info *bind.Info, call *syntax.Call) {
+	for _, name := range newMatcher(call.Args).namesOutside(call.OrderBy...) {
+		use := info.UseOf(name)
+		readsAlias := func(other bind.Use) bool { return other.Owner == nil && call.Span.Contains(other.Ident().Span) }
+		if use != nil && use.Fields == 0 && !info.MayBeOther(use) && !slices.ContainsFunc(info.Uses, readsAlias) {
+			info.Report(bind.Problem{
+				Code: diag.DistinctOrder, Severity: info.Dialect.Structure.Certainty(), Span: use.Ident().Span,
+				Message: fmt.Sprintf("With DISTINCT, %s() can be ordered only by its own arguments", call.Func.Name),
+				Help:    "Order by the same expression, or drop the repeats in a CTE first.",
+			})
+			return
+		}
+	}
 }
 
 func checkSelected(info *bind.Info, sel *bind.Select) {

@@ -9,6 +9,7 @@ import (
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
 
@@ -50,6 +51,21 @@ func checkAggregatePlaces(info *bind.Info) {
 	for i := range info.Selects {
 		checkGroupedPositions(info, &info.Selects[i])
 	}
+	for _, row := range info.Rows {
+		if query, isQuery := row.Node.(*syntax.Query); isQuery && !row.Tentative {
+			checkLimits(info, query.Limits)
+		}
+	}
+}
+
+func checkLimits(info *bind.Info, limits []syntax.Limit) {
+	for _, limit := range limits {
+		written, isCall := limit.Count.(*syntax.Call)
+		foldsRows := func(call bind.Call) bool { return call.Node == written && (call.Aggregates || written.Over != nil) }
+		if isCall && slices.ContainsFunc(info.Calls, foldsRows) {
+			misplaced{info: info, call: written, at: written.Func.Span, severity: kindCertainty(info, written)}.report("in LIMIT", "")
+		}
+	}
 }
 
 // misplaced is an aggregate or a window function, as it is reached from one place.
@@ -80,7 +96,8 @@ func (m misplaced) inClause(place bind.Place) bool {
 // inside reports the call if another that it stands in can't hold it.
 func (m misplaced) inside(outer *bind.Call) {
 	structure := m.info.Dialect.Structure
-	bothWindows := outer.Node.Over != nil && m.call.Over != nil && !structure.NestedWindows
+	mayNest := structure.NestedWindows || isListed(outer.Node, structure.HoldOffsets) && isListed(m.call, dialect.Offsets)
+	bothWindows := outer.Node.Over != nil && m.call.Over != nil && !mayNest
 	if outer.Groups && (outer.Node.WithinGroup || !hasToken(m.info, outer.Node, "group")) || bothWindows {
 		// Trino takes an aggregate in the FILTER or ORDER BY of another.
 		inArguments := slices.ContainsFunc(outer.Node.Args, func(arg syntax.Expr) bool { return arg.Extent().Contains(m.at) })
@@ -194,12 +211,7 @@ func kindCertainty(info *bind.Info, call *syntax.Call) diag.Severity {
 
 // isListed reports whether a call is of one of some functions, whose names have spaces between them.
 func isListed(call *syntax.Call, names string) bool {
-	for name := range strings.FieldsSeq(names) {
-		if strings.EqualFold(name, call.Func.Name) {
-			return len(call.Qualifier) == 0
-		}
-	}
-	return false
+	return len(call.Qualifier) == 0 && types.HasWord(names, call.Func.Name)
 }
 
 // hasToken reports whether a node's text has a word or a symbol.

@@ -74,7 +74,9 @@ func isSlip(written, listed string) bool {
 	// Columns often come in series: line1 and line2, pos_x and pos_y, id and _id.
 	isWholeWord := (start == 0 || written[start-1] == '_') && (start+len(x) == len(written) || written[start+len(x)] == '_')
 	hasLeadingMark := start == 0 && x+y == "_"
-	if strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || hasLeadingMark {
+	// A table may well have one signer beside its signers.
+	isSingular := x == "" && y == "s" && start == len(written) && !strings.ContainsAny(written[start-1:], "siu")
+	if strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || hasLeadingMark || isSingular {
 		return false
 	}
 	isSwap := len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]

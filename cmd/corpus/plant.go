@@ -127,8 +127,8 @@ func (o *outcomes) add(ctx context.Context, j *judge, m *model, kind string, e e
 func (m *model) check(sql string) (worst diag.Severity, message string) {
 	in := *m.Input
 	in.SQL, in.Tree, in.Detail = sql, syntax.Parse(sql, in.Dialect.Grammar), false
-	if len(in.Tree.Errors) > 0 {
-		return diag.Error, in.Tree.Errors[0].Message
+	if faults := slices.Concat(in.Tree.Errors, in.Tree.Refusals); len(faults) > 0 {
+		return diag.Error, faults[0].Message
 	}
 	for _, problem := range lint.Query(in).Problems {
 		if problem.Severity == diag.Error || problem.Severity == diag.Warning && worst == 0 {

@@ -84,8 +84,8 @@ def open_trino() -> Engine:
             return named[1]
         raise AssertionError("pi took an argument")
 
-    # Running is slow, and tells more than the analysis only where a string is cast.
-    return Engine(describe, lambda sql: run(sql) if "cast('" in sql.partition(") select ")[2] else None, threads=3)
+    # Running is slow, and tells more than the analysis only where a string is read.
+    return Engine(describe, lambda sql: run(sql) if "'" in sql.partition(") select ")[2] else None, threads=3)
 
 
 def open_spark(ansi: bool) -> Engine:
@@ -133,6 +133,8 @@ def open_zetasql() -> Engine:
         name = types.TypeKind(of.type_kind).name.removeprefix("TYPE_")
         if name == "ARRAY":
             return f"ARRAY<{spell(of.array_type.element_type)}>"
+        if name == "STRUCT":
+            return "STRUCT<" + ", ".join(f"{f.field_name or ''} {spell(f.field_type)}".strip() for f in of.struct_type.field) + ">"
         return {"DOUBLE": "FLOAT64"}.get(name, name)
 
     def describe(sql: str) -> str:

@@ -1,12 +1,14 @@
 """Records what the engines make of random queries, and of each type's name and date part: judge.py [--seed N] DIALECT...
 
-The verdicts go to analysis/lint/testdata/verdicts, where TestVerdicts reads them. Each line has a verdict, a tab and a query.
+The queries of everyday.sql are asked too. The verdicts go to analysis/lint/testdata/verdicts, where TestVerdicts reads them.
+Each section has a heading in brackets, and then lines of a verdict, a tab and a query.
 A verdict is `refused`, `either` where the modes disagree or a value is to blame, or the result's types with | between them.
 """
 
 import argparse
 import gzip
 import re
+from pathlib import Path
 
 from derive_rules import TYPE_FAILURE
 from engines import ROOT, Answer, ask
@@ -42,6 +44,13 @@ def vocabulary(name: str) -> list[str]:
     return [f"select {item} as r from t" for item in items]
 
 
+def everyday(dialect: Dialect) -> list[str]:
+    """The lines of everyday.sql that name no column of a type which the engine lacks."""
+    lines = [line for line in Path(__file__).with_name("everyday.sql").read_text().splitlines() if line and not line.startswith("--")]
+    return [line if line.startswith("select") else f"select {line} as r from t"
+            for line in lines if set(re.findall(r"\bc_\w+", line)) <= set(columns_of(dialect))]
+
+
 def with_table(dialect: Dialect, query: str) -> str:
     used = [f"{dialect.column.format(s.sql)} as {column}" for column, s in columns_of(dialect).items() if re.search(rf"\b{column}\b", query)]
     return f"with t as (select {', '.join([dialect.column.format('1') + ' as c', *used])}) {query}"
@@ -65,12 +74,13 @@ def record(name: str, seed: int, count: int) -> None:
         "columns": [f"select {column} as r from t" for column in columns_of(dialect)],
         "random": list(dict.fromkeys(generator.query() for _ in range(count))),
         "words": vocabulary(name),
+        "everyday": everyday(dialect),
     }
     asked = {query: with_table(dialect, query) for queries in sections.values() for query in queries}
     modes = [ask(mode, asked.values()) for mode in dialect.modes]
     lines = []
     for section, queries in sections.items():
-        lines.append(f"[{section}]")
+        lines += [""] * bool(lines) + [f"[{section}]"]
         for query in queries:
             given = [answers[asked[query]] for answers in modes]
             lines.append(verdict(query, given, can_run="zetasql" not in dialect.modes) + "\t" + query)

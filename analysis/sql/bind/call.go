@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,8 +14,13 @@ var (
 	structMakers = words("struct struct_pack")
 	// nameTakers turn a string into a column's name.
 	nameTakers = words("identifier")
+	// fieldTakers take a field of a struct by its name.
+	fieldTakers = words("struct_extract tupleelement")
 	// comparers test their two arguments with =.
 	comparers = words("nullif")
+	// extremers give the greatest or the least of their arguments, and branchers choose by a condition that comes first.
+	extremers = words("greatest least")
+	branchers = words("if")
 	counters  = words("count countif count_big")
 )
 
@@ -60,19 +66,28 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	aggregate := b.isAggregate(call, function)
 	mark, wasInAggregate := len(b.stack), b.inAggregate
 	b.inAggregate = wasInAggregate || function == nil || aggregate && call.Over == nil || function.Kind == functions.TableValued
+	var receiver value
 	if len(call.Qualifier) > 0 && b.Dialect.Has(syntax.MethodCalls) && function == nil {
-		b.receiver(call, s)
+		receiver = b.receiver(call, s)
 	}
 	first := len(b.arguments)
-	b.callArguments(call, function, s)
+	body := b.callArguments(call, function, s)
 	b.dropOperands(b.operands(call.Params, s))
 	b.operands(call.OrderBy, s)
-	b.expr(call.Filter, s)
+	// Where the engine has no FILTER, this is the key of HAVING MAX.
+	if filter := b.expr(call.Filter, s); call.Filter != nil && !slices.Contains(b.Dialect.Lacks, syntax.FilterClause) {
+		b.checkCondition(types.OpWhen, "filter", filter)
+	}
 	b.inAggregate = wasInAggregate
 	if call.Over != nil {
 		b.window(call.Over, s)
 	}
 	result := b.callValue(call, function, b.arguments[first:], false)
+	if body.typ.Known() {
+		result = cmp.Or(b.lambdaResult(call, b.arguments[first], body), result)
+	} else if receiver.typ.Known() {
+		result = b.methodValue(call, receiver, b.arguments[first:])
+	}
 	b.arguments = b.arguments[:first]
 	b.noteCall(call, function, aggregate, s)
 	if aggregate {
@@ -107,7 +122,12 @@ func (b *binder) callValue(call *syntax.Call, function *functions.Function, valu
 		return value{typ: function.Gives()}
 	}
 	if function.IsChoice() && function.FirstChoice < len(call.Args) {
-		return b.common(function.Title, values[function.FirstChoice:len(call.Args)])
+		return b.chosen(call, function, passed, values[:len(call.Args)])
+	}
+	if fieldTakers.has(nameOf(call.Func)) && len(call.Args) == 2 && values[0].typ.HasFields() && values[1].literal == types.StringLiteral {
+		if key := values[1].constant; key != nil {
+			return b.memberValue(types.OpMember, values[0], syntax.Ident{Name: key.Text, Span: key.Span})
+		}
 	}
 	if comparers.has(nameOf(call.Func)) && len(call.Args) == 2 {
 		b.compare("=", call, values[0], values[1], values[:2])
@@ -115,14 +135,43 @@ func (b *binder) callValue(call *syntax.Call, function *functions.Function, valu
 	if resolution.StringAs.Known() {
 		b.checkString(values[resolution.StringAt], value{typ: resolution.StringAs, basis: basisOf(values)}, false)
 	}
-	result := value{typ: resolution.Type}
+	result := value{typ: function.Refined(passed, resolution.Type)}
 	if resolution.Follows {
 		result.basis = basisOf(values)
+	}
+	if len(values) > 0 && values[0].literal == nullLiteral {
+		result.basis |= types.OftenNull
 	}
 	if resolution.From >= 0 && resolution.Type.Kind() != types.Map {
 		result.row, result.rowKind = values[resolution.From].row, values[resolution.From].rowKind
 	}
 	return result
+}
+
+// chosen is the value of a function that gives one of its arguments.
+func (b *binder) chosen(call *syntax.Call, function *functions.Function, passed functions.Call, values []value) value {
+	choices := values[function.FirstChoice:]
+	switch called := nameOf(call.Func); {
+	case branchers.has(called) && function.FirstChoice == 1:
+		b.checkCondition(types.OpWhen, "if", values[0])
+	case extremers.has(called):
+		for i := 1; i < len(choices); i++ {
+			x, y := choices[i-1], choices[i]
+			b.reportClash(function.Title, b.Dialect.Types.Resolve(types.OpExtreme, x.operand(), y.operand()), x, y)
+		}
+	}
+	result := b.common(function.Title, choices)
+	result.typ = function.Refined(passed, result.typ)
+	return result
+}
+
+// methodValue is the value of a.f(x), where a is a column. It reports nothing, since a may be a schema too.
+func (b *binder) methodValue(call *syntax.Call, receiver value, values []value) value {
+	plain := *call
+	plain.Qualifier, plain.Args = nil, append([]syntax.Expr{&syntax.Name{At: call.At, Parts: call.Qualifier}}, call.Args...)
+	b.quiet++
+	defer func() { b.quiet-- }()
+	return b.callValue(&plain, b.function(&plain), append([]value{receiver}, values...), false)
 }
 
 // callOf describes a call to package functions. It lasts until the next one.
@@ -158,16 +207,16 @@ func (b *binder) isAggregate(call *syntax.Call, function *functions.Function) bo
 }
 
 // receiver binds what stands before the name in a.f(): a column, or else a schema.
-func (b *binder) receiver(call *syntax.Call, s *scope) {
+func (b *binder) receiver(call *syntax.Call, s *scope) value {
 	how := onlyListed
 	if !b.Dialect.IsUnion() && b.Dialect.Functions.Find(call.Func.Name) != nil && call.Qualifier[0].Name != "main" {
 		how = mayExist
 	}
-	b.valueOf(b.resolve(call.Qualifier, s, how))
+	return b.valueOf(b.resolve(call.Qualifier, s, how))
 }
 
-// callArguments leaves the values of the arguments on b.arguments.
-func (b *binder) callArguments(call *syntax.Call, function *functions.Function, s *scope) {
+// callArguments leaves the values of the arguments on b.arguments. It gives that of a lambda's body, if it is known.
+func (b *binder) callArguments(call *syntax.Call, function *functions.Function, s *scope) (body value) {
 	for i, arg := range call.Args {
 		var v value
 		switch arg := arg.(type) {
@@ -178,12 +227,13 @@ func (b *binder) callArguments(call *syntax.Call, function *functions.Function, 
 				b.starRow(arg, s)
 			}
 		case *syntax.Lambda:
-			v = b.lambdaArgument(arg, function, s)
+			body = b.lambdaArgument(call, function, b.arguments[len(b.arguments)-i:], s)
 		default:
 			v = b.argument(call, function, i, s)
 		}
 		b.arguments = append(b.arguments, v)
 	}
+	return body
 }
 
 func (b *binder) argument(call *syntax.Call, function *functions.Function, position int, s *scope) value {
@@ -237,34 +287,6 @@ func (b *binder) isKeyword(id syntax.Ident, takes functions.Wording, s *scope) b
 		return (isPart || takes.Word) && !isColumn()
 	}
 	return isPart || !isColumn()
-}
-
-// lambdaArgument tells x -> y as a function from the same text as a step into JSON.
-func (b *binder) lambdaArgument(lambda *syntax.Lambda, function *functions.Function, s *scope) value {
-	if !lambda.MaybeJSON || function != nil && function.TakesLambda() || mentions(lambda.Body, lambda.Params) {
-		return b.lambda(lambda, s)
-	}
-	how := mayExist
-	if function != nil {
-		how = mustExist
-	}
-	for i := range lambda.Params {
-		b.valueOf(b.resolve(lambda.Params[i:i+1], s, how))
-	}
-	b.expr(lambda.Body, s)
-	return value{}
-}
-
-func mentions(e syntax.Expr, names []syntax.Ident) (mentioned bool) {
-	syntax.Walk(e, func(node syntax.Node) bool {
-		if written, isName := node.(*syntax.Name); isName {
-			mentioned = mentioned || slices.ContainsFunc(names, func(id syntax.Ident) bool {
-				return strings.EqualFold(id.Name, written.Parts[0].Name)
-			})
-		}
-		return !mentioned
-	})
-	return mentioned
 }
 
 // window binds an OVER clause. The keys of a named window are part of its value too.

@@ -92,7 +92,7 @@ func (b *binder) reportArguments(
 	call *syntax.Call, function *functions.Function, passed functions.Call, values []value, refusal functions.Resolution,
 ) {
 	_, isDeclared := b.declared(call)
-	if isDeclared || b.mayHaveOtherArguments(call) || !b.worthReporting(types.Outcome{Verdict: types.No}, values...) {
+	if isDeclared || b.mayHaveOtherArguments(call) || b.isNoCall(call) || !b.worthReporting(types.Outcome{Verdict: types.No}, values...) {
 		return
 	}
 	table, name := b.Dialect.Functions, call.Func.Name
@@ -123,6 +123,13 @@ func (b *binder) reportArguments(
 			b.describeArgument(values[refusal.Other]), b.describeArgument(values[refusal.Culprit]))
 	}
 	b.reportAbout(p, about...)
+}
+
+// isNoCall reports whether a function's name is here a keyword: IDENTIFIER('f')(x) calls f, and TRANSFORM (x) USING runs a script.
+func (b *binder) isNoCall(call *syntax.Call) bool {
+	after := strings.Fields(b.SQL[call.Span.End:min(len(b.SQL), int(call.Span.End)+64)])
+	isScript := strings.EqualFold(call.Func.Name, "transform") && len(after) > 0 && types.HasWord("using row", after[0])
+	return isScript || nameTakers.has(nameOf(call.Func)) && len(call.Params) > 0
 }
 
 // mayHaveOtherArguments reports whether a hole or a star may stand for any number of a call's arguments.

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"runnel/analysis/diag"
@@ -18,6 +17,10 @@ func (b *binder) cast(cast *syntax.Cast, s *scope) value {
 	if operand.literal == nullLiteral {
 		result.basis |= types.OnlyNull
 	}
+	if kind := result.typ.Kind(); system.CastsForgetSizes && kind == types.Decimal {
+		result.typ = types.Of(kind)
+	}
+	b.checkTypeSize(cast.Type)
 	switch {
 	case cast.Form == syntax.CastInterval:
 		if cast.Type.Unit == "" {
@@ -44,6 +47,10 @@ func (b *binder) castOperand(cast *syntax.Cast, s *scope) value {
 
 func (b *binder) checkCast(cast *syntax.Cast, operand, result value) {
 	outcome := b.Dialect.Types.Cast(operand.operand(), result.typ)
+	isText := operand.typ.Kind() == types.Text || operand.typ.Family() == types.NoFamily
+	if !isText && cast.Type != nil && types.HasWord(b.Dialect.Types.OnlyFromText, cast.Type.Name) {
+		outcome.Verdict = types.No
+	}
 	switch {
 	case cast.Try && (outcome.OnRows || outcome.Verdict != types.No):
 	case operand.node != nil && b.worthReporting(outcome, operand):
@@ -57,54 +64,6 @@ func (b *binder) checkCast(cast *syntax.Cast, operand, result value) {
 
 func isSentence(v value) bool {
 	return v.constant != nil && strings.Contains(v.constant.Text, " ") && !strings.ContainsAny(v.constant.Text, "0123456789")
-}
-
-// checkTypeName reports the names in a type that the engine lacks, and says whether it has them all.
-func (b *binder) checkTypeName(written *syntax.Type) (known bool) {
-	if written == nil || written.Hole {
-		return true
-	}
-	known = b.Dialect.Types.HasName(written.Name)
-	if !known {
-		b.reportUnknownType(written)
-	}
-	for _, part := range written.Elems {
-		known = b.checkTypeName(part) && known
-	}
-	return known
-}
-
-func (b *binder) reportUnknownType(written *syntax.Type) {
-	system, asWritten := b.Dialect.Types, b.text(written.Span)
-	hasSchema := strings.Contains(asWritten, ".")
-	if !b.reporting() || hasSchema {
-		return
-	}
-	problem := Problem{
-		Code: diag.UnknownType, Severity: diag.Warning, Span: written.Span,
-		Message: fmt.Sprintf("%s has no type '%s'", b.Dialect.Title, written.Name),
-	}
-	// The name of a field may stand before the type's.
-	if start := strings.LastIndex(strings.ToLower(asWritten), written.Name); start >= 0 && len(strings.ToLower(asWritten)) == len(asWritten) {
-		problem.Span.Start += int32(start)
-		problem.Span.End = problem.Span.Start + int32(len(written.Name))
-	}
-	_, isSlip := diag.Closest(written.Name, system.AllNames())
-	ownName, isForeign := system.Translate(written.Name)
-	if isForeign {
-		if name := b.text(problem.Span); name != strings.ToUpper(name) && ownName == strings.ToUpper(ownName) {
-			ownName = strings.ToLower(ownName)
-		}
-		problem.Help = fmt.Sprintf("Here it is written %s.", ownName)
-		problem.Fix = Fix{Title: "Change to " + ownName, Span: problem.Span, NewText: ownName}
-	} else {
-		problem.Name, problem.Candidates = strings.Clone(written.Name), slices.Sorted(system.AllNames())
-	}
-	// Any other name may be that of a type that a later version has added.
-	if !system.UserTypes && (isForeign || isSlip) {
-		problem.Severity = diag.Error
-	}
-	b.report(problem)
 }
 
 // checkStringBeside checks a string that is read as the type of the value beside it, if that is of a family or any.
@@ -138,6 +97,9 @@ func (b *binder) checkString(v, target value, isTyped bool) {
 		problem.Message += ", the type of " + b.subject(target) + b.provenance(target, " (", ")")
 	}
 	isCast := target.node == nil && !isTyped
+	if target.node != nil && target.basis&types.OnlyNull != 0 {
+		target.basis |= types.OftenNull // Beside a NULL, the engine need not read the string.
+	}
 	switch reading := system.Strings; {
 	case reading.Bad == types.FailsOnRows, isCast && reading.CastsFailOnRows:
 		b.reportFailure(problem, target)

@@ -41,7 +41,7 @@ func (b *binder) evaluate(e syntax.Expr, s *scope) value {
 		}
 		return b.field(operation, b.expr(e.Expr, s), e.Name, mark, isPath(e.Expr))
 	case *syntax.Lambda:
-		return b.lambda(e, s)
+		b.lambda(e, s)
 	case *syntax.Named:
 		return b.expr(e.Expr, s)
 	case *syntax.Star:
@@ -195,8 +195,12 @@ func (b *binder) operator(op *syntax.Op, s *scope) value {
 			defer func() { b.quiet-- }()
 		}
 	}
+	failures := len(b.failures)
 	args := b.operands(op.Args, s)
 	defer b.dropOperands(args)
+	if basisOf(args)&types.Nulls != 0 {
+		b.failures = b.failures[:failures] // Beside a NULL, the engine need not compute the other operand.
+	}
 	if step, isStep := pathStep(op); isStep && isPath(op.Args[0]) {
 		b.narrow(mark, step)
 	}
@@ -250,19 +254,6 @@ func (b *binder) structure(members []syntax.Expr, s *scope) value {
 		b.add(row, slot{column: c})
 	}
 	return b.valueOf(found{column: b.rowValue(row)})
-}
-
-// lambda binds a function's body. Its parameters have no origins: the list they come from is an argument too.
-func (b *binder) lambda(lambda *syntax.Lambda, s *scope) value {
-	inner := b.scopes.New(scope{outer: s})
-	for _, id := range lambda.Params {
-		parameter := b.columns.New(column{name: nameOf(id), defined: id.Span, isParameter: true})
-		b.record(id.Span, parameter, Defines)
-		inner.parameters = append(inner.parameters, parameter)
-	}
-	b.recordScope(lambda.Span, inner)
-	b.expr(lambda.Body, inner)
-	return value{}
 }
 
 // starValue binds a `*` among a function's arguments.

@@ -21,17 +21,46 @@ func (b *binder) memberValue(operation string, of value, id syntax.Ident) value 
 		b.reportUnknownField(of, id)
 		return value{}
 	}
+	if isColonPath(of.node) {
+		operation = types.OpPath
+	}
 	outcome := b.Dialect.Types.Resolve(operation, of.operand(), types.Operand{})
-	if b.worthReporting(outcome, of) {
-		b.reportAbout(Problem{
+	if b.worthReporting(outcome, of) && !b.Dialect.Types.IsSubcolumn(id.Name) {
+		problem := Problem{
 			Code: diag.UnknownField, Severity: diag.Error, Span: id.Span,
 			Message: fmt.Sprintf("Unknown field '%s': %s has no fields", id.Name, b.withType(of)),
-		}, of)
+		}
+		if _, isName := of.node.(*columnNode); isName && b.names.DottedColumns {
+			problem.Severity = diag.Warning // The two words may be the name of one column.
+		}
+		b.reportAbout(problem, of)
 	}
 	if !outcome.Type.Known() && of.typ.Kind() == types.Map {
 		return of.as(of.typ.Element())
 	}
 	return of.as(outcome.Type)
+}
+
+// isColonPath reports whether an expression ends in a path that a colon starts, as a:b[0].c does. All its steps are taken
+// inside the document, whatever type the result has.
+func isColonPath(e syntax.Expr) bool {
+	for range longestPath {
+		switch step := e.(type) {
+		case *syntax.Field:
+			if step.Path {
+				return true
+			}
+			e = step.Expr
+		case *syntax.Op:
+			if step.Op != syntax.OpIndex {
+				return false
+			}
+			e = step.Args[0]
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 func (b *binder) reportUnknownField(of value, id syntax.Ident) {
@@ -61,6 +90,9 @@ func (b *binder) element(op *syntax.Op, args []value) value {
 	system := b.Dialect.Types
 	if inner, isOp := of.node.(*syntax.Op); isOp && inner.Op == syntax.OpIndex && system.FlatArrays && of.typ.Family() != types.NoFamily {
 		return of.as(of.typ) // a[1][2] is one element of an array of two dimensions.
+	}
+	if isColonPath(of.node) {
+		return of.as(of.typ)
 	}
 	if key := index.constant; of.typ.HasFields() && index.literal == types.StringLiteral && key != nil {
 		return b.memberValue(types.OpMember, of, syntax.Ident{Name: key.Text, Span: key.Span})

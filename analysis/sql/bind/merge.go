@@ -109,11 +109,7 @@ func (b *binder) meetAsText(operation string, x, y value, all []value) bool {
 func (b *binder) common(what string, values []value) value {
 	result, found := b.merged(types.OpChoice, values)
 	if found.outcome.Verdict == types.No {
-		x, y := values[found.earlier], values[found.later]
-		if b.worthReporting(found.outcome, x, y) {
-			message := "The values of " + what + " have no common type: " + b.withType(x) + " and " + b.withType(y)
-			b.reportMismatch(found.outcome, y.node.Extent(), message, castOneSide, x, y)
-		}
+		b.reportClash(what, found.outcome, values[found.earlier], values[found.later])
 	}
 	b.conditional++
 	for _, v := range values {
@@ -121,6 +117,13 @@ func (b *binder) common(what string, values []value) value {
 	}
 	b.conditional--
 	return result
+}
+
+func (b *binder) reportClash(what string, outcome types.Outcome, x, y value) {
+	if b.worthReporting(outcome, x, y) {
+		message := "The values of " + what + " have no common type: " + b.withType(x) + " and " + b.withType(y)
+		b.reportMismatch(outcome, y.node.Extent(), message, castOneSide, x, y)
+	}
 }
 
 // unifyAll is common with no reports.
@@ -170,7 +173,7 @@ func (b *binder) choice(choice *syntax.Case, s *scope) value {
 		if test := b.expr(when, s); choice.Operand == nil {
 			b.checkCondition(types.OpWhen, "when", test)
 		} else {
-			b.compare("=", when, operand, test, nil)
+			b.compare(b.caseTest(), when, operand, test, nil)
 		}
 		b.conditional = outer + 1 // Only the first test is computed for every row.
 		b.pushOperand(choice.Then[i], s)
@@ -187,4 +190,11 @@ func (b *binder) choice(choice *syntax.Case, s *scope) value {
 		result.basis |= types.OftenNull
 	}
 	return result
+}
+
+func (b *binder) caseTest() string {
+	if b.Dialect.Types.HasRules(types.OpCaseTest) {
+		return types.OpCaseTest
+	}
+	return "="
 }

@@ -56,6 +56,7 @@ func (b *binder) operatorValue(op *syntax.Op, args []value) value {
 var otherPredicates = map[string]bool{
 	syntax.OpLike: true, syntax.OpOverlaps: true,
 	"~": true, "~*": true, "!~": true, "!~*": true, "~~": true, "~~*": true, "!~~": true, "!~~*": true, "@>": true, "<@": true,
+	"^@": true,
 }
 
 // predicate is the value of a test. byRule is the type that the dialect's rules gave it, if any.
@@ -73,6 +74,9 @@ func (b *binder) infix(operation string, op *syntax.Op, args []value) value {
 		}
 		if outcome.Type.Family() == types.Numeric && operation != "-" {
 			b.checkStringBeside(left, right, types.Numeric)
+		}
+		if outcome.Type.HasDate() && (left.typ.Kind() == types.Interval || right.typ.Kind() == types.Interval) {
+			b.checkString(left, value{typ: outcome.Type}, false)
 		}
 		result := value{typ: outcome.Type, basis: left.basis | right.basis}
 		if outcome.Verdict == types.Unsure && (left.isUnknown() || right.isUnknown()) {
@@ -134,10 +138,12 @@ func (b *binder) membership(op *syntax.Op, args []value) value {
 		return b.comparison(syntax.OpIn, op, args)
 	}
 	// In some engines IN also looks inside one list or tuple, which the tree does not tell from a list of one.
-	if family := args[1].typ.Family(); family == types.Nested || family == types.NoFamily {
+	_, isQuery := op.Args[1].(*syntax.Query)
+	family := args[1].typ.Family()
+	if family == types.NoFamily || family == types.Nested && (b.names.InLooksInside || isQuery) || args[0].typ.Kind() == types.Struct {
 		return b.predicate(types.Type{})
 	}
-	if _, isQuery := op.Args[1].(*syntax.Query); isQuery {
+	if isQuery {
 		return b.comparison(types.OpInQuery, op, args)
 	}
 	return b.comparison(syntax.OpIn, op, args)

@@ -163,6 +163,9 @@ func (b *binder) unpivoted(p *syntax.Pivot, s *scope) *relation {
 				b.push(group[i].flow)
 			}
 		}
+		if _, found := b.merged(types.OpChoice, cells); found.outcome.Verdict == types.No {
+			b.reportClash("UNPIVOT", found.outcome, cells[found.earlier], cells[found.later])
+		}
 		all, _ := b.merged(types.OpUnion, cells)
 		all.row = nil
 		if !made.closed() {
@@ -195,7 +198,9 @@ func (b *binder) foldedColumns(e syntax.Expr, s *scope, made *relation) [][]*col
 		var groups [][]*column
 		for _, each := range row.slots {
 			s.frame.consumed = append(s.frame.consumed, each.column)
-			groups = append(groups, []*column{{value: each.value, flow: b.raised(each.flow, Derived)}})
+			cell := each.value
+			cell.node = &columnNode{Bad: syntax.Bad{At: star.At}, column: each.column}
+			groups = append(groups, []*column{{value: cell, flow: b.raised(each.flow, Derived)}})
 		}
 		if !row.closed() {
 			b.open(made, dynamicStop)

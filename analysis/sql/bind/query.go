@@ -53,17 +53,24 @@ func (b *binder) query(q *syntax.Query, outer *scope, owner *cte) *relation {
 		output = b.body(q.Body, s, owner)
 		b.orderResult(q, output, b.info.Selects[before:], s)
 	}
-	b.quiet++
+	b.limits(q, s)
+	if s != outer {
+		b.finishWith(s.with)
+	}
+	return b.noteRow(q, output)
+}
+
+// limits binds LIMIT and the like, which see no column of their own query. Where aliases are seen everywhere, they may read one.
+func (b *binder) limits(q *syntax.Query, s *scope) {
+	if b.names.ForwardAliases || b.Dialect.IsUnion() || b.Tree.Holes {
+		b.quiet++
+		defer func() { b.quiet-- }()
+	}
 	for _, limit := range q.Limits {
 		if limit.Count != nil {
 			b.use([]syntax.Expr{limit.Count}, s, Derived)
 		}
 	}
-	b.quiet--
-	if s != outer {
-		b.finishWith(s.with)
-	}
-	return b.noteRow(q, output)
 }
 
 func (b *binder) body(body syntax.Body, s *scope, owner *cte) *relation {

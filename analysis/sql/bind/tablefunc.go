@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -27,7 +28,7 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 	var r *relation
 	switch {
 	case unnesters.has(called) && b.names.Unnest.ValueTables && len(call.Args) == 1 && len(t.Alias.Columns) == 0:
-		return b.valueTable(b.argumentColumn(call.Args[0], s), t.Alias, t.Offset, t)
+		return b.valueTable(b.collection(call, call.Args[0], s), t.Alias, t.Offset, t)
 	case unnesters.has(called):
 		r = b.unnest(call, t, s)
 	case exploders.has(called) || numbered.has(called):
@@ -53,6 +54,9 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 	if src.element = element; element != nil {
 		b.record(t.Alias.Name.Span, element, Defines)
 	}
+	if b.names.AliasMayNameColumn && hasBareAlias && len(r.slots) == 1 && r.closed() {
+		src.element = b.columns.New(column{name: nameOf(t.Alias.Name), flow: r.slots[0].flow, isConstant: true})
+	}
 	for i, written := range t.Alias.Types {
 		src.slots[i].typ = b.Dialect.Types.FromSyntax(written)
 	}
@@ -76,6 +80,19 @@ func (b *binder) argumentColumn(arg syntax.Expr, s *scope) *column {
 	v := b.expr(arg, s)
 	b.raise(mark, Derived)
 	return b.columns.New(column{value: v, flow: b.collect(mark)})
+}
+
+// collection is argumentColumn for UNNEST and its kin. It reports an argument that is a single value.
+func (b *binder) collection(call *syntax.Call, arg syntax.Expr, s *scope) *column {
+	c := b.argumentColumn(arg, s)
+	family, table := c.typ.Family(), b.Dialect.Functions
+	_, isOption := arg.(*syntax.Named)
+	isSingle := family != types.NoFamily && family != types.Nested && c.literal == types.NotLiteral && !isOption
+	if isSingle && !table.FromManual && !table.IsUnion() && b.reporting() {
+		message := "'" + call.Func.Name + "' takes an array, not " + b.withType(c.value)
+		b.reportAbout(Problem{Code: diag.WrongArguments, Severity: diag.Error, Span: arg.Extent(), Message: message}, c.value)
+	}
+	return c
 }
 
 func (b *binder) elementColumn(array *column, n name) *column {
@@ -145,12 +162,15 @@ func (b *binder) unnest(call *syntax.Call, t *syntax.TableFunc, s *scope) *relat
 			spreads = true
 			continue
 		}
-		array := b.argumentColumn(arg, s)
+		array := b.collection(call, arg, s)
 		arrays = append(arrays, array)
 		element := array.typ.Element()
 		mayHoldRows := array.typ.Kind() != types.Array || !element.Known() || element.Kind() == types.Struct
 		keepsRows := b.names.Unnest.KeepsStructs || b.names.Unnest.AliasKeepsStructs && t.Alias.Name.Name != "" && !element.Known()
 		spreads = spreads || mayHoldRows && !keepsRows || array.typ.Kind() == types.Struct
+	}
+	if b.names.Unnest.SpreadsInSelect && len(call.Args) == 1 && len(arrays) == 1 && arrays[0].typ.HasFields() {
+		return b.fieldsOf(arrays[0], call)
 	}
 	named := len(t.Alias.Columns)
 	if t.Ordinality {
@@ -210,7 +230,7 @@ func (b *binder) explode(call *syntax.Call, t *syntax.TableFunc, s *scope) *rela
 	if len(call.Args) != 1 {
 		return b.declaredTable(call, t, s)
 	}
-	of := b.argumentColumn(call.Args[0], s)
+	of := b.collection(call, call.Args[0], s)
 	r := b.newRelation(4)
 	if numbered.has(nameOf(call.Func)) {
 		b.add(r, slot{column: b.columns.New(column{name: newName("pos", false), value: typed(types.Integer), flow: of.flow})})

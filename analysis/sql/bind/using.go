@@ -49,6 +49,7 @@ func (b *binder) joinUsing(f *frame, join *syntax.Join, group int, right *source
 			doubt = cmp.Or(doubt, unknownStop)
 			continue
 		}
+		b.compare("=", &syntax.At{Span: id.Span}, l.asOperand(), r.asOperand(), nil)
 		key := b.joinKey(join.Kind, l, r)
 		key.keyOf = f
 		b.record(id.Span, key, Matches)
@@ -75,6 +76,13 @@ func (b *binder) joinUsing(f *frame, join *syntax.Join, group int, right *source
 		}
 	}
 	b.absorb(f, group, row)
+}
+
+// asOperand is a column's value where no expression names it.
+func (c *column) asOperand() value {
+	v := c.settled()
+	v.node = &columnNode{column: c}
+	return v
 }
 
 func (b *binder) usingSide(f *frame, side *relation, n name) *column {

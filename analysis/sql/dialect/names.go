@@ -30,6 +30,8 @@ type Names struct {
 	DollarPositions bool
 	// InTakesValues reads x IN name as a look inside a list or a text, unless a CTE has that name.
 	InTakesValues bool
+	// InLooksInside reads x IN (list) as a look inside that one list or tuple.
+	InLooksInside bool
 	// Sequences has s.nextval.
 	Sequences bool
 	// BareFunctions are called without brackets. Each entry lists the names that give one type.
@@ -73,8 +75,10 @@ type Names struct {
 	ArrayPaths bool
 	// AliasNamesColumn makes the alias of a function that returns one column name that column too.
 	AliasNamesColumn bool
-	Unnest           Unnest
-	Pivot            Pivot
+	// AliasMayNameColumn says that only some versions do that. In the others the alias alone is the whole row.
+	AliasMayNameColumn bool
+	Unnest             Unnest
+	Pivot              Pivot
 
 	// Joins.
 

@@ -25,9 +25,15 @@ type Structure struct {
 	DistinctHidesColumns bool
 	// DistinctOnLeadsOrder needs ORDER BY to start with the keys of DISTINCT ON.
 	DistinctOnLeadsOrder bool
+	// DistinctHidesInCalls lets the ORDER BY of an aggregate with DISTINCT use only its arguments.
+	DistinctHidesInCalls bool
+	// OnlyOrderedSetsWithinGroup refuses WITHIN GROUP after an aggregate that takes no value from it, such as string_agg.
+	OnlyOrderedSetsWithinGroup bool
 
 	// NestedWindows lets a window function stand inside another.
 	NestedWindows bool
+	// HoldOffsets lists the window functions whose arguments may call lag and lead.
+	HoldOffsets string
 	// NeedOrder lists the window functions that need an ORDER BY, and TakeNoFrame those that refuse ROWS and RANGE.
 	NeedOrder, TakeNoFrame string
 	// NoDistinctWindows refuses DISTINCT in a call with OVER, and IgnoresDistinct takes it in a call that is no aggregate.
@@ -41,6 +47,9 @@ type Structure struct {
 	RowSubqueries bool
 	// StarNeedsFrom refuses a `*` in a select that reads no table.
 	StarNeedsFrom bool
+	// StrictStars refuses a `*` as an operand or as what sum adds up, one that excludes all its columns, and modifiers
+	// that name a column twice.
+	StrictStars bool
 	// SpareCTENames lets a CTE list more names than its query has columns.
 	SpareCTENames bool
 	// UniqueAliases refuses two tables of one name in a FROM clause, even if no column is ambiguous.

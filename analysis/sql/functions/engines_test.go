@@ -1,15 +1,13 @@
 package functions_test
 
 import (
-	"compress/gzip"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/bind/bindtest"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
@@ -29,7 +27,7 @@ func TestTablesAgreeWithEngines(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d, _ := dialects.ByName(name)
-			header, verdicts, _ := strings.Cut(recorded(t, name), "\n")
+			header, verdicts, _ := strings.Cut(bindtest.Recorded(t, "testdata/"+name+".tsv.gz"), "\n")
 			samples := sampleTable(d, header)
 			refused, caught, accepted, typed := 0, 0, 0, 0
 			for line := range strings.Lines(verdicts) {
@@ -50,7 +48,7 @@ func TestTablesAgreeWithEngines(t *testing.T) {
 				}
 				if complaint != "" {
 					t.Errorf("%s runs, but: %s", call, complaint)
-				} else if isWrong(ours, d.Types.Parse(verdict)) {
+				} else if bindtest.IsWrong(ours, d.Types.Parse(verdict)) {
 					t.Errorf("%s is %s, not %s", call, verdict, ours)
 				}
 			}
@@ -60,23 +58,6 @@ func TestTablesAgreeWithEngines(t *testing.T) {
 			}
 		})
 	}
-}
-
-func recorded(t *testing.T, name string) string {
-	t.Helper()
-	packed, err := os.ReadFile("testdata/" + name + ".tsv.gz")
-	if err != nil {
-		t.Fatal(err)
-	}
-	reader, err := gzip.NewReader(strings.NewReader(string(packed)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := io.ReadAll(reader)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
 
 // sampleTable is the table that the engines were asked about. It holds only NULLs, so no conversion fails on its rows.
@@ -104,10 +85,4 @@ func check(d *dialect.Dialect, samples *bind.Table, call string) (types.Type, st
 		return types.Type{}, ""
 	}
 	return result.Signature.Columns[0].Type, ""
-}
-
-// isWrong also compares a decimal's digits and a text's length, where we claim to know them.
-func isWrong(ours, theirs types.Type) bool {
-	precision, _ := ours.Digits()
-	return types.Differ(ours, theirs) || theirs.Known() && (precision > 0 || ours.Length() > 0) && ours != theirs
 }

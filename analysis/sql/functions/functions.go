@@ -28,6 +28,8 @@ type Function struct {
 	// FirstChoice is, for a function such as coalesce or if, the position from which its arguments are the values to
 	// choose among. It is -1 for any other. Resolve leaves their common type to its caller, which finds it as for CASE.
 	FirstChoice int
+	// Demands are those of the table that name it.
+	Demands []Demand
 
 	table *Table
 	// description is set where the dialect or the project has its own.
@@ -198,6 +200,19 @@ func (f *Function) TakesLambda() bool {
 // TakesOrder reports whether the key of WITHIN GROUP is an argument, as it is for percentile_cont and not for listagg.
 func (f *Function) TakesOrder() bool {
 	return f.hasParam(func(p Param) bool { return p.Name == OrderedBy })
+}
+
+// NeedsOrder reports whether no call is complete without WITHIN GROUP.
+func (f *Function) NeedsOrder() bool {
+	return !slices.ContainsFunc(f.Overloads, func(o Overload) bool { return o.named(OrderedBy) == nil })
+}
+
+// Refined is the type of a call's result, after the dialect's last word on it.
+func (f *Function) Refined(call Call, result types.Type) types.Type {
+	if f.table.Refine == nil || !result.Known() {
+		return result
+	}
+	return f.table.Refine(f, call.Args, result)
 }
 
 func (f *Function) hasParam(test func(Param) bool) bool {

@@ -26,6 +26,7 @@ func (t *Table) parse(last int32) *Function {
 		}
 		f.Overloads = append(overloads, f.Overloads...)
 	}
+	f.Demands = t.demandsOf(f.Name)
 	return f.complete()
 }
 

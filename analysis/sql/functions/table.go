@@ -25,6 +25,10 @@ type Table struct {
 	Qualifiers []string
 	// Derive, if set, makes a function that is not listed from one that is, or returns nil.
 	Derive func(t *Table, name string) *Function
+	// Demands are what functions ask of their arguments besides a type.
+	Demands []Demand
+	// Refine, if set, corrects the type of a call where that depends on more than the overloads can say.
+	Refine func(f *Function, args []Argument, result types.Type) types.Type
 
 	// ForgetsSizes says that no result has a length or digits, even where it hands an argument on.
 	ForgetsSizes bool

@@ -9,6 +9,17 @@ type DateParts struct {
 	Takers []PartTakers
 	// Units are those that a string such as '3 days' may have. With none, any is taken.
 	Units string
+	// Misfits are the parts that some functions take only with other types.
+	Misfits []PartMisfit
+}
+
+// PartMisfit is the parts that some functions refuse for values of one kind, as a date has no hours.
+type PartMisfit struct {
+	Functions string
+	Kind      Kind
+	Parts     string
+	// Instead says what to write.
+	Instead string
 }
 
 // PartTakers are functions that take the same parts, at the same position among their arguments.
@@ -25,7 +36,7 @@ type PartTakers struct {
 // TakersOf finds the entry of a function, by its name in any letter case, or returns nil.
 func (p *DateParts) TakersOf(function string) *PartTakers {
 	for i := range p.Takers {
-		if hasWord(p.Takers[i].Functions, function) {
+		if HasWord(p.Takers[i].Functions, function) {
 			return &p.Takers[i]
 		}
 	}
@@ -33,7 +44,7 @@ func (p *DateParts) TakersOf(function string) *PartTakers {
 }
 
 // Takes reports whether a word, in any letter case, is one of the parts.
-func (t *PartTakers) Takes(word string) bool { return hasWord(t.Parts, word) }
+func (t *PartTakers) Takes(word string) bool { return HasWord(t.Parts, word) }
 
 // lacksUnit reports whether a string is a number and a word that is no unit.
 func (p *DateParts) lacksUnit(text string) bool {
@@ -41,12 +52,13 @@ func (p *DateParts) lacksUnit(text string) bool {
 	if p.Units == "" || len(words) != 2 || !isNumber(words[0], false) || strings.ContainsFunc(words[1], isNoLetter) {
 		return false
 	}
-	return !hasWord(p.Units, words[1])
+	return !HasWord(p.Units, words[1])
 }
 
-func isNoLetter(r rune) bool { return r < 'a' || r > 'z' }
+func isNoLetter(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }
 
-func hasWord(list, word string) bool {
+// HasWord reports whether a list with white space between its words has one, in any letter case.
+func HasWord(list, word string) bool {
 	for listed := range strings.FieldsSeq(list) {
 		if len(listed) == len(word) && strings.EqualFold(listed, word) {
 			return true

@@ -16,8 +16,18 @@ func (s *System) HasName(name string) bool {
 // AllNames lists the names of the engine's own types.
 func (s *System) AllNames() iter.Seq[string] { return maps.Keys(s.names()) }
 
+// Recased gives the one way to write a name, if the engine refuses the letter case that it is written in.
+func (s *System) Recased(written string) (exact string, differs bool) {
+	for exact := range strings.FieldsSeq(s.ExactNames) {
+		if strings.EqualFold(exact, written) {
+			return exact, exact != written
+		}
+	}
+	return "", false
+}
+
 // IsSubcolumn reports whether a word may follow any value after a dot.
-func (s *System) IsSubcolumn(word string) bool { return hasWord(s.Subcolumns, word) }
+func (s *System) IsSubcolumn(word string) bool { return HasWord(s.Subcolumns, word) }
 
 // Translate gives the engine's own name for what other engines call by a name, if it has such a type.
 func (s *System) Translate(name string) (own string, found bool) {

@@ -32,14 +32,25 @@ func (s *System) FromSyntax(written *syntax.Type) Type {
 		return s.ArrayOf(element(0))
 	case "map":
 		return MapOf(element(0), element(1))
-	case "struct", "row", "tuple", "object", "record":
+	case "struct", "row", "tuple", "object", "record", "union":
 		fields := make([]Field, len(written.Elems))
 		for i, field := range written.Elems {
 			fields[i] = Field{field.Field.Name, element(i)}
 		}
+		if written.Name == "union" {
+			return s.union(StructOf(fields))
+		}
 		return StructOf(fields)
 	}
 	return s.withParams(s.byName(written.Name), written.Params)
+}
+
+// union is the type that holds one of a struct's fields at a time. Only its spelling is kept.
+func (s *System) union(members Type) Type {
+	if !members.Complete() {
+		return Type{}
+	}
+	return Named("UNION(" + members.spellFields(s) + ")")
 }
 
 func (s *System) withParams(t Type, params []string) Type {

@@ -40,6 +40,16 @@ const (
 	// OpMember takes a member of a value whose fields aren't known, by a dot. OpPath does so by a colon.
 	OpMember = "member"
 	OpPath   = "path"
+	// OpExtreme finds the greater of two values, where the engine refuses more there than in a choice.
+	OpExtreme = "extreme"
+	// OpCaseTest matches the operand of CASE with the value after WHEN, where the engine does not do so by =.
+	OpCaseTest = "case_test"
+	// OpGroup uses a value as a key of GROUP BY, DISTINCT or a set operation, OpOrder as one of ORDER BY, and OpPartition
+	// as one of PARTITION BY. OpRange orders a window whose frame is a RANGE with an offset.
+	OpGroup     = "group"
+	OpOrder     = "order"
+	OpPartition = "partition"
+	OpRange     = "range"
 )
 
 // class is a row or a column of a grid: a Kind, or one of those below.
@@ -222,6 +232,9 @@ func (r *rules) typeOf(c class) Type {
 	}
 	return Of(Kind(c))
 }
+
+// HasRules reports whether the rules say anything of an operation.
+func (s *System) HasRules(operation string) bool { return s.rules().grids[operation] != nil }
 
 // look gives an outcome by the classes of the operands alone, so that its type has no parameters.
 func (s *System) look(operation string, x, y Operand) Outcome {

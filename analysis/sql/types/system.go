@@ -15,6 +15,8 @@ type System struct {
 	Names map[Type]string
 	// UserTypes says that users can add types, so that a name that is not listed may be right.
 	UserTypes bool
+	// ExactNames are those that may be written in only one letter case, with white space between them.
+	ExactNames string
 	// AnyName says that no name is wrong.
 	AnyName bool
 	// Spellings are how the engine writes a kind, where that is not the standard name.
@@ -26,6 +28,13 @@ type System struct {
 	FloatTakesBits bool
 	// TimestampByPlaces, if set, names the type of TIMESTAMP(n) for each n.
 	TimestampByPlaces []string
+	// MostDigits, if set, is the precision of the widest decimal, whose scale can't be greater than its precision.
+	MostDigits int
+	// CastsForgetSizes says that the result of a cast has no digits or length, whatever the cast names.
+	CastsForgetSizes bool
+	// OnlyFromText are the names of types to which nothing but text can be cast, and NeedLength those that a cast must give
+	// a length. Each has spaces between its names.
+	OnlyFromText, NeedLength string
 	// FlatArrays says that an array of arrays has the type of the inner ones.
 	FlatArrays bool
 	// SkipsUnusedCTEs says that the engine checks nothing in a CTE that nothing reads.

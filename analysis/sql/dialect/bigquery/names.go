@@ -35,6 +35,8 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
+	StrictStars:          true,
+	DistinctHidesInCalls: true,
 	Ungrouped:            diag.Error,
 	DistinctHidesColumns: true,
 	NeedOrder:            "first_value last_value nth_value " + dialect.Ranking + " " + dialect.Offsets,

@@ -16,6 +16,14 @@ unknown ~ 'text' text -> text
 all -> refused
 json -> left
 struct array -> unsure
+[group partition order]
+GEOGRAPHY -> refused
+# The manual refuses JSON, but the analyzer has learnt to compare it. That leaves a warning.
+json -> fails
+[partition]
+double -> refused
+[range]
+text date time timestamps -> refused
 `
 
 var bigNumeric = types.Named("BIGNUMERIC")
@@ -44,7 +52,8 @@ var typeSystem = &types.System{
 		types.Decimal: "NUMERIC", types.Real: "FLOAT64", types.Double: "FLOAT64", types.Text: "STRING", types.Bytes: "BYTES",
 		types.Timestamp: "DATETIME", types.TimestampTZ: "TIMESTAMP",
 	},
-	Nesting: types.Nesting{Array: "ARRAY<%s>", Struct: "STRUCT<%s>"},
+	Nesting:          types.Nesting{Array: "ARRAY<%s>", Struct: "STRUCT<%s>"},
+	CastsForgetSizes: true,
 	Literals: types.Literals{
 		Integers: []types.Kind{types.BigInt}, Fraction: types.Double, Exponent: types.Double, Boolean: types.Bool, Bytes: types.Bytes,
 		NullColumn: types.BigInt, ArraysAdapt: true, NumbersWait: true,
@@ -54,6 +63,16 @@ var typeSystem = &types.System{
 		{Functions: "extract", Parts: units + " dayofweek dayofyear date time datetime"},
 		{Functions: "date_trunc datetime_trunc timestamp_trunc time_trunc last_day", Position: 1, Parts: units},
 		{Functions: "date_diff datetime_diff timestamp_diff time_diff", Position: 2, Parts: units},
+	}, Misfits: []types.PartMisfit{
+		{
+			Functions: "extract date_add date_sub date_diff date_trunc", Kind: types.Date, Parts: "hour minute second millisecond microsecond",
+			Instead: "A date has no time of day. Convert it with DATETIME() first.",
+		},
+		{
+			Functions: "timestamp_add timestamp_sub timestamp_diff date_add date_sub date_diff datetime_add datetime_sub datetime_diff",
+			Kind:      types.TimestampTZ, Parts: "week isoweek month quarter year isoyear",
+			Instead: "Convert it with DATE() or DATETIME() first, and call the function for that type.",
+		},
 	}},
 	Predicate: types.Of(types.Bool),
 	Rules:     []string{derivedRules, moreRules},

@@ -16,6 +16,8 @@ var (
 )
 
 var functionTable = &functions.Table{
+	Refine:     refineCall,
+	Demands:    demands,
 	Types:      typeSystem,
 	Generated:  generatedFunctions,
 	Written:    writtenFunctions,
@@ -64,4 +66,21 @@ func combined(table *functions.Table, name string) *functions.Function {
 		return base.Variant(name, description, "(any...) ?")
 	}
 	return nil
+}
+
+var demands = []functions.Demand{
+	{Functions: "min max sum avg", Check: functions.NoneOf(types.Variant)},
+	{Functions: "sum avg", Check: functions.NoneOf(types.Struct, types.Map)},
+	{Functions: "nullif", Check: functions.NoneOf(types.Array, types.Map)},
+	{Functions: "pow power", Check: functions.NoneOf(types.HugeInt, types.UHugeInt, types.Interval)},
+	{Functions: "sqrt", Check: functions.NoneOf(types.Interval)},
+	{Functions: "match extractall replaceregexpall replaceregexpone", Position: 1, Check: functions.RE2, OnRows: true},
+}
+
+// refineCall forgets the type of a coalesce of several types. Later versions stop at the first value that can't be NULL.
+func refineCall(f *functions.Function, args []functions.Argument, result types.Type) types.Type {
+	if types.HasWord("coalesce ifnull", f.Name) && len(args) > 0 && args[0].Type != result {
+		return types.Type{}
+	}
+	return result
 }

@@ -7,6 +7,7 @@ import (
 )
 
 var names = &dialect.Names{
+	InLooksInside:            true,
 	DottedFields:             true,
 	DottedColumns:            true,
 	TableNameSurvivesAlias:   true,

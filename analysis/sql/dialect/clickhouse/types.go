@@ -13,7 +13,25 @@ const moreRules = `
 [||]
 unknown ~ 'text' text -> text
 [member]
-json variant -> variant
+variant -> variant
+bool numbers text 'text' date timestamps interval uuid -> refused
+[choice]
+# Older versions refuse these.
+bool numbers ~ text 'text' date timestamps uuid nested -> variant
+text 'text' uuid nested ~ date timestamps -> variant
+text 'text' uuid ~ nested -> variant
+text 'text' ~ uuid -> variant
+bigint hugeint ubigint uhugeint decimal ~ floats -> variant
+[condition when logic not]
+variant -> refused
+[extreme]
+bool numbers ~ text 'text' date timestamps uuid nested -> refused
+text 'text' uuid nested ~ date timestamps -> refused
+text 'text' uuid ~ nested -> refused
+text 'text' ~ uuid -> refused
+bigint hugeint ~ floats -> refused
+[case_test]
+bool numbers date timestamps uuid ~ nested -> refused
 `
 
 var typeSystem = &types.System{
@@ -59,8 +77,11 @@ var typeSystem = &types.System{
 		types.Array: "Array", types.Map: "Map", types.Struct: "Tuple",
 	},
 	Nesting:         types.Nesting{Array: "Array(%s)", Map: "Map(%s, %s)", Struct: "Tuple(%s)"},
-	Subcolumns:      "null size0 keys values",
+	Subcolumns:      "null size size0 keys values",
 	SkipsUnusedCTEs: true,
+	ExactNames: `String FixedString Float32 Float64 Int8 Int16 Int32 Int64 Int128 Int256 UInt8 UInt16 UInt32 UInt64 UInt128 UInt256
+		UUID Dynamic Variant Array Map Tuple Nullable LowCardinality`,
+	OnlyFromText: "fixedstring",
 	Literals: types.Literals{
 		// A number past 32 bits is signed or not by what stands beside it.
 		Integers:         []types.Kind{types.UTinyInt, types.USmallInt, types.UInteger},
@@ -76,12 +97,16 @@ var typeSystem = &types.System{
 	Refine: refine,
 }
 
-// refine forgets the type of an array or a map that may be NULL. Versions differ in what they make of it.
-func refine(_ string, x, y types.Operand, result types.Type) types.Type {
-	if result.Family() == types.Nested && (x.Literal == types.Null || y.Literal == types.Null) {
-		return types.Type{}
+// refine knows that no array or map can be NULL. The versions that take a choice of the two make it a variant.
+func refine(operation string, x, y types.Operand, result types.Type) types.Type {
+	isCollection := result.Kind() == types.Array || result.Kind() == types.Map
+	switch {
+	case !isCollection || x.Literal != types.Null && y.Literal != types.Null:
+		return result
+	case operation == types.OpChoice:
+		return types.Of(types.Variant)
 	}
-	return result
+	return types.Type{}
 }
 
 const (

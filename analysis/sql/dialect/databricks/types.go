@@ -20,6 +20,13 @@ signed, signed -> wider
 text variant -> left
 [member]
 bool numbers text bytes date timestamps interval -> refused
+[logic]
+text 'text' -> bool?
+[+ -]
+# Hours make a timestamp of a date, and days do not.
+date, interval -> accepted
+[+]
+interval, date -> accepted
 `
 
 var typeSystem = &types.System{
@@ -49,7 +56,9 @@ var typeSystem = &types.System{
 		types.Integer: "INT", types.Text: "STRING", types.Bytes: "BINARY", types.Timestamp: "TIMESTAMP_NTZ",
 		types.TimestampTZ: "TIMESTAMP",
 	},
-	Nesting: types.Nesting{Array: "ARRAY<%s>", Map: "MAP<%s, %s>", Struct: "STRUCT<%s>", AfterField: ":"},
+	Nesting:    types.Nesting{Array: "ARRAY<%s>", Map: "MAP<%s, %s>", Struct: "STRUCT<%s>", AfterField: ":"},
+	MostDigits: types.MaxDigits,
+	NeedLength: "varchar char character",
 	Literals: types.Literals{
 		Integers: []types.Kind{types.Integer, types.BigInt}, Huge: types.Decimal, Fraction: types.Decimal, Exponent: types.Double,
 		Boolean: types.Bool, Bytes: types.Bytes,

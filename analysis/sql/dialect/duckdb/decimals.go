@@ -23,8 +23,11 @@ func digitsOf(t types.Type) digits {
 
 func (d digits) precision() int { return d.whole + d.scale }
 
-// refine works out the digits of a decimal result.
+// refine works out the digits of a decimal result, and knows that a path with a wildcard gives a list.
 func refine(operation string, left, right types.Operand, result types.Type) types.Type {
+	if operation == "->" || operation == "->>" {
+		return afterPath(right, result)
+	}
 	if result != types.Of(types.Decimal) {
 		return result
 	}

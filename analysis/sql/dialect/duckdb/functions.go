@@ -15,6 +15,8 @@ var (
 )
 
 var functionTable = &functions.Table{
+	Demands:   demands,
+	Refine:    refineCall,
 	Types:     typeSystem,
 	Generated: generatedFunctions,
 	Written:   writtenFunctions,

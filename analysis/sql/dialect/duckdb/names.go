@@ -7,6 +7,8 @@ import (
 )
 
 var names = &dialect.Names{
+	AliasMayNameColumn:  true,
+	InLooksInside:       true,
 	DottedFields:        true,
 	WholeRows:           true,
 	AliasQualifier:      true,
@@ -36,10 +38,13 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
-	Ungrouped:          diag.Error,
-	QualifyNeedsWindow: true,
-	SpareCTENames:      true,
-	HavingMakesGroup:   true,
-	NoConstantsIn:      dialect.InOrderBy,
-	StarNeedsFrom:      true,
+	StrictStars:                true,
+	DistinctHidesInCalls:       true,
+	OnlyOrderedSetsWithinGroup: true,
+	Ungrouped:                  diag.Error,
+	QualifyNeedsWindow:         true,
+	SpareCTENames:              true,
+	HavingMakesGroup:           true,
+	NoConstantsIn:              dialect.InOrderBy,
+	StarNeedsFrom:              true,
 }

@@ -23,7 +23,15 @@ unknown, integer text 'text' -> text
 unknown ~ unknown numbers -> double
 [member]
 json variant -> left
-bool numbers text bytes date times timestamps interval uuid -> refused
+bool numbers text bytes date times timestamps interval uuid array -> refused
+[-> ->>]
+json text 'text', array -> accepted
+[index]
+variant, integers text 'text' -> variant?
+[&&]
+array, array -> bool
+[range]
+text -> refused
 `
 
 var typeSystem = &types.System{
@@ -73,6 +81,7 @@ var typeSystem = &types.System{
 		"timestamp_s", "timestamp_ms", "timestamp_ms", "timestamp_ms", "timestamp", "timestamp", "timestamp", "timestamp_ns",
 	},
 	SkipsUnusedCTEs: true,
+	MostDigits:      types.MaxDigits,
 	Literals: types.Literals{
 		Integers: []types.Kind{types.Integer, types.BigInt, types.HugeInt}, Exponent: types.Double, ExactDigits: true, Boolean: types.Bool,
 	},
@@ -87,7 +96,7 @@ var typeSystem = &types.System{
 	Refine:    refine,
 }
 
-const dateParts = `millennium millennia millenniums millenium milleniums mil mils century centuries cent c decade decades dec decs
+const dateParts = `millennium millennia millenniums millenium mil mils century centuries cent c decade decades dec decs
 	year years yr yrs y isoyear quarter quarters month months mon mons week weeks weekofyear w yearweek
 	day days dayofmonth d dayofweek weekday dow isodow dayofyear doy hour hours hr hrs h minute minutes min mins m
 	second seconds sec secs s millisecond milliseconds msecond mseconds msec msecs ms

@@ -15,6 +15,7 @@ var (
 )
 
 var functionTable = &functions.Table{
+	Demands:      demands,
 	Types:        typeSystem,
 	Generated:    generatedFunctions,
 	Written:      writtenFunctions,
@@ -22,4 +23,8 @@ var functionTable = &functions.Table{
 	Qualifiers:   []string{"pg_catalog"},
 	ForgetsSizes: true,
 	Overloadable: true,
+}
+
+var demands = []functions.Demand{
+	{Functions: "percentile_cont percentile_disc", Check: functions.Fraction(0), OnRows: true},
 }

@@ -29,13 +29,16 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
-	Ungrouped:            diag.Error,
-	KeysDetermineColumns: true,
-	DistinctHidesColumns: true,
-	DistinctOnLeadsOrder: true,
-	UniqueAliases:        true,
-	HavingMakesGroup:     true,
-	NoConstantsIn:        dialect.InGroupBy | dialect.InOrderBy,
-	NoDistinctWindows:    true,
-	StarNeedsFrom:        true,
+	StrictStars:                true,
+	DistinctHidesInCalls:       true,
+	OnlyOrderedSetsWithinGroup: true,
+	Ungrouped:                  diag.Error,
+	KeysDetermineColumns:       true,
+	DistinctHidesColumns:       true,
+	DistinctOnLeadsOrder:       true,
+	UniqueAliases:              true,
+	HavingMakesGroup:           true,
+	NoConstantsIn:              dialect.InGroupBy | dialect.InOrderBy,
+	NoDistinctWindows:          true,
+	StarNeedsFrom:              true,
 }

@@ -20,6 +20,14 @@ unknown, unknown integer text 'text' -> text
 json JSONB, unknown array 'text' -> left
 [#>>]
 unknown json JSONB, unknown array 'text' -> text
+[||]
+array ~ all -> array?
+[argument]
+all, struct -> refused
+[group order partition]
+json -> refused
+[range]
+text bool -> refused
 `
 
 var typeSystem = &types.System{

@@ -10,9 +10,14 @@ import (
 var writtenFunctions string
 
 var functionTable = &functions.Table{
+	Demands:      demands,
 	Types:        typeSystem,
 	Written:      writtenFunctions,
 	Qualifiers:   []string{"pg_catalog"},
 	Overloadable: true,
 	FromManual:   true,
+}
+
+var demands = []functions.Demand{
+	{Functions: "percentile_cont percentile_disc", Check: functions.Fraction(0)},
 }

@@ -62,7 +62,7 @@ var typeSystem = &types.System{
 		types.Of(types.Double):   "double precision,float8,float",
 		types.Of(types.Text): `varchar,text,char,character,character varying,char varying,nchar,nvarchar,bpchar,
 			national character,national character varying`,
-		types.Of(types.Bytes):       "varbyte,varbinary,binary varying",
+		types.Of(types.Bytes):       "varbyte,varbinary,binary,binary varying",
 		types.Of(types.Date):        "date",
 		types.Of(types.Time):        "time,time without time zone",
 		types.Of(types.TimeTZ):      "timetz,time with time zone",
@@ -80,6 +80,7 @@ var typeSystem = &types.System{
 		types.Bytes: "VARBYTE", types.Variant: "SUPER",
 	},
 	BoundedText: "VARCHAR(%d)",
+	MostDigits:  types.MaxDigits,
 	Literals: types.Literals{
 		Integers: []types.Kind{types.Integer, types.BigInt}, Huge: types.Decimal, Fraction: types.Decimal, Boolean: types.Bool,
 	},

@@ -10,7 +10,12 @@ import (
 var writtenFunctions string
 
 var functionTable = &functions.Table{
+	Demands:    demands,
 	Types:      typeSystem,
 	Written:    writtenFunctions,
 	FromManual: true,
+}
+
+var demands = []functions.Demand{
+	{Functions: "percentile_cont percentile_disc", Check: functions.Fraction(0)},
 }

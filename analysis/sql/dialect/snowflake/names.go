@@ -38,6 +38,8 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
+	HoldOffsets:          "conditional_true_event conditional_change_event",
+	DistinctHidesInCalls: true,
 	Ungrouped:            diag.Error,
 	Unverified:           true,
 	DistinctHidesColumns: true,

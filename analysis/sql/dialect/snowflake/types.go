@@ -16,6 +16,7 @@ bytes ~ bool numbers date time moments -> refused
 numbers, numbers -> wider
 date ~ moments -> right
 text 'text', text 'text' -> text
+numbers date ~ 'text' -> left
 [cast]
 date time moments, bool numbers bytes -> refused
 bool floats, date time moments bytes -> refused
@@ -80,6 +81,7 @@ var typeSystem = &types.System{
 	},
 	BoundedText:     "VARCHAR(%d)",
 	SkipsUnusedCTEs: true,
+	MostDigits:      types.MaxDigits,
 	Literals:        types.Literals{Huge: types.Decimal, Fraction: types.Decimal, Boolean: types.Bool, Bytes: types.Bytes},
 	Strings:         types.Strings{Bad: types.Doubted},
 	DateParts: types.DateParts{

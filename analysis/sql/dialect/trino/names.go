@@ -24,6 +24,8 @@ var names = &dialect.Names{
 }
 
 var structure = &dialect.Structure{
+	StrictStars:          true,
+	DistinctHidesInCalls: true,
 	Ungrouped:            diag.Error,
 	DistinctHidesColumns: true,
 	NeedOrder:            dialect.Offsets,

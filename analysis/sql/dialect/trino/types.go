@@ -20,6 +20,8 @@ bytes, text -> unsure
 [member]
 all -> refused
 struct -> unsure
+[||]
+array ~ all -> array?
 `
 
 var typeSystem = &types.System{
@@ -57,6 +59,7 @@ var typeSystem = &types.System{
 	Nesting:          types.Nesting{Array: "ARRAY(%s)", Map: "MAP(%s, %s)", Struct: "ROW(%s)"},
 	BoundedText:      "VARCHAR(%d)",
 	RefusesIndexZero: true,
+	MostDigits:       types.MaxDigits,
 	Literals: types.Literals{
 		Integers: []types.Kind{types.Integer, types.BigInt}, Fraction: types.Decimal, Exponent: types.Double,
 		Boolean: types.Bool, Bytes: types.Bytes,
@@ -65,7 +68,10 @@ var typeSystem = &types.System{
 	DateParts: types.DateParts{Takers: []types.PartTakers{
 		{Functions: "date_trunc date_add date_diff", Parts: units + " millisecond"},
 		{Functions: "extract", Parts: units + " day_of_month day_of_week dow day_of_year doy year_of_week yow timezone_hour timezone_minute"},
-	}},
+	}, Misfits: []types.PartMisfit{{
+		Functions: "extract date_trunc date_add date_diff", Kind: types.Date, Parts: "hour minute second millisecond",
+		Instead: "A date has no time of day. Cast it to TIMESTAMP first.",
+	}}},
 	Predicate: types.Of(types.Bool),
 	Rules:     []string{derivedRules, moreRules},
 }

@@ -10,8 +10,13 @@ import (
 var writtenFunctions string
 
 var functionTable = &functions.Table{
+	Demands:         demands,
 	Types:           typeSystem,
 	Written:         writtenFunctions,
 	OwnAreQualified: true,
 	FromManual:      true,
+}
+
+var demands = []functions.Demand{
+	{Functions: "percentile_cont percentile_disc", Check: functions.Fraction(0)},
 }

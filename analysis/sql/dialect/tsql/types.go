@@ -70,6 +70,7 @@ var typeSystem = &types.System{
 	},
 	BoundedText:    "VARCHAR(%d)",
 	FloatTakesBits: true,
+	MostDigits:     types.MaxDigits,
 	Literals:       types.Literals{Integers: []types.Kind{types.Integer}, Huge: types.Decimal, Fraction: types.Decimal, Exponent: types.Double},
 	// SET DATEFORMAT may put the day before the month.
 	Strings: types.Strings{Bad: types.Doubted, WholeIntegers: true, LooseDates: true, EmptyIsZero: true},
