@@ -75,7 +75,8 @@ func (a *Attempt) render(ctx context.Context, how Rendering) (string, error) {
 			reason = output.Holes[hole]
 		}
 		at := max(strings.Index(strings.ToLower(output.SQL), text.HoleWord(hole)), 0)
-		return "", outcome.FailureOf(diag.Errorf(diag.BuildError, a.locateToken(output, at), "Part of the SQL is not known: %s", reason))
+		unknown := diag.Errorf(diag.BuildError, a.locateToken(output, at), "Part of the SQL is not known: %s", reason)
+		return "", a.renderFailure(ctx, []diag.Diagnostic{unknown}, nil)
 	}
 	sent := *output
 	sent.SQL = live.standIns.Fit(output.SQL)
@@ -99,7 +100,15 @@ func (a *Attempt) renderFailure(ctx context.Context, found []diag.Diagnostic, ca
 		}
 	}
 	failure := outcome.FailureOf(found...)
-	failure.Final = cause == nil || errors.Is(cause, engine.ErrReadOnly)
+	failure.Final = cause == nil || errors.Is(cause, engine.ErrReadOnly) || errors.As(cause, new(engine.Refusal))
+	switch {
+	case !a.DB.DbtWrites:
+	case cause == nil:
+		// The template may use a part of dbt that we lack.
+		failure.Declined = engine.ErrLeftToDbt
+	case errors.Is(cause, engine.ErrLeftToDbt), errors.Is(cause, engine.ErrReadOnly):
+		failure.Declined = cause
+	}
 	return failure
 }
 

@@ -2,7 +2,6 @@ package attempt
 
 import (
 	"context"
-	"errors"
 
 	"runnel/analysis/project"
 	"runnel/analysis/template/render"
@@ -53,7 +52,7 @@ func (h *warehouse) Query(ctx context.Context, statements string) ([]render.Colu
 	}
 	h.queried = true
 	columns, rows, err := h.session.FetchScript(ctx, h.standIns.Fit(statements))
-	if err != nil && !errors.As(err, new(engine.Refusal)) {
+	if err != nil {
 		h.failed = err
 	}
 	for _, row := range rows {

@@ -12,6 +12,7 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
+	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
 
@@ -27,11 +28,7 @@ func freshnessLimit(source *snapshot.Node, key string) time.Duration {
 }
 
 func (c checker) checkFreshness(ctx context.Context) error {
-	query, err := c.newestRowSQL(ctx)
-	if err != nil {
-		return err
-	}
-	cell, err := c.Session.Value(ctx, query)
+	cell, err := c.newestRow(ctx)
 	if err != nil {
 		return err
 	}
@@ -52,6 +49,22 @@ func (c checker) checkFreshness(ctx context.Context) error {
 	}
 	c.Result.Message = cmp.Or(c.Result.Message, finding)
 	return nil
+}
+
+// newestRow is the time of the source's newest row or, with no way to find that, the time when its table last changed.
+func (c checker) newestRow(ctx context.Context) (any, error) {
+	hasNoField := c.Node.Source.LoadedAtField == "" && c.Node.Config().String("loaded_at_query") == ""
+	switch {
+	case hasNoField && c.DB.DatesChanges():
+		return c.Session.LastChanged(ctx, c.Node.Relation())
+	case hasNoField && c.DB.DbtWrites:
+		return nil, engine.LeaveToDbt("Runnel can't tell when a table of %s last changed", c.DB.Dialect.Title)
+	}
+	query, err := c.newestRowSQL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.Session.Value(ctx, query)
 }
 
 func (c checker) newestRowSQL(ctx context.Context) (string, error) {

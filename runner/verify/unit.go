@@ -105,7 +105,8 @@ func (c checker) givenRows(ctx context.Context, input project.Given, node *snaps
 	if err != nil {
 		return "", err
 	}
-	columns, err := c.Session.Describe(ctx, "select * from "+from+" runnel_input")
+	// BigQuery refuses a query of some partitioned tables unless it has a filter.
+	columns, err := c.Session.Describe(ctx, "select * from "+from+" runnel_input where 1 = 0")
 	if errors.Is(err, engine.ErrNoRelation) && !input.This && node.Materialization() != project.AsEphemeral {
 		return "", outcome.MissingFailure(c.Node, []*snapshot.Node{node})
 	} else if err != nil {
@@ -150,6 +151,9 @@ func (c checker) fixture(ctx context.Context, rows project.Rows, columns []engin
 			if !exists {
 				return "", nil, outcome.FailureOf(diag.Errorf(diag.UnknownColumn, rows.Location, "The rows have a column '%s', which is not among %s", cell.Key, c.DB.ColumnList(columns)))
 			}
+			if c.DB.DbtWrites && cell.Value != nil && !isPlainKind(c.DB.KindOf(column.Type)) {
+				return "", nil, engine.LeaveToDbt("Each dbt adapter has its own way to write a value of a type such as %s", column.Type)
+			}
 			if cells[column] = cell.Value; !slices.Contains(named, column) {
 				named = append(named, column)
 			}
@@ -164,6 +168,9 @@ func (c checker) fixture(ctx context.Context, rows project.Rows, columns []engin
 	}
 	return strings.Join(selects, "\nunion all "), named, nil
 }
+
+// isPlainKind reports whether a cast of a literal gives what the same literal means to dbt.
+func isPlainKind(kind types.Kind) bool { return kind != types.Other && kind != types.Bytes }
 
 func (c checker) selectRow(columns []engine.Column, cells map[engine.Column]any) string {
 	items := make([]string, len(columns))
