@@ -15,7 +15,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"runnel/analysis/compile"
-	"runnel/analysis/lineage"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
@@ -120,10 +119,6 @@ func (c *nodeCall) compile() *Compiled {
 		compiled.Problem = output.Diagnostics[0].Message
 	}
 	return compiled
-}
-
-func (c *nodeCall) lineage() (any, error) {
-	return lineage.Around(c.snapshot, c.node, c.Column, c.Depth), nil
 }
 
 func (c *nodeCall) locate() (any, error) {

@@ -44,6 +44,7 @@ var requests = map[string]handler{
 	MethodCompiled:                                  onTarget((*nodeCall).compiled),
 	MethodPreview:                                   onTarget((*nodeCall).preview),
 	MethodLineage:                                   onTarget((*nodeCall).lineage),
+	MethodSearch:                                    onRequest((*server).search),
 	MethodLocate:                                    onTarget((*nodeCall).locate),
 }
 

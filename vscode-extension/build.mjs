@@ -14,7 +14,7 @@ const banner = '/* Generated from vscode-extension/src/webview by `npm run build
 const page = await build({
   ...common,
   entryPoints: ['src/webview/page.ts'],
-  outdir: '../analysis/report/page',
+  outdir: '../analysis/site/page',
   banner: { js: banner, css: banner },
 });
 for (const { path, text } of page.outputFiles ?? []) {

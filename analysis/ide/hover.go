@@ -96,8 +96,9 @@ func (v *View) describeNode(p *page, node *snapshot.Node) {
 		v.trace(p, value.Links(), value.Stop)
 		return
 	}
+	tracer := lineage.New(v.Snapshot)
 	listColumns(p, len(columns), node.Signature.OpenBecause, func(i int) string {
-		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(v.dialect.Types)), brief(v.columnDescription(node, columns[i].Name)))
+		return joinNonEmpty(" ", code(columns[i].Name), plain(columns[i].Type.Spell(v.dialect.Types)), brief(tracer.Describe(node, columns[i].Name).Text))
 	})
 }
 
@@ -143,7 +144,7 @@ func (v *View) columnDescription(node *snapshot.Node, name string) string {
 
 func (v *View) describeColumn(p *page, step *lineage.Step) {
 	p.add(code(step.Name()), plain(step.Type.Spell(v.dialect.Types)))
-	p.add(prose(cmp.Or(v.columnDescription(step.Node, step.Column), v.inheritedDescription(step.Links()))))
+	describeColumnInWords(p, lineage.New(v.Snapshot).Describe(step.Node, step.Column))
 	if step.Node.Kind == project.Source || step.Node.Kind == project.Seed {
 		p.add("A column of the " + string(step.Node.Kind) + " " + p.linkTo(step.Node.DisplayName(), v.ColumnPlace(step.Node, step.Column)) + ".")
 		return
@@ -157,29 +158,22 @@ func (q *query) describeColumn(p *page, column *bind.Symbol) {
 		v.describeColumn(p, tracer.Upstream(upstream, column.Name))
 		return
 	}
-	name, described, links := column.Name, "", tracer.Origins(column.From)
+	name, described := column.Name, tracer.Inherited(bind.ColumnLineage{From: column.From, Stop: column.Stop})
 	if column.Own || q.exported[column.Roots()[0]] {
-		name, described = q.node.DisplayName()+"."+name, v.columnDescription(q.node, name)
+		name, described = q.node.DisplayName()+"."+name, cmp.Or(tracer.Describe(q.node, name), described)
 	}
 	p.add(code(name), plain(column.Type.Spell(v.dialect.Types)))
-	p.add(prose(cmp.Or(described, v.inheritedDescription(links))))
+	describeColumnInWords(p, described)
 	if !column.Own {
-		v.trace(p, links, column.Stop)
+		v.trace(p, tracer.Origins(column.From), column.Stop)
 	}
 }
 
-// inheritedDescription is that of the nearest column upstream that has the same values.
-func (v *View) inheritedDescription(links []lineage.Link) string {
-	for range maxTraceSteps {
-		if len(links) != 1 || links[0].Kind > bind.Renamed {
-			break
-		}
-		if description := v.columnDescription(links[0].Node, links[0].Column); description != "" {
-			return description
-		}
-		links = links[0].Links()
+func describeColumnInWords(p *page, description lineage.Description) {
+	p.add(prose(description.Text))
+	if description.InheritedFrom != "" {
+		p.add("*Inherited from* " + code(description.InheritedFrom))
 	}
-	return ""
 }
 
 func (v *View) describeMacro(p *page, macro *render.Macro) {

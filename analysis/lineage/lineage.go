@@ -60,11 +60,13 @@ func NameOf(node *snapshot.Node) string {
 }
 
 // Label is the link's kind, or "USED" for a read that is no join, no filter and reaches no output.
-func (l Link) Label() string {
-	if l.Column == "" && l.Kind < bind.Joined {
+func (l Link) Label() string { return label(l.Kind, l.Column != "") }
+
+func label(kind bind.Kind, reachesOutput bool) string {
+	if !reachesOutput && kind < bind.Joined {
 		return "USED"
 	}
-	return l.Kind.String()
+	return kind.String()
 }
 
 // Tracer makes traces that share their steps, so tracing many columns costs no more than the edges between them.
@@ -78,18 +80,21 @@ type Tracer struct {
 	publicIDs map[project.ID]string
 	// nodes caches Snapshot.Origin, which makes a new node each time for a table outside the project.
 	nodes map[project.ID]*snapshot.Node
+	// descriptions caches Describe, by node and by the name in the column's key.
+	descriptions map[project.ID]map[string]Description
 }
 
 // New makes a tracer. It does no work until it is asked.
 func New(s *snapshot.Snapshot) *Tracer {
 	return &Tracer{
-		snapshot:  s,
-		up:        map[columnKey]*Step{},
-		down:      map[columnKey]*Step{},
-		readers:   map[columnKey][]reader{},
-		indexed:   map[project.ID]bool{},
-		publicIDs: map[project.ID]string{},
-		nodes:     map[project.ID]*snapshot.Node{},
+		snapshot:     s,
+		up:           map[columnKey]*Step{},
+		down:         map[columnKey]*Step{},
+		readers:      map[columnKey][]reader{},
+		indexed:      map[project.ID]bool{},
+		publicIDs:    map[project.ID]string{},
+		nodes:        map[project.ID]*snapshot.Node{},
+		descriptions: map[project.ID]map[string]Description{},
 	}
 }
 

@@ -88,7 +88,7 @@ func TestViewIsBoundedAndListsWhatIsRead(t *testing.T) {
 		queries = append(queries, "select amount from {{ ref('m0') }}")
 	}
 	s := load(t, queries)
-	view := lineage.Around(s, model(s, 0), "", 0)
+	view := lineage.Around(s, model(s, 0), 0)
 	if len(view.Nodes) != lineage.MaxViewNodes || view.Nodes[0].Children != 2*lineage.MaxViewNodes {
 		t.Errorf("the view has %d nodes, and its focus %d children", len(view.Nodes), view.Nodes[0].Children)
 	}

@@ -12,19 +12,19 @@ import (
 const (
 	// DefaultDepth is how far Around looks when it is given no depth.
 	DefaultDepth = 3
-	// MaxViewNodes bounds Around, so that a view stays readable and quick to send.
+	// MaxViewNodes bounds Around, so that a view stays readable and quick to send. A column's Path has no bound.
 	MaxViewNodes = 120
 )
 
-// View is what the lineage panel and the HTML page draw.
+// View is what the explorer draws.
 type View struct {
-	// Focus is the id of the node to start at, or "". Column is the column to light, or "".
+	// Focus is the id of the node to start at. Column is the column whose path this is, or "".
 	Focus  string      `json:"focus"`
 	Column string      `json:"column"`
 	Nodes  []*ViewNode `json:"nodes"`
 }
 
-// ViewNode is a node with its columns, which include the unlisted ones that other nodes of the view read.
+// ViewNode is a node of a View.
 type ViewNode struct {
 	ID           string `json:"id"`
 	Name         string `json:"name"`
@@ -35,163 +35,134 @@ type ViewNode struct {
 	// Parents may lie outside the view. Children counts those outside too.
 	Parents  []string `json:"parents"`
 	Children int      `json:"children"`
-	*Table
+	// Exposures are the names of the children of that kind.
+	Exposures   []string     `json:"exposures,omitempty"`
+	Closed      bool         `json:"closed"`
+	OpenBecause string       `json:"open_because,omitzero"`
+	Columns     []ViewColumn `json:"columns"`
+}
+
+// ViewColumn is a column of a ViewNode.
+type ViewColumn struct {
+	Column
+	InheritedFrom string `json:"inherited_from,omitzero"`
+	// To is set on a path. Its Column is "" where a node reads this one without handing it on.
+	To []Origin `json:"to,omitempty"`
 }
 
 // Around is the view of a node and of the nearest nodes within depth edges up and down. Zero means DefaultDepth.
-func Around(s *snapshot.Snapshot, focus *snapshot.Node, column string, depth int) *View {
+// The node's columns include the unlisted ones that others read.
+func Around(s *snapshot.Snapshot, focus *snapshot.Node, depth int) *View {
 	if depth <= 0 {
 		depth = DefaultDepth
 	}
 	t := New(s)
 	nodes := t.relatives(focus, depth, MaxViewNodes, t.drawnParents, t.drawnChildren)
-	return t.View(nodes, focus, column)
-}
-
-// Ancestors lists a node and all that it is made from.
-func (t *Tracer) Ancestors(node *snapshot.Node) []*snapshot.Node {
-	return t.relatives(node, math.MaxInt, math.MaxInt, t.drawnParents)
-}
-
-// Descendants lists a node and all that is made from it, without tests.
-func (t *Tracer) Descendants(node *snapshot.Node) []*snapshot.Node {
-	return t.relatives(node, math.MaxInt, math.MaxInt, t.drawnChildren)
-}
-
-// IsDrawn reports whether a node belongs in a picture of the project. Tests would crowd it.
-func IsDrawn(node *snapshot.Node) bool { return HasColumns(node.Kind) || node.Kind == project.Exposure }
-
-func (t *Tracer) drawnParents(node *snapshot.Node) []*snapshot.Node { return drawn(t.ParentsOf(node)) }
-
-func (t *Tracer) drawnChildren(node *snapshot.Node) []*snapshot.Node {
-	return drawn(t.readersOf(node))
-}
-
-func drawn(all []*snapshot.Node) []*snapshot.Node {
-	nodes := slices.DeleteFunc(all, func(node *snapshot.Node) bool { return !IsDrawn(node) })
-	slices.SortFunc(nodes, snapshot.Compare)
-	return nodes
-}
-
-// direction gives the nodes one edge up or down from a node.
-type direction func(*snapshot.Node) []*snapshot.Node
-
-// relatives goes one edge further in each direction in turn, so a limit cuts off the farthest.
-func (t *Tracer) relatives(start *snapshot.Node, depth, limit int, directions ...direction) []*snapshot.Node {
-	found, seen := []*snapshot.Node{start}, map[*snapshot.Node]bool{start: true}
-	layers := slices.Repeat([][]*snapshot.Node{{start}}, len(directions))
-	for before := 0; depth > 0 && before < len(found); depth-- {
-		before = len(found)
-		for i, next := range directions {
-			layerStart := len(found)
-			for _, node := range layers[i] {
-				for _, relative := range next(node) {
-					if !seen[relative] && len(found) < limit {
-						seen[relative] = true
-						found = append(found, relative)
-					}
-				}
-			}
-			layers[i] = found[layerStart:]
-		}
-	}
-	return found
-}
-
-// View describes some nodes for drawing. With no focus, it adds the tables outside the project that they read.
-func (t *Tracer) View(nodes []*snapshot.Node, focus *snapshot.Node, column string) *View {
-	view := &View{Column: column, Nodes: []*ViewNode{}}
-	if focus != nil {
-		view.Focus = t.publicID(focus.ID)
-	}
-	shown := map[string]*shownNode{}
-	if focus == nil {
-		nodes = t.WithOutsideTables(nodes)
-	}
+	index := t.indexOf(slices.Concat(nodes, t.relatives(focus, math.MaxInt, math.MaxInt, t.readersOfUnlisted)))
+	view := &View{Focus: t.publicID(focus.ID)}
 	for _, node := range nodes {
-		if (IsDrawn(node) || node == focus) && shown[t.publicID(node.ID)] == nil {
-			described := t.viewNode(node)
-			view.Nodes = append(view.Nodes, described)
-			shown[described.ID] = &shownNode{described, node, map[string]string{}}
+		described := t.viewNode(node)
+		for _, column := range index.Of(node).Columns {
+			described.Columns = append(described.Columns, t.viewColumn(node, column.Name))
 		}
-	}
-	for _, node := range view.Nodes {
-		for _, column := range node.Columns {
-			t.showOrigins(shown, column.From)
-		}
-		t.showOrigins(shown, node.Conditions)
+		view.Nodes = append(view.Nodes, described)
 	}
 	return view
 }
 
+func (t *Tracer) readersOfUnlisted(node *snapshot.Node) []*snapshot.Node {
+	if node.Signature.Closed {
+		return nil
+	}
+	return t.children(node)
+}
+
+// Path is the view of all that a column comes from and all that it reaches. Each node has only its columns on that path.
+func Path(s *snapshot.Snapshot, focus *snapshot.Node, column string) *View {
+	t := New(s)
+	up, down := t.Upstream(focus, column), t.Downstream(focus, column)
+	p := path{Tracer: t, View: View{Focus: t.publicID(focus.ID), Column: up.Column}, shown: map[project.ID]*ViewNode{}, places: map[columnKey]int{}}
+	for _, step := range Within(up, -1) {
+		from := p.ends(step.Links())
+		p.show(step).From = from
+	}
+	for _, step := range Within(down, -1) {
+		if to := p.ends(step.Links()); step.Column != "" {
+			p.show(step).To = to
+		}
+	}
+	return &p.View
+}
+
+// path gathers the steps of two traces, which may spell an unlisted column in different ways.
+type path struct {
+	*Tracer
+	View
+	shown  map[project.ID]*ViewNode
+	places map[columnKey]int
+}
+
+// show adds a step's node and column to the view. It returns the column, or nil for a step that has none.
+func (p *path) show(step *Step) *ViewColumn {
+	node := p.shown[step.Node.ID]
+	if node == nil {
+		node = p.viewNode(step.Node)
+		p.shown[step.Node.ID], p.Nodes = node, append(p.Nodes, node)
+	}
+	if step.Column == "" {
+		return nil
+	}
+	key, _ := p.locate(step.Node, step.Column)
+	if _, placed := p.places[key]; !placed {
+		column := p.viewColumn(step.Node, step.Column)
+		column.From = []Origin{}
+		p.places[key], node.Columns = len(node.Columns), append(node.Columns, column)
+	}
+	return &node.Columns[p.places[key]]
+}
+
+func (p *path) ends(links []Link) []Origin {
+	ends := make([]Origin, len(links))
+	for i, link := range links {
+		ends[i] = Origin{Node: p.publicID(link.Node.ID), Kind: link.Label(), Path: link.Path}
+		if column := p.show(link.Step); column != nil {
+			ends[i].Column = column.Name
+		}
+	}
+	return ends
+}
+
 func (t *Tracer) viewNode(node *snapshot.Node) *ViewNode {
 	var parents []project.ID
-	for _, parent := range t.ParentsOf(node) {
+	for _, parent := range t.drawnParents(node) {
 		parents = append(parents, parent.ID)
 	}
+	children := t.drawnChildren(node)
 	described := &ViewNode{
-		ID: t.publicID(node.ID), Name: node.DisplayName(), Kind: string(node.Kind), File: node.File(),
-		Description: t.snapshot.Describe(node.Package, node.Properties.Description),
-		Parents:     t.PublicIDs(parents), Children: len(t.drawnChildren(node)), Table: t.Table(node),
+		ID: t.publicID(node.ID), Name: node.DisplayName(), Kind: string(node.Kind), Materialized: Materialized(node), File: node.File(),
+		Description: strings.TrimSpace(t.snapshot.Describe(node.Package, node.Properties.Description)),
+		Parents:     t.PublicIDs(parents), Children: len(children),
+		Closed: node.Signature.Closed, OpenBecause: node.Signature.OpenBecause, Columns: []ViewColumn{},
 	}
-	if node.Kind == project.Model {
-		described.Materialized = node.Config().Materialized()
-	}
-	for i, description := range Descriptions(t.snapshot, node) {
-		described.Columns[i].Description = description
+	for _, child := range children {
+		if child.Kind == project.Exposure {
+			described.Exposures = append(described.Exposures, child.Name)
+		}
 	}
 	return described
 }
 
-// Descriptions is parallel to a node's columns.
-func Descriptions(s *snapshot.Snapshot, node *snapshot.Node) []string {
-	descriptions := make([]string, len(node.Signature.Columns))
-	for _, declared := range node.Properties.Columns {
-		if index, found := node.Signature.Find(s.Project.Dialect, declared.Name); found {
-			descriptions[index] = strings.TrimSpace(s.Describe(node.Package, declared.Description))
-		}
+// Materialized is how a model is built, and "" for any other node.
+func Materialized(node *snapshot.Node) string {
+	if node.Kind != project.Model {
+		return ""
 	}
-	return descriptions
+	return node.Config().Materialized()
 }
 
-type shownNode struct {
-	*ViewNode
-	node *snapshot.Node
-	// unlisted gives the spelling under which each unlisted column was added.
-	unlisted map[string]string
-}
-
-// showOrigins makes each origin name a column of the view, adding those that an open node does not list.
-func (t *Tracer) showOrigins(shown map[string]*shownNode, origins []Origin) {
-	for i, origin := range origins {
-		parent := shown[origin.Node]
-		if parent == nil {
-			continue
-		}
-		key, index := t.locate(parent.node, origin.Column)
-		if index >= 0 {
-			origins[i].Column = key.name
-			continue
-		}
-		if parent.unlisted[key.name] == "" {
-			parent.unlisted[key.name] = origin.Column
-			added := t.column(parent.node, origin.Column, index)
-			parent.Columns = append(parent.Columns, added)
-			t.showOrigins(shown, added.From)
-		}
-		origins[i].Column = parent.unlisted[key.name]
-	}
-}
-
-// WithOutsideTables adds to some nodes the tables outside the project that they read.
-func (t *Tracer) WithOutsideTables(nodes []*snapshot.Node) []*snapshot.Node {
-	all, seen := slices.Clip(nodes), map[project.ID]bool{}
-	for _, node := range nodes {
-		for _, id := range node.Lineage.HardCoded {
-			if table := t.node(id); table.Kind == snapshot.OutsideTable && !seen[id] {
-				all, seen[id] = append(all, table), true
-			}
-		}
-	}
-	return all
+func (t *Tracer) viewColumn(node *snapshot.Node, name string) ViewColumn {
+	_, index := t.locate(node, name)
+	column, description := t.column(node, name, index), t.Describe(node, name)
+	column.Description = description.Text
+	return ViewColumn{Column: column, InheritedFrom: description.InheritedFrom}
 }

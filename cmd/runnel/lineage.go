@@ -1,12 +1,11 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"runnel/analysis/lineage"
 	"runnel/analysis/report"
+	"runnel/analysis/site"
 	"runnel/analysis/snapshot"
 )
 
@@ -79,21 +78,19 @@ func (c *lineageCommand) printProject(s *snapshot.Snapshot) (err error) {
 	case formatMermaid:
 		return printText(c.cmd, report.MermaidGraph(s, nodes))
 	case formatHTML:
-		return report.HTML(c.cmd.OutOrStdout(), s.Project.Name, lineage.New(s).View(nodes, nil, ""))
+		return site.WriteExplorer(c.cmd.Context(), c.cmd.OutOrStdout(), s, nodes, nil, "")
 	}
 	return printText(c.cmd, report.Columns(s, styleFor(c.cmd.OutOrStdout()), nodes))
 }
 
 func (c *lineageCommand) printTrace(s *snapshot.Snapshot, node *snapshot.Node, column string) error {
-	tracer := lineage.New(s)
 	switch c.format.value {
 	case formatJSON:
-		return printJSON(c.cmd, map[string]any{"nodes": tracer.TracedTables(node, column, c.downstream)})
+		return printJSON(c.cmd, map[string]any{"nodes": lineage.New(s).TracedTables(node, column, c.downstream)})
 	case formatMermaid:
 		return printText(c.cmd, report.MermaidTrace(s, node, column, c.downstream))
 	case formatHTML:
-		nodes := slices.Concat(tracer.Ancestors(node), tracer.Descendants(node))
-		return report.HTML(c.cmd.OutOrStdout(), s.Project.Name, tracer.View(nodes, node, column))
+		return site.WriteExplorer(c.cmd.Context(), c.cmd.OutOrStdout(), s, s.Nodes(), node, column)
 	}
 	return printText(c.cmd, report.Tree(s, styleFor(c.cmd.OutOrStdout()), node, column, c.downstream))
 }

@@ -55,7 +55,12 @@ export abstract class Panel<State, Action> implements vscode.WebviewViewProvider
 
   protected draw(state: State): void {
     this.state = state;
-    void this.view?.webview.postMessage(state);
+    this.post(state);
+  }
+
+  /** Sends a message that need not be sent again when the webview is made anew. */
+  protected post(message: State): void {
+    void this.view?.webview.postMessage(message);
   }
 
   private receive(message: Action | Ready): void {

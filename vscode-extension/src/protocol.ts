@@ -1,10 +1,11 @@
-// What the server sends beyond LSP. lsp/panels.go and analysis/lineage/view.go define these.
+// What the server sends beyond LSP. lsp/panels.go defines these. The explorer's are in views.ts.
 
 export interface Target {
   uri: string;
   node?: string;
   column?: string;
   cte?: string;
+  argument?: string;
   upstream?: boolean;
   downstream?: boolean;
   fullRefresh?: boolean;
@@ -36,39 +37,11 @@ export interface Rows {
   truncated?: boolean;
 }
 
-export interface View {
-  focus: string;
-  column: string;
-  nodes: ViewNode[];
-}
-
-export interface ViewNode {
-  id: string;
-  name: string;
-  kind: string;
-  materialized?: string;
-  file: string;
-  description?: string;
-  parents: string[];
-  children: number;
-  open_because?: string;
-  columns: Column[];
-}
-
-export interface Column {
-  name: string;
-  type: string;
-  description?: string;
-  stop?: string;
-  from: { node: string; column: string; kind: string }[];
-}
-
 // What the extension and its webviews send each other.
 
-export type LineageAction =
-  { action: 'open'; node: string; column?: string } | { action: 'centre'; node: string; depth: number };
+export type QueryState<Result> = { title: string } & ({ running: true } | { error: string } | { result: Result });
 
-export type ResultsState = { title: string } & ({ running: true } | { error: string } | { result: Rows });
+export type ResultsState = QueryState<Rows>;
 
 export type ResultsAction = { action: 'cancel' };
 

@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import { LanguageClient, type Location } from 'vscode-languageclient/node';
-import type { Compiled, Rows, Status, Target, View } from './protocol';
+import type { Compiled, Rows, Status, Target } from './protocol';
+import type { Matches, View } from './views';
 
 interface Answers {
   status: Status | null;
   compiled: Compiled | null;
   preview: Rows;
   lineage: View | null;
+  search: Matches | null;
   locate: Location | null;
 }
 

@@ -1,16 +1,39 @@
 // The lineage panel in VS Code.
 
-import type { LineageAction, Ready } from '../protocol';
-import { dagreLayout } from './dagre';
-import { LineageView } from './view';
+import type { Ready } from '../protocol';
+import type { LineageAction, LineageState, Matches } from '../views';
+import './theme.css';
+import { Explorer } from './explorer/explorer';
+import { SearchBox } from './explorer/searchbox';
 
 const editor = acquireVsCodeApi();
 const send = (message: LineageAction | Ready) => editor.postMessage(message);
 
-const view = new LineageView({
-  layout: dagreLayout,
-  centre: (node, depth) => send({ action: 'centre', node, depth }),
-  visit: (node, column) => send({ action: 'open', node, column }),
+/** The search box has one search in flight at most. */
+let answer: (matches: Matches) => void = () => {};
+const search = (query: string) =>
+  new Promise<Matches>((resolve) => {
+    answer = resolve;
+    send({ action: 'search', query });
+  });
+
+const explorer: Explorer = new Explorer(
+  {
+    go: ({ node, column, depth }) => send({ action: 'go', node, column, depth }),
+    open: { title: 'Go to the definition', run: (node, column) => send({ action: 'open', node, column }) },
+  },
+  new SearchBox(search, ({ node, column }) => explorer.go({ node, column })).element,
+);
+explorer.say('Open a model to see its lineage.');
+document.body.append(explorer.element);
+
+addEventListener('message', ({ data }: MessageEvent<LineageState>) => {
+  if ('matches' in data) {
+    answer(data.matches);
+  } else if ('problem' in data) {
+    explorer.say(data.problem);
+  } else {
+    explorer.show(data.view);
+  }
 });
-addEventListener('message', (event) => view.show(event.data));
 send({ action: 'ready' });

@@ -1,6 +1,7 @@
-// The page that `runnel lineage --format html` writes.
+// The pages that `runnel docs` and `runnel lineage --format html` write.
 
-import { layeredLayout } from './layered';
-import { LineageView } from './view';
+import './theme.css';
+import { Project } from './site/data';
+import { Site } from './site/site';
 
-new LineageView({ layout: layeredLayout }).show(JSON.parse(document.getElementById('view')?.textContent ?? ''));
+new Site(new Project()).start();
