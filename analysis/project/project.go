@@ -151,6 +151,9 @@ type Target struct {
 	Name    string
 	// File is the profiles.yml that the profile was looked for in, or "".
 	File string
+	// Names are those of all the profile's targets, and Default is the one that it picks.
+	Names   []string
+	Default string
 	// Adapter is the profile's type, such as "duckdb" or "snowflake".
 	Adapter  string
 	Database string

@@ -113,6 +113,7 @@ func databaseFiles(profiles *yamldoc.Node, expander setup.Expander) (all []data.
 // chooseOutput finds the target. Failing that it bars connecting, and gives the first so that the dialect is known.
 func (s *profileSearch) chooseOutput(profile *yamldoc.Node, expander setup.Expander) *yamldoc.Node {
 	outputs, written := profile.Get("outputs"), expander.Value(profile.Get("target"))
+	s.Targets, s.Default = outputs, cmp.Or(data.String(written), "default")
 	unknown, isUnknown := written.(data.Unknown)
 	if s.Name == "" && isUnknown {
 		s.Problem = "The target of the profile '" + s.Profile + "' is not known: " + unknown.Reason

@@ -22,6 +22,9 @@ type Connection struct {
 	Profile, Name string
 	// File is the file of profiles that was read.
 	File string
+	// Targets has the profile's targets under their names, and Default is the one that it picks.
+	Targets *yamldoc.Node
+	Default string
 	// Wanted says that the project asks for a profile by name.
 	Wanted bool
 	// Settings are nil when the files give no connection.
@@ -48,6 +51,7 @@ func (l *Loader) UseTarget(c Connection) {
 		c.Shown = c.Settings
 	}
 	target.Connection, target.Adapter = c.Settings, strings.ToLower(c.Shown.String("type"))
+	target.Names, target.Default = keysIn(c.Targets), c.Default
 	target.Secrets = render.Secrets(p.Options.Env)
 	l.useDialect(&target)
 	target.Threads = int(max(c.Settings.Int("threads", defaultThreads), 1))
@@ -146,11 +150,12 @@ func Overlay(layers ...data.Map) data.Map {
 }
 
 // KeysOf lists a mapping's keys for a message.
-func KeysOf(mapping *yamldoc.Node) string {
-	var keys []string
+func KeysOf(mapping *yamldoc.Node) string { return cmp.Or(strings.Join(keysIn(mapping), ", "), "none") }
+
+func keysIn(mapping *yamldoc.Node) (keys []string) {
 	for key := range mapping.Entries {
 		keys = append(keys, key.Text)
 	}
 	slices.Sort(keys)
-	return cmp.Or(strings.Join(keys, ", "), "none")
+	return keys
 }

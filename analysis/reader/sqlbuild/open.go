@@ -85,6 +85,7 @@ func (r *reader) chooseTarget() (name, problem string) {
 // connection translates the active connection into a dbt profile's keys.
 func (r *reader) connection(name, problem string) setup.Connection {
 	c := setup.Connection{Profile: r.Project().Name, Name: name, Problem: problem}
+	c.Targets, c.Default = r.file.Get("targets"), cmp.Or(r.file.Get("target"), r.file.Get("default_target")).String()
 	table := cmp.Or(r.target.Get("connection"), r.file.Get("connection"))
 	if named := table; named.Is(yamldoc.String) {
 		if table = r.file.Get("connections").Get(named.Text); table == nil {
