@@ -96,6 +96,9 @@ func withEnvironment(options project.Options, from project.Files) (project.Optio
 	}
 	maps.Copy(env, options.Env)
 	options.Env = env
+	if options.ForPublishing {
+		options = options.Withholding()
+	}
 	return options, faulty
 }
 

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,11 @@ type Options struct {
 	Vars data.Map
 	// Env is the process's environment over the project's .env file.
 	Env map[string]string
+	// ForPublishing keeps the variables that PublicEnv does not name out of Env, and so from every template. They go in
+	// Withheld, where only dbt's own settings are looked up.
+	ForPublishing bool
+	PublicEnv     []string
+	Withheld      map[string]string
 	// Home is the user's home folder, where dbt keeps profiles by default.
 	Home string
 	// Invocation is set when the project is compiled for one run. Otherwise what a run would give is unknown.
@@ -34,10 +40,12 @@ type Options struct {
 
 // LookupVariable finds one of dbt's own environment variables, such as TARGET, under its newer name or else its older.
 func (o *Options) LookupVariable(suffix string) (name, value string) {
-	if name = "DBT_ENGINE_" + suffix; o.Env[name] == "" {
-		name = "DBT_" + suffix
+	for _, name = range []string{"DBT_ENGINE_" + suffix, "DBT_" + suffix} {
+		if value = cmp.Or(o.Env[name], o.Withheld[name]); value != "" {
+			break
+		}
 	}
-	return name, o.Env[name]
+	return name, value
 }
 
 // Variable is the value that LookupVariable finds, or "".

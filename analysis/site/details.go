@@ -19,7 +19,10 @@ import (
 // details are what only a node's own page shows.
 type details struct {
 	Facts []fact `json:"facts,omitempty"`
-	Tests []test `json:"tests,omitempty"`
+	// Keys are the columns of the smallest keys, and NotNull those that are known never to be null.
+	Keys    []string `json:"keys,omitempty"`
+	NotNull []string `json:"not_null,omitempty"`
+	Tests   []test   `json:"tests,omitempty"`
 	// Code is the node as it is written. Compiled is "" unless all of the SQL is known with no warehouse.
 	Code     string `json:"code,omitzero"`
 	Compiled string `json:"compiled,omitzero"`
@@ -41,6 +44,7 @@ func (b *builder) detailsPart(ctx context.Context, nodes []*lineage.IndexedNode)
 	for i, indexed := range nodes {
 		s, node := b.snapshot, indexed.Node
 		part[i] = details{Facts: factsOf(s, node), Tests: testsOf(s, node), Code: codeOf(s, node)}
+		part[i].addGrain(node)
 		if part[i].Code != "" && !node.Python {
 			output := compile.SQL(ctx, s, node, compile.Request{})
 			if _, hasHole := text.FindHole(output.SQL); !hasHole && !output.Failed && !strings.Contains(output.SQL, render.UnknownName) {
@@ -49,6 +53,24 @@ func (b *builder) detailsPart(ctx context.Context, nodes []*lineage.IndexedNode)
 		}
 	}
 	return part
+}
+
+// addGrain puts what is known of the node's rows before the other facts.
+func (d *details) addGrain(node *snapshot.Node) {
+	known := node.Signature.Facts()
+	var grain []fact
+	for _, key := range known.Smallest() {
+		grain, d.Keys = append(grain, fact{"Grain", key.Sentence()}), append(d.Keys, key.Columns...)
+	}
+	if grain == nil && node.Kind == project.Model {
+		grain = []fact{{"Grain", "Not known"}}
+	}
+	d.Facts = append(grain, d.Facts...)
+	for _, column := range node.Signature.Columns {
+		if known.NotNull.Has(column.Name) {
+			d.NotNull = append(d.NotNull, column.Name)
+		}
+	}
 }
 
 func factsOf(s *snapshot.Snapshot, node *snapshot.Node) []fact {

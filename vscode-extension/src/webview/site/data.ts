@@ -49,6 +49,8 @@ export type PackedEdge = [node: number, column: number, kind: number];
 
 export interface Details {
   facts?: [label: string, value: string][];
+  keys?: string[];
+  not_null?: string[];
   tests?: Test[];
   code?: string;
   compiled?: string;

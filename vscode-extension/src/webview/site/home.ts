@@ -24,7 +24,12 @@ export function homePage(project: Project, browse: (kind: string) => void): Chil
     .sort((a, b) => readers(b) - readers(a))
     .slice(0, maxListed)
     .map((number) =>
-      element('li', '', nodeLink(project.node(number)), element('span', 'note readers', count(readers(number), 'reader'))),
+      element(
+        'li',
+        '',
+        nodeLink(project.node(number)),
+        element('span', 'note readers', count(readers(number), 'reader')),
+      ),
     );
   return [
     element('div', 'tiles', ...tiles),

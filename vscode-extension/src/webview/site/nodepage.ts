@@ -47,10 +47,16 @@ function columns(project: Project, node: LoadedNode, details: Details, chosen?: 
   const row = (column: PackedColumn) => {
     const { name, type, description, inherited_from } = column;
     const tags = new Set(testsByColumn.get(name.toLowerCase())?.map((test) => test.name));
+    details.not_null?.includes(name) && !tags.has('not_null') && tags.add('never null');
     const made = element(
       'tr',
       name === chosen ? 'chosen' : '',
-      element('th', '', link('', { node: node.id, column: name }, wrapping('', name))),
+      element(
+        'th',
+        '',
+        link('', { node: node.id, column: name }, wrapping('', name)),
+        details.keys?.includes(name) && element('span', 'tag key', 'key'),
+      ),
       element('td', 'type', wrapping('', type?.toLowerCase() ?? '')),
       element(
         'td',
