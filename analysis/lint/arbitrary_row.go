@@ -51,8 +51,7 @@ func isArbitrary(info *bind.Info, sel *syntax.Select, partition, order []syntax.
 	if sel == nil || sel.OpenScope || slices.ContainsFunc(slices.Concat(partition, order), func(e syntax.Expr) bool { return info.HasHole(e) }) {
 		return false
 	}
-	keys := newMatcher(partition)
-	differs := func(e syntax.Expr) bool { return len(keys.namesOutside(e)) > 0 || hasAnyPart(e, variesByItself) }
+	differs := func(e syntax.Expr) bool { return differsWithin(info, partition, e) }
 	shows := func(item syntax.Item) bool {
 		_, isStar := item.Expr.(*syntax.Star)
 		return isStar || !hasAnyPart(item.Expr, isWindowCall) && differs(item.Expr)
@@ -60,17 +59,36 @@ func isArbitrary(info *bind.Info, sel *syntax.Select, partition, order []syntax.
 	return !slices.ContainsFunc(order, differs) && slices.ContainsFunc(sel.Items, shows)
 }
 
-// variesByItself reports whether a node may differ between rows with no name in it.
-func variesByItself(node syntax.Node) bool {
-	switch node := node.(type) {
-	case *syntax.Call:
-		return len(node.Args) == 0 || functions.VariesByRow.Of(node.Func.Name)
-	case *syntax.Select:
-		return len(node.From) > 0
-	case *syntax.Star:
-		return true
+// differsWithin reports whether an expression may have several values in one partition.
+func differsWithin(info *bind.Info, partition []syntax.Expr, e syntax.Expr) (differs bool) {
+	syntax.Walk(e, func(node syntax.Node) bool {
+		part, isExpr := node.(syntax.Expr)
+		if isExpr && slices.ContainsFunc(partition, func(key syntax.Expr) bool { return isSame(info, key, part) }) {
+			return false
+		}
+		switch node := node.(type) {
+		case *syntax.Call:
+			folds := slices.ContainsFunc(info.Calls, func(call bind.Call) bool { return call.Node == node && call.Aggregates })
+			differs = differs || folds || len(node.Args) == 0 || functions.VariesByRow.Of(node.Func.Name)
+		case *syntax.Select:
+			differs = differs || len(node.From) > 0
+		case *syntax.Name:
+			differs = differs || info.UseOf(node) != nil
+		}
+		return !differs
+	})
+	return differs
+}
+
+func isSame(info *bind.Info, a, b syntax.Expr) bool {
+	useOf := func(e syntax.Expr) *bind.Use {
+		if name, isName := e.(*syntax.Name); isName {
+			return info.UseOf(name)
+		}
+		return nil
 	}
-	return false
+	x, y := useOf(a), useOf(b)
+	return grain.SameText(info.SQL, a, b) || x != nil && y != nil && x.Column == y.Column && x.Table == y.Table && x.Fields+y.Fields == 0
 }
 
 func isWindowCall(node syntax.Node) bool {

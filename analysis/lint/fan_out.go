@@ -10,22 +10,20 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/grain"
-	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
 )
 
 func init() { register(rule{Rows: checkFanOuts}) }
 
-// checkFanOuts reports the first aggregate of each select that a join misleads. The others have the same cause.
+// checkFanOuts reports the first aggregate that each join misleads. The others have the same cause.
 func checkFanOuts(rows *grain.Result) {
 	type cause struct {
-		in          *syntax.Select
 		node, table string
 		join        int
 	}
 	var reported []cause
 	for _, found := range rows.FanOuts {
-		if of := (cause{found.Select, found.Node, found.Table, found.Join}); !slices.Contains(reported, of) {
+		if of := (cause{found.Node, found.Table, found.Join}); !slices.Contains(reported, of) {
 			reported = append(reported, of)
 			rows.Report(describeFanOut(rows, found))
 		}

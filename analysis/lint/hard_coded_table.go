@@ -25,6 +25,9 @@ func checkHardCodedTables(s *snapshot.Snapshot, node *snapshot.Node) (found []di
 		}
 		call, effect := s.Project.Authoring.Call(meant.Resource), "may be built first, and reads that table in every target"
 		if meant.Kind == project.Source {
+			if !named.Exact {
+				continue // No order is wrong, and each caller of the macro would be told the same.
+			}
 			effect = "is not selected with it, and does not follow it to another place"
 		}
 		d := diag.Warningf(diag.HardCodedTable, named.Location, "This is the table of the %s '%s', but '%s' does not depend on it: it %s",

@@ -10,6 +10,13 @@ import (
 // Draft is the next snapshot while it is being made. One goroutine writes it; between writes, many may read it.
 type Draft struct{ Snapshot }
 
+// Draft starts a variation of a snapshot, which stays as it is.
+func (s *Snapshot) Draft() *Draft {
+	draft := &Draft{*s}
+	draft.Freeze()
+	return draft
+}
+
 // Freeze returns the draft as it stands. Later writes don't show in the result.
 func (d *Draft) Freeze() *Snapshot {
 	frozen := d.Snapshot

@@ -10,8 +10,7 @@ import (
 
 // FanOut is an aggregate that takes one row in several times.
 type FanOut struct {
-	Call   *syntax.Call
-	Select *syntax.Select
+	Call *syntax.Call
 	facts.Repeat
 	// CountsKey says that it counts a key of the rows that repeat, so that DISTINCT would mend it.
 	CountsKey bool
@@ -70,7 +69,7 @@ func (f *frame) checkAggregate(call *syntax.Call, counts bool, keys set) {
 			}
 			counted, isTerm := f.find(f.operandOf(call.Args[0]))
 			countsKey := counts && isTerm && closure(f.rules, setOf(counted), everything).has(p.row)
-			f.FanOuts = append(f.FanOuts, FanOut{call, f.Node, r.Repeat, countsKey})
+			f.FanOuts = append(f.FanOuts, FanOut{call, r.Repeat, countsKey})
 			return
 		}
 	}

@@ -27,23 +27,23 @@ var (
 	picking = words(strings.Fields(`current latest last first primary main default active recent valid end rn rank rnk
 		rownum num number index seq position version`))
 	// describing columns follow from the id beside them.
-	describing = words(strings.Fields("name title label description desc symbol decimals email slug url"))
-	hashedKey  = words(strings.Fields("key sk pk hash uuid uid unique surrogate"))
+	describing  = words(strings.Fields("name title label description desc symbol decimals email slug url price is"))
+	identifying = words(strings.Fields("id key sk"))
+	hashedKey   = words(strings.Fields("key sk pk hash uuid uid unique surrogate"))
 	// A unitValue is meant to be added up once for each use, if it is that of something in a catalogue. A ratio always is.
 	unitValue = words(strings.Fields("price cost fee weight points duration size"))
 	ratio     = words(strings.Fields("unit rate per factor multiplier"))
 	catalogue = words(strings.Fields("product products sku plan price item variant part supply service token symbol currency track type code"))
 )
 
-const (
-	// mostDistinctColumns is the width past which DISTINCT is taken for a way to drop copies, and not to set a grain.
-	mostDistinctColumns = 3
-	// mostGroupKeys is the same for GROUP BY.
-	mostGroupKeys = 5
-)
+// mostGroupKeys is the length past which most of a GROUP BY must only describe the rest.
+const mostGroupKeys = 4
 
-// isDump reports whether GROUP BY lists so much that most of it must only describe the rest.
-func (f *frame) isDump(keys set) bool { return len(f.namesIn(keys)) > mostGroupKeys }
+// areIDs reports whether DISTINCT over some columns sets a grain. Otherwise it is mostly there to drop copies of
+// a thing's description, of which there is one.
+func areIDs(columns facts.Names) bool {
+	return !slices.ContainsFunc(columns, func(column string) bool { return !identifying.in(column) })
+}
 
 // picksOne reports whether a condition on one table seems meant to keep one of several rows.
 func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) {
@@ -52,8 +52,7 @@ func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) 
 	}
 	syntax.Walk(condition, func(node syntax.Node) bool {
 		if op, isOp := node.(*syntax.Op); isOp && op.Op == "=" {
-			_, isSubquery := op.Args[len(op.Args)-1].(*syntax.Query)
-			picks = picks || isSubquery || len(columns) > 1
+			picks = picks || isQuery(op.Args[len(op.Args)-1]) || len(columns) > 1
 		}
 		return !picks
 	})

@@ -53,14 +53,18 @@ func (f *frame) weigh(condition syntax.Expr) {
 			}
 		}
 	}
-	if !matches && f.picksOne(condition, columns) {
+	switch {
+	case matches:
+	case f.picksOne(condition, columns):
 		first.table.narrowed = true
+	case isEquality || op != nil && op.Op == syntax.OpIn && !op.Not && len(op.Args) == 2 && !isQuery(op.Args[1]):
+		f.pinned.add(f.termOf(first))
 	}
 }
 
 // likelyRules are the frame's rules, and those that its links seem meant to add.
 func (f *frame) likelyRules() []rule {
-	rules := slices.Clip(f.rules)
+	rules := append(slices.Clip(f.rules), rule{to: f.pinned})
 	for _, l := range f.links {
 		rules = append(rules, rule{from: l.ofA, to: l.ofB}, rule{from: l.ofB, to: l.ofA})
 	}
@@ -171,3 +175,5 @@ func (f *frame) exportRepeats(t *table, p *part, columns *named) (repeats []fact
 	}
 	return repeats
 }
+
+func isQuery(e syntax.Expr) bool { _, is := e.(*syntax.Query); return is }

@@ -33,6 +33,8 @@ type frame struct {
 
 	// links are the conditions that match one table's rows to another's.
 	links []link
+	// pinned are the columns that a condition such as lower(x) = 'a' seems to leave one value of.
+	pinned set
 	// hasGroups says that each row is a group with rows in it, and thinned that rows were folded or picked from.
 	hasGroups, thinned bool
 	// mayBeCoarser is as in facts.Facts.
@@ -120,7 +122,7 @@ func (f *frame) group(outputs []output) {
 	} else {
 		f.regroup(keys, "GROUP BY")
 	}
-	f.mayBeCoarser = f.mayBeCoarser || f.isDump(keys)
+	f.mayBeCoarser = len(f.namesIn(keys)) > mostGroupKeys || !f.Aggregates() && !areIDs(f.namesIn(keys))
 }
 
 // isConstant reports whether keys are all literals. Some engines then give a row even for no rows.
@@ -232,7 +234,7 @@ func (f *frame) distinct(outputs []output) {
 			keys.add(f.termOf(out.operand))
 		}
 		f.regroup(keys, "DISTINCT")
-		f.mayBeCoarser = f.mayBeCoarser || len(outputs) > mostDistinctColumns
+		f.mayBeCoarser = f.mayBeCoarser || !areIDs(namesOf(f.row))
 	}
 }
 

@@ -33,7 +33,7 @@ func (r *Result) ofSetOperation(op *syntax.SetOp) *facts.Facts {
 	last := op.Arms[len(op.Arms)-1]
 	isLast := last.Op != "intersect" || !slices.ContainsFunc(op.Arms[1:], func(arm syntax.Arm) bool { return arm.Op != last.Op })
 	if !last.All && isLast && row.Closed() && !row.Advisory() {
-		known.MayBeCoarser = known.MayBeCoarser || len(known.Keys) == 0 && len(names) > mostDistinctColumns
+		known.MayBeCoarser = known.MayBeCoarser || len(known.Keys) == 0 && !areIDs(names)
 		return known.With(&facts.Facts{Keys: []facts.Key{{Columns: names, Because: facts.Reason{What: strings.ToUpper(last.Op)}}}})
 	}
 	return &known
