@@ -24,9 +24,11 @@ func (c *call) codeLenses(*protocol.CodeLensParams) (any, error) {
 		if !lens.IsPlainBuild() {
 			continue
 		}
-		// A lens with no command is a label.
-		if title := historyTitle(history.Of(c.ctx, lens.Node), time.Now()); title != "" {
-			lenses = append(lenses, protocol.CodeLens{Range: c.rangeOf(lens.Location), Command: protocol.Command{Title: title}})
+		for _, title := range []string{historyTitle(history.Of(c.ctx, lens.Node), time.Now()), ide.GrainLabel(lens.Node)} {
+			// A lens with no command is a label.
+			if title != "" {
+				lenses = append(lenses, protocol.CodeLens{Range: c.rangeOf(lens.Location), Command: protocol.Command{Title: title}})
+			}
 		}
 	}
 	return lenses, nil

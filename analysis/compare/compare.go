@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
@@ -32,8 +33,28 @@ type Node struct {
 	Columns []Column `json:"columns"`
 	// Rows says that something other than the columns changed, such as a filter or a join.
 	Rows bool `json:"rows"`
+	// Grain is nil unless the node's keys are others than before.
+	Grain *Grain `json:"grain,omitzero"`
 	// Downstream lists all descendants of a node that was removed or whose rows may differ.
 	Downstream []string `json:"downstream"`
+}
+
+// Grain is the smallest sets of columns that were known to be unique, and those that are now.
+type Grain struct {
+	Old []facts.Names `json:"old"`
+	New []facts.Names `json:"new"`
+}
+
+// compareGrain finds no change while every old key still holds and none is smaller, as when a test is added.
+func compareGrain(old, node *snapshot.Node) *Grain {
+	before, after := old.Signature.Facts().KeyColumns(), node.Signature.Facts().KeyColumns()
+	isLost := func(key facts.Names) bool {
+		return !slices.ContainsFunc(after, func(kept facts.Names) bool { return len(kept) == len(key) && kept.Within(key) })
+	}
+	if !slices.ContainsFunc(before, isLost) || isUncertain(node) {
+		return nil
+	}
+	return &Grain{before, after}
 }
 
 // Column is a column that changed. Types are "" when unknown.
@@ -82,11 +103,12 @@ func Snapshots(ctx context.Context, base, head *snapshot.Snapshot) []Node {
 		if old := before.nodes[id]; old != nil {
 			change.Change = Modified
 			change.Columns, change.Rows = compareNode(ctx, before, after, old, node)
+			change.Grain = compareGrain(old, node)
 		}
 		if change.Rows {
 			change.Downstream = after.descendants(node)
 		}
-		if change.Change == Added || change.Rows || len(change.Columns) > 0 {
+		if change.Change == Added || change.Rows || len(change.Columns) > 0 || change.Grain != nil {
 			changes = append(changes, change)
 		}
 	}

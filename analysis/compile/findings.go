@@ -23,8 +23,8 @@ func diagnosticsOf(node *snapshot.Node, variants []Variant) []diag.Diagnostic {
 	inFirst, inLater := severitiesOf(slices.Concat(first, node.Discovery.Diagnostics)), severitiesOf(later)
 	var found []diag.Diagnostic
 	keepAlone := func(d diag.Diagnostic, other Variant, when string) {
-		// SQL that does not parse may hide the same fault.
-		if !other.isBroken() || d.Code == diag.SQLSyntax && other.failsAfter(d) {
+		// SQL that does not parse may hide the same fault, and a filter may hide the evidence of a fan-out.
+		if !other.isBroken() && d.Code != diag.FanOut || d.Code == diag.SQLSyntax && other.failsAfter(d) {
 			d.Message = strings.TrimSuffix(d.Message, ".") + " (only on " + when + ")"
 		}
 		if d.Severity != diag.Hint {

@@ -16,11 +16,11 @@ const maxHintColumns = 5
 type Hint struct {
 	Offset int
 	Label  string
-	// IsType tells a column's type from the columns of a `*`.
+	// IsType tells a column's type from the other hints.
 	IsType bool
 }
 
-// Hints gives the type of each column that a select list names, and what each `*` stands for.
+// Hints gives the type of each column that a select list names, what each `*` stands for, and how many rows meet in each join.
 func (v *View) Hints(path string, within text.Span) []Hint {
 	var hints []Hint
 	for _, q := range v.fullBuilds(path) {
@@ -36,6 +36,11 @@ func (v *View) Hints(path string, within text.Span) []Hint {
 		}
 		for _, star := range q.Stars {
 			add(star.Span, starLabel(star), false)
+		}
+		for _, join := range q.joins() {
+			if join.Node.HasCondition() {
+				add(join.Node.Keywords, join.Cardinality(), false)
+			}
 		}
 	}
 	slices.SortStableFunc(hints, func(a, b Hint) int { return a.Offset - b.Offset })

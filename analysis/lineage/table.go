@@ -3,6 +3,7 @@ package lineage
 import (
 	"slices"
 
+	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
@@ -13,6 +14,8 @@ type Table struct {
 	Closed      bool     `json:"closed"`
 	OpenBecause string   `json:"open_because,omitzero"`
 	Columns     []Column `json:"columns"`
+	// Keys are the smallest sets of columns that are known to be unique.
+	Keys []facts.Names `json:"keys"`
 	// Passthrough are the open nodes whose unlisted columns a `*` hands on.
 	Passthrough []string `json:"passthrough,omitempty"`
 	// Conditions are the columns that the node joins or filters on.
@@ -23,6 +26,7 @@ type Table struct {
 type Column struct {
 	Name        string   `json:"name"`
 	Type        string   `json:"type"`
+	NotNull bool `json:"not_null"`
 	From        []Origin `json:"from"`
 	Stop        string   `json:"stop,omitzero"`
 	Description string   `json:"description,omitzero"`
@@ -85,6 +89,7 @@ func (t *Tracer) emptyTable(node *snapshot.Node) *Table {
 		Closed:      node.Signature.Closed,
 		OpenBecause: node.Signature.OpenBecause,
 		Columns:     []Column{},
+		Keys: node.Signature.Facts().KeyColumns(),
 		Passthrough: t.PublicIDs(node.Lineage.Passthrough),
 		Conditions:  t.describeOrigins(node.Lineage.Conditions),
 	}
@@ -92,7 +97,7 @@ func (t *Tracer) emptyTable(node *snapshot.Node) *Table {
 
 func (t *Tracer) column(node *snapshot.Node, name string, index int) Column {
 	from := t.origins(node, name, index)
-	column := Column{Name: name, From: t.describeOrigins(from.From), Stop: from.Stop}
+	column := Column{Name: name, NotNull: node.Signature.Facts().NotNull.Has(name), From: t.describeOrigins(from.From), Stop: from.Stop}
 	if index >= 0 {
 		column.Type = node.Signature.Columns[index].Type.Spell(t.snapshot.Dialect().Types)
 	}

@@ -1,11 +1,16 @@
 package report
 
 import (
+	"sync"
+	"regexp"
+	"cmp"
+	"slices"
 	"fmt"
 	"strings"
 
+	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/compare"
-	"runnel/analysis/lint"
+	"runnel/analysis/diag"
 	"runnel/analysis/snapshot"
 )
 
@@ -30,11 +35,35 @@ func Changes(base string, changes []compare.Node) string {
 		for _, column := range node.Columns {
 			lines = append(lines, "  - "+columnChange(column))
 		}
+		if grain := node.Grain; grain != nil {
+			lines = append(lines, "  - grain changed from "+keysText(grain.Old)+" to "+keysText(grain.New))
+		}
 		if node.Rows {
 			lines = append(lines, "  - its rows may differ"+touching(node.Downstream))
 		}
 	}
 	return fmt.Sprintf("### %s changed since %s\n\n%s", Count(len(changes), "node"), code(base), cutLines(lines, maxChangesLength))
+}
+
+func keysText(keys []facts.Names) string {
+	var alternatives []string
+	for _, key := range keys {
+		alternatives = append(alternatives, cmp.Or(plainList(key), "one row"))
+	}
+	return cmp.Or(strings.Join(alternatives, " or "), "no known key")
+}
+
+var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]([A-Za-z0-9]|_[A-Za-z0-9])*$`) })
+
+// plainList puts in a code span only the names that Markdown could read as markup.
+func plainList(names []string) string {
+	spans := slices.Clone(names)
+	for i, name := range spans {
+		if !plainName().MatchString(name) {
+			spans[i] = code(name)
+		}
+	}
+	return strings.Join(spans, ", ")
 }
 
 func columnChange(column compare.Column) string {
@@ -62,28 +91,25 @@ func touching(names []string) string {
 // Markdown writes a pull-request comment: an opening such as Changes gives, the summary, the errors, and then the
 // warnings. Those that base has too are only counted; base may be nil.
 func (c *Check) Markdown(opening string, base *snapshot.Snapshot) string {
-	type sameFinding struct{ file, message string }
-	known := map[sameFinding]bool{}
+	since := c
 	if base != nil {
-		for _, d := range lint.All(base) {
-			known[sameFinding{d.File, d.Message}] = true
-		}
+		since = c.Since(base)
 	}
-	var lines, warnings []string
-	for _, f := range c.Findings() {
-		line := fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.String()), code(f.Message))
-		if f.Severity == "error" {
-			lines = append(lines, line)
-		} else if f.Severity == "warning" && !known[sameFinding{f.File, f.Message}] {
-			warnings = append(warnings, line)
-		}
-	}
-	lines = append(lines, warnings...)
-	if old := c.Summary.Warnings - len(warnings); old > 0 {
+	lines := slices.Concat(c.markdownLines(diag.Error), since.markdownLines(diag.Warning))
+	if old := c.Summary.Warnings - since.Summary.Warnings; old > 0 {
 		lines = append(lines, "- "+Count(old, "warning")+" that the base has too")
 	}
 	comment := fmt.Sprintf("%s### %s\n\n%s", opening, c.Summary.Text(Style{}), cutLines(lines, maxCommentLength-len(opening)))
 	return strings.TrimSpace(comment) + "\n"
+}
+
+func (c *Check) markdownLines(severity diag.Severity) (lines []string) {
+	for _, f := range c.Findings() {
+		if f.Severity == severity.String() {
+			lines = append(lines, fmt.Sprintf("- **%s** %s at %s: %s", f.Severity, f.Code, code(f.String()), code(f.Message)))
+		}
+	}
+	return lines
 }
 
 func cutLines(lines []string, limit int) string {

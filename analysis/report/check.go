@@ -26,6 +26,8 @@ type Summary struct {
 	Resolved int `json:"resolved"`
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
+	// Old counts the errors and warnings that are left out because a base has them too.
+	Old int `json:"old,omitzero"`
 }
 
 // InferredDialect is the dialect that was chosen for a project with no profile, as JSON gives it.
@@ -65,15 +67,20 @@ func CheckNodes(s *snapshot.Snapshot, nodes []*snapshot.Node) *Check {
 func newCheck(s *snapshot.Snapshot, found []diag.Diagnostic, nodes iter.Seq[*snapshot.Node]) *Check {
 	counted := snapshot.Summarize(nodes)
 	summary := Summary{Models: counted.Models, Parsed: counted.Parsed, Resolved: counted.Resolved}
+	summary.count(found)
+	return &Check{s, found, summary}
+}
+
+func (s *Summary) count(found []diag.Diagnostic) {
+	s.Errors, s.Warnings = 0, 0
 	for _, d := range found {
 		switch d.Severity {
 		case diag.Error:
-			summary.Errors++
+			s.Errors++
 		case diag.Warning:
-			summary.Warnings++
+			s.Warnings++
 		}
 	}
-	return &Check{s, found, summary}
 }
 
 // Failed reports whether the check should end with a failing status.

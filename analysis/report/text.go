@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"fmt"
 	"path"
 	"regexp"
@@ -44,14 +45,19 @@ func (s Summary) Text(style Style) string {
 	default:
 		findings = style.Green(findings)
 	}
+	if s.Old > 0 {
+		findings += fmt.Sprintf(", besides %d that the base has too", s.Old)
+	}
 	return fmt.Sprintf("%s (%d parsed, %d resolved): %s", Count(s.Models, "model"), s.Parsed, s.Resolved, findings)
 }
 
 // Diagnostics writes each finding as "file:line:column: severity[code]: message", with its excerpt, notes and hint.
+// One that repeats in a file is written once, with its count and the other lines.
 func Diagnostics(s *snapshot.Snapshot, style Style, list []diag.Diagnostic) string {
 	var out strings.Builder
 	quotable := map[*snapshot.File]bool{}
-	for _, d := range list {
+	for _, alike := range groupRepeats(list) {
+		d := alike[0]
 		paint := style.severity(d.Severity)
 		at := PlaceOf(s, d.Location)
 		message := strings.ReplaceAll(PrintableLines(d.Message), "\n", "\n  | ")
@@ -66,12 +72,46 @@ func Diagnostics(s *snapshot.Snapshot, style Style, list []diag.Diagnostic) stri
 		for _, note := range d.Related {
 			fmt.Fprintf(&out, "  %s %s: %s\n", style.Cyan("note:"), PlaceOf(s, note.Location), Printable(note.Message))
 		}
+		if len(alike) > 1 {
+			fmt.Fprintf(&out, "  %s %d times in this file; also on %s\n", style.Cyan("note:"), len(alike), linesOf(s, alike[1:]))
+		}
 		if d.Help != "" {
 			fmt.Fprintf(&out, "  %s %s\n", style.Cyan("hint:"), Printable(d.Help))
 		}
 		out.WriteString("\n")
 	}
 	return out.String()
+}
+
+// groupRepeats puts together the findings of a file that say the same, in the order of each one's first.
+func groupRepeats(list []diag.Diagnostic) (groups [][]diag.Diagnostic) {
+	type saying struct {
+		file, message string
+		severity      diag.Severity
+	}
+	groupOf := map[saying]int{}
+	for _, d := range list {
+		key := saying{d.File, d.Message, d.Severity}
+		if _, seen := groupOf[key]; !seen {
+			groupOf[key], groups = len(groups), append(groups, nil)
+		}
+		groups[groupOf[key]] = append(groups[groupOf[key]], d)
+	}
+	return groups
+}
+
+func linesOf(s *snapshot.Snapshot, list []diag.Diagnostic) string {
+	var lines []string
+	for _, d := range list {
+		lines = append(lines, strconv.Itoa(PlaceOf(s, d.Location).Line))
+	}
+	switch lines = slices.Compact(lines); {
+	case len(lines) == 1:
+		return "line " + lines[0]
+	case len(lines) > maxListed:
+		return fmt.Sprintf("lines %s and %d more", strings.Join(lines[:maxListed], ", "), len(lines)-maxListed)
+	}
+	return "lines " + strings.Join(lines, ", ")
 }
 
 // String is the form that terminals and editors link: file:line:column.

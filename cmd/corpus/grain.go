@@ -23,12 +23,12 @@ var grainPlantings = flag.Int("grain", 0, "report how many tested keys are infer
 
 func init() { modes = append(modes, measureGrain) }
 
-// tally counts outcomes by name.
-type tally map[string]int
+// counter counts outcomes by name.
+type counter map[string]int
 
 const success = "found"
 
-func (t tally) print(title string) {
+func (t counter) print(title string) {
 	all := 0
 	for _, count := range t {
 		all += count
@@ -43,7 +43,7 @@ func measureGrain(projects []listed) (bool, error) {
 	if *grainPlantings == 0 {
 		return false, nil
 	}
-	keys, fanOuts := tally{}, tally{}
+	keys, fanOuts := counter{}, counter{}
 	for i, p := range projects {
 		err := p.withOptions(func(options project.Options) error {
 			s, err := incremental.Load(context.Background(), p.root, options)
@@ -63,7 +63,7 @@ func measureGrain(projects []listed) (bool, error) {
 }
 
 // countHiddenKeys analyses again, with one test hidden, each model that reads only other models.
-func countHiddenKeys(p listed, s *snapshot.Snapshot, outcomes tally) {
+func countHiddenKeys(p listed, s *snapshot.Snapshot, outcomes counter) {
 	isNoModel := func(node *snapshot.Node) bool { return node.Kind != project.Model }
 	for _, test := range s.Nodes() {
 		if test.States == nil || test.Test == nil || test.Test.Macro != "unique" {
@@ -112,7 +112,7 @@ var fanOutShapes = []string{
 }
 
 // plantFanOuts joins models on the key of one, which the other has as a plain column or as a part of its own key.
-func plantFanOuts(p listed, s *snapshot.Snapshot, outcomes tally, random *rand.Rand) {
+func plantFanOuts(p listed, s *snapshot.Snapshot, outcomes counter, random *rand.Rand) {
 	models := slices.DeleteFunc(s.Nodes(), func(node *snapshot.Node) bool { return !node.IsSQLModel() || len(node.Signature.Facts().Keys) == 0 })
 	left := *grainPlantings
 	for tries := 0; tries < 1000**grainPlantings && left > 0 && len(models) > 0; tries++ {

@@ -27,6 +27,7 @@ type checkCommand struct {
 	selected         *selectionFlags
 	format           *choice
 	warnError, watch bool
+	newOnly bool
 	baseRef          string
 	base             *snapshot.Snapshot
 }
@@ -38,7 +39,8 @@ func newCheckCommand() *cobra.Command {
 		Example: `  runnel check
   runnel check -s loans+ --warn-error
   runnel check --format sarif > runnel.sarif
-  runnel check --base HEAD --format markdown`,
+  runnel check --base HEAD --format markdown
+  runnel check --base HEAD --new-only --warn-error`,
 		Args: onlyFlags,
 	}
 	c := &checkCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd, formatSARIF, formatGitHub, formatMarkdown)}
@@ -46,6 +48,7 @@ func newCheckCommand() *cobra.Command {
 	addWarnErrorFlag(cmd, &c.warnError)
 	cmd.Flags().BoolVar(&c.watch, "watch", false, "check again whenever a file changes, until Ctrl-C")
 	cmd.Flags().StringVar(&c.baseRef, "base", "", "also report the columns that changed since this git `revision`")
+	cmd.Flags().BoolVar(&c.newOnly, "new-only", false, "with --base, report and fail on only the findings that the revision lacks")
 	cmd.RunE = func(*cobra.Command, []string) error { return c.run() }
 	return cmd
 }
@@ -55,9 +58,12 @@ func addWarnErrorFlag(cmd *cobra.Command, warnError *bool) {
 }
 
 func (c *checkCommand) run() (err error) {
+	if c.newOnly && c.baseRef == "" {
+		return usagef("--new-only needs --base, to know what is old")
+	}
 	if c.cmd.Flags().Changed("base") {
-		if c.baseRef == "" || c.format.value == formatSARIF {
-			return usagef("--base takes a git revision, and any format but sarif")
+		if c.baseRef == "" {
+			return usagef("--base takes a git revision")
 		}
 		if c.base, err = c.loadRevision(c.baseRef); err != nil {
 			return err
@@ -77,6 +83,9 @@ func (c *checkCommand) report(s *snapshot.Snapshot) error {
 	check, _, err := checkSelected(s, c.selected)
 	if err != nil {
 		return err
+	}
+	if c.newOnly {
+		check = check.Since(c.base)
 	}
 	if err := c.print(check); err != nil {
 		return err
@@ -99,7 +108,7 @@ func checkSelected(s *snapshot.Snapshot, selected *selectionFlags) (*report.Chec
 func (c *checkCommand) print(check *report.Check) error {
 	var changes []compare.Node
 	var changesText string
-	if c.base != nil {
+	if c.base != nil && c.format.value != formatSARIF {
 		changes = compare.Snapshots(c.cmd.Context(), c.base, check.Snapshot)
 		changesText = report.Changes(c.baseRef, changes) + "\n"
 	}

@@ -50,7 +50,7 @@ func (r *Result) infer(s *selected) *facts.Facts {
 		return facts.None
 	}
 	if source := r.handedOn(s); source != nil {
-		return r.ofSource(source)
+		return r.OfSource(source)
 	}
 	f := &frame{Result: r, selected: s, row: s.Output(), terms: make([]operand, 0, 16), rules: make([]rule, 0, 16)}
 	f.self = f.newTerm(operand{})

@@ -79,8 +79,8 @@ func Qualifier(table syntax.Table) syntax.Ident {
 	return syntax.Ident{}
 }
 
-// ofSource is what is known of the rows of a table, under the names that the query sees.
-func (r *Result) ofSource(source *bind.Source) *facts.Facts {
+// OfSource is what is known of the rows of a table, under the names that the query sees.
+func (r *Result) OfSource(source *bind.Source) *facts.Facts {
 	switch node := source.Node.(type) {
 	case *syntax.TableName:
 		switch {
@@ -100,7 +100,7 @@ func (r *Result) ofSource(source *bind.Source) *facts.Facts {
 func (f *frame) newTable(source *bind.Source) *table {
 	t := &table{source: source, known: facts.None}
 	if source != nil {
-		t.node, t.known = source.Node, f.ofSource(source)
+		t.node, t.known = source.Node, f.OfSource(source)
 	}
 	t.parts = make([]*part, 0, 1+len(t.known.Parts))
 	f.addPart(t, nil)

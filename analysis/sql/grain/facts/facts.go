@@ -110,6 +110,15 @@ func (f *Facts) Smallest() []Key {
 	return smallest
 }
 
+// KeyColumns are those of the smallest keys. No list is nil.
+func (f *Facts) KeyColumns() []Names {
+	columns := []Names{}
+	for _, key := range f.Smallest() {
+		columns = append(columns, append(Names{}, key.Columns...))
+	}
+	return columns
+}
+
 // Has reports whether a part has a column. listed says that the relation lists it.
 func (p *Part) Has(column string, listed bool) bool {
 	return p.Rest && !listed || p.Columns.Has(column)
