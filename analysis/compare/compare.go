@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/grain/facts"
 )
 
 // Change is what happened to a node or a column.

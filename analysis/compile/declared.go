@@ -22,7 +22,7 @@ type Identifier interface {
 func statementOf(node *snapshot.Node, edges []snapshot.Edge) *snapshot.Statement {
 	if node.Test != nil && len(edges) > 0 {
 		if proved := provedBy(node); proved != nil {
-			return &snapshot.Statement{About: edges[0].Target, Facts: proved}
+			return &snapshot.Statement{About: edges[0].Target, IsTest: true, Facts: proved}
 		}
 	}
 	if spec, identifies := node.Spec.(Identifier); identifies && len(edges) > len(node.References) {

@@ -61,6 +61,8 @@ func withDeclaredFacts(s *snapshot.Snapshot, node *snapshot.Node, analysis *snap
 	if !declared.IsEmpty() {
 		signature := *analysis.Signature
 		signature.Rows = signature.Facts().With(declared)
+		// The key that a node is said to have is the one that its author means.
+		signature.Rows.MayBeCoarser = signature.Rows.MayBeCoarser && len(declared.Keys) == 0
 		analysis.Signature = &signature
 	}
 	return analysis

@@ -48,7 +48,7 @@ func (v *View) Actions(file string, selection text.Span) []Action {
 	if node.Template.File == file && !slices.ContainsFunc(actions, offersRef) {
 		actions = append(actions, v.useRefs(node, selection)...)
 	}
-	for _, action := range v.describeColumns(node) {
+	for _, action := range slices.Concat(v.describeColumns(node), v.testKey(node)) {
 		action.WholeNode = true
 		actions = append(actions, action)
 	}

@@ -45,3 +45,81 @@ func yamlScalar(s string) string {
 	}
 	return strconv.Quote(s)
 }
+
+// item is one of a list: the pairs of a mapping, or a lone word.
+type item []string
+
+func blockList(items []item, indent string) string {
+	var list strings.Builder
+	for _, pairs := range items {
+		list.WriteString("\n" + indent + "- " + strings.Join(pairs, "\n"+indent+"  "))
+	}
+	return list.String()
+}
+
+func flowList(items []item) string {
+	var written []string
+	for _, pairs := range items {
+		if strings.Contains(pairs[0], ": ") {
+			written = append(written, "{"+strings.Join(pairs, ", ")+"}")
+		} else {
+			written = append(written, pairs[0])
+		}
+	}
+	return strings.Join(written, ", ")
+}
+
+// appendItems adds to a list of a named entry in the style, block or flow, that it is written in.
+// It gives nil for a list that comes from an anchor elsewhere, since that list describes other nodes too.
+func (v *View) appendItems(entry *yamldoc.Node, listKey string, added []item) []Edit {
+	if entry == nil {
+		return nil
+	}
+	at := entry.Location()
+	content := v.content(at.File)
+	insert := func(offset int, written string) []Edit {
+		return []Edit{insertion(at.File, offset, withLineEndings(content, written))}
+	}
+	name, key, list := entry.Key("name"), entry.Key(listKey), entry.Get(listKey)
+	switch items := list.Items(); {
+	case name == nil, len(items) > 0 && list.Span.Start < entry.Span.Start:
+		return nil
+	case key == nil && entry.IsFlow():
+		return insert(int(name.Span.Start), listKey+": ["+flowList(added)+"], ")
+	case key == nil:
+		indent := indentAt(content, int(name.Span.Start))
+		return insert(blockEnd(content, int(name.Span.Start), len(indent)-1), "\n"+indent+listKey+":"+blockList(added, indent+"  "))
+	case list.Is(yamldoc.List) && list.IsFlow():
+		written := flowList(added)
+		if len(items) > 0 {
+			written += ", "
+		}
+		return insert(int(list.Span.Start)+len("["), written)
+	case list.Is(yamldoc.Null) && list.Span.Len() > 0:
+		return []Edit{{list.Location(), "[" + flowList(added) + "]"}}
+	case len(items) == 0:
+		return insert(lineEnd(content, int(key.Span.End)), blockList(added, indentAt(content, int(key.Span.Start))+"  "))
+	default:
+		dash := strings.LastIndex(content[:items[len(items)-1].Span.Start], "-")
+		indent := indentAt(content, max(dash, 0))
+		return insert(blockEnd(content, max(dash, 0), len(indent)), blockList(added, indent))
+	}
+}
+
+// blockEnd is the end of the last line, from that of start on, before one that is indented by at most outer.
+func blockEnd(content string, start, outer int) int {
+	end := lineEnd(content, start)
+	at := end
+	for line := range strings.Lines(content[end:]) {
+		written := strings.TrimLeft(line, " ")
+		if trimmed := strings.TrimSpace(written); trimmed != "" {
+			if len(line)-len(written) > outer {
+				end = at + len(strings.TrimRight(line, "\r\n"))
+			} else if trimmed[0] != '#' {
+				break
+			}
+		}
+		at += len(line)
+	}
+	return end
+}

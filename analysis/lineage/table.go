@@ -3,10 +3,10 @@ package lineage
 import (
 	"slices"
 
-	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
+	"runnel/analysis/sql/grain/facts"
 )
 
 // Table is one step of a node's lineage, as JSON gives it.
@@ -26,7 +26,7 @@ type Table struct {
 type Column struct {
 	Name        string   `json:"name"`
 	Type        string   `json:"type"`
-	NotNull bool `json:"not_null"`
+	NotNull     bool     `json:"not_null"`
 	From        []Origin `json:"from"`
 	Stop        string   `json:"stop,omitzero"`
 	Description string   `json:"description,omitzero"`
@@ -89,7 +89,7 @@ func (t *Tracer) emptyTable(node *snapshot.Node) *Table {
 		Closed:      node.Signature.Closed,
 		OpenBecause: node.Signature.OpenBecause,
 		Columns:     []Column{},
-		Keys: node.Signature.Facts().KeyColumns(),
+		Keys:        node.Signature.Facts().KeyColumns(),
 		Passthrough: t.PublicIDs(node.Lineage.Passthrough),
 		Conditions:  t.describeOrigins(node.Lineage.Conditions),
 	}

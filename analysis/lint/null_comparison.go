@@ -14,26 +14,26 @@ func init() { register(rule{Query: checkNullComparisons}) }
 
 // checkNullComparisons looks only at a NULL that is typed out. One that a template writes often switches a filter off.
 func checkNullComparisons(info *bind.Info) {
-	warn := func(null syntax.Expr, message, help string, fix bind.Fix) {
+	warn := func(at text.RenderedSpan, message, help string, fix bind.Fix) {
 		info.Report(bind.Problem{
-			Code: diag.NullComparison, Severity: diag.Warning, Span: null.Extent(), Message: message, Help: help, Fix: fix, OnlyIfWritten: true,
+			Code: diag.NullComparison, Severity: diag.Warning, Span: at, Message: message, Help: help, Fix: fix, OnlyIfWritten: true,
 		})
 	}
 	for i := range info.Exprs {
 		switch e := &info.Exprs[i]; node := e.Node.(type) {
 		case *syntax.Case:
 			if at := slices.IndexFunc(node.When, isNull); at >= 0 && node.Operand != nil && !e.Tentative {
-				warn(node.When[at], "WHEN NULL never matches, not even a null", "Write CASE WHEN x IS NULL.", bind.Fix{})
+				warn(node.When[at].Extent(), "WHEN NULL never matches, not even a null", "Write CASE WHEN x IS NULL.", bind.Fix{})
 			}
 		case *syntax.Op:
 			at := slices.IndexFunc(node.Args, isNull)
 			switch {
 			case at < 0 || e.Tentative:
 			case node.Op == syntax.OpIn && node.Not && at > 0:
-				warn(node.Args[at], "NOT IN is never true when its list has a NULL", "Take it out of the list. A null on the left fails anyway.", bind.Fix{})
+				warn(node.Args[at].Extent(), "NOT IN is never true when its list has a NULL", "Take it out of the list. A null on the left fails anyway.", bind.Fix{})
 			case (node.Op == "=" || node.Op == "<>") && len(node.Args) == 2 && !isLiteral(node.Args[1-at]) && !mayNameColumn(info, e):
 				test := map[string]string{"=": "is null", "<>": "is not null"}[node.Op]
-				warn(node.Args[at], "A comparison with NULL is never true, not even for a null", "Write '"+test+"'.", nullTest(info, node, at, test))
+				warn(node.OpSpan.Cover(node.Args[at].Extent()), "A comparison with NULL is never true, not even for a null", "Write '"+test+"'.", nullTest(info, node, at, test))
 			}
 		}
 	}

@@ -1,17 +1,17 @@
 package report
 
 import (
-	"sync"
-	"regexp"
 	"cmp"
-	"slices"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
-	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/compare"
 	"runnel/analysis/diag"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/sql/grain/facts"
 )
 
 // A GitHub comment holds 65,536 characters, so each part of a report is cut short, and says by how much.

@@ -1,10 +1,10 @@
 package report
 
 import (
-	"slices"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"

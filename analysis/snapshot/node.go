@@ -42,6 +42,8 @@ type Links struct {
 // Statement is what one node says about the rows of another.
 type Statement struct {
 	About project.ID
+	// IsTest says that a build checks it.
+	IsTest bool
 	*facts.Facts
 }
 

@@ -27,7 +27,7 @@ type checkCommand struct {
 	selected         *selectionFlags
 	format           *choice
 	warnError, watch bool
-	newOnly bool
+	newOnly          bool
 	baseRef          string
 	base             *snapshot.Snapshot
 }

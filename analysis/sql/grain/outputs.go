@@ -138,12 +138,16 @@ func (f *frame) export(outputs []output) *facts.Facts {
 		}
 	}
 	known.Keys = f.keysOf(f.self, columns)
-	for _, t := range f.tables {
-		known.MayBeCoarser = known.MayBeCoarser || !f.thinned && (t.narrowed || t.known.MayBeCoarser)
-	}
+	known.MayBeCoarser = known.MayBeCoarser || !f.thinned && slices.ContainsFunc(f.tables, f.blursGrain)
 	known.Parts = append(f.exportSurrogates(surrogates, columns), f.exportParts(outputs, columns)...)
 	known.Parts = known.Parts[:min(len(known.Parts), mostParts)]
 	return known
+}
+
+// blursGrain reports whether a table may have fewer rows than its keys tell, and is not merely looked up.
+func (f *frame) blursGrain(t *table) bool {
+	earlier := f.tables[:slices.Index(f.tables, t)]
+	return (t.narrowed || t.known.MayBeCoarser) && !closure(f.rules, rowsOf(earlier), f.notNull).has(t.row())
 }
 
 func (f *frame) exportColumn(known *facts.Facts, columns *named, out output) {
