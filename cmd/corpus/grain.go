@@ -114,13 +114,14 @@ var fanOutShapes = []string{
 // plantFanOuts joins models on the key of one, which the other has as a plain column or as a part of its own key.
 func plantFanOuts(p listed, s *snapshot.Snapshot, outcomes counter, random *rand.Rand) {
 	models := slices.DeleteFunc(s.Nodes(), func(node *snapshot.Node) bool { return !node.IsSQLModel() || len(node.Signature.Facts().Keys) == 0 })
-	left := *grainPlantings
+	left, tried := *grainPlantings, map[[2]project.ID]bool{}
 	for tries := 0; tries < 1000**grainPlantings && left > 0 && len(models) > 0; tries++ {
 		one, many := models[random.IntN(len(models))], models[random.IntN(len(models))]
 		key := one.Signature.Facts().Smallest()[0].Columns
-		if len(key) != 1 || !strings.HasSuffix(strings.ToLower(key[0]), "_id") || !repeatsColumn(s, many, key) {
+		if tried[[2]project.ID{one.ID, many.ID}] || len(key) != 1 || !strings.HasSuffix(strings.ToLower(key[0]), "_id") || !repeatsColumn(s, many, key) {
 			continue
 		}
+		tried[[2]project.ID{one.ID, many.ID}] = true
 		summed := slices.DeleteFunc(slices.Clone(one.Signature.Columns), func(c bind.Column) bool {
 			return c.Type.Known() && !c.Type.IsNumber() || c.Exact || facts.Same(c.Name, key[0])
 		})

@@ -24,39 +24,38 @@ func (w words) in(name string) bool {
 
 var (
 	// picking columns mark the one row that counts among several.
-	picking = words(strings.Fields(`current latest last first primary main default active recent valid end rn rank rnk
+	picking = words(strings.Fields(`current latest last first primary main default active recent end rn rank rnk
 		rownum num number index seq position version`))
+	validity = words(strings.Fields("valid effective"))
 	// describing columns follow from the id beside them.
 	describing  = words(strings.Fields("name title label description desc symbol decimals email slug url price is"))
 	identifying = words(strings.Fields("id key sk"))
 	hashedKey   = words(strings.Fields("key sk pk hash uuid uid unique surrogate"))
 	// A unitValue is meant to be added up once for each use, if it is that of something in a catalogue. A ratio always is.
 	unitValue = words(strings.Fields("price cost fee weight points duration size"))
-	ratio     = words(strings.Fields("unit rate per factor multiplier"))
+	ratio     = words(strings.Fields("unit factor multiplier"))
+	uses      = words(strings.Fields("item items line lines order orders sale sales usage transactions events trades transfers"))
 	catalogue = words(strings.Fields("product products sku plan price item variant part supply service token symbol currency track type code"))
 )
 
 // mostGroupKeys is the length past which most of a GROUP BY must only describe the rest.
 const mostGroupKeys = 4
 
-// areIDs reports whether DISTINCT over some columns sets a grain. Otherwise it is mostly there to drop copies of
-// a thing's description, of which there is one.
-func areIDs(columns facts.Names) bool {
-	return !slices.ContainsFunc(columns, func(column string) bool { return !identifying.in(column) })
-}
-
 // picksOne reports whether a condition on one table seems meant to keep one of several rows.
 func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) {
 	if _, keepsFirst := KeepsFirst(condition); keepsFirst {
 		return true
 	}
+	isRange := false
 	syntax.Walk(condition, func(node syntax.Node) bool {
 		if op, isOp := node.(*syntax.Op); isOp && op.Op == "=" {
 			picks = picks || isQuery(op.Args[len(op.Args)-1]) || len(columns) > 1
+		} else if isOp && (isComparison(op) || op.Op == syntax.OpBetween || op.Op == syntax.OpIs && op.Not) {
+			isRange = true
 		}
 		return !picks
 	})
-	return picks || slices.ContainsFunc(columns, func(o operand) bool { return picking.in(o.column) })
+	return picks || slices.ContainsFunc(columns, func(o operand) bool { return validity.in(o.column) || !isRange && picking.in(o.column) })
 }
 
 // seemsCovered reports whether the columns that a join matches are probably unique, though they leave part of a key open.
@@ -64,17 +63,20 @@ func seemsCovered(table string, matched, open facts.Names, key facts.Key) bool {
 	isOwnID := func(column string) bool {
 		thing, isID := strings.CutSuffix(strings.ToLower(column), "_id")
 		name := strings.ToLower(table)
-		return facts.Same(column, "id") || isID && len(key.Columns) == 1 && (strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s"))
+		return facts.Same(column, "id") || isID && len(key.Columns) == 1 && hashedKey.in(key.Columns[0]) && (strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s"))
 	}
 	isSurrogate := len(key.Columns) == 1 && hashedKey.in(key.Columns[0])
 	onlyDescribes := !slices.ContainsFunc(open, func(column string) bool { return !describing.in(column) })
+	if key.Because.Loose && !slices.ContainsFunc(open, identifying.in) {
+		return true
+	}
 	return slices.ContainsFunc(matched, isOwnID) || isSurrogate && len(matched) > 1 || onlyDescribes && len(open) < len(key.Columns)
 }
 
-// isPerUnit reports whether a value seems to be that of one use of a thing, such as a product's price.
+// isPerUnit reports whether a value seems to be that of one use of a thing, such as a product's price in an order's line.
 func isPerUnit(columns []operand, repeat *facts.Repeat) bool {
-	isListed := func() bool { return catalogue.in(repeat.Table) || slices.ContainsFunc(repeat.On, catalogue.in) }
-	return slices.ContainsFunc(columns, func(o operand) bool {
-		return ratio.in(o.column) || unitValue.in(o.column) && isListed()
+	isListed := catalogue.in(repeat.Table) || slices.ContainsFunc(repeat.On, catalogue.in)
+	return (repeat.LookedUp || uses.in(repeat.By)) && slices.ContainsFunc(columns, func(o operand) bool {
+		return ratio.in(o.column) || isListed && unitValue.in(o.column)
 	})
 }

@@ -120,7 +120,7 @@ func (n *named) namesOf(columns set) (names facts.Names) {
 
 // export turns what the frame knows into facts about the names of its result.
 func (f *frame) export(outputs []output) *facts.Facts {
-	known := &facts.Facts{MayBeCoarser: f.mayBeCoarser}
+	known := &facts.Facts{}
 	var surrogates []surrogate
 	for _, out := range outputs {
 		switch out.expr.(type) {
@@ -138,7 +138,7 @@ func (f *frame) export(outputs []output) *facts.Facts {
 		}
 	}
 	known.Keys = f.keysOf(f.self, columns)
-	known.MayBeCoarser = known.MayBeCoarser || !f.thinned && slices.ContainsFunc(f.tables, f.blursGrain)
+	known.MayBeCoarser = !f.thinned && slices.ContainsFunc(f.tables, f.blursGrain)
 	known.Parts = append(f.exportSurrogates(surrogates, columns), f.exportParts(outputs, columns)...)
 	known.Parts = known.Parts[:min(len(known.Parts), mostParts)]
 	return known

@@ -102,7 +102,7 @@ func (f *frame) findRepeats() {
 				continue
 			}
 			if found, isLikely := f.evidence(other, decided); isLikely {
-				found.Table, found.Optional = t.name(), at < position && t.padded
+				found.Table, found.LookedUp, found.Optional = t.name(), at < position, at < position && t.padded
 				whole.repeats = append(whole.repeats, repeat{found, other.row()})
 			}
 		}

@@ -37,8 +37,6 @@ type frame struct {
 	pinned set
 	// hasGroups says that each row is a group with rows in it, and thinned that rows were folded or picked from.
 	hasGroups, thinned bool
-	// mayBeCoarser is as in facts.Facts.
-	mayBeCoarser bool
 	// lost says that the select does something that is not understood, so that nothing is known.
 	lost              bool
 	steps, aliasDepth int
@@ -88,12 +86,12 @@ func (r *Result) handedOn(s *selected) *bind.Source {
 }
 
 // regroup makes one row of all those that agree in some terms.
-func (f *frame) regroup(keys set, because string) {
+func (f *frame) regroup(keys set, because facts.Reason) {
 	before := f.self
 	f.self, f.thinned = f.newTerm(operand{}), true
 	f.decides(setOf(before), setOf(f.self))
 	f.decides(setOf(f.self), keys)
-	f.rules = append(f.rules, rule{from: keys, to: setOf(f.self), because: &facts.Reason{What: because}})
+	f.rules = append(f.rules, rule{from: keys, to: setOf(f.self), because: &because})
 }
 
 func (f *frame) group(outputs []output) {
@@ -118,11 +116,10 @@ func (f *frame) group(outputs []output) {
 	f.hasGroups = !f.isConstant(keys)
 	if keys.isEmpty() {
 		f.notNull = set{}
-		f.regroup(keys, "an aggregate with no GROUP BY")
+		f.regroup(keys, facts.Reason{What: "an aggregate with no GROUP BY"})
 	} else {
-		f.regroup(keys, "GROUP BY")
+		f.regroup(keys, facts.Reason{What: "GROUP BY", Loose: len(f.namesIn(keys)) > mostGroupKeys || !f.Aggregates()})
 	}
-	f.mayBeCoarser = len(f.namesIn(keys)) > mostGroupKeys || !f.Aggregates() && !areIDs(f.namesIn(keys))
 }
 
 // isConstant reports whether keys are all literals. Some engines then give a row even for no rows.
@@ -233,8 +230,7 @@ func (f *frame) distinct(outputs []output) {
 		for _, out := range outputs {
 			keys.add(f.termOf(out.operand))
 		}
-		f.regroup(keys, "DISTINCT")
-		f.mayBeCoarser = f.mayBeCoarser || !areIDs(namesOf(f.row))
+		f.regroup(keys, facts.Reason{What: "DISTINCT", Loose: true})
 	}
 }
 

@@ -33,8 +33,7 @@ func (r *Result) ofSetOperation(op *syntax.SetOp) *facts.Facts {
 	last := op.Arms[len(op.Arms)-1]
 	isLast := last.Op != "intersect" || !slices.ContainsFunc(op.Arms[1:], func(arm syntax.Arm) bool { return arm.Op != last.Op })
 	if !last.All && isLast && row.Closed() && !row.Advisory() {
-		known.MayBeCoarser = known.MayBeCoarser || len(known.Keys) == 0 && !areIDs(names)
-		return known.With(&facts.Facts{Keys: []facts.Key{{Columns: names, Because: facts.Reason{What: strings.ToUpper(last.Op)}}}})
+		return known.With(&facts.Facts{Keys: []facts.Key{{Columns: names, Because: facts.Reason{What: strings.ToUpper(last.Op), Loose: true}}}})
 	}
 	return &known
 }
@@ -81,7 +80,7 @@ func (r *Result) ofUnion(op *syntax.SetOp, names facts.Names) (known facts.Facts
 			return known
 		}
 		own := arm.Keys[max(0, slices.IndexFunc(arm.Keys, func(k facts.Key) bool { return k.Columns.Within(key.Columns) }))]
-		key.NullsRepeat = key.NullsRepeat || own.NullsRepeat
+		key.NullsRepeat, key.Because.Loose = key.NullsRepeat || own.NullsRepeat, key.Because.Loose || own.Because.Loose
 		for _, column := range own.Columns {
 			if !key.Columns.Has(column) {
 				key.Columns = append(key.Columns, column)

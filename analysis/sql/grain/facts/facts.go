@@ -34,7 +34,11 @@ type Key struct {
 }
 
 // Reason is what makes a key, such as "GROUP BY", and the node where that is. In is "" for the query at hand.
-type Reason struct{ What, In string }
+type Reason struct {
+	What, In string
+	// Loose says that the key lists all that was selected, as DISTINCT does, so that some of it may only describe the rest.
+	Loose bool
+}
 
 // Constant is a column and its literal, as SQL.
 type Constant struct{ Column, Value string }
@@ -62,8 +66,8 @@ type Repeat struct {
 	Join     int
 	// On are the columns of Table that the join matches.
 	On Names
-	// Optional says that Table was looked up, by an outer join.
-	Optional bool
+	// LookedUp says that Table was joined to By rather than the reverse, and Optional that this was an outer join.
+	LookedUp, Optional bool
 	// Cures are sets of the relation's columns that tell the copies apart.
 	Cures []Names
 }
