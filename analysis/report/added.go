@@ -14,8 +14,10 @@ import (
 type identity struct {
 	code     diag.Code
 	severity diag.Severity
-	// gist is the message without its lists and suggestions, marked the text that it points at, and line all of that line.
-	file, gist, marked, line string
+	// gist is the message without its lists and suggestions, and marked is the text that it points at.
+	file, gist, marked string
+	// before is the word before that text, and line all of its line.
+	before, line string
 }
 
 func identify(s *snapshot.Snapshot, d diag.Diagnostic) identity {
@@ -26,6 +28,8 @@ func identify(s *snapshot.Snapshot, d diag.Diagnostic) identity {
 		lines, words := file.Lines(), func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), "")) }
 		id.marked = words(d.Span.In(lines.Content()))
 		id.line = words(lines.Line(lines.Position(int(d.Span.Start), text.Bytes).Line).In(lines.Content()))
+		before := strings.TrimSpace(lines.Content()[:d.Span.Start])
+		id.before = words(before[strings.LastIndexAny(before, " \t\n")+1:])
 	}
 	return id
 }
@@ -34,8 +38,9 @@ func identify(s *snapshot.Snapshot, d diag.Diagnostic) identity {
 var pairings = []func(identity) identity{
 	func(id identity) identity { return id },
 	func(id identity) identity { id.line = ""; return id },
-	func(id identity) identity { id.file = ""; return id },
-	func(id identity) identity { id.line, id.marked = "", ""; return id },
+	func(id identity) identity { id.file, id.before = "", ""; return id },
+	func(id identity) identity { id.line, id.before = "", ""; return id },
+	func(id identity) identity { id.line, id.before, id.marked = "", "", ""; return id },
 }
 
 // added lists the findings that pair with none of base. One that has moved, in its file or to another, is not among them.
@@ -67,7 +72,7 @@ func added(base, head *snapshot.Snapshot) []diag.Diagnostic {
 	// A message may name its own model, or one that was renamed.
 	pair(func(id identity) identity {
 		if base.File(id.file) == nil || head.File(id.file) == nil {
-			id.file, id.gist = "", ""
+			id.file, id.gist, id.before = "", "", ""
 		}
 		return id
 	})
