@@ -56,6 +56,7 @@ func (v *View) describe(p *page, o Occurrence) {
 	case symbol.Kind == CTEKind, symbol.Kind == AliasKind:
 		if relation := o.inSQL.Symbol.Relation; relation != nil {
 			p.add(code(o.inSQL.Symbol.Name), map[Kind]string{CTEKind: "CTE", AliasKind: "alias"}[symbol.Kind], report.Count(len(relation.Columns), "column"))
+			describeGrain(p, o.query.factsOf(o.inSQL.Symbol))
 			o.query.listColumns(p, relation.Columns, relation.OpenBecause)
 		}
 	case symbol.Kind == GroupKind:
@@ -90,6 +91,7 @@ func (v *View) describeNode(p *page, node *snapshot.Node) {
 	if !lineage.HasColumns(node.Kind) {
 		return
 	}
+	describeGrain(p, node.Signature.Facts())
 	columns := node.Signature.Columns
 	if node.Kind == project.Metric && len(columns) > 0 {
 		value := lineage.New(v.Snapshot).Upstream(node, columns[0].Name)
