@@ -131,6 +131,10 @@ func (p *parser) symbolPrecedence() precedence {
 		return precPower
 	case "||", "|", "&", "<<", ">>", ">>>", "->", "->>", "~":
 		return precOther
+	case "!":
+		if p.has(BangAsNot) && (p.peekIs(1, "in", "between") || isPatternWord(p.peek(1))) {
+			return precPattern
+		}
 	case "?":
 		if p.has(Ternary) {
 			return precTernary

@@ -134,6 +134,8 @@ const (
 	BareLambdaLists
 	// Ternary reads a ? b : c.
 	Ternary
+	// BangAsNot reads a ! LIKE b as a NOT LIKE b, and so too with IN and BETWEEN.
+	BangAsNot
 	// SignedIntervalParts reads INTERVAL 1 DAY -2 HOURS as one interval.
 	SignedIntervalParts
 	// WhenLists reads CASE x WHEN 1, 2 THEN.

@@ -70,7 +70,7 @@ func (p *parser) atPath(left Expr) bool {
 	}
 	_, isLiteral := left.(*Literal)
 	if p.isName(1) || p.peek(1) == "[" {
-		return !isLiteral || p.ahead(-1).Kind == TokenParam
+		return !isLiteral || p.ahead(-1).Kind == TokenParam || p.peek(-1) == "null" && p.touches(0) && p.touches(1)
 	}
 	return !isLiteral && !p.has(PrefixAliases)
 }

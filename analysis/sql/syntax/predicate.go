@@ -35,7 +35,7 @@ func (p *parser) is(start int32, left Expr) Expr {
 // predicate reads IN, BETWEEN, LIKE or one of their kind, with the NOT before it.
 func (p *parser) predicate(start int32, left Expr) Expr {
 	p.acceptRare("global")
-	not := p.accept("not")
+	not := p.accept("not") || p.acceptRare("!")
 	p.notePattern()
 	switch word := p.take(); word {
 	case "null":

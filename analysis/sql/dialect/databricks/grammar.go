@@ -13,6 +13,7 @@ var grammar = &syntax.Grammar{
 		syntax.DoubleQuotedStrings, syntax.BackslashEscapes, syntax.RawStrings, syntax.NestedComments, syntax.DigitNames,
 		syntax.AdjacentStrings, syntax.CTEWithoutAs, syntax.KeywordNames, syntax.KeywordAliases, syntax.DoubleQuotesMayName,
 		syntax.ArgumentAliases, syntax.ColonPaths, syntax.Lambdas, syntax.SignedIntervalParts, syntax.OperatorCalls,
+		syntax.BangAsNot,
 	),
 	Lacks: []syntax.Construct{
 		syntax.ClauseAfterQualify, syntax.HavingBeforeGroupBy, syntax.MaterializedCTE, syntax.StarExclude, syntax.StarReplace,

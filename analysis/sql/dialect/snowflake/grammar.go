@@ -15,6 +15,7 @@ var grammar = &syntax.Grammar{
 		syntax.CommaBeforeJoin, syntax.CTEWithoutAs, syntax.StatementPipes, syntax.ColonPaths, syntax.Lambdas,
 		syntax.TypedLambdas, syntax.WhenLists, syntax.ConnectBy, syntax.BangMethods, syntax.StringTables, syntax.Top,
 		syntax.StrictReservedWords,
+		syntax.BangAsNot,
 	),
 	Lacks: []syntax.Construct{
 		syntax.DistinctOn, syntax.StarExcept, syntax.Backticks,
