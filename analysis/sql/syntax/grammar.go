@@ -11,8 +11,10 @@ type Grammar struct {
 	// Title is the engine's name in a message.
 	Title string
 	// Case says when two names are the same.
-	Case     CaseRule
-	Features Features
+	Case CaseRule
+	// CollationMayMindCase says that a database may be set up to tell cases apart, though Case does not.
+	CollationMayMindCase bool
+	Features             Features
 	// Lacks lists what every current version and mode of the engine refuses.
 	Lacks []Construct
 	// Instead says how to write a construct here, where the usual advice doesn't hold.
@@ -104,6 +106,9 @@ func (g *Grammar) QuoteString(s string) string {
 }
 
 func escapeWithBackslash(s, quote string) string {
+	if !strings.ContainsAny(s, "\\\n\r") && !strings.Contains(s, quote) {
+		return s
+	}
 	return strings.NewReplacer(`\`, `\\`, quote, `\`+quote, "\n", `\n`, "\r", `\r`).Replace(s)
 }
 

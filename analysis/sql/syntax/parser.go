@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
@@ -101,15 +102,21 @@ func lowerASCII(s string) string {
 	var chunk [256]byte
 	for s != "" {
 		n := copy(chunk[:], s)
-		for i, c := range chunk[:n] {
-			if c-'A' <= 'Z'-'A' {
-				chunk[i] = c | 0x20
-			}
+		for i := 0; i < n; i += 8 {
+			binary.LittleEndian.PutUint64(chunk[i:], lowerEight(binary.LittleEndian.Uint64(chunk[i:])))
 		}
 		lower.Write(chunk[:n])
 		s = s[n:]
 	}
 	return lower.String()
+}
+
+// lowerEight lowers eight bytes at once. Adding to each byte's low seven bits sets its high bit if it is past a letter.
+func lowerEight(bytes uint64) uint64 {
+	const each, high = 0x0101010101010101, 0x8080808080808080
+	low := bytes &^ high
+	isUpper := (low + (0x80-'A')*each) &^ (low + (0x7f-'Z')*each) &^ bytes & high
+	return bytes | isUpper>>2
 }
 
 func (p *parser) seek(pos int) {

@@ -8,8 +8,9 @@ import (
 var grammar = &syntax.Grammar{
 	Title: "T-SQL",
 	// The database's collation decides. Matching in any case never reports a name that some collation would find.
-	Case:  syntax.Insensitive,
-	Quote: `"`,
+	Case:                 syntax.Insensitive,
+	CollationMayMindCase: true,
+	Quote:                `"`,
 	Features: syntax.FeatureSet(
 		syntax.DoubleQuotedNames, syntax.BracketNames, syntax.NestedComments, syntax.HashNames, syntax.MoneyLiterals,
 		syntax.SpacedComparisons, syntax.OptionalSemicolons, syntax.StringAliases, syntax.EqualsAliases, syntax.MethodCalls,
