@@ -14,10 +14,22 @@ import (
 
 // Discover is the first pass over a resource of any kind.
 func Discover(p *project.Project, macros *Macros, resource *project.Resource) *Discovery {
+	found, metUnsetVar := discover(p, macros, resource, false)
+	if metUnsetVar && found.Config.Enabled() {
+		// To dbt's parser an unset var is none. A model that then disables itself is never compiled, so the var is no fault.
+		if parsed, _ := discover(p, macros, resource, true); parsed.Config.Get("enabled") == false {
+			return parsed
+		}
+	}
+	return found
+}
+
+func discover(p *project.Project, macros *Macros, resource *project.Resource, unsetVarIsNone bool) (found *Discovery, metUnsetVar bool) {
 	subject := &Entry{Resource: resource, Config: resource.Config.Merge(resource.Overrides.Map)}
 	subject.Relation = project.Relation{Database: p.Target.Database, Schema: p.Target.Schema, Identifier: resource.Name, Quoting: p.Quoting}
-	found := &Discovery{}
+	found = &Discovery{}
 	r := newRenderer(p, macros, discovering, subject)
+	r.unsetVarIsNone = unsetVarIsNone
 	switch {
 	case resource.Source != nil:
 		found.Relation = resource.Source.Relation
@@ -48,7 +60,7 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 		found.Diagnostics = syntaxErrors(found.Diagnostics)
 	}
 	found.References, found.MacroNames = r.references, r.macroNames
-	return found
+	return found, r.metUnsetVar
 }
 
 // discoverSettings notes the names that config and constraints use, so that they are checked and followed.

@@ -59,6 +59,8 @@ type renderer struct {
 	readTarget bool
 	// readInvocation says that the clock or the command has been read, and configReadInvocation that config() came later.
 	readInvocation, configReadInvocation bool
+	// metUnsetVar says that var() was asked for one that is not set, and unsetVarIsNone makes that no error.
+	metUnsetVar, unsetVarIsNone bool
 	// typesOnlyCast holds inside a macro whose columns are known not to depend on their types.
 	typesOnlyCast bool
 	// out gathers Tables and the flags.

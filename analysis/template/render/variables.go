@@ -34,6 +34,9 @@ func variable(r *renderer, c *jinja.Call) jinja.Value {
 	if fallback, given := c.Lookup(1, "default"); given {
 		return fallback
 	}
+	if r.metUnsetVar = true; r.unsetVarIsNone {
+		return nil
+	}
 	d, place := named(c.State, diag.UnknownVar, name, "Unknown var '%s'", name)
 	d.Help = "Set it under 'vars' in the project file or with --vars, or give a default."
 	return report(c.State, d.Suggest(name, place, func(yield func(string) bool) {
