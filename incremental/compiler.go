@@ -54,8 +54,8 @@ type compiler struct {
 
 type name = project.Provided
 
-// newCompiler reads the settings and every file. It reports false if the folder has no project file.
-func newCompiler(root string, from files, options project.Options, watch func(dir string)) (*compiler, bool) {
+// openSettings reads the settings, and no other file. It reports false if the folder has no project file.
+func openSettings(root string, from files, options project.Options, watch func(dir string)) (*compiler, bool) {
 	c := &compiler{
 		files:    from,
 		settings: &questioner{files: from, local: disk{root}, watch: watch, answers: map[question]uint64{}},
@@ -64,15 +64,24 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 		toComplete: set[project.ID]{}, toLink: set[project.ID]{}, toDiscover: set[project.ID]{}, toAnalyze: set[project.ID]{},
 		dangling: set[project.ID]{}, graphReaders: set[project.ID]{}, changedNames: set[name]{}, touched: set[string]{}, rewrittenMacros: set[string]{},
 	}
-	started := time.Now()
 	layout, isProject := layoutOf(c.settings)
 	options, faulty := withEnvironment(options, c.settings)
 	c.reader = layout.Open(c.settings, options)
 	c.draft.Root, c.draft.Project = root, c.reader.Project()
+	for _, file := range slices.Concat(faulty, c.reader.Settings()) {
+		c.settingsFiles[file.Path] = file
+	}
+	return c, isProject
+}
+
+// newCompiler is openSettings, and then reads every file.
+func newCompiler(root string, from files, options project.Options, watch func(dir string)) (*compiler, bool) {
+	started := time.Now()
+	c, isProject := openSettings(root, from, options, watch)
 	c.draft.Macros = render.NewMacros(c.draft.Project, nil)
 	paths := set[string]{}
-	for _, file := range slices.Concat(faulty, c.reader.Settings()) {
-		c.settingsFiles[file.Path], paths[file.Path] = file, true
+	for file := range c.settingsFiles {
+		paths[file] = true
 	}
 	for file := range from.buffers {
 		paths[file] = true

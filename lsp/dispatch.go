@@ -27,6 +27,8 @@ var requests = map[string]handler{
 	protocol.MethodTextDocumentReferences:           onFile(wholeProject, (*call).references),
 	protocol.MethodTextDocumentDocumentHighlight:    onFile(thisFile, (*call).highlights),
 	protocol.MethodTextDocumentDocumentSymbol:       onFile(thisFile, (*call).documentSymbols),
+	protocol.MethodTextDocumentFormatting:           onFile(thisFile, (*call).formatting),
+	protocol.MethodTextDocumentRangeFormatting:      onFile(thisFile, (*call).rangeFormatting),
 	protocol.MethodTextDocumentFoldingRange:         onFile(thisFile, (*call).foldingRanges),
 	protocol.MethodTextDocumentSemanticTokensFull:   onFile(thisFile, (*call).semanticTokens),
 	protocol.MethodTextDocumentInlayHint:            onFile(thisFile, (*call).inlayHints),

@@ -21,11 +21,17 @@ const (
 
 var severitySchema = y.OneOf("error", "warning", "info", "hint", "off")
 
+var formatSchema = &y.Schema{Kinds: y.Bool | y.Mapping, Fields: []y.Field{
+	y.Optional("line_length", y.Integer, "The most characters on a line."),
+	y.Optional("exclude", y.ListOf(y.Text), "Patterns of files and folders to leave alone, relative to the project."),
+}}
+
 var settingsSchema = y.Object(
 	y.Optional("severities", y.MapOf(severitySchema), "A severity, or off, for each diagnostic code to change."),
 	y.Optional("dialect", y.OneOf(dialects.Names()...).Opened(), "The SQL dialect, for when there is no profile to tell it."),
 	y.Optional("functions", y.ListOf(y.Text), "SQL functions that the warehouse has besides its built-in ones. A name may end in *."),
 	y.Optional("ask_above_bytes", y.Text, "The most that a preview may read on BigQuery without asking, such as 10GB."),
+	y.Optional("format", formatSchema, "Whether and how SQL files are formatted: true, false, or line_length and exclude."),
 	y.Optional("namespace", y.Text, "The namespace label of the metrics that jobs publish."),
 	y.Optional("connections", y.AnyMapping, "Connections that jobs use, by name."),
 	y.Optional("metrics", nil, "Where jobs publish their metrics."),

@@ -14,7 +14,9 @@ type Grammar struct {
 	Case CaseRule
 	// CollationMayMindCase says that a database may be set up to tell cases apart, though Case does not.
 	CollationMayMindCase bool
-	Features             Features
+	// DotsReadJSON says that in a.b, b may be a key of JSON, whose case matters.
+	DotsReadJSON bool
+	Features     Features
 	// Lacks lists what every current version and mode of the engine refuses.
 	Lacks []Construct
 	// Instead says how to write a construct here, where the usual advice doesn't hold.
@@ -54,6 +56,7 @@ func Union(members []*Grammar) *Grammar {
 	union := &Grammar{Title: "SQL", Case: Insensitive, Quote: `"`, ReservedWords: map[string]bool{}, members: members}
 	for _, member := range members {
 		union.Features = union.Features.with(member.Features)
+		union.DotsReadJSON = union.DotsReadJSON || member.DotsReadJSON
 		union.OmittedSchema = cmp.Or(union.OmittedSchema, member.OmittedSchema)
 		maps.Copy(union.ReservedWords, member.ReservedWords)
 	}

@@ -6,9 +6,10 @@ import (
 )
 
 var grammar = &syntax.Grammar{
-	Title: "BigQuery",
-	Case:  syntax.Insensitive,
-	Quote: "`",
+	Title:        "BigQuery",
+	Case:         syntax.Insensitive,
+	DotsReadJSON: true,
+	Quote:        "`",
 	Features: syntax.FeatureSet(
 		syntax.DoubleQuotedStrings, syntax.BackslashEscapes, syntax.BackslashInNames, syntax.TripleQuotes, syntax.RawStrings,
 		syntax.HashComments, syntax.AdjacentStrings, syntax.TrailingSelectComma, syntax.Lambdas, syntax.MethodCalls,

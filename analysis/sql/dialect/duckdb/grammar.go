@@ -6,9 +6,10 @@ import (
 )
 
 var grammar = &syntax.Grammar{
-	Title: "DuckDB",
-	Case:  syntax.Insensitive,
-	Quote: `"`,
+	Title:        "DuckDB",
+	Case:         syntax.Insensitive,
+	DotsReadJSON: true,
+	Quote:        `"`,
 	Features: syntax.FeatureSet(
 		syntax.DoubleQuotedNames, syntax.DollarQuotes, syntax.NestedComments, syntax.CustomOperators, syntax.ContinuedStrings,
 		syntax.TrailingSelectComma, syntax.TrailingTableComma, syntax.TrailingElementComma, syntax.TrailingCTEComma,

@@ -1,0 +1,115 @@
+package format
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"runnel/analysis/sql/syntax"
+)
+
+// Names are put in lower case, except where an engine would then read another name.
+
+// letterCase is what the reader knows about that.
+type letterCase struct {
+	// keepsNames holds for the whole text, and inExactName while a name goes on whose case matters.
+	keepsNames, inExactName bool
+	// tables are the names and aliases met in FROM clauses, in lower case.
+	tables map[string]bool
+	// loweredMembers are the pieces after a dot that were not in lower case.
+	loweredMembers []int
+	// afterUnnest says that the next alias names the elements of an array, and not a table.
+	afterUnnest bool
+}
+
+// showsExactNames looks for a call such as toDate(x), which is how ClickHouse spells them.
+func (d *document) showsExactNames() bool {
+	for i, t := range d.tokens {
+		if t.class == classWord && d.is(i+1, "(") && unicode.IsLower(rune(d.source[t.start])) && strings.ContainsFunc(d.text(i), unicode.IsUpper) {
+			return true
+		}
+	}
+	return false
+}
+
+// name makes the piece of a word that is no keyword.
+func (r *reader) name(i int, lower string) piece {
+	if last := r.exactPathEnd(i); last > i {
+		r.inExactName = true
+		return r.asWritten(name, i, last)
+	}
+	// After a colon or a subscript comes a key of semi-structured data.
+	r.inExactName = r.inExactName || r.previous.kind == colon || r.previous.kind == dot && r.is(i-2, "]")
+	p := r.asWritten(name, i, i)
+	written := p.text
+	p.text = r.cased(written, lower)
+	switch {
+	case r.inTableClause():
+		r.tables[lower] = r.tables[lower] || !r.afterUnnest
+		r.afterUnnest = lower == "unnest"
+	case r.previous.kind == dot && p.text != written && r.grammar.DotsReadJSON:
+		r.loweredMembers = append(r.loweredMembers, len(r.pieces))
+	}
+	return p
+}
+
+func (r *reader) cased(written, lower string) string {
+	// Outside ASCII, engines differ on which letters are the same. ${Name} is a parameter.
+	if r.keepsNames || r.inExactName || written != lower && (!isASCII(written) || strings.HasPrefix(written, "${")) {
+		return written
+	}
+	return lower
+}
+
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
+}
+
+// inTableClause reports whether the reader is among the tables of a FROM or a JOIN, before any condition.
+func (r *reader) inTableClause() bool {
+	open := r.innermost
+	return open != nil && (strings.HasSuffix(open.text, "from") || strings.HasSuffix(open.text, "join")) && !open.hasCondition && !r.inCall("extract")
+}
+
+// restoreKeys gives back their case to the names after a dot that may be keys of JSON: all but a table's own columns.
+func (r *reader) restoreKeys() {
+	for _, at := range r.loweredMembers {
+		isColumn := at >= 2 && r.tables[r.pieces[at-2].text] && (at == 2 || r.pieces[at-3].kind != dot) ||
+			at >= 2 && r.pieces[at-2].kind == expression
+		if !isColumn {
+			r.pieces[at].text = r.text(int(r.pieces[at].first))
+		}
+	}
+}
+
+// exactPathEnd finds the last token of a table's or a function's path, such as my-project.Sales.Orders, in the dialect that
+// allows dashes there and minds its case. For any other word it gives that word.
+func (r *reader) exactPathEnd(i int) int {
+	if !r.grammar.Has(syntax.DashedTables) || r.previous.kind == dot {
+		return i
+	}
+	isTable := r.inTableClause() && (r.previous.kind == clause || r.previous.kind == comma)
+	last, hasDot := i, false
+	for r.touches(last+1) && r.continuesPath(last+1, isTable) {
+		last++
+		hasDot = hasDot || strings.Contains(r.text(last), ".")
+	}
+	isBuiltIn := func(prefix string) bool { return r.is(i, prefix) }
+	if hasDot && (isTable || r.is(last+1, "(") && !slices.ContainsFunc([]string{"safe", "net", "ml", "hll_count", "keys", "aead"}, isBuiltIn)) {
+		return last
+	}
+	return i
+}
+
+func (r *reader) continuesPath(i int, isTable bool) bool {
+	class := r.tokens[i].class
+	return class == classWord || class == classNumber || r.is(i, ".") && r.hasClass(i+1, classWord) || isTable && (r.is(i, "-") || r.is(i, "*"))
+}
+
+// mayBeName reports whether a keyword stands where a name could, in an engine that lets it be one.
+func (r *reader) mayBeName(i int, word string) bool {
+	if r.previous.text == "as" {
+		return word != "select"
+	}
+	return word != "end" && slices.ContainsFunc([]string{",", ")", "=", "as", "from"}, func(next string) bool { return r.is(i+1, next) })
+}

@@ -1,0 +1,133 @@
+// Package format lays out SQL templates in the style of sqlfmt, and never changes what they mean.
+//
+// It reads tokens, not a tree, so every branch of a template is formatted and the SQL need not be whole:
+//
+//  1. scan.go cuts the text into SQL tokens and Jinja tags, and contact.go finds the gaps that must stay as they are.
+//  2. pieces.go groups the tokens into keywords, names and operators, with their spacing and their depth.
+//  3. lines.go starts a line wherever one may start, and join.go joins lines again while they fit.
+//  4. print.go writes the lines, and verify.go checks that the result has the tokens of the original.
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"runnel/analysis/sql/dialects"
+	"runnel/analysis/sql/syntax"
+)
+
+// DefaultLineLength is that of sqlfmt.
+const DefaultLineLength = 88
+
+// Options are what a project decides about its files.
+type Options struct {
+	// Grammar says what a string or a comment is, and where letter case matters.
+	Grammar *syntax.Grammar
+	// LineLength is DefaultLineLength when it is 0.
+	LineLength int
+	// KeepNames leaves the case of all names, whatever the grammar says.
+	KeepNames bool
+}
+
+// Source formats a template. The error says why a text must be left as it is.
+func Source(source string, options Options) (string, error) {
+	saved, plain, err := decode(source)
+	if err != nil {
+		return "", err
+	}
+	before, after, err := reformat(plain, options)
+	if err != nil {
+		return "", err
+	}
+	if after == before {
+		return source, nil
+	}
+	return saved.encode(after.source), nil
+}
+
+// reformat gives the same document twice if the text is already formatted.
+func reformat(source string, options Options) (before, after *document, err error) {
+	options.KeepNames = options.KeepNames || options.Grammar.Case == syntax.Sensitive || options.Grammar.CollationMayMindCase
+	if before, err = read(source, options.Grammar); err != nil {
+		return nil, nil, err
+	}
+	after = before
+	// A comment that moves, or a line that is split, can let the next pass join other lines.
+	for range maxPasses {
+		formatted, err := layOut(after, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		if formatted == after.source {
+			return before, after, nil
+		}
+		if after, err = verified(before, formatted); err != nil {
+			return nil, nil, err
+		}
+	}
+	return nil, nil, errors.New("its layout does not settle")
+}
+
+const maxPasses = 6
+
+// adapterMacro finds a macro with an adapter's prefix.
+var adapterMacro = regexp.MustCompile(`macro\s+[a-z]+__`)
+
+// read scans a text in the project's grammar or, if it holds SQL for other engines too, in the one that reads them all.
+func read(source string, g *syntax.Grammar) (*document, error) {
+	if strings.Contains(source, "target.type") || strings.Contains(source, "adapter.type") || adapterMacro.MatchString(source) {
+		if d, err := scan(source, dialects.Any.Grammar); err == nil {
+			return d, nil
+		}
+	}
+	return scan(source, g)
+}
+
+func layOut(d *document, options Options) (string, error) {
+	pieces, err := piecesOf(d, options)
+	if err != nil {
+		return "", err
+	}
+	l := newLayout(d, pieces, cmp.Or(options.LineLength, DefaultLineLength))
+	l.arrange(span{0, len(l.lines)})
+	return l.print(), nil
+}
+
+// encoding is how a file was saved.
+type encoding struct{ mark, newline string }
+
+const byteOrderMark = "\uFEFF"
+
+// decode gives a text with no byte order mark and with \n for every line ending, which is also how Jinja reads it.
+func decode(source string) (encoding, string, error) {
+	if !utf8.ValidString(source) || strings.Contains(source, "\x00") {
+		return encoding{}, "", errors.New("it is not UTF-8 text")
+	}
+	saved := encoding{newline: "\n"}
+	if rest, hasMark := strings.CutPrefix(source, byteOrderMark); hasMark {
+		saved.mark, source = byteOrderMark, rest
+	}
+	if !strings.Contains(source, "\r") {
+		return saved, source, nil
+	}
+	switch both, feeds := strings.Count(source, "\r\n"), strings.Count(source, "\n"); {
+	case feeds == 0:
+		saved.newline = "\r"
+	case both*2 >= feeds:
+		saved.newline = "\r\n"
+	}
+	return saved, strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n"), nil
+}
+
+func (e encoding) encode(plain string) string {
+	return e.mark + strings.ReplaceAll(plain, "\n", e.newline)
+}
+
+// errorAt names the line of an offset, which is all that a reader needs to find the cause.
+func errorAt(source string, offset int32, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", 1+strings.Count(source[:offset], "\n"), fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,159 @@
+package format
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"runnel/analysis/sql/syntax"
+)
+
+// document is a text with its tokens.
+type document struct {
+	source  string
+	grammar *syntax.Grammar
+	tokens  []token
+}
+
+// token is a token of SQL, or a whole Jinja tag that is outside SQL's strings and comments.
+type token struct {
+	start, end int32
+	class      class
+	// newlines counts those in the gap before the token.
+	newlines uint8
+	// stripsBefore and stripsAfter are the minus signs of a tag, which remove the white space beside it.
+	stripsBefore, stripsAfter bool
+	// holdsTag marks a string or a comment with Jinja in it.
+	holdsTag bool
+	contact
+}
+
+type class uint8
+
+const (
+	classWord class = iota
+	classNumber
+	classQuoted
+	classSymbol
+	classLineComment
+	classBlockComment
+	// The rest are Jinja's.
+	classTagComment
+	classExpression
+	// classStatement is a tag that writes nothing and opens no block.
+	classStatement
+	classOpen
+	classBranch
+	classClose
+	// classText is the body of a block that may hold anything, such as {% set x %}.
+	classText
+)
+
+func (c class) isComment() bool { return classLineComment <= c && c <= classTagComment }
+
+func (c class) isJinja() bool { return c >= classTagComment }
+
+func (d *document) text(i int) string { return d.source[d.tokens[i].start:d.tokens[i].end] }
+
+// touches reports whether a token directly follows the one before it.
+func (d *document) touches(i int) bool {
+	return 0 < i && i < len(d.tokens) && d.tokens[i].start == d.tokens[i-1].end
+}
+
+// is reports whether there is a token at that index, with that text in any case.
+func (d *document) is(i int, word string) bool {
+	return 0 <= i && i < len(d.tokens) && int(d.tokens[i].end-d.tokens[i].start) == len(word) && strings.EqualFold(d.text(i), word)
+}
+
+func (d *document) hasClass(i int, c class) bool {
+	return 0 <= i && i < len(d.tokens) && d.tokens[i].class == c
+}
+
+func scan(source string, g *syntax.Grammar) (*document, error) {
+	tags, err := scanTags(source)
+	if err != nil {
+		return nil, err
+	}
+	// With the tags blanked out, a string or a comment runs on across those inside it, as it will once they are rendered.
+	blanked := []byte(source)
+	for _, tag := range tags {
+		for i := tag.start; i < tag.end; i++ {
+			blanked[i] = ' '
+		}
+	}
+	d := &document{source: source, grammar: g}
+	if d.tokens, err = d.weave(string(blanked), tags, g); g.IsUnion() && strings.Contains(source, `\`) {
+		err = d.tryBackslashes(string(blanked), tags, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, d.findContacts()
+}
+
+// escaping reads strings as the engines do in which a backslash hides a quote.
+var escaping = syntax.FeatureSet(syntax.BackslashEscapes, syntax.RawStrings, syntax.TripleQuotes, syntax.DollarQuotes, syntax.HashComments)
+
+// tryBackslashes settles where the strings end when the engine is not known. plainErr is that of the standard's reading.
+func (d *document) tryBackslashes(blanked string, tags []token, plainErr error) error {
+	if !strings.Contains(blanked, `\'`) && !strings.Contains(blanked, `\"`) {
+		return plainErr
+	}
+	escaped, err := d.weave(blanked, tags, &syntax.Grammar{Features: escaping})
+	isUnquoted := func(t token) bool { return t.class != classQuoted }
+	switch {
+	case err != nil:
+		return plainErr
+	case plainErr != nil:
+		d.tokens = escaped
+	case !slices.Equal(slices.DeleteFunc(escaped, isUnquoted), slices.DeleteFunc(slices.Clone(d.tokens), isUnquoted)):
+		return errors.New(`engines differ on whether \' ends a string: name the dialect in runnel.yml`)
+	}
+	return nil
+}
+
+// weave puts SQL's tokens and the tags between them in one list.
+func (d *document) weave(blanked string, tags []token, g *syntax.Grammar) ([]token, error) {
+	const bytesPerToken = 6
+	tokens := make([]token, 0, len(blanked)/bytesPerToken+len(tags))
+	end := int32(0)
+	add := func(t token) {
+		t.newlines = uint8(min(strings.Count(d.source[end:t.start], "\n"), maxBlankLines+1))
+		tokens, end = append(tokens, t), t.end
+	}
+	for lexed := range syntax.Lex(blanked, g) {
+		t := token{start: lexed.Span.Start, end: lexed.Span.End, class: classOf(lexed, blanked)}
+		if lexed.Unclosed {
+			return nil, errorAt(d.source, t.start, "a string, a quoted name or a comment is not closed")
+		}
+		for ; len(tags) > 0 && tags[0].start < t.end; tags = tags[1:] {
+			if tags[0].start < t.start {
+				add(tags[0])
+			} else {
+				t.holdsTag, t.stripsAfter = true, tags[0].stripsAfter && strings.TrimSpace(d.source[tags[0].end:t.end]) == ""
+			}
+		}
+		add(t)
+	}
+	for _, tag := range tags {
+		add(tag)
+	}
+	return tokens, nil
+}
+
+func classOf(t syntax.Token, sql string) class {
+	switch t.Kind {
+	case syntax.TokenString, syntax.TokenQuotedName:
+		return classQuoted
+	case syntax.TokenNumber:
+		return classNumber
+	case syntax.TokenSymbol:
+		return classSymbol
+	case syntax.TokenComment:
+		if strings.HasPrefix(t.Span.In(sql), "/*") {
+			return classBlockComment
+		}
+		return classLineComment
+	}
+	return classWord
+}

@@ -1,0 +1,42 @@
+package format
+
+import "strings"
+
+// isSpaced reports whether a space goes between the previous piece and this one.
+func (r *reader) isSpaced(p *piece) bool {
+	i, previous := int(p.first), r.previous.kind
+	wasSpaced := !r.touches(i)
+	followsTag := i > 0 && r.tokens[i-1].class.isJinja()
+	switch {
+	case r.tokens[i].glued:
+		return false
+	case p.kind == blockText, p.kind == blockEnd && r.hasClass(i-1, classText):
+		return wasSpaced
+	case wasSpaced && followsTag && !r.isStripped(i) && r.tokens[i].before&inWord != 0 && (p.kind == name || p.kind == number || p.kind >= expression):
+		return true
+	case previous == bracketStart, previous == cast:
+		return false
+	}
+	switch p.kind {
+	case bracketEnd, cast, colon, comma, dot, semicolon:
+		// A dot that touches a number becomes part of it.
+		return p.kind == dot && previous == number && wasSpaced
+	case clause, setOperator, caseStart, caseEnd, wordOperator:
+		return true
+	case name, star, expression:
+		if previous == dot || previous == colon {
+			return false
+		}
+	case number:
+		if previous == colon || previous == dot && !wasSpaced {
+			return false
+		}
+	case bracketStart:
+		isCallOrIndex := previous == name || previous == bracketEnd || previous == colon && p.text == "["
+		return strings.HasSuffix(p.text, "<") || !isCallOrIndex
+	}
+	if p.kind >= expression {
+		return wasSpaced || followsTag && r.tokens[i-1].class != classExpression
+	}
+	return previous != expression || wasSpaced || r.tokens[i-1].class != classExpression
+}

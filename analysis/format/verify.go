@@ -1,0 +1,93 @@
+package format
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+)
+
+// verified reads a formatted text again, and refuses it unless it means what the original does.
+func verified(before *document, formatted string) (*document, error) {
+	after, err := scan(formatted, before.grammar)
+	if err != nil {
+		return nil, errors.New("formatting would change where a string, a comment or a tag ends")
+	}
+	i, j := before.nextSignificant(0), after.nextSignificant(0)
+	for i < len(before.tokens) && j < len(after.tokens) {
+		width, otherWidth := before.closerRun(i), after.closerRun(j)
+		if width.size != otherWidth.size || width.size == 0 && !sameToken(before, i, after, j) {
+			break
+		}
+		i, j = before.nextSignificant(width.last+1), after.nextSignificant(otherWidth.last+1)
+	}
+	if i < len(before.tokens) || j < len(after.tokens) {
+		last := min(i, len(before.tokens)-1)
+		return nil, errorAt(before.source, before.tokens[last].start, "formatting would change the meaning of '%.30s'", before.text(last))
+	}
+	if before.commentSum() != after.commentSum() {
+		return nil, errors.New("formatting would change a comment")
+	}
+	return after, nil
+}
+
+// nextSignificant passes over comments, which may move, unless Jinja runs inside them.
+func (d *document) nextSignificant(i int) int {
+	for i < len(d.tokens) && d.tokens[i].class.isComment() && !d.tokens[i].holdsTag {
+		i++
+	}
+	return i
+}
+
+// angleRun is some > signs, which close nested types with or without spaces between them.
+type angleRun struct{ last, size int }
+
+func (d *document) closerRun(i int) angleRun {
+	run := angleRun{last: i}
+	for ; d.hasClass(i, classSymbol) && strings.Trim(d.text(i), ">") == ""; i++ {
+		run = angleRun{i, run.size + len(d.text(i))}
+	}
+	return run
+}
+
+func sameToken(a *document, i int, b *document, j int) bool {
+	class, x, y := a.tokens[i].class, a.text(i), b.text(j)
+	switch {
+	case class != b.tokens[j].class || a.exposure(i) != b.exposure(j):
+		return false
+	case x == y:
+		return true
+	case class == classWord, class == classNumber:
+		return strings.EqualFold(x, y)
+	case class.isComment():
+		return tidyComment(x) == tidyComment(y)
+	}
+	return class.isJinja() && class != classText && tidyTag(x) == tidyTag(y)
+}
+
+// exposure says whether a token may be rendered as part of the word before it, or inside a comment.
+func (d *document) exposure(i int) state {
+	t := d.tokens[i]
+	switch {
+	case t.class == classExpression && d.writesNothing(i), t.class.isJinja() && t.class != classExpression && t.class != classText:
+		return 0
+	case t.class.isJinja(), (t.class == classWord || t.class == classNumber) && i > 0 && d.tokens[i-1].class.isJinja():
+		return t.at
+	}
+	return t.at &^ inWord
+}
+
+// commentSum adds up the characters of all comments, in a way that moving and wrapping them does not change.
+func (d *document) commentSum() (sum uint64) {
+	for i, t := range d.tokens {
+		if !t.class.isComment() {
+			continue
+		}
+		_, body := commentParts(d.text(i))
+		for _, r := range body {
+			if !unicode.IsSpace(r) {
+				sum += uint64(r) * uint64(r)
+			}
+		}
+	}
+	return sum
+}
