@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runnel/analysis/settings"
+	"slices"
 	"time"
 
 	"runnel/analysis/duration"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
-	"runnel/runner/schedule"
 )
 
 // Build materializes and tests the selection in graph order. With an error nothing ran, and there is no report.
@@ -35,17 +35,16 @@ func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
 	if len(r.nodes) == 0 {
 		return &r.report, nil
 	}
-	// What we refuse, the user's dbt may build, so even then the target is looked at first.
-	refused := r.refusals()
-	err := r.open(ctx, len(refused) > 0)
+	err := r.open(ctx, false)
 	switch {
 	case errors.Is(err, engine.ErrNoDriver):
 		err = r.handToDbt(ctx)
 	case err != nil:
 		return nil, err
-	case len(refused) > 0:
-		r.refuse(refused)
-		err = r.Close()
+	case r.isAllForDbt():
+		err = errors.Join(r.Close(), r.handAllToDbt(ctx, "Runnel can't share a database in memory, and some nodes need dbt"))
+	case len(r.options.Dbt.Arguments) > 0 && !slices.ContainsFunc(r.nodes, func(node *snapshot.Node) bool { return r.needsDbt(node) != "" }):
+		return nil, errors.Join(errNothingForDbt, r.Close())
 	default:
 		r.work(ctx)
 		err = r.Close()
@@ -93,53 +92,7 @@ func (r *Run) Threads() int {
 	return cmp.Or(r.options.Threads, r.Snapshot.Project.Target.Threads, 1)
 }
 
-func (r *Run) schedule(ctx context.Context) {
-	nodes, tasks := order(r.Snapshot, r.nodes)
-	results, idle := make([]*outcome.Result, len(r.nodes)), r.DB.Idle(min(r.Threads(), len(r.nodes)))
-	defer idle.Close()
-	for i, node := range r.nodes {
-		tasks[i].Limits = r.options.LimitsOf(node.Kind)
-		tasks[i].Run = func(ctx context.Context, _ int) error {
-			if results[i] = r.gates.Result(node); results[i] != nil {
-				return results[i].Err
-			}
-			session, err := idle.Take(ctx)
-			if err != nil {
-				return err
-			}
-			a := r.Attempt(session, node)
-			defer func() {
-				idle.GiveBack(session, results[i] != nil && results[i].Status == outcome.Success && !a.RanStatements)
-			}()
-			results[i] = r.try(ctx, a, false)
-			return results[i].Err
-		}
-	}
-	schedule.Run(ctx, tasks, schedule.Options{
-		Threads: r.Threads(), FailFast: r.options.FailFast,
-		OnStart: func(task, _ int) { r.tell(Event{Kind: Started, Name: nodes[task].DisplayName()}) },
-		OnRetry: func(task int, err error, wait time.Duration) {
-			r.Notice(RetryNotice(nodes[task].DisplayName(), err, wait))
-		},
-		OnEnd: func(task int, scheduled schedule.Outcome) {
-			r.end(r.conclude(nodes[task], results[task], scheduled, nodes[scheduled.Blocker]))
-		},
-	})
-}
-
 // RetryNotice tells the user of a failed try that is not the last.
 func RetryNotice(name string, err error, wait time.Duration) string {
 	return fmt.Sprintf("%s failed, and is tried again in %s: %v", name, duration.Period{Fixed: wait}, err)
-}
-
-// conclude joins the result of a node's last try, if it had any, with what the scheduler knows.
-func (r *Run) conclude(node *snapshot.Node, result *outcome.Result, scheduled schedule.Outcome, blocker *snapshot.Node) *outcome.Result {
-	if gated := r.gates.Result(node); gated != nil {
-		return gated
-	}
-	if result == nil {
-		result = outcome.NewResult(node)
-	}
-	result.Conclude(scheduled, blocker.DisplayName())
-	return result
 }

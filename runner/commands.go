@@ -24,6 +24,9 @@ const (
 // Execute works on the part of the selection that a command is for. With an error nothing ran, and there is no report.
 func Execute(ctx context.Context, s *snapshot.Snapshot, command string, options Options) (*outcome.Report, error) {
 	options.Freshness = options.Freshness || command == FreshnessCommand
+	if !mayPassSelection(options) {
+		options.Dbt.Selection = nil
+	}
 	isForOthers := func(node *snapshot.Node) bool { return !worksOn(command, node, options.Freshness) }
 	// A unit test runs on the selected versions of its model, so for tests the models stay in the selection.
 	if command != TestCommand {

@@ -2,47 +2,134 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/selection"
 	"runnel/analysis/snapshot"
 	"runnel/runner/handoff"
 	"runnel/runner/outcome"
+	"runnel/runner/verify"
 )
 
+// DbtOptions count where the user's dbt does the work.
+type DbtOptions struct {
+	// Selection, if set, is how the user asked for the nodes.
+	Selection *selection.Request
+	// NoCheck starts dbt even on SQL in which the checker has found an error.
+	NoCheck bool
+	// Arguments go to dbt as they are.
+	Arguments []string
+}
+
+var errNothingForDbt = errors.New("what follows -- is for dbt, and Runnel does all of this work by itself")
+
+// dbtRequest is how this run would hand some nodes to dbt.
+func (r *Run) dbtRequest(nodes []*snapshot.Node, because string) handoff.Request {
+	o := r.options
+	return handoff.Request{
+		Invocation: r.Invocation, Nodes: nodes, Because: because,
+		FailFast: o.FailFast, NoCheck: o.Dbt.NoCheck, Threads: o.Threads, Cursor: o.Cursor, Extra: o.Dbt.Arguments,
+		OnStart: func(node *snapshot.Node) { r.tell(Event{Kind: Started, Name: node.DisplayName()}) },
+	}
+}
+
+func (r *Run) noDriver() string {
+	return "Runnel has no driver for " + r.Snapshot.Project.Target.Adapter
+}
+
 func (p *planner) planForDbt(_ context.Context, node *snapshot.Node, asset *PlannedAsset) error {
-	asset.Action, asset.Reason = "dbt", "Runnel has no driver for "+p.Snapshot.Project.Target.Adapter+", so your dbt builds it"
-	if failure := handoff.Refusal(p.Snapshot, node); failure != nil {
+	asset.Action, asset.Reason = "dbt", p.noDriver()+", so your dbt builds it"
+	if failure := p.dbtRequest(nil, "").Refusal(node); failure != nil {
 		return failure
 	}
 	return nil
 }
 
-// handToDbt runs the selection with the user's own dbt, and reads its results back.
-func (r *Run) handToDbt(ctx context.Context) error {
-	refused := map[project.ID]*outcome.Failure{}
-	for _, node := range r.nodes {
-		if failure := handoff.Refusal(r.Snapshot, node); failure != nil {
-			refused[node.ID] = failure
-		}
-	}
-	if len(refused) > 0 {
-		r.refuse(refused)
+// handToDbt runs the selection with the user's own dbt, on a warehouse that Runnel does not write to.
+func (r *Run) handToDbt(ctx context.Context) error { return r.handAllToDbt(ctx, r.noDriver()) }
+
+func (r *Run) handAllToDbt(ctx context.Context, because string) error {
+	request := r.dbtRequest(r.nodes, because)
+	if r.total = len(r.report.Results) + len(r.nodes); r.refuseAny(request) {
 		return nil
 	}
-	if o := r.options; o.OnlyStale || o.NoStale || o.Committed || o.Freshness {
-		return fmt.Errorf("--stale, --no-stale, --committed and --freshness need a driver, and Runnel has none for %s", r.Snapshot.Project.Target.Adapter)
+	if o := r.options; o.OnlyStale || o.NoStale || o.Committed || o.Freshness && r.Command != FreshnessCommand {
+		return fmt.Errorf("%s, and dbt has no --stale, --no-stale, --committed or --freshness", because)
 	}
-	ctx, release := r.options.WithinRunLimit(ctx)
-	defer release()
-	r.total = len(r.nodes)
-	request := handoff.Request{Invocation: r.Invocation, Nodes: r.nodes, FailFast: r.options.FailFast, Threads: r.options.Threads}
-	results, err := request.Run(ctx)
-	for _, result := range results {
-		if result.Status == outcome.Success && result.Node.IsWritten() {
+	if r.hasWholeSelection() {
+		request.Selection = r.options.Dbt.Selection
+	}
+	request.OnEnd = func(result *outcome.Result) {
+		if result.Status == outcome.Success && result.Node.IsWritten() && !r.Empty && r.Baseline == nil {
 			result.Fingerprint = r.sums.Of(ctx, r.Snapshot, result.Node).All
 		}
 		r.end(result)
 	}
-	return err
+	ctx, release := r.options.WithinRunLimit(ctx)
+	defer release()
+	defer r.recount()
+	return request.Run(ctx)
+}
+
+// hasWholeSelection reports whether the run still has all the nodes that dbt would take from the user's selection.
+func (r *Run) hasWholeSelection() bool {
+	count := 0
+	for _, node := range r.options.Nodes {
+		isWork := node.IsWritten() || node.Kind.IsTest() || r.options.Freshness && verify.HasFreshness(node)
+		if isWork && worksOn(r.Command, node, r.options.Freshness) && !isBlank(r.Snapshot, node) {
+			count++
+		}
+	}
+	return count == len(r.nodes)
+}
+
+// mayPassSelection is false for a selection that starts from a node which dbt does not have, such as a cube.
+func mayPassSelection(options Options) bool {
+	asked := options.Dbt.Selection
+	isOurs := func(node *snapshot.Node) bool { return slices.Contains(handoff.RunnelKinds, node.Kind) }
+	return asked != nil && (len(asked.Select) == 0 && asked.Selector == "" || !slices.ContainsFunc(options.Nodes, isOurs))
+}
+
+// refuseAny ends the run before any work if dbt must not get one of the nodes.
+func (r *Run) refuseAny(request handoff.Request) bool {
+	refused := map[project.ID]*outcome.Failure{}
+	for _, node := range r.nodes {
+		if failure := request.Refusal(node); failure != nil {
+			refused[node.ID] = failure
+		}
+	}
+	if len(refused) == 0 {
+		return false
+	}
+	var others []*snapshot.Node
+	for _, node := range r.nodes {
+		failure := refused[node.ID]
+		if failure == nil {
+			others = append(others, node)
+			continue
+		}
+		if failure.Code == diag.Unsupported {
+			failure.Diagnostics[0].Help = "Nothing was built. To build the rest, add --exclude " + node.Name + "+."
+		}
+		result := outcome.NewResult(node)
+		result.Fail(failure)
+		r.end(result)
+	}
+	r.skipAll(others, "the selection holds something that can't be built")
+	return true
+}
+
+// recount sums the results up again, since dbt's artifacts may have corrected what its log had said.
+func (r *Run) recount() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	results := r.report.Results
+	r.report.Results, r.report.Summary = results[:0], outcome.Summary{}
+	for _, result := range results {
+		r.report.Add(result)
+	}
 }

@@ -64,6 +64,9 @@ func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variabl
 		case unreachable == nil:
 			a.Settle(ctx, func(ctx context.Context) error {
 				err := a.Exec(ctx, attempt.Rendering{Variables: variables})
+				if err == nil {
+					err = r.registerExternal(ctx, session, hook)
+				}
 				if i == len(hooks)-1 {
 					return session.EndScripts(ctx, err)
 				}

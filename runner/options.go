@@ -45,6 +45,8 @@ type Options struct {
 	Freshness bool
 	Cursor    cursor.Flags
 
+	Dbt DbtOptions
+
 	// Threads is the profile's when zero.
 	Threads  int
 	FailFast bool

@@ -116,6 +116,11 @@ func (p *planner) walk(ctx context.Context, plan func(context.Context, *snapshot
 
 func (p *planner) planAsset(ctx context.Context, try *attempt.Attempt, asset *PlannedAsset) error {
 	node, how := try.Node, try.Node.Materialization()
+	if what := p.needsDbt(node); what != "" {
+		asset.Action, asset.Reason = "dbt", "Runnel does not support "+what+", so your dbt builds it"
+		asset.Stale, p.unsettled[node.ID] = p.Stale(ctx, node) != "", true
+		return p.checkForDbt(node)
+	}
 	a, err := p.builder.Asset(try)
 	if err != nil {
 		return err

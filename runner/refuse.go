@@ -9,7 +9,6 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
-	"runnel/runner/attempt"
 	"runnel/runner/outcome"
 	"runnel/runner/state"
 )
@@ -58,7 +57,7 @@ func (r *Run) checkTableIsOwn(node *snapshot.Node) error {
 // replacesTable reports whether a build would put other rows in the place of all that the node's table has.
 func (r *Run) replacesTable(node *snapshot.Node) bool {
 	how := node.Materialization()
-	return how == project.AsView || how == project.AsTable || how == project.AsIncremental && settings.FullRefresh(node, r.FullRefresh)
+	return how == project.AsView || how == project.AsTable || how.IsForSomeEngines() || how == project.AsIncremental && settings.FullRefresh(node, r.FullRefresh)
 }
 
 // checkSparesSources refuses a model that would take the place of a source that it is made from, as one with the
@@ -88,30 +87,10 @@ func isMadeFrom(s *snapshot.Snapshot, node, ancestor *snapshot.Node) bool {
 	return seen[ancestor.ID]
 }
 
-// refusals are the selected assets that need something we don't support.
-func (r *Run) refusals() map[project.ID]*outcome.Failure {
-	refused := map[project.ID]*outcome.Failure{}
-	for _, node := range r.nodes {
-		if failure := attempt.CheckSettings(node, settings.Of(r.Snapshot, node)); failure != nil && failure.Code == diag.Unsupported {
-			refused[node.ID] = failure
-		}
+// ownerOf gives a node of the project whose table has a key, or nil.
+func (r *Run) ownerOf(key string) *snapshot.Node {
+	if owners := slices.Concat(r.writers[key], r.sources[key]); len(owners) > 0 {
+		return owners[0]
 	}
-	return refused
-}
-
-// refuse ends the run before any work.
-func (r *Run) refuse(refused map[project.ID]*outcome.Failure) {
-	r.total = len(r.nodes)
-	var others []*snapshot.Node
-	for _, node := range r.nodes {
-		if failure := refused[node.ID]; failure != nil {
-			result := outcome.NewResult(node)
-			failure.Diagnostics[0].Help = "Nothing was built. To build the rest, add --exclude " + node.Name + "+."
-			result.Fail(failure)
-			r.end(result)
-		} else {
-			others = append(others, node)
-		}
-	}
-	r.skipAll(others, "the selection holds something that can't be built")
+	return nil
 }

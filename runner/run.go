@@ -129,6 +129,7 @@ func (r *Run) prepare(ctx context.Context, session *engine.Session) (err error) 
 	r.gates = verify.NewGates(r.nodes)
 	r.builder = &materialize.Builder{
 		State: r.State, Sums: &r.sums, Gates: r.gates, Cursor: r.options.Cursor, KindAtStart: r.kindAtStart, OnBuilt: r.stale.forget,
+		OwnerOf: r.ownerOf,
 	}
 	return nil
 }

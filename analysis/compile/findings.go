@@ -42,12 +42,19 @@ func diagnosticsOf(node *snapshot.Node, variants []Variant) []diag.Diagnostic {
 	for _, d := range later {
 		switch {
 		case !inFirst.has(d):
-			keepAlone(d, variants[0], "an incremental run")
+			keepAlone(d, variants[0], incrementalRun)
 		case d.Severity < inFirst[keyOf(d)]:
 			found = append(found, d)
 		}
 	}
 	return found
+}
+
+const incrementalRun = "an incremental run"
+
+// IsOnlyOnIncrementalRuns reports whether a finding says that a build from nothing does not have it.
+func IsOnlyOnIncrementalRuns(d diag.Diagnostic) bool {
+	return strings.HasSuffix(d.Message, " (only on "+incrementalRun+")")
 }
 
 // failsAfter reports whether the parser got past the place of a finding before it met an error of its own.

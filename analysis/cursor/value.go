@@ -106,8 +106,8 @@ func (s Scale) Parse(written string) (Value, error) {
 	return 0, fmt.Errorf("%q is not a date or a timestamp like 2026-01-31 or 2026-01-31T08:00:00", written)
 }
 
-// inclusiveEnd gives the first position past an end that Check has passed. A bare date means its whole day.
-func (s Scale) inclusiveEnd(written string) Value {
+// InclusiveEnd gives the first position past an end that Check has passed. A bare date means its whole day.
+func (s Scale) InclusiveEnd(written string) Value {
 	end, _ := s.Parse(written)
 	if s != Integer && (len(strings.TrimSpace(written)) == len(time.DateOnly) || steps[s].Months > 0) {
 		end = Day.after(end) - 1

@@ -222,7 +222,7 @@ func (s *Spec) available(in Situation, d *Decision) Window {
 
 func (s *Spec) window(in Situation, w Window, d *Decision) Window {
 	if in.End != "" {
-		w.End = s.Scale.inclusiveEnd(in.End)
+		w.End = s.Scale.InclusiveEnd(in.End)
 	}
 	if s.End != nil {
 		w.End = min(w.End, *s.End)

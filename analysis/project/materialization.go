@@ -14,13 +14,20 @@ const (
 	AsSnapshot    Materialization = "snapshot"
 	AsSeed        Materialization = "seed"
 	AsImport      Materialization = "import"
+
+	// These are for the engines whose dialect.Adapter lists them.
+	AsMaterializedView Materialization = "materialized_view"
+	AsExternal         Materialization = "external"
 )
 
 // IsTest reports whether the kind is a data test or a unit test.
 func (k Kind) IsTest() bool { return k == Test || k == UnitTest }
 
-// BuiltInMaterializations are those of models that Runnel has itself.
+// BuiltInMaterializations are those of models that Runnel has itself on every engine.
 var BuiltInMaterializations = []Materialization{AsView, AsTable, AsIncremental, AsEphemeral, AsSnapshot}
 
 // IsBuiltIn reports whether Runnel has a model's materialization itself.
 func (m Materialization) IsBuiltIn() bool { return slices.Contains(BuiltInMaterializations, m) }
+
+// IsForSomeEngines reports whether Runnel has a model's materialization itself where the engine allows it.
+func (m Materialization) IsForSomeEngines() bool { return m == AsMaterializedView || m == AsExternal }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -15,9 +14,17 @@ import (
 // Incremental is how an incremental model takes in new rows.
 type Incremental struct {
 	Strategy Strategy
-	Keys     []string
+	// Macro, if set, writes the strategy's statements, since the project has its own version of it.
+	Macro string
+	Keys  []string
 	// Update are the only columns that a merge sets, and Keep those that it leaves.
 	Update, Keep []string
+	// Clauses, if there are any, say all that a merge does.
+	Clauses []MergeClause
+	// Partitions are what insert_overwrite replaces: those of the new rows, or else those whose SQL is in Replaced.
+	// With none, it replaces every row.
+	Partitions []Partition
+	Replaced   []string
 	// Predicates limit the old rows that new ones may replace.
 	Predicates     []string
 	OnSchemaChange OnSchemaChange
@@ -31,16 +38,6 @@ type Incremental struct {
 	ReplayAll bool
 	Replay    duration.Period
 }
-
-// Strategy is a way to add rows to a table.
-type Strategy string
-
-// The strategies.
-const (
-	Append       Strategy = "append"
-	DeleteInsert Strategy = "delete+insert"
-	Merge        Strategy = "merge"
-)
 
 // OnSchemaChange is what to do when new rows have other columns than their table.
 type OnSchemaChange string
@@ -90,41 +87,14 @@ func (r *reader) readCursor() (valid bool) {
 	spec, err := cursor.Read(r.config)
 	if bad, isBad := errors.AsType[*cursor.SettingError](err); isBad {
 		cause := Invalid
-		if r.definesMacro("get_incremental_microbatch_sql", r.ownPackages()) {
+		if r.config.String("incremental_strategy") == "microbatch" && r.hasOwn(macroOf("microbatch")) {
 			cause = Doubtful // dbt may leave such a model's settings to the macro.
+			r.needsDbt("incremental_strategy", "the project's own incremental strategy 'microbatch'")
 		}
 		r.add(Problem{Key: bad.Key, Cause: cause, Message: bad.Error()})
 	}
 	r.Incremental.Cursor = spec
 	return err == nil
-}
-
-var strategyNames = []string{"append", "merge", "delete+insert", "microbatch", "insert_overwrite"}
-
-func (r *reader) readStrategy() {
-	in := r.Incremental
-	written := cmp.Or(data.String(r.config.Own("incremental_strategy")), "default")
-	macro := "get_incremental_" + strings.ReplaceAll(written, "+", "_") + "_sql"
-	switch {
-	case r.definesMacro(macro, r.ownPackages()):
-		r.unsupported("incremental_strategy", "the project's own incremental strategy '"+written+"'")
-	case written == "default" && in.Cursor == nil && r.snapshot.Project.Target.Facts().AppendsByDefault, written == "append":
-		in.Strategy = Append
-	case slices.Contains([]string{"default", "delete_insert", "delete+insert", "microbatch"}, written):
-		in.Strategy = DeleteInsert
-	case written == "merge":
-		in.Strategy = Merge
-	case !slices.Contains(strategyNames, written) && r.mayBeSlip(written, strategyNames):
-		r.wrongWord(Doubtful, "incremental_strategy", written, strategyNames)
-	default:
-		r.unsupported("incremental_strategy", "the incremental strategy '"+written+"'")
-	}
-	if in.Strategy == Merge && in.Cursor != nil && len(in.Keys) == 0 {
-		r.wrong(Doubtful, "incremental_strategy", "merge needs a unique_key")
-	}
-	if in.Strategy == Append && in.Cursor == nil {
-		in.Keys = nil
-	}
 }
 
 func (r *reader) readReplay() {

@@ -8,18 +8,37 @@ import (
 	"runnel/analysis/project"
 )
 
+// innerMacros write the statements of dbt's materializations. Runnel writes its own, so it can't follow a project's version of one.
+var innerMacros = map[project.Materialization][]string{
+	project.AsView:        {"create_view_as", "get_create_view_as_sql"},
+	project.AsTable:       {"create_table_as", "get_create_table_as_sql"},
+	project.AsIncremental: {"create_table_as", "get_create_table_as_sql", "process_schema_changes"},
+	project.AsSnapshot:    {"create_table_as", "build_snapshot_table", "snapshot_staging_table", "snapshot_merge_sql", "snapshot_hash_arguments"},
+	project.AsSeed:        {"create_csv_table", "reset_csv_table", "load_csv_rows"},
+	project.AsExternal:    {"external_location", "write_to_file"},
+
+	project.AsMaterializedView: {"get_create_materialized_view_as_sql", "refresh_materialized_view"},
+}
+
 func (r *reader) checkMaterialization() {
-	how := r.node.Materialization()
+	how, target := r.node.Materialization(), &r.snapshot.Project.Target
+	isOurs := r.node.Kind != project.Model || how.IsBuiltIn() || slices.Contains(target.Facts().Materializations, string(how))
 	switch {
 	case !r.node.IsWritten():
-	case r.node.Python:
-		r.unsupported("", "Python models")
 	case len(r.config.Unsupported()) > 0:
 		r.unsupported("", strings.Join(r.config.Unsupported(), ", "))
-	case r.node.Kind == project.Model && !how.IsBuiltIn():
+	case r.node.Python:
+		r.needsDbt("", "Python models")
+	case !isOurs && how.IsForSomeEngines() && !r.definesMaterialization(string(how), r.snapshot.Project.Packages):
+		r.unsupported("materialized", "the materialization '"+string(how)+"' on "+target.Adapter+", and nor does dbt")
+	case !isOurs:
 		r.refuseMaterialization(string(how))
 	case r.definesMaterialization(string(how), r.overridingPackages()):
-		r.unsupported("materialized", "the project's own version of the materialization '"+string(how)+"'")
+		r.needsDbt("materialized", "the project's own version of the materialization '"+string(how)+"'")
+	case r.config.Own("cursor") == nil: // dbt could not build a cursor model, so its macros were not written for one.
+		if at := slices.IndexFunc(innerMacros[how], r.snapshot.Macros.Overrides); at >= 0 {
+			r.needsDbt("materialized", "the project's own version of the macro "+innerMacros[how][at])
+		}
 	}
 }
 
@@ -30,7 +49,7 @@ func (r *reader) refuseMaterialization(name string) {
 		r.wrongWord(Invalid, "materialized", name, choices)
 		return
 	}
-	r.unsupported("materialized", "the materialization '"+name+"'")
+	r.needsDbt("materialized", "the materialization '"+name+"'")
 }
 
 // mayBeSlip reports whether a word is nearly one of the choices, and no package that is missing could define it.

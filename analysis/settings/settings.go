@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,16 +15,48 @@ import (
 
 // Node is what a node's config asks of a build.
 type Node struct {
-	// Incremental, Snapshot and Test are set for a node of that sort.
+	// Incremental, Snapshot, External and Test are set for a node of that sort.
 	Incremental *Incremental
 	Snapshot    *Snapshot
+	External    *External
 	Test        *Test
+	// OnIndexChange is what a materialized view does when its indexes are not those of its config.
+	OnIndexChange OnChange
+	// Pointer is set for the latest version of a model, if a view under another name is to stand for it.
+	Pointer *Pointer
 	// Header is SQL to run before the node's own.
 	Header string
 	// ContinueOnError lets the nodes downstream run after this one has failed.
 	ContinueOnError bool
 	// Problems stop a build of the node.
 	Problems []Problem
+}
+
+// OnChange is a value of on_configuration_change.
+type OnChange string
+
+// The values of on_configuration_change.
+const (
+	ApplyChange  OnChange = "apply"
+	SkipOnChange OnChange = "continue"
+	FailOnChange OnChange = "fail"
+)
+
+// Pointer is the view of latest_version_pointer.
+type Pointer struct {
+	// Alias is "" for the model's plain name.
+	Alias string
+}
+
+// ForDbt names what the node has that Runnel lacks and dbt does not. It is "" unless dbt could build the node as it is.
+func (n Node) ForDbt() (what string) {
+	for _, problem := range n.Problems {
+		if problem.Cause != Doubtful && problem.ForDbt == "" {
+			return ""
+		}
+		what = cmp.Or(what, problem.ForDbt)
+	}
+	return what
 }
 
 // Problem is a setting that a build can't follow.
@@ -35,6 +68,8 @@ type Problem struct {
 	// Written is a wrong word, and Choices are those that may stand in its place.
 	Written string
 	Choices []string
+	// ForDbt names an Unsupported setting that the user's dbt can follow.
+	ForDbt string
 }
 
 // Cause is why a setting can't be followed.
@@ -45,7 +80,7 @@ const (
 	Invalid Cause = iota
 	// Doubtful settings are mistakes that dbt lets pass, or fails on only in some runs.
 	Doubtful
-	// Unsupported settings are right, and need dbt.
+	// Unsupported settings are right, and need another tool.
 	Unsupported
 	// Unknown settings rest on a value that can't be had, such as an unset environment variable.
 	Unknown
@@ -74,8 +109,31 @@ func Of(s *snapshot.Snapshot, node *snapshot.Node) Node {
 		r.readIncremental()
 	case node.Materialization() == project.AsSnapshot:
 		r.readSnapshot()
+	case node.Materialization() == project.AsExternal && !r.has(Unsupported):
+		r.readExternal()
+	case node.Materialization() == project.AsMaterializedView:
+		r.OnIndexChange = oneOf(&r, Doubtful, "on_configuration_change", ApplyChange, SkipOnChange, FailOnChange)
 	}
+	r.readPointer()
 	return r.Node
+}
+
+func (r *reader) readPointer() {
+	if r.node.Version == "" || !r.node.Latest || !r.node.IsWritten() {
+		return
+	}
+	const key = "latest_version_pointer"
+	byDefault := r.snapshot.Project.Flags.Bool("latest_version_pointer_enabled_by_default", false)
+	if written := r.config.Map.Map(key); written.Bool("enabled", r.config.Bool(key, byDefault)) {
+		r.Pointer = &Pointer{Alias: strings.TrimSpace(written.String("alias"))}
+	}
+}
+
+// honoured is the part of the config that counts for the node on this target.
+func (r *reader) honoured() data.Map {
+	return slices.DeleteFunc(slices.Clone(r.config.Map), func(entry data.Entry) bool {
+		return rowOf(entry, r.snapshot.Project.Target.Adapter, r.node.Materialization()).Treatment != Honoured
+	})
 }
 
 // FullRefresh says whether a node is built from nothing. Its config, if it says, beats what the user asked for.
@@ -97,8 +155,11 @@ func (r *reader) checkKeys() {
 			r.needKnown("", entry.Value)
 		case row.Treatment == Honoured:
 			r.needKnown(entry.Key, entry.Value)
-		case row.Treatment == Refused && isOn(entry.Value) && r.node.IsWritten():
-			r.unsupported(entry.Key, "the setting '"+strings.TrimSuffix(row.Name+": "+row.Value, ": ")+"'")
+		case !isOn(entry.Value) || !r.node.IsWritten():
+		case row.Treatment == Refused:
+			r.unsupported(entry.Key, "the setting '"+row.String()+"'")
+		case row.Treatment == Handed:
+			r.needsDbt(entry.Key, "the setting '"+row.String()+"'")
 		}
 	}
 }
@@ -137,6 +198,13 @@ func (r *reader) wrong(cause Cause, key, problem string) {
 func (r *reader) unsupported(key, what string) {
 	message := fmt.Sprintf("Runnel can't build '%s': it does not support %s", r.node.DisplayName(), what)
 	r.add(Problem{Key: key, Cause: Unsupported, Message: message})
+}
+
+// needsDbt is unsupported for what the user's dbt can do. It can't with a cursor, which it would ignore.
+func (r *reader) needsDbt(key, what string) {
+	if r.unsupported(key, what); r.snapshot.Project.IsDbt && r.config.Own("cursor") == nil {
+		r.Problems[len(r.Problems)-1].ForDbt = what
+	}
 }
 
 // oneOf reads a word. The first choice is the default, and also stands in for a wrong word.

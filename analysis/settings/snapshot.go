@@ -57,7 +57,7 @@ func (r *reader) readSnapshotStrategy() {
 	isDefined := r.definesMacro("snapshot_"+strategy+"_strategy", r.ownPackages())
 	switch {
 	case isDefined:
-		r.unsupported("strategy", "the project's own snapshot strategy '"+strategy+"'")
+		r.needsDbt("strategy", "the project's own snapshot strategy '"+strategy+"'")
 	case strategy == "check":
 		r.Snapshot.Compare = r.config.Strings("check_cols")
 		if len(r.Snapshot.Compare) == 0 {
@@ -69,6 +69,6 @@ func (r *reader) readSnapshotStrategy() {
 	case r.mayBeSlip(strategy, snapshotStrategies):
 		r.wrongWord(Invalid, "strategy", strategy, snapshotStrategies)
 	default:
-		r.unsupported("strategy", "the snapshot strategy '"+strategy+"'")
+		r.needsDbt("strategy", "the snapshot strategy '"+strategy+"'")
 	}
 }

@@ -26,10 +26,11 @@ const (
 // Treatment is what a build does about a setting.
 type Treatment string
 
-// The treatments. A harmless setting can be ignored with no effect on any table.
+// The treatments. A harmless setting can be ignored with no effect on any table. A node with a handed one goes to dbt.
 const (
 	Honoured Treatment = "honoured"
 	Harmless Treatment = "harmless"
+	Handed   Treatment = "handed"
 	Refused  Treatment = "refused"
 )
 
@@ -44,6 +45,9 @@ type Row struct {
 	Note                       string
 }
 
+// String is the setting as a project writes it.
+func (r Row) String() string { return strings.TrimSuffix(r.Name+": "+r.Value, ": ") }
+
 // Table lists every setting, in the order of table.txt.
 var Table = sync.OnceValue(func() (rows []Row) {
 	for line := range strings.Lines(tableText) {
@@ -56,7 +60,7 @@ var Table = sync.OnceValue(func() (rows []Row) {
 		}
 		row := Row{Section: Section(cells[0]), Treatment: Treatment(cells[1]), Note: cells[4]}
 		for place := range strings.FieldsSeq(cells[3]) {
-			if project.Materialization(place).IsBuiltIn() {
+			if how := project.Materialization(place); how.IsBuiltIn() || how.IsForSomeEngines() {
 				row.Materializations = append(row.Materializations, place)
 			} else {
 				row.Adapters = append(row.Adapters, place)

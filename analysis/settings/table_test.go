@@ -44,7 +44,7 @@ func TestTableHasEverySettingOfDbt(t *testing.T) {
 		if row.Section != settings.ConfigKey && !listed[string(row.Section)+" "+row.Name] {
 			t.Errorf("dbt has no %s %s", row.Section, row.Name)
 		}
-		if !slices.Contains([]settings.Treatment{settings.Honoured, settings.Harmless, settings.Refused}, row.Treatment) {
+		if !slices.Contains([]settings.Treatment{settings.Honoured, settings.Harmless, settings.Handed, settings.Refused}, row.Treatment) {
 			t.Errorf("%s has the treatment %q", row.Name, row.Treatment)
 		}
 		if row.Treatment == settings.Harmless && row.Note == "" {
@@ -80,7 +80,7 @@ func section(title string, of settings.Section) string {
 		if names[ending] == nil {
 			endings = append(endings, ending)
 		}
-		names[ending] = append(names[ending], "`"+strings.TrimSuffix(row.Name+": "+row.Value, ": ")+"`")
+		names[ending] = append(names[ending], "`"+row.String()+"`")
 	}
 	page := "\n## " + title + "\n\n| Name | Is | Only for | Note |\n|---|---|---|---|\n"
 	for _, ending := range endings {

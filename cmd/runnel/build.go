@@ -54,6 +54,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.BoolVarP(&f.options.FailFast, "fail-fast", "x", false, "after a failure, cancel all other work")
 	flags.Bool("no-fail-fast", false, "after a failure, skip what depends on it and finish the rest (the default)")
 	cmd.MarkFlagsMutuallyExclusive("fail-fast", "no-fail-fast")
+	f.addHandoffFlags()
 	return f
 }
 
@@ -107,6 +108,7 @@ func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err 
 	if options.Defer, err = f.deferral.baseline(s); err != nil || f.selected == nil {
 		return s, options, err
 	}
+	f.addSelection(s, &options.Dbt)
 	options.Limits, options.MaxRuntime = f.limits.byKind(), f.limits.wholeRun.value
 	if options.Nodes, err = f.selected.nodes(s); err == nil && f.cursors != nil {
 		options.Cursor, err = f.cursors.checked(options.Nodes)

@@ -32,6 +32,8 @@ type randomCase struct {
 	reshapes, hasContract, hasNullKeys bool
 	// hasClockIDs says that a snapshot's ids are made from the time of the run.
 	hasClockIDs bool
+	// isWidened says that a text column has grown, which dbt does on PostgreSQL by making another at the end.
+	isWidened bool
 	// history is what each step wrote, to show with a difference.
 	history []string
 }
@@ -167,6 +169,7 @@ func (c *randomCase) reshape(step int) {
 		}
 	case 3:
 		widened := pick(c, 1, 2)
+		c.isWidened = c.isWidened || widened == 2 && c.onPostgres
 		c.columns[widened][1] = []string{1: "bigint", 2: "varchar(20)"}[widened]
 	}
 }

@@ -150,7 +150,7 @@ func (b *builder) build(t *testing.T, files map[string]string, cases []*randomCa
 	}
 	b.With(t, func(s *engine.Session) {
 		for _, c := range cases {
-			facts[c.name] = slices.Concat(facts[c.name], b.describe(t, s, c.name, c.hasClockIDs), b.describe(t, s, c.name+"_log", false))
+			facts[c.name] = slices.Concat(facts[c.name], b.describe(t, s, c.name, c), b.describe(t, s, c.name+"_log", c))
 		}
 	})
 	return facts
@@ -171,7 +171,7 @@ var catalogQueries = map[string][]string{
 	},
 }
 
-func (b *builder) describe(t *testing.T, s *engine.Session, name string, hasClockIDs bool) (facts []string) {
+func (b *builder) describe(t *testing.T, s *engine.Session, name string, c *randomCase) (facts []string) {
 	relation := project.Relation{Identifier: name}
 	kind, err := s.Kind(t.Context(), relation)
 	if err != nil {
@@ -184,15 +184,28 @@ func (b *builder) describe(t *testing.T, s *engine.Session, name string, hasCloc
 	if err != nil {
 		t.Fatal(err)
 	}
+	if c.isWidened {
+		columns = withoutWidening(columns, c.kind == "snapshot" || c.hasContract)
+	}
 	for _, query := range catalogQueries[b.Adapter] {
 		facts = append(facts, enginetest.Rows(t, s, strings.NewReplacer("$S", b.Schema, "$T", name).Replace(query))...)
 	}
-	shown := slices.DeleteFunc(slices.Clone(columns), func(column engine.Column) bool { return hasClockIDs && column.Name == "dbt_scd_id" })
+	shown := slices.DeleteFunc(slices.Clone(columns), func(column engine.Column) bool { return c.hasClockIDs && column.Name == "dbt_scd_id" })
 	for _, row := range enginetest.Rows(t, s, "select "+s.ColumnList(shown)+" from "+s.Name(relation)) {
 		facts = append(facts, "row "+b.withoutClock(row))
 	}
 	slices.Sort(facts)
 	return append([]string{fmt.Sprint(kind, " ", name, " ", columns)}, facts...)
+}
+
+// withoutWidening leaves out what the tools are known to do apart: the order, and with anyLength the length of the text.
+func withoutWidening(columns []engine.Column, anyLength bool) []engine.Column {
+	for i, column := range columns {
+		if anyLength && column.Name == "label" {
+			columns[i].Type, _, _ = strings.Cut(column.Type, "(")
+		}
+	}
+	return slices.SortedFunc(slices.Values(columns), func(a, b engine.Column) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // withoutClock puts the number of the step in the place of each time that the connection's clock showed during it.

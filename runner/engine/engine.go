@@ -78,6 +78,8 @@ type Traits struct {
 	SwapBlocksReaders bool
 	// Merge says that the engine has MERGE.
 	Merge bool
+	// MergesByName says that dbt's merge strategy here takes new rows that lack some of the table's columns.
+	MergesByName bool
 	// MicrobatchMerges says that dbt's microbatch strategy merges on unique_key here, and replaces no window.
 	MicrobatchMerges bool
 	// MD5 is a format that gives the hash of some text in hexadecimal digits, where that is not md5(%s).
@@ -87,6 +89,10 @@ type Traits struct {
 	StampsSQL string
 	// OneWriter says that sessions which write wait for each other, so more threads gain nothing.
 	OneWriter bool
+	// HoldsFile says that no other process can open the database until this one lets go of it, and InMemory that none ever can.
+	HoldsFile, InMemory bool
+	// Setup matches the statements whose effect lasts only while the database is open. They are spelled as for Harmless.
+	Setup *regexp.Regexp
 	// ReadsFiles says that the engine has DuckDB's file readers and COPY.
 	ReadsFiles bool
 	// OneStatement says that the engine takes one statement at a time, with no semicolon.
@@ -128,6 +134,8 @@ type Database struct {
 	secrets []string
 	lock    *Lock
 	closers []func() error
+	// lasting are the statements of scripts that matched Setup.
+	lasting statementLog
 }
 
 // New wraps a driver's pool. It is for the packages of engines.

@@ -13,6 +13,9 @@ import (
 // StateDir is the project's folder for the embedded database, locks and history.
 const StateDir = ".runnel"
 
+// ImplicitDatabase is the file of a project with no profile, from its root.
+const ImplicitDatabase = StateDir + "/runnel.duckdb"
+
 const (
 	// The pause between tries at a lock grows from the first to the second.
 	shortestPause, longestPause = 100 * time.Millisecond, time.Second

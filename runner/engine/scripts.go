@@ -70,7 +70,9 @@ func (s *Session) runScript(ctx context.Context, statements string, run func(par
 		var err error
 		switch {
 		case part.verb == runs:
-			err = part.locate(run(part.String()))
+			if err = part.locate(run(part.String())); err == nil {
+				s.noteSetup(part.String())
+			}
 		case s.Options.ReadOnly:
 		case part.verb == begins:
 			err = s.beginForScript(ctx)

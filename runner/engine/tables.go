@@ -23,6 +23,8 @@ type Layout struct {
 	Properties data.Map
 	// ViewSecurity says with whose rights a view reads: "definer" or "invoker". Empty is the engine's default.
 	ViewSecurity string
+	// GracePeriod is SQL for how long a materialized view may be read after its inputs have changed.
+	GracePeriod string
 }
 
 // NewTable is a table to create, from Definitions or else from a Query.

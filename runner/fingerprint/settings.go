@@ -49,6 +49,9 @@ func settings(config project.Config) []string {
 // hiddenSettings shape a node's table from outside its config and its rendered SQL.
 func hiddenSettings(s *snapshot.Snapshot, node *snapshot.Node) []string {
 	lines := ownSettings(node.Config(), laterOwnKeys)
+	if file := s.File(node.File()); node.Python && file != nil {
+		lines = append(lines, setting("python", file.Content))
+	}
 	if doubled := s.Project.DoubledFloats(node.Config()); doubled != nil {
 		lines = append(lines, setting("column_types", doubled))
 	}

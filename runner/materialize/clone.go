@@ -34,7 +34,7 @@ func (a *Asset) Clone(ctx context.Context) error {
 		if err := a.Session.ReplaceView(ctx, own, "select * from "+a.DB.Name(theirs), engine.Layout{}); err != nil {
 			return err
 		}
-		if err := a.setGrants(ctx, true); err != nil {
+		if err := a.setGrants(ctx, a.Node.Relation(), true); err != nil {
 			return err
 		}
 		return a.setComments(ctx, engine.View, true)

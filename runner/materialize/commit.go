@@ -33,7 +33,8 @@ func (a *Asset) commit(ctx context.Context, s step, apply change) error {
 	}
 	strategy := a.commitInOneTransaction
 	// Stored failures must outlive the rollback that they cause, so their tests can't run in the transaction.
-	if !a.DB.Transactions || slices.ContainsFunc(a.gates(), verify.StoresFailures) {
+	// Nor can an external model's, since no rollback would bring its old files back.
+	if !a.DB.Transactions || slices.ContainsFunc(a.gates(), verify.StoresFailures) || a.Settings.External != nil {
 		strategy = a.commitAfterStaging
 	}
 	destination := &write.Table{Session: a.Session, Destination: a.Node.Relation(), Layout: a.layout}
@@ -78,10 +79,15 @@ func (a *Asset) commitAfterStaging(ctx context.Context, s step, destination *wri
 
 // gates are the tests that must pass before the node's table is published. A view is tested afterwards.
 func (a *Asset) gates() []*snapshot.Node {
-	if a.Node.Materialization() == project.AsView {
+	if how := a.Node.Materialization(); how == project.AsView || how == project.AsMaterializedView {
 		return nil
 	}
-	return a.Gates.Of(a.Node)
+	gates := a.Gates.Of(a.Node)
+	// A project's own strategy can't be tried on a copy, so its tests must be able to roll it back.
+	if a.IsIncremental && a.Recipe.Macro != "" && (!a.DB.Transactions || slices.ContainsFunc(gates, verify.StoresFailures)) {
+		return nil
+	}
+	return gates
 }
 
 func (a *Asset) testBeforePublishing(ctx context.Context, destination *write.Table) {

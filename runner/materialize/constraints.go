@@ -12,7 +12,14 @@ import (
 	"runnel/runner/verify"
 )
 
-func (a *Asset) createByContract(ctx context.Context, table engine.NewTable) (int64, error) {
+// createByContract gives a table the types that the contract declares, and if constrained its constraints too.
+func (a *Asset) createByContract(ctx context.Context, table engine.NewTable, constrained bool) (int64, error) {
+	constraints := func(listed any) []any {
+		if !constrained {
+			return nil
+		}
+		return data.List(listed)
+	}
 	var names, definitions []string
 	for _, entry := range contract.Entries(a.DB.Dialect.Types, a.Node.Properties.Columns) {
 		if entry.Path != nil {
@@ -20,12 +27,12 @@ func (a *Asset) createByContract(ctx context.Context, table engine.NewTable) (in
 		}
 		column := *entry.Declared
 		definition := verify.ColumnName(a.DB, column) + " " + verify.DeclaredType(a.DB, column)
-		for _, constraint := range data.List(column.Extra.Get("constraints")) {
+		for _, constraint := range constraints(column.Extra.Get("constraints")) {
 			definition += " " + a.constraint(constraint)
 		}
 		names, definitions = append(names, verify.ColumnName(a.DB, column)), append(definitions, definition)
 	}
-	for _, constraint := range data.List(a.Node.Config().Get("constraints")) {
+	for _, constraint := range constraints(a.Node.Config().Get("constraints")) {
 		if clause := a.constraint(constraint); clause != "" {
 			definitions = append(definitions, clause)
 		}

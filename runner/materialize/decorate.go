@@ -13,10 +13,13 @@ import (
 func (a *Asset) decorate(ctx context.Context, isNew bool) error {
 	a.decorated = true
 	kind := engine.Table
-	if a.Node.Materialization() == project.AsView {
+	switch a.Node.Materialization() {
+	case project.AsView, project.AsExternal:
 		kind = engine.View
+	case project.AsMaterializedView:
+		kind = engine.MaterializedView
 	}
-	if err := a.setGrants(ctx, isNew); err != nil {
+	if err := a.setGrants(ctx, a.Node.Relation(), isNew); err != nil {
 		return err
 	}
 	if isNew && kind == engine.Table {
@@ -37,7 +40,7 @@ func (a *Asset) decorateUnchanged(ctx context.Context) error {
 }
 
 // setGrants follows dbt: with no grants in the config it revokes none, and a new relation keeps its default privileges.
-func (a *Asset) setGrants(ctx context.Context, isNew bool) error {
+func (a *Asset) setGrants(ctx context.Context, relation project.Relation, isNew bool) error {
 	configured := a.Node.Config().Grants()
 	if len(configured) == 0 {
 		return nil
@@ -48,7 +51,7 @@ func (a *Asset) setGrants(ctx context.Context, isNew bool) error {
 			wanted = append(wanted, engine.Grant{Privilege: entry.Key, Grantee: grantee})
 		}
 	}
-	return a.Session.SetGrants(ctx, a.Node.Relation(), wanted, !isNew || a.DB.ReplacingKeepsGrants)
+	return a.Session.SetGrants(ctx, relation, wanted, !isNew || a.DB.ReplacingKeepsGrants)
 }
 
 func (a *Asset) indexes() (indexes []engine.Index) {

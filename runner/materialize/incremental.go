@@ -3,13 +3,13 @@ package materialize
 import (
 	"context"
 	"fmt"
-	"runnel/analysis/settings"
 	"slices"
 	"strings"
 
 	"runnel/analysis/cursor"
 	"runnel/analysis/duration"
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
 	"runnel/runner/engine"
@@ -112,15 +112,19 @@ func (a *Asset) incremental(ctx context.Context, recipe *Recipe) error {
 	a.Result.Message = c.Describe(recipe)
 	a.Warn(c.AllWarnings()...)
 	return a.commit(ctx, step{amends: c.amends()}, func(destination *write.Table) error {
-		return a.writeQuery(ctx, destination, query, recipe.change)
+		return a.writeQuery(ctx, destination, query, recipe)
 	})
 }
 
-func (a *Asset) writeQuery(ctx context.Context, destination *write.Table, query string, change write.Change) error {
-	if a.IsIncremental {
-		return destination.Apply(ctx, a.fill(ctx, query, false), change)
+func (a *Asset) writeQuery(ctx context.Context, destination *write.Table, query string, recipe *Recipe) error {
+	if !a.IsIncremental {
+		return destination.Replace(ctx, a.fill(ctx, query, true))
 	}
-	return destination.Replace(ctx, a.fill(ctx, query, true))
+	change, err := a.changeOf(ctx, recipe)
+	if err != nil {
+		return err
+	}
+	return destination.Apply(ctx, a.fill(ctx, query, false), change)
 }
 
 func (a *Asset) followCursor(ctx context.Context, c *Course) error {

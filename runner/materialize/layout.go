@@ -16,6 +16,7 @@ var shorthands = []struct{ key, property string }{{"file_format", "format"}, {"t
 func (a *Asset) readLayout() (layout engine.Layout, err error) {
 	config := a.Node.Config()
 	layout.Unlogged, layout.ViewSecurity = config.Bool("unlogged", false), config.String("view_security")
+	layout.GracePeriod = config.String("grace_period")
 	for _, property := range config.Map.Map("properties") {
 		layout.Properties = append(layout.Properties, data.Entry{Key: strings.ToLower(property.Key), Value: property.Value})
 	}

@@ -24,6 +24,8 @@ type Builder struct {
 	Cursor cursor.Flags
 	// KindAtStart is what a node's relation was before the run, where that is known.
 	KindAtStart func(*snapshot.Node) (kind engine.Kind, known bool)
+	// OwnerOf gives the node whose table has a state.Key, or nil.
+	OwnerOf func(key string) *snapshot.Node
 	// OnBuilt is called when a build has been recorded.
 	OnBuilt func()
 }
@@ -45,9 +47,9 @@ type Asset struct {
 	decorated bool
 }
 
-// Asset checks the settings of an attempt's node, which must be one that is written.
+// Asset checks the settings of an attempt's node, which must be one that is written. What dbt built can still be cloned.
 func (b *Builder) Asset(a *attempt.Attempt) (*Asset, error) {
-	if failure := attempt.CheckSettings(a.Node, a.Settings); failure != nil {
+	if failure := attempt.CheckSettings(a.Node, a.Settings); failure != nil && (a.Command != "clone" || a.Settings.ForDbt() == "") {
 		return nil, failure
 	}
 	return &Asset{Builder: b, Attempt: a, Recipe: recipeOf(a.Settings)}, nil
@@ -61,10 +63,17 @@ func (a *Asset) Build(ctx context.Context) (err error) {
 	if a.layout, err = a.readLayout(); err != nil {
 		return err
 	}
+	pointer, err := a.findPointer(ctx)
+	if err != nil {
+		return err
+	}
 	if err := a.materialize(ctx); err != nil {
 		return err
 	}
-	return a.decorateUnchanged(ctx)
+	if err := a.decorateUnchanged(ctx); err != nil || a.Settings.Pointer == nil {
+		return err
+	}
+	return a.point(ctx, pointer)
 }
 
 func (a *Asset) materialize(ctx context.Context) error {
@@ -82,6 +91,10 @@ func (a *Asset) materialize(ctx context.Context) error {
 		return a.view(ctx)
 	case project.AsTable:
 		return a.table(ctx)
+	case project.AsMaterializedView:
+		return a.materializedView(ctx)
+	case project.AsExternal:
+		return a.external(ctx)
 	case project.AsIncremental:
 		return a.incremental(ctx, a.Recipe)
 	case project.AsSnapshot:

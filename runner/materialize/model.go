@@ -45,12 +45,14 @@ func (a *Asset) fill(ctx context.Context, query string, published bool) write.Fi
 		if published {
 			created.Layout = a.layout
 		}
-		create := a.Session.Create
-		// Where a published table may have lost its NOT NULL, the new rows are held to it.
-		if (published || a.DB.OnlyNotNull) && a.Node.Config().ContractEnforced() {
-			create = a.createByContract
+		var rows int64
+		var err error
+		if a.Node.Config().ContractEnforced() {
+			// Where a published table may have lost its NOT NULL, the new rows are held to it.
+			rows, err = a.createByContract(ctx, created, published || a.DB.OnlyNotNull)
+		} else {
+			rows, err = a.Session.Create(ctx, created)
 		}
-		rows, err := create(ctx, created)
 		if err == nil && published && len(a.needed) > 0 {
 			err = a.checkNeeded(ctx, table)
 		}

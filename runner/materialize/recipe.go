@@ -20,7 +20,7 @@ func recipeOf(read settings.Node) *Recipe {
 		r.Incremental = *in
 		r.change = write.Change{
 			Strategy: write.Strategy(in.Strategy), Keys: in.Keys, Update: in.Update, Keep: in.Keep, OnSchemaChange: string(in.OnSchemaChange),
-			NullKeysMatch: in.NullKeysMatch,
+			NullKeysMatch: in.NullKeysMatch, Clauses: in.Clauses, Replaced: in.Replaced,
 		}
 		for _, predicate := range in.Predicates {
 			r.change.Predicates = append(r.change.Predicates, strings.ReplaceAll(predicate, "DBT_INCREMENTAL_TARGET", write.Old))

@@ -6,6 +6,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/settings"
+	"runnel/runner/attempt"
 	"runnel/runner/fingerprint"
 	"runnel/runner/outcome"
 	"runnel/runner/state"
@@ -22,6 +23,14 @@ func (a *Asset) newRecord(ctx context.Context) (record state.Record, err error) 
 	record.Query, record.Source, record.Renderer = sum.Query, sum.Source, fingerprint.Renderer()
 	record.Stamp, err = state.Stamp(ctx, a.Session, a.Node.Relation())
 	return record, err
+}
+
+// RecordOthersBuild records that dbt has just built an attempt's node, so that it goes stale like any other.
+func (b *Builder) RecordOthersBuild(ctx context.Context, try *attempt.Attempt) error {
+	a := &Asset{Builder: b, Attempt: try}
+	defer b.OnBuilt()
+	a.Result.Fingerprint = a.fingerprint(ctx)
+	return b.State.WriteResult(ctx, a.Session, a.stateKey(), func() (state.Record, error) { return a.newRecord(ctx) })
 }
 
 // recallLateColumns is for a build that adds to the table that is there.

@@ -33,19 +33,12 @@ func (a *Asset) snapshotClock(ctx context.Context) (string, error) {
 	}
 	now, err := "current_timestamp", error(nil)
 	switch {
-	case a.hasOwnMacro("snapshot_get_time"):
+	case a.Snapshot.Macros.Overrides("snapshot_get_time"):
 		return render("snapshot_get_time")
-	case a.hasOwnMacro("current_timestamp"):
+	case a.Snapshot.Macros.Overrides("current_timestamp"):
 		now, err = render("current_timestamp")
 	case a.DB.Untyped:
 		now = a.DB.Literal(a.Started) // SQLite's own clock has only seconds.
 	}
 	return a.DB.Cast(now, a.DB.TypeName(types.Timestamp)), err
-}
-
-// hasOwnMacro reports whether the project overrides one of dbt's macros.
-func (a *Asset) hasOwnMacro(name string) bool {
-	root, macros := a.Snapshot.Project.Root(), a.Snapshot.Macros
-	dispatched := macros.Dispatch(root, "dbt", name)
-	return macros.Find(root, "", name) != nil || dispatched != nil && dispatched.Package != nil
 }

@@ -20,9 +20,6 @@ import (
 	"runnel/runner/handoff"
 )
 
-// verbatim is a template that renders as a text.
-func verbatim(plain string) string { return strings.ReplaceAll(plain, "{", "{{ '{' }}") }
-
 func showWithDbt(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, request Request) (table *Table, err error) {
 	selection := []string{"--inline", request.Inline}
 	switch {
@@ -31,7 +28,7 @@ func showWithDbt(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node,
 		if _, hasHole := text.FindHole(part); err != nil || hasHole {
 			return nil, cmp.Or(err, errors.New("this CTE needs answers from the warehouse, so only the whole model can be previewed through dbt"))
 		}
-		selection[1] = verbatim(part)
+		selection[1] = handoff.Verbatim(part)
 	case request.Node != nil && node.Kind == project.Source:
 		selection[1] = "select * from {{ source(" + strconv.Quote(node.Group) + ", " + strconv.Quote(node.Name) + ") }}"
 	case request.Node != nil:
@@ -71,3 +68,5 @@ func parseDbtRows(printed string) (*Table, error) {
 	}
 	return table, nil
 }
+
+var verbatim = handoff.Verbatim

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/runner/engine"
 )
 
@@ -20,6 +21,9 @@ const (
 	Insert Action = "insert"
 	Update Action = "update"
 	Delete Action = "delete"
+	// Skip and Raise are for any row, on an engine that has them.
+	Skip  Action = "do_nothing"
+	Raise Action = "error"
 )
 
 // Clause is one WHEN of a merge. The first that applies to a row is used.
@@ -29,6 +33,10 @@ type Clause struct {
 	Condition string
 	// Values are expressions, by quoted column.
 	Values map[string]string
+	// Rows are those that the Action is usually for, unless set.
+	Rows settings.MergeRows
+	// Message is SQL for the text that Raise fails with, or "".
+	Message string
 }
 
 func (c Clause) applies() string { return cmp.Or(c.Condition, "1 = 1") }
@@ -42,18 +50,24 @@ func mergeStatement(target, source, match string, clauses ...Clause) string {
 		for _, name := range names {
 			values, sets = append(values, c.Values[name]), append(sets, name+" = "+c.Values[name])
 		}
-		condition := ""
-		if c.Condition != "" {
-			condition = " and " + c.Condition
+		when := cmp.Or(c.Rows, settings.Matched)
+		if c.Action == Insert {
+			when = settings.OnlyNew
+		}
+		if statement += "\nwhen " + string(when); c.Condition != "" {
+			statement += " and " + c.Condition
 		}
 		switch c.Action {
 		case Delete:
-			statement += fmt.Sprintf("\nwhen matched%s then delete", condition)
+			statement += " then delete"
 		case Update:
-			statement += fmt.Sprintf("\nwhen matched%s then update set %s", condition, strings.Join(sets, ", "))
+			statement += " then update set " + strings.Join(sets, ", ")
 		case Insert:
-			statement += fmt.Sprintf("\nwhen not matched%s then insert (%s) values (%s)",
-				condition, strings.Join(names, ", "), strings.Join(values, ", "))
+			statement += fmt.Sprintf(" then insert (%s) values (%s)", strings.Join(names, ", "), strings.Join(values, ", "))
+		case Skip:
+			statement += " then do nothing"
+		case Raise:
+			statement += " then error " + c.Message
 		}
 	}
 	return statement

@@ -24,8 +24,8 @@ func refuse(format string, args ...any) error { return engine.Refusal(fmt.Sprint
 // shape is what a change does to the destination's columns.
 type shape struct {
 	engine.Alteration
-	// had are the destination's columns now, and written those of the new rows that go into it.
-	had, written []engine.Column
+	// had are the destination's columns now, incoming those of the new rows, and written those of them that go into it.
+	had, incoming, written []engine.Column
 }
 
 // Find returns the column that a name means, quoted or not, preferring its exact case.
@@ -46,8 +46,9 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 	if err != nil {
 		return s, err
 	}
-	s.had = had
+	s.had, s.incoming = had, incoming
 	mode, lenient := change.OnSchemaChange, change.Cursor != nil
+	byName := t.MergesByName && change.Strategy == Merge && len(change.Keep) == 0
 	var differences []string
 	note := func(format string, args ...any) { differences = append(differences, fmt.Sprintf(format, args...)) }
 	refused := false
@@ -62,7 +63,7 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 			s.Drop = append(s.Drop, old)
 		case !stays:
 			note("column %s is gone", old.Name)
-			refused = refused || mode == Ignore && !lenient
+			refused = refused || mode == Ignore && !lenient && !byName
 		case retyped && (mode == SyncAllColumns || bothText):
 			s.Retype = append(s.Retype, engine.Column{Name: old.Name, Type: now.Type})
 		case retyped:

@@ -17,6 +17,8 @@ type merger struct {
 	delta   string
 	columns []engine.Column
 
+	// clauses are the change's, with their columns found.
+	clauses []Clause
 	// keys and cursor are SQL.
 	keys   []string
 	cursor string
@@ -36,6 +38,9 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 		return err
 	}
 	if m.Strategy == Merge && len(m.keys) == 0 {
+		if m.clauses != nil {
+			return nil // No row matches.
+		}
 		m.Strategy = Append
 	}
 	matchesNulls := m.Cursor != nil && m.Strategy != Append || m.NullKeysMatch && m.Strategy == Merge
@@ -56,7 +61,11 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 	if m.Strategy != Merge {
 		return nil
 	}
-	repeated := fmt.Sprintf("exists (select 1 from %s %s where %s) group by %s having count(*) > 1", destination, Old, m.sameKey(), strings.Join(m.keys, ", "))
+	if err := checkListed(m.columns, m.Update); err != nil {
+		return err
+	}
+	repeated := fmt.Sprintf("exists (select 1 from %s %s where %s and (%s)) group by %s having count(*) > 1",
+		destination, Old, m.sameKey(), m.updatesRow(), strings.Join(m.keys, ", "))
 	clash, err := m.exists(ctx, m.delta+" "+New, repeated)
 	if clash {
 		return refuse("several new rows have the same unique_key, so it is not known which one updates the table")
@@ -119,6 +128,9 @@ func (m *merger) statements(table string) []string {
 
 // sameKey is the condition that an old row and a new one are the same.
 func (m *merger) sameKey() string {
+	if len(m.keys) == 0 {
+		return "1 = 0"
+	}
 	equals := " = "
 	if m.nullKeys {
 		equals = " is not distinct from "
@@ -128,6 +140,9 @@ func (m *merger) sameKey() string {
 
 // deletedRows is the condition on the old rows that are deleted, or "".
 func (m *merger) deletedRows() string {
+	if m.Strategy == Overwrite {
+		return m.inPartitions() + join(m.Predicates, " and (%s)", "")
+	}
 	if m.Strategy != DeleteInsert {
 		return ""
 	}
@@ -141,6 +156,23 @@ func (m *merger) deletedRows() string {
 		conditions = append(conditions, fmt.Sprintf("(%s) in (select %[1]s from %s)%s", keys, m.delta, join(m.Predicates, " and (%s)", "")))
 	}
 	return join(conditions, "(%s)", " or ")
+}
+
+// inPartitions is the condition on the old rows that Overwrite removes. Null is a partition like any other.
+func (m *merger) inPartitions() string {
+	if len(m.Replaced) > 0 {
+		return fmt.Sprintf("(%s) in (%s)", m.Partitions[0], strings.Join(m.Replaced, ", "))
+	}
+	if len(m.Partitions) == 0 {
+		return "1 = 1"
+	}
+	// The new rows' values get names of their own, so that the bare names beside them mean the table's.
+	items, same := make([]string, len(m.Partitions)), make([]string, len(m.Partitions))
+	for i, partition := range m.Partitions {
+		items[i] = fmt.Sprintf("%s as runnel_part_%d", partition, i)
+		same[i] = fmt.Sprintf("runnel_part_%d is not distinct from (%s)", i, partition)
+	}
+	return fmt.Sprintf("exists (select 1 from (select distinct %s from %s) parts where %s)", strings.Join(items, ", "), m.delta, strings.Join(same, " and "))
 }
 
 // deleteAndInsertAtOnce is a MERGE in which one extra source row matches every row to delete.
@@ -168,6 +200,9 @@ func newValues(names []string) map[string]string {
 }
 
 func (m *merger) upsert(table, insert string) []string {
+	if m.clauses != nil {
+		return []string{mergeStatement(table+" "+Old, m.delta+" "+New, m.sameKey(), m.clauses...)}
+	}
 	if m.Merge {
 		clauses := []Clause{{Action: Update, Values: newValues(m.updated())}, {Action: Insert, Values: newValues(m.names())}}
 		if len(m.updated()) == 0 {
@@ -190,13 +225,27 @@ func (m *merger) upsert(table, insert string) []string {
 }
 
 // updated are the columns that a merge sets in the rows that match.
-func (m *merger) updated() (names []string) {
+func (m *merger) updated() []string {
+	return slices.DeleteFunc(m.namesAmong(m.Update, m.Keep), func(name string) bool { return slices.Contains(m.keys, name) })
+}
+
+// namesAmong gives the columns that one list has, or all if it is empty, less those of another.
+func (m *merger) namesAmong(only, except []string) (names []string) {
 	for _, column := range m.columns {
 		isIt := func(name string) bool { found, _ := Find(m.columns, name); return found == column }
-		name := m.Dialect.QuoteIdent(column.Name)
-		if (len(m.Update) == 0 || slices.ContainsFunc(m.Update, isIt)) && !slices.ContainsFunc(m.Keep, isIt) && !slices.Contains(m.keys, name) {
-			names = append(names, name)
+		if (len(only) == 0 || slices.ContainsFunc(only, isIt)) && !slices.ContainsFunc(except, isIt) {
+			names = append(names, m.Dialect.QuoteIdent(column.Name))
 		}
 	}
 	return names
+}
+
+// checkListed refuses to update a column that there is not, since the one that was meant would keep its old values.
+func checkListed(columns []engine.Column, updated []string) error {
+	for _, name := range updated {
+		if _, found := Find(columns, name); !found {
+			return refuse("the merge is to update %s, which is not a column of both the model and its table", name)
+		}
+	}
+	return nil
 }

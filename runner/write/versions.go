@@ -99,7 +99,7 @@ func (s *versioner) row(side, id, updated, from, to, deleted string) string {
 	for _, column := range s.incoming {
 		item := side + "." + s.Dialect.QuoteIdent(column.Name)
 		if _, kept := Find(s.had, column.Name); side == "c" && !kept {
-			item = "null"
+			item = "(select " + s.Dialect.QuoteIdent(column.Name) + " from runnel_source where 1 = 0)" // A null of the same type and size.
 		}
 		items = append(items, item)
 	}

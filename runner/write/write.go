@@ -54,6 +54,19 @@ func (t *Table) Replace(ctx context.Context, fill Fill) error {
 	})
 }
 
+// Export builds a table aside and checks it, for publish to copy its rows elsewhere.
+func (t *Table) Export(ctx context.Context, fill Fill, publish func(staged project.Relation) error) error {
+	return t.stage(ctx, fill, func(staged project.Relation) error {
+		t.Replaced = true
+		return t.Commit(func() error {
+			if err := publish(staged); err != nil {
+				return err
+			}
+			return t.ExecAll(ctx, "drop table "+t.Name(staged))
+		})
+	})
+}
+
 // stage fills a working table with what the destination is to hold, and checks it. publish must use the table up.
 func (t *Table) stage(ctx context.Context, fill Fill, publish func(staged project.Relation) error) error {
 	if err := t.CheckName(t.Destination); err != nil {

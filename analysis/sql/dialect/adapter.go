@@ -34,6 +34,8 @@ type Adapter struct {
 
 	// BuiltByRunnel says that Runnel has an engine for it. Elsewhere dbt builds, and so reads the seeds.
 	BuiltByRunnel bool
+	// Materializations are those that Runnel builds here and not on every engine.
+	Materializations []string
 	// AppendsByDefault says that an incremental model that names no strategy only adds rows, even with a unique_key.
 	AppendsByDefault bool
 	// DoubleFloatsFlag names the project flag under which a seed's column that is declared `float` is a double.

@@ -20,7 +20,8 @@ import (
 )
 
 var traits = engine.Traits{
-	Dialect: duckdb.Dialect, Transactions: true, Merge: true, ReadsFiles: true,
+	Dialect: duckdb.Dialect, Transactions: true, Merge: true, MergesByName: true, ReadsFiles: true, HoldsFile: true,
+	Setup: regexp.MustCompile(`^(attach|detach|load|set|reset|call load_aws_credentials|(create|drop) (or replace )?(temp(orary)? )?secret) `),
 	Begin: "begin", BeginReadOnly: "begin transaction read only", BinaryLiteral: "unhex('%s')",
 	Types: map[types.Kind]string{
 		types.Text: "VARCHAR", types.Bool: "BOOLEAN", types.BigInt: "BIGINT", types.Double: "DOUBLE",
@@ -38,6 +39,8 @@ var traits = engine.Traits{
 type duck struct {
 	engine.Standard
 	instance *instance
+	// externalRoot is the folder of external models that name no location.
+	externalRoot string
 }
 
 // matching filters DuckDB's catalog functions, in which names keep the case they were written in.

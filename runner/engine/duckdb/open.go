@@ -47,7 +47,9 @@ func Open(ctx context.Context, target project.Target, options engine.Options) (*
 	}
 	target.Database, target.Schema = profile.database, cmp.Or(target.Schema, "main")
 	pool := sql.OpenDB(connector{shared, profile.sessionSetup()})
-	return engine.New(pool, duck{instance: shared}, traits, target, options), nil
+	db := engine.New(pool, duck{instance: shared, externalRoot: cmp.Or(target.Connection.String("external_root"), ".")}, traits, target, options)
+	db.InMemory = profile.path == inMemory
+	return db, nil
 }
 
 // Scratch opens a private database in an empty folder.

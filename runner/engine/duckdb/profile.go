@@ -41,7 +41,7 @@ func readProfile(target project.Target, options engine.Options) (*profile, error
 	p := &profile{connection: target.Connection, options: options, implicit: target.Implicit}
 	path := target.Connection.String("path")
 	if target.Implicit {
-		path = filepath.Join(engine.StateDir, "runnel.duckdb")
+		path = engine.ImplicitDatabase
 	}
 	if remote.MatchString(path) {
 		return nil, fmt.Errorf("%w: Runnel opens only local DuckDB files, not '%s'", engine.ErrNoDriver, remote.FindString(path))

@@ -38,7 +38,7 @@ func (cluster) Publish(ctx context.Context, s *engine.Session, staged, destinati
 	if err != nil {
 		return err
 	}
-	if kind == engine.View {
+	if kind == engine.View || kind == engine.MaterializedView {
 		if err := s.Drop(ctx, destination); err != nil {
 			return err
 		}
@@ -54,31 +54,47 @@ func (cluster) Publish(ctx context.Context, s *engine.Session, staged, destinati
 }
 
 func (cluster) ReplaceView(ctx context.Context, s *engine.Session, view project.Relation, query string, layout engine.Layout) error {
-	create := func(ctx context.Context, name project.Relation) error {
-		head := "create or replace view " + s.Name(name)
-		if layout.ViewSecurity != "" {
-			head += " security " + layout.ViewSecurity
-		}
-		_, err := s.ExecQuery(ctx, head+" as", query)
+	options := ""
+	if layout.ViewSecurity != "" {
+		options = " security " + layout.ViewSecurity
+	}
+	return replaceView(ctx, s, engine.View, view, options, query)
+}
+
+func (cluster) ReplaceMaterializedView(ctx context.Context, s *engine.Session, view project.Relation, query string, layout engine.Layout, _ bool) error {
+	options := with(layout.Properties)
+	if layout.GracePeriod != "" {
+		options = " grace period " + layout.GracePeriod + options
+	}
+	if err := replaceView(ctx, s, engine.MaterializedView, view, options, query); err != nil {
 		return err
 	}
-	kind, err := s.Kind(ctx, view)
+	// Until it is refreshed, its readers get the rows of its query.
+	return s.ExecAll(ctx, "refresh materialized view "+s.Name(view))
+}
+
+func replaceView(ctx context.Context, s *engine.Session, kind engine.Kind, view project.Relation, options, query string) error {
+	create := func(ctx context.Context, kind engine.Kind, name project.Relation, options string) error {
+		_, err := s.ExecQuery(ctx, fmt.Sprintf("create or replace %s %s%s as", kind, s.Name(name), options), query)
+		return err
+	}
+	was, err := s.Kind(ctx, view)
 	if err != nil {
 		return err
 	}
-	if kind != engine.Table {
-		return create(ctx, view)
+	if was == kind || was == engine.Missing {
+		return create(ctx, kind, view, options)
 	}
-	// The table goes only once the view is known to be good.
+	// What has the name goes only once the query is known to be good.
 	staged := s.Aside(view, "view")
-	if err := create(ctx, staged); err != nil {
+	if err := create(ctx, engine.View, staged, ""); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if err := s.ExecAll(ctx, "drop view "+s.Name(staged), "drop table "+s.Name(view)); err != nil {
+	if err := s.ExecAll(ctx, "drop view "+s.Name(staged), fmt.Sprintf("drop %s %s", was, s.Name(view))); err != nil {
 		return err
 	}
-	return create(ctx, view)
+	return create(ctx, kind, view, options)
 }
 
 // property finds a line of the WITH clause that ends SHOW CREATE TABLE.

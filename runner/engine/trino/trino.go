@@ -101,8 +101,10 @@ func authenticate(config *client.Config, profile data.Map, options engine.Option
 type cluster struct{ engine.Standard }
 
 func (cluster) RelationsSQL(r project.Relation) string {
-	query := "select table_name, if(table_type = 'VIEW', 'view', 'table') from " + quoteName(r.Database) +
-		".information_schema.tables where table_schema = " + quote(r.Schema)
+	// The information schema calls a materialized view a table.
+	query := "select table_name, case when name is not null then 'materialized view' when table_type = 'VIEW' then 'view' else 'table' end from " +
+		quoteName(r.Database) + ".information_schema.tables left join (select name from system.metadata.materialized_views where catalog_name = " +
+		quote(r.Database) + " and schema_name = " + quote(r.Schema) + ") on name = table_name where table_schema = " + quote(r.Schema)
 	if r.Identifier != "" {
 		query += " and table_name = " + quote(r.Identifier)
 	}

@@ -23,8 +23,8 @@ var dbt = dialect.Dbt{
 	Adapters: []*dialect.Adapter{
 		{
 			Name: "duckdb", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, ExternalSources: true,
-			DoubleFloatsFlag: "duckdb_float_as_double",
-			DatabaseAt:       databaseAt, WithFile: withFile, SizedDtypes: true, TextDataType: textDataType,
+			DoubleFloatsFlag: "duckdb_float_as_double", Materializations: []string{"external"},
+			DatabaseAt: databaseAt, WithFile: withFile, SizedDtypes: true, TextDataType: textDataType,
 		},
 		{Name: "motherduck", MacrosOf: "duckdb", WithFile: withMotherDuckName, SizedDtypes: true, TextDataType: textDataType},
 	},

@@ -28,3 +28,8 @@ A temporary table has no schema of the user's choosing.
 {% macro duckdb___with_dependants() %} cascade{% endmacro %}
 
 {% macro duckdb__type_float() %}{{ 'double' if runnel.flag('duckdb_float_as_double') else 'float' }}{% endmacro %}
+
+{% macro duckdb__get_incremental_default_sql(arg_dict) %}{{ get_incremental_delete_insert_sql(arg_dict) }}{% endmacro %}
+
+The runner makes the views, after the hook that calls this.
+{% macro register_upstream_external_models() %}{% endmacro %}

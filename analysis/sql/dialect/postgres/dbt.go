@@ -16,7 +16,7 @@ var (
 var dbt = dialect.Dbt{
 	Macros: macros,
 	Adapters: []*dialect.Adapter{
-		{Name: "postgres", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, DatabaseKey: "dbname"},
+		{Name: "postgres", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, Materializations: []string{"materialized_view"}, DatabaseKey: "dbname"},
 		{Name: "alloydb", Parents: []string{"postgres"}, DatabaseKey: "dbname"},
 		// These dispatch to PostgreSQL's macros, but their SQL is their own.
 		{Name: "greenplum", Parents: []string{"postgres"}, DatabaseKey: "dbname"},

@@ -31,3 +31,5 @@ A temporary table has no schema of the user's choosing.
 {% macro postgres___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}
 
 {% macro postgres___with_dependants() %} cascade{% endmacro %}
+
+{% macro postgres__get_incremental_default_sql(arg_dict) %}{{ get_incremental_delete_insert_sql(arg_dict) }}{% endmacro %}

@@ -21,7 +21,7 @@ var dbt = dialect.Dbt{
 	Adapters: []*dialect.Adapter{
 		{
 			Name: "trino", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, AppendsByDefault: true,
-			DatabaseKey: "catalog", TypeLabels: typeLabels,
+			Materializations: []string{"materialized_view"}, DatabaseKey: "catalog", TypeLabels: typeLabels,
 		},
 		{Name: "athena", MacrosOf: "trino", UnsupportedMacros: unsupportedAthenaMacros, TypeLabels: typeLabels},
 	},
