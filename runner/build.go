@@ -38,7 +38,9 @@ func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
 	err := r.open(ctx, false)
 	switch {
 	case errors.Is(err, engine.ErrNoDriver):
-		err = r.handToDbt(ctx)
+		if err = r.checkByReading(ctx); err == nil && len(r.nodes) > 0 {
+			err = r.handToDbt(ctx)
+		}
 	case err != nil:
 		return nil, err
 	case r.isAllForDbt():

@@ -86,7 +86,7 @@ func Open(ctx context.Context, s *snapshot.Snapshot, options Options, readOnly b
 }
 
 func (r *Run) open(ctx context.Context, readOnly bool) (err error) {
-	if err = r.Connect(ctx, r.options.Open, readOnly); err != nil {
+	if err = r.Connect(ctx, r.options.Open.With(func(o *engine.Options) { o.ForBuild = true }), readOnly); err != nil {
 		return err
 	}
 	if refusals := settings.Refusals(r.Snapshot.Project); len(refusals) > 0 {

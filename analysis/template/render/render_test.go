@@ -129,7 +129,7 @@ var contextCases = map[string]string{
 	`{{ dbt_utils.star(ref('orders')) }} {{ dbt_utils.star(ref('open'), except=['a']) }}`:                                                                                               "id,note * exclude (a)",
 	`{{ adapter.get_relation('db', 'main', 'orders') }} {{ adapter.get_relation('db', 'main', 'x') }} {{ load_relation(this) }}`:                                                        "db.main.orders ? None",
 	`{{ run_query('x').columns[0].values() }} {% call statement('s') %}x{% endcall %}{{ load_result('s').data[0] }}`:                                                                    "? ?",
-	`{{ run_started_at.year }} {{ invocation_id }} {{ get_merge_sql() }} {{ context.get('pick') is callable }}`:                                                                         "? ? ? True",
+	`{{ run_started_at.year }} {{ invocation_id }} {{ get_revoke_sql() }} {{ context.get('pick') is callable }}`:                                                                        "? ? ? True",
 	`{{ fromjson('{"b": [1, 2.5], "a": null}') }} {{ tojson({'a': (1,)}) }} {{ fromyaml('a: yes') }} {{ toyaml({'a': [1, '2']}) }}`:                                                     `{'b': [1, 2.5], 'a': None} {"a": [1]} {'a': True} a: - 1 - '2'`,
 	`{{ zip([1, 2], 'ab') | list }} {{ set([1, 1]) }} {{ set(1) }} {{ local_md5('a')[:6] }}`:                                                                                            "[(1, 'a'), (2, 'b')] {1} None 0cc175",
 	`{% set re = modules.re %}{{ re.sub('(?P<a>\\w)(\\d)', '\\2\\g<a>', 'x1 y2') }} {{ re.findall('a(?=b)', 'abAB', re.I) }} {{ re.match('b', 'ab') }} {{ re.split(',\\s*', 'a, b') }}`: "1x 2y ['a', 'A'] None ['a', 'b']",
