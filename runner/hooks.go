@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
+	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
 	"runnel/runner/outcome"
 )
@@ -88,24 +88,14 @@ func (r *Run) runOperations(ctx context.Context, hooks []*snapshot.Node, variabl
 
 // endVariables are what dbt gives on-run-end hooks.
 func (r *Run) endVariables(soFar []*outcome.Result) map[string]any {
-	results, schemas, databaseSchemas := []any{}, []any{}, []any{}
+	results, schemas, databaseSchemas := render.Results{}, []any{}, []any{}
 	seen := map[project.Relation]bool{}
 	for _, result := range soFar {
 		node, relation := result.Node, result.Node.Relation()
-		if node.Kind == project.Operation {
+		if node.Kind == project.Operation && result.Status != outcome.Error {
 			continue
 		}
-		results = append(results, data.Map{
-			{Key: "status", Value: result.DbtStatus()}, {Key: "message", Value: result.Message},
-			{Key: "execution_time", Value: result.Seconds}, {Key: "failures", Value: result.Failures},
-			{Key: "adapter_response", Value: data.Map{{Key: "rows_affected", Value: result.Rows}}}, {Key: "timing", Value: []any{}},
-			{Key: "node", Value: data.Map{
-				{Key: "unique_id", Value: result.UniqueID}, {Key: "name", Value: node.Name}, {Key: "resource_type", Value: string(node.Kind)},
-				{Key: "package_name", Value: node.Package.Name}, {Key: "original_file_path", Value: node.File()},
-				{Key: "database", Value: relation.Database}, {Key: "schema", Value: relation.Schema}, {Key: "alias", Value: relation.Identifier},
-				{Key: "config", Value: node.Config().Map}, {Key: "tags", Value: data.List(node.Config().Get("tags"))},
-			}},
-		})
+		results = append(results, result.ForDbt())
 		if schema := r.DB.SchemaOf(relation); result.Fingerprint != "" && !seen[schema] {
 			seen[schema], databaseSchemas = true, append(databaseSchemas, []any{relation.Database, relation.Schema})
 			if !slices.Contains(schemas, any(relation.Schema)) {

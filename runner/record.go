@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"runnel/analysis/artifact/dbtfile"
 	"runnel/analysis/jobspec"
 	"runnel/analysis/snapshot"
 	"runnel/incremental/output"
@@ -58,6 +59,12 @@ func (r *Run) writeResults() error {
 		return err
 	}
 	defer folder.Close()
+	// `source_status:` compares this with an earlier one.
+	if options := dbtOptions(&r.report, r.options); hasFreshness(options) {
+		if err := folder.WriteDbt(dbtfile.Sources, r.Snapshot, options); err != nil {
+			return err
+		}
+	}
 	return folder.WriteJSON(ResultsFile, struct {
 		Version    int            `json:"version"`
 		Invocation string         `json:"invocation_id"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/project"
 	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
@@ -55,6 +56,7 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 		Invocation: invocation, options: options,
 		found: map[project.Relation]map[string]engine.Kind{}, report: outcome.Report{Results: []*outcome.Result{}},
 	}
+	r.report.Snapshot, r.report.Invocation, r.Arguments = r.Snapshot, r.Invocation.Invocation, dbtArguments(options.Arguments)
 	r.Notice = func(message string) { r.tell(Event{Kind: Notice, Message: message}) }
 	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool {
 		return isBlank(s, node) || !node.Kind.IsTest() && !node.IsWritten() && (!options.Freshness || !verify.HasFreshness(node))
@@ -63,7 +65,7 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 	r.nodes = slices.Compact(r.nodes)
 	r.Selected = make([]any, len(options.Nodes))
 	for i, node := range options.Nodes {
-		r.Selected[i] = node.UniqueID()
+		r.Selected[i] = dbtnode.ID(node.Resource)
 	}
 	return r, nil
 }

@@ -44,15 +44,12 @@ func ReadSemantics(pkg *project.Package, fqn []string, root *yamldoc.Node) ([]*p
 	return r.resources, r.problems
 }
 
-// SavedQuery is the kind of dbt's saved queries, which are nodes only so that the metrics they name are checked and selected.
-const SavedQuery project.Kind = "saved_query"
-
 func (r *reader) savedQuery(entry *yamldoc.Node) {
 	name, named := dbtName(entry)
 	if !named {
 		return
 	}
-	resource := r.declare(SavedQuery, name, entry, nil)
+	resource := r.declare(project.SavedQuery, name, entry, nil)
 	for _, item := range entry.Get("query_params").Get("metrics").Items() {
 		if metric := excerpt(item); plainName.MatchString(metric.Text) {
 			resource.References = append(resource.References, referenceTo(project.Metric, metric))

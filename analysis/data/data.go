@@ -24,6 +24,15 @@ type Entry struct {
 	Value any
 }
 
+// Of makes a Map from keys, which are strings, and values in turn.
+func Of(pairs ...any) Map {
+	m := make(Map, 0, len(pairs)/2)
+	for pair := range slices.Chunk(pairs, 2) {
+		m = append(m, Entry{pair[0].(string), pair[1]})
+	}
+	return m
+}
+
 // Lookup returns a key's value and whether the key is there.
 func (m Map) Lookup(key string) (any, bool) {
 	for i := range m {
@@ -98,6 +107,15 @@ func List(value any) []any {
 		return list
 	}
 	return []any{value}
+}
+
+// ListOf makes a list of values of one type. It is never nil, so that JSON has an empty list for it.
+func ListOf[T any](items []T) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item
+	}
+	return list
 }
 
 // Strings returns the scalars of List(value) as text.

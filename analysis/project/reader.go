@@ -106,4 +106,6 @@ type Doc struct {
 	// Location is the name in the block's tag.
 	Location text.Location
 	Text     string
+	// Path is the file's path from its resource folder.
+	Path string
 }

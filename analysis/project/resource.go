@@ -24,8 +24,10 @@ const (
 	Cube          Kind = "cube"
 	Metric        Kind = "metric"
 	SemanticModel Kind = "semantic_model"
-	JobTarget     Kind = "target"
-	Job           Kind = "job"
+	// SavedQuery is a node only so that the metrics it names are checked and selected.
+	SavedQuery Kind = "saved_query"
+	JobTarget  Kind = "target"
+	Job        Kind = "job"
 	// Group is an owner of models. It is a node only so that its name is checked.
 	Group Kind = "group"
 )
@@ -77,15 +79,16 @@ type Resource struct {
 	Test   *GenericTest
 	// Provides are more names that lead to this resource, such as a semantic model's measures.
 	Provides []Provided
-	// Spec is the rest of a unit test (*UnitTestSpec), an exposure (data.Map), or a cube, metric, job or target,
+	// Spec is the rest of a unit test (*UnitTestSpec), or of a cube, metric, job or target,
 	// in a type of the package that reads it.
-	Spec any
+	Spec    any
+	Written Written
 }
 
 // LookupName is the name under which references find the resource in its namespace.
 func (r *Resource) LookupName() string { return lookupName(r.Group, r.Name) }
 
-// UniqueID is dbt's name for the resource, as in its catalog and `graph`.
+// UniqueID is dbt's name for the resource, as in its catalog. That of a test is longer in dbt: see dbtnode.ID.
 func (r *Resource) UniqueID() string {
 	id := string(r.Kind) + "." + r.Package.Name + "." + r.LookupName()
 	if r.Version != "" {
@@ -182,10 +185,11 @@ type DocUse struct {
 type Column struct {
 	Name string
 	// Location is the name, without quotes.
-	Location    text.Location
-	Type        string
-	Quote       bool
-	Description Description
+	Location text.Location
+	Type     string
+	// SaysQuote tells a column that sets Quote from one that has it by default or from its table.
+	Quote, SaysQuote bool
+	Description      Description
 	// Extra holds meta, tags, constraints and the like.
 	Extra data.Map
 }
@@ -196,9 +200,10 @@ type SourceTable struct {
 	// Expression is SQL that stands where the table's name would, such as a call that reads a file.
 	Expression string
 	// GroupLocation is the name of the source that holds the table.
-	GroupLocation text.Location
-	LoadedAtField string
-	Freshness     data.Map
+	GroupLocation    text.Location
+	GroupDescription Description
+	LoadedAtField    string
+	Freshness        data.Map
 }
 
 // GenericTest is one use of a test macro.
@@ -209,6 +214,12 @@ type GenericTest struct {
 	Subject Reference
 	// Column is the tested column as the macro gets it, or "".
 	Column string
+	// UnderColumn says that the test is listed under Column, rather than given it as an argument.
+	UnderColumn bool
+	// InheritedTags are those of that column or of the source.
+	InheritedTags []string
+	// ShortName is set when the name that dbt makes up is too long for a file or a table.
+	ShortName string
 	// ColumnLocation is where Column is written.
 	ColumnLocation text.Location
 	// Arguments are as written: a string may be a call such as ref('x'), or hold Jinja.

@@ -22,6 +22,8 @@ type Given struct {
 	// This marks the model's own table; otherwise Input says which is meant.
 	This  bool
 	Input Reference
+	// Call is the input as it is written.
+	Call string
 	Rows
 }
 
@@ -35,5 +37,7 @@ type Rows struct {
 	Names []text.Excerpt
 	// Text is CSV or SQL written in place. Fixture, if set, is instead the File.Fixture of the file that holds it.
 	Text, Fixture string
-	Location      text.Location
+	// Omitted says that there is no key for the rows.
+	Omitted  bool
+	Location text.Location
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"runnel/analysis/cube"
 	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
@@ -47,7 +46,7 @@ func wordsIf(condition bool, word string) []string {
 }
 
 // namedKinds are the kinds that are also methods, as in "exposure:NAME".
-var namedKinds = []project.Kind{project.Exposure, project.Metric, project.Cube, project.SemanticModel, cube.SavedQuery, project.UnitTest}
+var namedKinds = []project.Kind{project.Exposure, project.Metric, project.Cube, project.SemanticModel, project.SavedQuery, project.UnitTest}
 
 var testTypes = map[string]predicate{
 	"generic":  func(n *snapshot.Node) bool { return n.Test != nil },

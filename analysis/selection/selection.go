@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"runnel/analysis/cube"
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
@@ -75,7 +74,7 @@ func DefaultIndirect(p *project.Project) Indirect {
 // Kinds are all the kinds of node that can be selected.
 var Kinds = []project.Kind{
 	project.Model, project.Seed, project.Snapshot, project.Source, project.Test, project.UnitTest, project.Exposure,
-	project.Cube, project.Metric, project.SemanticModel, cube.SavedQuery, project.Analysis, project.Operation, project.JobTarget, project.Job,
+	project.Cube, project.Metric, project.SemanticModel, project.SavedQuery, project.Analysis, project.Operation, project.JobTarget, project.Job,
 }
 
 // ListedKinds are those that `ls` shows unless it is asked for others.

@@ -52,8 +52,8 @@ func (g templateGraph) list() *entryList {
 	list := cmp.Or(g.entries, &entryList{})
 	list.once.Do(func() {
 		for node := range g.All() {
-			if node.Enabled {
-				list.all = append(list.all, node.Entry())
+			if entry, isListed := node.DbtEntry(); isListed {
+				list.all = append(list.all, entry.WithUniqueID())
 			}
 		}
 		slices.SortFunc(list.all, func(a, b *render.Entry) int { return cmp.Compare(a.ID, b.ID) })
@@ -71,22 +71,26 @@ func (g templateGraph) Stored(identifier string) []*render.Entry {
 	return entries
 }
 
-func (g templateGraph) Find(uniqueID string) *render.Entry {
+func (g templateGraph) Candidates(uniqueID string) (entries []*render.Entry) {
 	parts := strings.SplitN(uniqueID, ".", 3)
 	if len(parts) < 3 {
 		return nil
 	}
 	kind, lookupName := project.Kind(parts[0]), parts[2]
-	candidates := g.Named(kind, lookupName)
-	if version := strings.LastIndex(lookupName, ".v"); version > 0 {
-		candidates = append(candidates, g.Named(kind, lookupName[:version])...)
+	named := g.Named(kind, lookupName)
+	// The last part may be a model's version or a test's hash.
+	if last := strings.LastIndex(lookupName, "."); last > 0 {
+		named = append(named, g.Named(kind, lookupName[:last])...)
 	}
-	for _, node := range candidates {
-		if node.Enabled && node.UniqueID() == uniqueID {
-			return node.Entry()
+	if version := strings.LastIndex(lookupName, ".v"); version > 0 {
+		named = append(named, g.Named(kind, lookupName[:version])...)
+	}
+	for _, node := range named {
+		if entry, isListed := node.DbtEntry(); isListed {
+			entries = append(entries, entry)
 		}
 	}
-	return nil
+	return entries
 }
 
 func (g templateGraph) Parents(id project.ID) []*render.Entry {

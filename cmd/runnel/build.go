@@ -26,8 +26,9 @@ func init() {
 // runFlags are the flags of the commands that connect to build or test, and of plan.
 type runFlags struct {
 	*projectFlags
-	format   *choice
-	deferral *deferralFlags
+	format    *choice
+	deferral  *deferralFlags
+	artifacts *artifactsFlag
 	// selected, limits and cursors are nil for a command that has no use for them.
 	selected *selectionFlags
 	limits   *limitFlags
@@ -40,7 +41,7 @@ type runFlags struct {
 // addConnectFlags adds what any command that may write needs.
 func addConnectFlags(cmd *cobra.Command) *runFlags {
 	f := &runFlags{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
-	f.deferral = addDeferralFlags(f.projectFlags)
+	f.deferral, f.artifacts = addDeferralFlags(f.projectFlags), addArtifactsFlag(cmd)
 	f.addVariableFlag("warn-error", "bool", "fail on the warnings of tests and templates, and on an empty selection")
 	f.addVariableFlag("warn-error-options", "YAML", "which warnings fail the run, such as '{error: all}'")
 	return f
@@ -173,6 +174,13 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	if err != nil {
 		return err
 	}
+	artifacts, err := f.artifacts.open(s)
+	if err != nil {
+		return err
+	}
+	if artifacts != nil {
+		defer artifacts.Close()
+	}
 	narrowToRetry(f.cmd.Context(), s, &options)
 	lines := f.lines()
 	shown := newProgress(lines, f.cmd.ErrOrStderr())
@@ -184,6 +192,9 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	fmt.Fprint(lines, closingText(s, styleFor(lines), ended))
 	if f.format.isJSON() {
 		err = printJSON(f.cmd, ended)
+	}
+	if artifacts != nil {
+		err = cmp.Or(err, runner.WriteDbtArtifacts(artifacts, ended, options))
 	}
 	if ended.Failed() {
 		return cmp.Or(err, errReported)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"runnel/analysis/data"
 	"runnel/analysis/project"
 	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
@@ -30,6 +31,9 @@ type Invocation struct {
 	Warnings settings.Warnings
 	// Selected is what templates see as selected_resources.
 	Selected []any
+	// Arguments are the flags of the command, and Shared is the `graph` of all its templates.
+	Arguments data.Map
+	Shared    *render.Shared
 	// Baseline is the target to defer to, or nil. Deferred is what Defer has decided to read there.
 	Baseline *deferral.Baseline
 	Deferred deferral.Deferred
@@ -49,7 +53,7 @@ func NewInvocation(ctx context.Context, s *snapshot.Snapshot, command string, fu
 		run = *compiledFor
 	}
 	warnings, err := settings.WarningsOf(s.Project)
-	return &Invocation{Snapshot: s, Invocation: run, Warnings: warnings, Notice: func(string) {}}, err
+	return &Invocation{Snapshot: s, Invocation: run, Warnings: warnings, Shared: &render.Shared{}, Notice: func(string) {}}, err
 }
 
 // Current gives the nodes as this run has them, less those that its settings switch off.

@@ -2,8 +2,6 @@ package attempt
 
 import (
 	"context"
-
-	"runnel/analysis/template/render"
 )
 
 // The config keys of a node's hooks.
@@ -15,7 +13,7 @@ const (
 // RunHooks runs the node's hooks under a key: those that belong in its transaction, or the others.
 func (a *Attempt) RunHooks(ctx context.Context, key string, inTransaction bool) error {
 	ranAny := false
-	for _, hook := range render.Hooks(a.Node.Config(), key) {
+	for _, hook := range a.Node.Config().Hooks(key) {
 		if hook.InTransaction != inTransaction {
 			continue
 		}

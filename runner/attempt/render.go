@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runnel/analysis/settings"
 	"strings"
+	"time"
 
 	"runnel/analysis/compile"
 	"runnel/analysis/diag"
@@ -49,6 +50,7 @@ func (a *Attempt) render(ctx context.Context, how Rendering) (string, error) {
 	run := &render.Run{
 		Warehouse: live, Invocation: a.Invocation.Invocation, WarningsFail: a.Warnings.IsError(settings.TemplateWarning),
 		Variables: map[string]any{"selected_resources": a.Selected}, Log: a.Notice, Deferred: a.Deferred.Relations,
+		Arguments: a.Arguments, Shared: a.Shared,
 		Substitute: func(entry *render.Entry, written string) string { return live.substitute(entry, written, how.StandIn) },
 	}
 	maps.Copy(run.Variables, how.Variables)
@@ -86,7 +88,20 @@ func (a *Attempt) render(ctx context.Context, how Rendering) (string, error) {
 		sent.SQL = ""
 	}
 	a.rendered = append(a.rendered[max(len(a.rendered)-keptRenders, 0):], &sent)
+	if how.Template == nil && how.Subject == a.Node {
+		a.keepSQL(sent.SQL, how.Moved)
+	}
 	return sent.SQL, nil
+}
+
+// keepSQL puts the node's query in its result, with the names that its tables will have once they are published.
+func (a *Attempt) keepSQL(sql string, moved map[project.Relation]project.Relation) {
+	for from, to := range moved {
+		sql = strings.ReplaceAll(sql, a.DB.Name(to), from.SQL(a.Snapshot.Project.Dialect))
+	}
+	if a.Result.SQL = sql; a.Result.Rendered.IsZero() {
+		a.Result.Rendered = time.Now()
+	}
 }
 
 // keptRenders is how many earlier renders an error may still belong to: the query's, behind those of its hooks.

@@ -140,7 +140,7 @@ func rendered(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, te
 
 // hooks are the templates in a config.
 func hooks(config project.Config) (templates []string) {
-	for _, hook := range append(render.Hooks(config, "pre_hook"), render.Hooks(config, "post_hook")...) {
+	for _, hook := range append(config.Hooks("pre_hook"), config.Hooks("post_hook")...) {
 		templates = append(templates, hook.SQL)
 	}
 	if header := config.String("sql_header"); header != "" {

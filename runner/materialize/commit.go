@@ -6,7 +6,6 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
 	"runnel/runner/state"
 	"runnel/runner/verify"
@@ -54,7 +53,7 @@ func (a *Asset) commit(ctx context.Context, s step, apply change) error {
 // commitInOneTransaction commits the hooks, the change, the tests and the record, or none of them.
 func (a *Asset) commitInOneTransaction(ctx context.Context, s step, destination *write.Table, apply change) error {
 	// In place, tests see just what readers will. But where a swap locks readers out, they would wait all that time.
-	hasPostHooks := len(render.Hooks(a.Node.Config(), attempt.PostHook)) > 0
+	hasPostHooks := len(a.Node.Config().Hooks(attempt.PostHook)) > 0
 	testsInPlace := s.amends || !a.DB.SwapBlocksReaders || hasPostHooks
 	if !testsInPlace {
 		a.testBeforePublishing(ctx, destination)

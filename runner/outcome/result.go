@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/diag"
 	"runnel/analysis/previous"
 	"runnel/analysis/project"
@@ -55,6 +56,12 @@ type Result struct {
 	// Fingerprint is set when the node's table or view was written.
 	Fingerprint string `json:"-"`
 
+	// SQL is the node's own query, and Rendered the time at which it was first made.
+	SQL      string    `json:"-"`
+	Rendered time.Time `json:"-"`
+	// Freshness is set once a source's age is asked for.
+	Freshness *dbtnode.Freshness `json:"-"`
+
 	// Err is the cause of an error or a cancellation, as the scheduler wants it.
 	Err error `json:"-"`
 }
@@ -64,6 +71,9 @@ type Report struct {
 	// Results are in the order in which they ended.
 	Results []*Result `json:"results"`
 	Summary Summary   `json:"summary"`
+	// Snapshot is the project as this run compiled it.
+	Snapshot   *snapshot.Snapshot `json:"-"`
+	Invocation project.Invocation `json:"-"`
 }
 
 // Summary counts each result once. Warn is the successes with warnings, and Skip includes what was cancelled.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"runnel/analysis/cursor"
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/diag"
 	"runnel/analysis/duration"
 	"runnel/analysis/snapshot"
@@ -28,6 +29,7 @@ func freshnessLimit(source *snapshot.Node, key string) time.Duration {
 }
 
 func (c checker) checkFreshness(ctx context.Context) error {
+	c.Result.Freshness = &dbtnode.Freshness{}
 	cell, err := c.newestRow(ctx)
 	if err != nil {
 		return err
@@ -38,9 +40,10 @@ func (c checker) checkFreshness(ctx context.Context) error {
 		if err != nil {
 			return outcome.FailAt(c.Node, diag.BadValue, "The time of the newest row of '%s' can't be read: %v", c.Node.DisplayName(), err)
 		}
-		age = max(time.Since(newest.Time()), 0)
+		age, c.Result.Freshness.Newest = max(time.Since(newest.Time()), 0), newest.Time()
 		finding = fmt.Sprintf("its newest row is %s old", duration.Period{Fixed: age})
 	}
+	c.Result.Freshness.At = time.Now()
 	if limit := freshnessLimit(c.Node, "error_after"); limit > 0 && age > limit {
 		return outcome.FailAt(c.Node, diag.TestFailed, "'%s' is not fresh: %s, and error_after is %s", c.Node.DisplayName(), finding, duration.Period{Fixed: limit})
 	}

@@ -120,10 +120,8 @@ func (c checker) fixtureText(rows project.Rows) (string, error) {
 	if rows.Fixture == "" {
 		return rows.Text, nil
 	}
-	for file := range c.Snapshot.AllFiles() {
-		if file.Declared != nil && file.Declared.Fixture == rows.Fixture && file.Package == c.Node.Package {
-			return file.Content, nil
-		}
+	if content, found := c.Snapshot.Fixture(c.Node.Package, rows.Fixture); found {
+		return content, nil
 	}
 	return "", outcome.FailureOf(diag.Errorf(diag.BadValue, rows.Location, "There is no fixture called '%s'", rows.Fixture))
 }

@@ -30,7 +30,9 @@ func (f *fileReader) readDocs(file text.Excerpt) {
 		if jinja.HasTags(body) {
 			body = rawTag.ReplaceAllString(body, "")
 		}
-		f.file.Docs = append(f.file.Docs, &project.Doc{Package: f.pkg.Package, Name: block.Name, Location: file.Locate(block.NameSpan), Text: strings.TrimSpace(body)})
+		f.file.Docs = append(f.file.Docs, &project.Doc{
+			Package: f.pkg.Package, Name: block.Name, Location: file.Locate(block.NameSpan), Text: strings.TrimSpace(body), Path: f.below,
+		})
 	}
 }
 

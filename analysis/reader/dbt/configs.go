@@ -13,7 +13,9 @@ import (
 // configTree is one section of a project file, such as `models:`. Each level holds all that applies there,
 // so the resources of a folder share one Config.
 type configTree struct {
-	config   project.Config
+	config project.Config
+	// written is the same with its templates not rendered, where a key replaces that of the level above.
+	written  data.Map
 	children map[string]*configTree
 }
 
@@ -21,13 +23,14 @@ var configSections = map[string]project.Kind{
 	"models": project.Model, "seeds": project.Seed, "snapshots": project.Snapshot, "sources": project.Source,
 	"tests": project.Test, "data_tests": project.Test, "unit_tests": project.UnitTest, "analyses": project.Analysis,
 	"exposures": project.Exposure, "metrics": project.Metric, "semantic-models": project.SemanticModel,
+	"saved-queries": project.SavedQuery,
 }
 
 func readConfigTrees(expander *setup.Expander, file *yamldoc.Node) map[project.Kind]*configTree {
 	trees := map[project.Kind]*configTree{}
 	for key, section := range file.Entries {
 		if kind, found := configSections[key.Text]; found && section.Is(yamldoc.Mapping) {
-			trees[kind] = readConfigTree(expander, section, project.Config{})
+			trees[kind] = readConfigTree(expander, section, &configTree{})
 		}
 	}
 	if trees[project.Analysis] == nil {
@@ -36,17 +39,21 @@ func readConfigTrees(expander *setup.Expander, file *yamldoc.Node) map[project.K
 	return trees
 }
 
-func readConfigTree(expander *setup.Expander, level *yamldoc.Node, inherited project.Config) *configTree {
+func readConfigTree(expander *setup.Expander, level *yamldoc.Node, inherited *configTree) *configTree {
 	var own data.Map
+	written := inherited.written
 	for key, value := range level.Entries {
+		if isConfig(key, value) {
+			written = written.With(strings.TrimSpace(strings.TrimPrefix(key.Text, "+")), value.Data())
+		}
 		if isConfig(key, value) && !isEmptyFolder(key, value) {
 			own = append(own, data.Entry{Key: key.Text, Value: expander.ValueOf(key.Text, value)})
 		}
 	}
-	tree := &configTree{config: inherited.Merge(own), children: map[string]*configTree{}}
+	tree := &configTree{config: inherited.config.Merge(own), written: written, children: map[string]*configTree{}}
 	for key, value := range level.Entries {
 		if !isConfig(key, value) {
-			tree.children[key.Text] = readConfigTree(expander, value, tree.config)
+			tree.children[key.Text] = readConfigTree(expander, value, tree)
 		}
 	}
 	return tree
@@ -61,9 +68,12 @@ func isEmptyFolder(key, value *yamldoc.Node) bool {
 	return value.Is(yamldoc.Null) && !strings.HasPrefix(key.Text, "+") && configSchema.Field(key.Text) == nil
 }
 
-func (t *configTree) at(fqn []string) project.Config {
+var emptyTree = &configTree{}
+
+// at is the deepest level that applies to a resource.
+func (t *configTree) at(fqn []string) *configTree {
 	if t == nil {
-		return project.Config{}
+		return emptyTree
 	}
 	for _, name := range fqn {
 		child := t.children[name]
@@ -72,7 +82,7 @@ func (t *configTree) at(fqn []string) project.Config {
 		}
 		t = child
 	}
-	return t.config
+	return t
 }
 
 // kindDefaults apply below everything that a project says.
@@ -102,6 +112,8 @@ func layered(configs ...project.Config) (merged project.Config) {
 type nodeEntry struct {
 	config project.Config
 	places []project.KeyPlace
+	// written is config before it is merged, and rest the other keys that dbt shows.
+	written, rest data.Map
 	// name and version are set for one version of a model.
 	name, version string
 	latest        bool
@@ -125,9 +137,11 @@ func (r *reader) Complete(declared *project.Resource, patch *project.Patch) *pro
 	if resource.Properties == nil {
 		resource.Properties = noProperties
 	}
-	resource.Config = layered(kindDefaults[resource.Kind], pkg.configs[resource.Kind].at(declared.FQN), resource.Config)
+	resource.Config = layered(kindDefaults[resource.Kind], pkg.configs[resource.Kind].at(declared.FQN).config, resource.Config)
+	resource.Written.Folder = pkg.writtenFor(declared)
 	if pkg != r.root {
-		resource.Overrides = layered(resource.Overrides, r.root.configs[resource.Kind].at(declared.FQN))
+		resource.Overrides = layered(resource.Overrides, r.root.configs[resource.Kind].at(declared.FQN).config)
+		resource.Written.RootFolder = r.root.writtenFor(declared)
 	}
 	if resource.Source != nil {
 		r.completeSource(&resource)
@@ -135,7 +149,20 @@ func (r *reader) Complete(declared *project.Resource, patch *project.Patch) *pro
 	return &resource
 }
 
+// writtenFor is what dbt takes from a project file for a resource's unrendered config.
+func (p *pack) writtenFor(resource *project.Resource) data.Map {
+	switch kind := resource.Kind; kind {
+	case project.Operation, project.Analysis:
+		return p.configs[project.Model].at(resource.FQN).written
+	case project.SemanticModel, project.SavedQuery:
+		return nil
+	default:
+		return p.configs[kind].at(resource.FQN).written
+	}
+}
+
 func (e *nodeEntry) apply(resource *project.Resource) {
+	resource.Written.Config, resource.Written.Entry = e.written, e.rest
 	resource.Config = layered(resource.Config, e.config)
 	resource.ConfigPlaces = slices.Concat(resource.ConfigPlaces, e.places)
 	if e.version != "" {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
+	"unicode"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
@@ -178,6 +180,7 @@ func (r *reader) Read(file, content string) *project.File {
 	whole := text.Excerpt{File: file, Text: content}
 	switch extension := setup.Extension(r.withoutJinjaSuffix(file)); {
 	case setup.IsYAML(file):
+		f.lastText = len(strings.TrimRightFunc(content, unicode.IsSpace))
 		f.readProperties(content)
 	case extension == ".md":
 		f.readDocs(whole)
@@ -210,6 +213,8 @@ type fileReader struct {
 	// below is the file's path from its resource folder.
 	below string
 	file  *project.File
+	// lastText is the offset at which only white space is left of a YAML file.
+	lastText int
 }
 
 // declare adds a resource whose FQN ends in names, the last of which is its own.
@@ -220,6 +225,7 @@ func (f *fileReader) declare(kind project.Kind, at text.Location, names ...strin
 	}
 	resource := &project.Resource{
 		Kind: kind, Package: f.pkg.Package, Name: names[len(names)-1], FQN: setup.FQN(f.pkg.Name, below, names...), Location: at,
+		Written: project.Written{Path: below},
 	}
 	f.file.Resources = append(f.file.Resources, resource)
 	return resource

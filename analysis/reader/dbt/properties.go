@@ -28,6 +28,7 @@ func (f *fileReader) readProperties(content string) {
 	}
 	if semantics := f.reader.flavor.Semantics; semantics != nil {
 		resources, problems := semantics(f.pkg.Package, setup.FQN(f.pkg.Name, f.below), root)
+		f.keepSemanticEntries(resources, root)
 		f.file.Resources, f.Problems = append(f.file.Resources, resources...), append(f.Problems, problems...)
 	}
 }
@@ -58,7 +59,9 @@ func (f *fileReader) readEntry(section, name string, entry *yamldoc.Node) {
 	case "exposures":
 		f.readExposure(name, entry)
 	case "groups":
-		f.declare(project.Group, entry.Get("name").Location(), name).Properties = f.propertiesOf(entry, nil, false)
+		group := f.declare(project.Group, entry.Get("name").Location(), name)
+		group.Properties, group.Written.Entry = f.propertiesOf(entry, nil, false), f.valuesOf(entry, "owner")
+		configure(group, f.configOf(entry))
 	case "unit_tests":
 		f.readUnitTest(name, entry)
 	}
@@ -71,7 +74,10 @@ func (f *fileReader) readNode(name string, entry *yamldoc.Node) {
 }
 
 func (f *fileReader) addPatch(kind project.Kind, name string, entry *yamldoc.Node, columns []*yamldoc.Node) (*project.Patch, *nodeEntry) {
-	detail := &nodeEntry{config: f.configOf(entry, "meta", "docs", "access", "group", "constraints"), places: configPlaces(entry)}
+	written := f.configOf(entry, "meta", "docs", "access", "group", "constraints")
+	detail := &nodeEntry{
+		config: project.Config{}.Merge(written), places: configPlaces(entry), written: written, rest: f.valuesOf(entry, "deprecation_date", "time_spine"),
+	}
 	patch := &project.Patch{Kind: kind, Package: f.pkg.Package, Names: []string{name}, Detail: detail}
 	patch.Properties = f.propertiesOf(entry, columns, f.Bool(entry.Get("quote_columns"), false))
 	patch.Properties.ForeignKeys = foreignKeys(append([]*yamldoc.Node{entry}, columns...))
@@ -98,15 +104,14 @@ func foreignKeys(entries []*yamldoc.Node) (keys []project.ForeignKey) {
 	return keys
 }
 
-// configOf is an entry's `config`, over those keys that older projects write beside it.
-func (f *fileReader) configOf(entry *yamldoc.Node, olderKeys ...string) project.Config {
-	var older data.Map
-	for _, key := range olderKeys {
-		if value := entry.Get(key); value != nil {
-			older = append(older, data.Entry{Key: key, Value: f.ValueOf(key, value)})
-		}
-	}
-	return project.Config{}.Merge(older).Merge(f.Map(entry.Get("config")))
+// configOf is an entry's `config`, after those keys that older projects write beside it.
+func (f *fileReader) configOf(entry *yamldoc.Node, olderKeys ...string) data.Map {
+	return append(f.valuesOf(entry, olderKeys...), f.Map(entry.Get("config"))...)
+}
+
+// configure gives a resource the config of the entry that declares it.
+func configure(resource *project.Resource, written data.Map) {
+	resource.Config, resource.Written.Config = project.Config{}.Merge(written), written
 }
 
 func configPlaces(entry *yamldoc.Node) (places []project.KeyPlace) {
@@ -150,7 +155,7 @@ func (f *fileReader) readColumn(node *yamldoc.Node, quote bool) project.Column {
 		case "data_type":
 			column.Type = f.Text(value)
 		case "quote":
-			column.Quote = f.Bool(value, quote)
+			column.Quote, column.SaysQuote = f.Bool(value, quote), true
 		case "tests", "data_tests":
 		default:
 			column.Extra = append(column.Extra, data.Entry{Key: key.Text, Value: f.Value(value)})
@@ -170,6 +175,7 @@ func (f *fileReader) readVersions(name string, entry *yamldoc.Node, versions []*
 	if !slices.Contains(numbers, latest) {
 		f.report(diag.Errorf(diag.BadValue, written.Location(), "The model '%s' has no version %s; it has: %s", name, latest, strings.Join(numbers, ", ")))
 	}
+	latestAsWritten := f.Value(cmp.Or(written, versions[max(0, slices.Index(numbers, latest))].Get("v")))
 	for i, version := range versions {
 		if numbers[i] == "" {
 			continue
@@ -177,7 +183,10 @@ func (f *fileReader) readVersions(name string, entry *yamldoc.Node, versions []*
 		columns := columnsOfVersion(entry, version)
 		patch, detail := f.addPatch(project.Model, cmp.Or(f.Text(version.Get("defined_in")), name+"_v"+numbers[i]), entry, columns)
 		detail.name, detail.version, detail.latest = name, numbers[i], numbers[i] == latest
-		detail.config = detail.config.Merge(f.configOf(version, "docs", "access", "constraints").Map)
+		own := f.configOf(version, "docs", "access", "constraints")
+		detail.config, detail.written = detail.config.Merge(own), append(detail.written, own...)
+		detail.rest = slices.Concat(f.valuesOf(version, "deprecation_date"), detail.rest,
+			data.Of("version", f.Value(version.Get("v")), "latest_version", latestAsWritten))
 		detail.places = append(detail.places, configPlaces(version)...)
 		if detail.latest {
 			patch.Names = append(patch.Names, name)
@@ -235,14 +244,9 @@ func (f *fileReader) readMacro(name string, entry *yamldoc.Node) {
 
 func (f *fileReader) readExposure(name string, entry *yamldoc.Node) {
 	exposure := f.declare(project.Exposure, entry.Get("name").Location(), name)
-	exposure.Properties, exposure.Config = f.propertiesOf(entry, nil, false), f.configOf(entry, "tags", "meta")
-	var spec data.Map
-	for _, key := range [...]string{"type", "label", "owner", "maturity", "url"} {
-		if value := entry.Get(key); value != nil {
-			spec = spec.With(key, f.Value(value))
-		}
-	}
-	exposure.Spec = spec
+	exposure.Properties, exposure.Written.Entry = f.propertiesOf(entry, nil, false), f.valuesOf(entry, "type", "label", "owner", "maturity", "url")
+	configure(exposure, f.configOf(entry, "tags", "meta"))
+	exposure.Written.Config = f.Map(entry.Get("config"))
 	for _, call := range entry.Get("depends_on").Items() {
 		if reference, found := project.ParseCall(call.Excerpt()); found {
 			exposure.References = append(exposure.References, reference)

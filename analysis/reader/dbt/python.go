@@ -41,7 +41,7 @@ func (f *fileReader) readPythonCall(model *project.Resource, call text.Excerpt) 
 		// Python's literals are Jinja's too. What is no literal fails, and is left for dbt to refuse.
 		value, _ := render.Expand(f.Scope, text.Excerpt{Text: "{{ dict" + arguments + " | as_native }}"})
 		settings, _ := value.(data.Map)
-		model.Overrides = model.Overrides.Merge(settings)
+		model.Overrides, model.Written.Calls = model.Overrides.Merge(settings), append(model.Written.Calls, settings)
 	} else if reference, found := project.ParseCall(call); found {
 		model.References = append(model.References, reference)
 	}

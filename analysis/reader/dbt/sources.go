@@ -17,6 +17,8 @@ type sourceLayer struct {
 	database, schema, identifier string
 	quoting                      data.Map
 	config                       project.Config
+	// written is config before it is merged.
+	written data.Map
 	// properties are nil for a source.
 	properties *project.Properties
 }
@@ -28,7 +30,7 @@ type sourceOverride struct {
 }
 
 func (f *fileReader) readSource(group string, entry *yamldoc.Node) {
-	layer := f.readLayer(entry)
+	layer, description := f.readLayer(entry), f.Description(entry.Get("description"))
 	override := &sourceOverride{group: layer, tables: map[string]sourceLayer{}}
 	overridden := f.reader.Project().Package(f.Text(entry.Get("overrides")))
 	if overridden != nil {
@@ -48,7 +50,7 @@ func (f *fileReader) readSource(group string, entry *yamldoc.Node) {
 		if overridden != nil {
 			override.tables[name] = own
 		} else {
-			f.declareSource(entry, group, name, layer, own)
+			f.declareSource(entry, group, name, layer, own).Source.GroupDescription = description
 		}
 		subject := subjectOf(name, table)
 		subject.name, subject.tags = group+"_"+name, slices.Concat(layer.config.Tags(), own.config.Tags())
@@ -57,7 +59,7 @@ func (f *fileReader) readSource(group string, entry *yamldoc.Node) {
 	}
 }
 
-func (f *fileReader) declareSource(entry *yamldoc.Node, group, name string, layer, own sourceLayer) {
+func (f *fileReader) declareSource(entry *yamldoc.Node, group, name string, layer, own sourceLayer) *project.Resource {
 	target := f.reader.Project().Target
 	source := f.declare(project.Source, own.properties.Location, group, name)
 	source.Group = group
@@ -65,17 +67,22 @@ func (f *fileReader) declareSource(entry *yamldoc.Node, group, name string, laye
 		// dbt does not apply the project's own quoting to sources.
 		Database: target.Database, Schema: group, Identifier: name, Quoting: target.DefaultQuoting(),
 	}}
+	source.Written.Entry = data.Of("source_meta", layer.config.Get("meta"),
+		"unrendered_database", entry.Get("database").Data(), "unrendered_schema", entry.Get("schema").Data())
 	layer.apply(source)
 	own.apply(source)
+	return source
 }
 
 func (f *fileReader) readLayer(entry *yamldoc.Node) sourceLayer {
+	written := f.configOf(entry, "tags", "meta", "freshness", "loaded_at_field", "loaded_at_query", "loader", "external")
 	return sourceLayer{
 		database:   f.namePart(cmp.Or(entry.Get("database"), entry.Get("project"), entry.Get("catalog"))),
 		schema:     f.namePart(cmp.Or(entry.Get("schema"), entry.Get("dataset"))),
 		identifier: f.namePart(entry.Get("identifier")),
 		quoting:    f.Map(entry.Get("quoting")),
-		config:     f.configOf(entry, "tags", "meta", "freshness", "loaded_at_field", "loaded_at_query", "loader", "external"),
+		config:     project.Config{}.Merge(written),
+		written:    written,
 	}
 }
 
@@ -99,6 +106,9 @@ func (l *sourceLayer) apply(source *project.Resource) {
 	relation.Schema = cmp.Or(l.schema, relation.Schema)
 	relation.Identifier = cmp.Or(l.identifier, relation.Identifier)
 	relation.Quoting = withQuoting(relation.Quoting, l.quoting)
+	if source.Written.Config = slices.Concat(source.Written.Config, l.written); l.quoting != nil {
+		source.Written.Entry = source.Written.Entry.With("quoting", setup.Overlay(source.Written.Entry.Map("quoting"), l.quoting))
+	}
 	inherited := source.Config.Map.Map("freshness")
 	source.Config = layered(source.Config, l.config)
 	if own := l.config.Map.Map("freshness"); own != nil && inherited != nil {

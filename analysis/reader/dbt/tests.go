@@ -78,17 +78,13 @@ func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.N
 	}
 	tags := of.tags
 	if column != nil {
-		test.Column, test.ColumnLocation = column.Name, column.Location
+		test.Column, test.ColumnLocation, test.UnderColumn = column.Name, column.Location, true
 		if column.Quote {
 			test.Column = f.reader.Project().Dialect.QuoteIdent(column.Name)
 		}
 		tags = slices.Concat(tags, column.Extra.Strings("tags"), column.Extra.Map("config").Strings("tags"))
 	}
-	var config data.Map
-	if len(tags) > 0 {
-		config = data.Map{{Key: "tags", Value: listOf(tags)}}
-	}
-	config = append(config, f.readTestSettings(test, settings)...)
+	config := f.readTestSettings(test, settings)
 	if f.nestsArguments() {
 		config = append(config, f.readTestSettings(test, settings.Get("arguments"))...)
 	}
@@ -97,11 +93,18 @@ func (f *fileReader) readTest(of subject, column *project.Column, use *yamldoc.N
 	if name == "" {
 		var alias string
 		if name, alias = setup.TestName(test, of.name); alias != name {
-			config = slices.Insert(config, 0, data.Entry{Key: "alias", Value: alias})
+			test.ShortName = alias
+		}
+		if test.ShortName != "" && config.Get("alias") == nil {
+			config = append(config, data.Entry{Key: "alias", Value: alias})
 		}
 	}
 	resource := f.declare(project.Test, at, name)
-	resource.Test, resource.References, resource.Overrides = test, []project.Reference{of.reference}, project.Config{}.Merge(config)
+	resource.Test, resource.References, resource.Written.Config = test, []project.Reference{of.reference}, config
+	if test.InheritedTags = tags; len(tags) > 0 {
+		config = append(data.Of("tags", data.ListOf(tags)), config...)
+	}
+	resource.Overrides = project.Config{}.Merge(config)
 	if description := settings.Get("description"); description != nil {
 		resource.Properties = &project.Properties{Location: at, Description: f.Description(description)}
 	}
@@ -156,12 +159,4 @@ func (f *fileReader) readTestSettings(test *project.GenericTest, settings *yamld
 		}
 	}
 	return slices.DeleteFunc(config, func(e data.Entry) bool { return e.Value == nil })
-}
-
-func listOf(texts []string) []any {
-	list := make([]any, len(texts))
-	for i, s := range texts {
-		list[i] = s
-	}
-	return list
 }

@@ -32,7 +32,7 @@ func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
 		} else if input != nil && strings.TrimSpace(input.String()) != "this" {
 			f.report(diag.Errorf(diag.BadValue, input.Head(), "An input is ref('model'), source('source', 'table') or this"))
 		}
-		spec.Given = append(spec.Given, project.Given{This: !found, Input: reference, Rows: f.readRows(given)})
+		spec.Given = append(spec.Given, project.Given{This: !found, Input: reference, Call: input.String(), Rows: f.readRows(given)})
 	}
 	for _, version := range f.versionsToTest(entry) {
 		test := f.declare(project.UnitTest, entry.Get("name").Location(), model.Name, name)
@@ -42,7 +42,8 @@ func (f *fileReader) readUnitTest(name string, entry *yamldoc.Node) {
 		}
 		own := spec
 		test.Spec, test.References = &own, append([]project.Reference{spec.Model}, inputs...)
-		test.Config, test.Properties = f.configOf(entry), f.propertiesOf(entry, nil, false)
+		test.Properties, test.Written.Entry = f.propertiesOf(entry, nil, false), f.valuesOf(entry, "name", "versions", "overrides")
+		configure(test, f.configOf(entry))
 	}
 }
 
@@ -57,6 +58,7 @@ func (f *fileReader) versionsToTest(entry *yamldoc.Node) []string {
 func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
 	written := fixture.Get("rows")
 	rows := project.Rows{Format: cmp.Or(f.Text(fixture.Get("format")), "dict"), Fixture: f.Text(fixture.Get("fixture")), Location: fixture.Head()}
+	rows.Omitted = written == nil
 	if written.Is(yamldoc.Scalar) {
 		rows.Text = f.Text(written)
 		return rows

@@ -100,6 +100,9 @@ func percentSpec(flags, width, precision, verb string) spec {
 	return f
 }
 
+// Formatter is an Object with a language of its own for str.format, as a date has.
+type Formatter interface{ Format(spec string) string }
+
 // formatMethod is str.format.
 func formatMethod(c *Call, pattern string) Value {
 	next := 0
@@ -116,6 +119,9 @@ func formatMethod(c *Call, pattern string) Value {
 		v := c.Need(position, cmp.Or(name, strconv.Itoa(position)))
 		if path != "" {
 			v = c.path(v, path)
+		}
+		if formatter, hasFormats := v.(Formatter); hasFormats && groups[2] == "" && groups[3] != "" {
+			return formatter.Format(groups[3])
 		}
 		parts := braceSpec.FindStringSubmatch(groups[3])
 		if parts == nil {

@@ -65,7 +65,7 @@ func finding(index func(string, string) int, must bool) *method {
 		if at := index(part, c.pattern()); at >= 0 {
 			return int64(offset + utf8.RuneCountInString(part[:at]))
 		} else if must {
-			return c.Fail("%s is not in the string", quote(c.pattern()))
+			return c.Fail("%s is not in the string", Quote(c.pattern()))
 		}
 		return int64(-1)
 	})

@@ -41,7 +41,7 @@ func (s *State) Repr(v Value) string {
 	case *Decimal:
 		return "Decimal('" + v.Text(s) + "')"
 	case string:
-		return quote(v)
+		return Quote(v)
 	case *Unknown:
 		return s.holeWord(v)
 	case *Undefined:
@@ -107,7 +107,8 @@ func FormatFloat(f float64) string {
 	return strconv.FormatFloat(f, 'f', -1, 64)
 }
 
-func quote(v string) string {
+// Quote is Python's repr() of a string.
+func Quote(v string) string {
 	mark := '\''
 	if strings.Contains(v, "'") && !strings.Contains(v, `"`) {
 		mark = '"'

@@ -65,6 +65,9 @@ func (r *renderer) warehouse() Warehouse {
 	if r.Run == nil {
 		return nil
 	}
+	if r.holdsShared && r.Run.Warehouse != nil {
+		return yieldingWarehouse{r}
+	}
 	return r.Run.Warehouse
 }
 

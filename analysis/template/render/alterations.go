@@ -21,7 +21,7 @@ var (
 // PostHookAddsColumns looks at a resource's post-hooks and, if they call macros, at the text of those that it uses.
 func (m *Macros) PostHookAddsColumns(config project.Config, used []string) bool {
 	callsMacros := false
-	for _, hook := range Hooks(config, "post_hook") {
+	for _, hook := range config.Hooks("post_hook") {
 		if addsColumns(hook.SQL) {
 			return true
 		}

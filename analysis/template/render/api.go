@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"runnel/analysis/data"
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/text"
@@ -16,6 +17,8 @@ import (
 type Discovery struct {
 	// Config is the resource's Config, then its config() calls, then its Overrides.
 	Config project.Config
+	// ConfigCalls are the arguments of each config() call.
+	ConfigCalls []data.Map
 	// ConfigPlaces are the resource's, and the arguments of config() calls.
 	ConfigPlaces []project.KeyPlace
 	// References are every ref and source that was reached, hooks and test arguments included, not yet resolved.
@@ -104,29 +107,20 @@ type Request struct {
 }
 
 // Entry is a resource as templates see it.
-type Entry struct {
-	ID       project.ID
-	Resource *project.Resource
-	Config   project.Config
-	Relation project.Relation
-}
+type Entry = dbtnode.Entry
 
 // Graph is the rest of the project.
 type Graph interface {
-	// Resolve finds an enabled resource, or returns nil. The compiler reports what is missing; the renderer writes a hole.
-	Resolve(from *project.Resource, reference *project.Reference) *Entry
+	dbtnode.Graph
 	// Columns are those that we inferred for a resource that the subject references. Others may exist unless closed,
 	// and if advisory the list may be out of date.
 	Columns(id project.ID) (columns []Column, closed, advisory bool)
-	// Entries, which come in the order of their IDs, and Parents serve `graph` and `model.depends_on`.
+	// Entries are the resources of `graph`, in the order of their IDs.
 	Entries() iter.Seq[*Entry]
-	Parents(id project.ID) []*Entry
-	// Find looks an entry up by dbt's unique id, or returns nil.
-	Find(uniqueID string) *Entry
+	// Candidates are the few of them that may be behind one of dbt's unique ids.
+	Candidates(uniqueID string) []*Entry
 	// Stored lists the entries whose table has that name, in any letter case and any schema.
 	Stored(identifier string) []*Entry
-	// Describe gives a description with its docs blocks put in.
-	Describe(from *project.Package, description project.Description) string
 }
 
 // Column is a name and a type in the dialect's spelling, which is "" when unknown.
@@ -139,6 +133,8 @@ type Run struct {
 	project.Invocation
 	// Variables are more names for the template, as data values: `results`, a job's parameters, a cursor's bounds.
 	Variables map[string]any
+	// Arguments are the flags of the command, by dbt's names.
+	Arguments data.Map
 	// Overrides are a unit test's.
 	Overrides Overrides
 	// Substitute may replace the SQL written for a relation: a cursor's filter, a unit test's rows, a staged table.
@@ -148,6 +144,8 @@ type Run struct {
 	// Deferred are the resources that ref and source find in another target.
 	Deferred map[project.ID]project.Relation
 	Log      func(message string)
+	// Shared, if set, is the `graph` that all the templates of the run see.
+	Shared *Shared
 	// WarningsFail makes exceptions.warn an error.
 	WarningsFail bool
 }

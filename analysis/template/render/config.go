@@ -26,7 +26,7 @@ func configObject() *module {
 			return ""
 		}),
 	}, other: func(s *jinja.State, name string) (jinja.Value, bool) {
-		return &node{entry: rendererOf(s).Subject, isSubject: true}, name == "model"
+		return rendererOf(s).subjectNode(asModel), name == "model"
 	}}
 }
 
@@ -130,12 +130,10 @@ func configReader(inMeta, required bool) *jinja.Func {
 		}
 		name := c.Text(0, "name", "")
 		value, found := r.Subject.Config.Map.Map("meta").Lookup(name)
-		if key := project.ConfigKey(name); !inMeta {
+		if !inMeta {
 			// As in dbt, a key that every config has gives none rather than the caller's default.
-			_, isStandard := configDefaults.Lookup(key)
-			_, isSet := r.Subject.Config.Lookup(key)
-			value = configValue(r.Subject, key)
-			found = isStandard || isSet || key == "store_failures" && value != nil
+			subject := r.view().Of(r.Subject)
+			value, found = subject.Setting(name), subject.HasSetting(name)
 		}
 		if found {
 			return jinja.FromData(value)
@@ -144,60 +142,4 @@ func configReader(inMeta, required bool) *jinja.Func {
 		}
 		return c.Arg(1, "default", nil)
 	})
-}
-
-// configDefaults are the keys that dbt's config always has.
-var configDefaults = data.Map{
-	{Key: "enabled", Value: true}, {Key: "alias"}, {Key: "schema"}, {Key: "database"}, {Key: "tags", Value: []any{}},
-	{Key: "meta", Value: data.Map{}}, {Key: "group"}, {Key: "materialized"}, {Key: "incremental_strategy"},
-	{Key: "persist_docs", Value: data.Map{}}, {Key: "pre_hook", Value: []any{}}, {Key: "post_hook", Value: []any{}},
-	{Key: "quoting", Value: data.Map{}}, {Key: "column_types", Value: data.Map{}}, {Key: "full_refresh"}, {Key: "unique_key"},
-	{Key: "on_schema_change", Value: "ignore"}, {Key: "grants", Value: data.Map{}}, {Key: "packages", Value: []any{}},
-	{Key: "docs", Value: data.Map{{Key: "show", Value: true}}}, {Key: "contract", Value: data.Map{{Key: "enforced", Value: false}, {Key: "alias_types", Value: true}}},
-	{Key: "on_configuration_change", Value: "apply"}, {Key: "lookback", Value: int64(1)}, {Key: "event_time"}, {Key: "access", Value: "protected"},
-}
-
-func configValue(entry *Entry, key string) any {
-	if key == "grants" {
-		return entry.Config.Grants()
-	}
-	if key == "store_failures" && entry.Config.Get("store_failures_as") != nil {
-		return entry.Config.StoresFailures()
-	}
-	if value := entry.Config.Get(key); value != nil {
-		return value
-	}
-	if key == "materialized" && entry.Resource.Kind != project.Model {
-		return string(entry.Resource.Kind)
-	} else if key == "materialized" {
-		return entry.Config.Materialized()
-	}
-	return configDefaults.Get(key)
-}
-
-// configDict is a node's config as templates see it. dbt leaves the keys that are none out of `model`'s.
-func configDict(entry *Entry, omitNone bool) *jinja.Dict {
-	dict := jinja.NewDict()
-	for _, settings := range []data.Map{configDefaults, entry.Config.Map} {
-		for _, setting := range settings {
-			key, value := setting.Key, setting.Value
-			switch {
-			case key == "pre_hook" || key == "post_hook":
-				dict.Set(strings.Replace(key, "_", "-", 1), hookList(entry, key))
-			case key == "materialized", key == "grants":
-				dict.Set(key, jinja.FromData(configValue(entry, key)))
-			case value != nil || !omitNone:
-				dict.Set(key, jinja.FromData(value))
-			}
-		}
-	}
-	return dict
-}
-
-func hookList(entry *Entry, key string) *jinja.List {
-	hooks := jinja.NewList()
-	for _, hook := range Hooks(entry.Config, key) {
-		hooks.Items = append(hooks.Items, jinja.NewDict("sql", hook.SQL, "transaction", hook.InTransaction))
-	}
-	return hooks
 }

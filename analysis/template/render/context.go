@@ -68,7 +68,9 @@ func MemberNames(path string) []string {
 
 func (r *renderer) contextValue(name string) (jinja.Value, bool) {
 	if r.Run != nil {
-		if value, found := r.Run.Variables[name]; found {
+		if results, isResults := r.Run.Variables[name].(Results); isResults {
+			return r.resultList(results), true
+		} else if value, found := r.Run.Variables[name]; found {
 			return jinja.FromData(value), true
 		}
 	}
@@ -128,7 +130,7 @@ func (r *renderer) resourceValue(name string) (jinja.Value, bool) {
 	case "this":
 		return r.this(), true
 	case "model":
-		return &node{entry: r.Subject, isSubject: true}, true
+		return r.subjectNode(asModel), true
 	case "graph":
 		r.needsSecondPass = true
 		return r.graph(), true
@@ -172,6 +174,11 @@ func (r *renderer) now(in *zone) jinja.Value {
 func (r *renderer) invocationArguments() jinja.Value {
 	run := r.invocation()
 	arguments := jinja.NewDict("which", run.Command, "full_refresh", run.FullRefresh, "empty", run.Empty, "invocation_command", "runnel "+run.Command)
+	if r.Run != nil {
+		for _, given := range r.Run.Arguments {
+			arguments.Set(given.Key, jinja.FromData(given.Value))
+		}
+	}
 	if r.project != nil {
 		arguments.Set("vars", jinja.FromData(r.project.Options.Vars))
 		arguments.Set("target", r.project.Target.Name)

@@ -98,6 +98,13 @@ func (m *moment) iso(separator string) string {
 	if m.at.Nanosecond() != 0 {
 		clock += ".000000"
 	}
+	return m.isoWithClock(separator, clock)
+}
+
+// Format implements jinja.Formatter.
+func (m *moment) Format(spec string) string { return strftime.Format(spec, m.at) }
+
+func (m *moment) isoWithClock(separator, clock string) string {
 	if m.zone != nil {
 		clock += "-07:00"
 	}
@@ -113,10 +120,11 @@ func (m *moment) iso(separator string) string {
 func (m *moment) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 	for i, field := range momentFields {
 		if name == field {
-			return int64(m.fields()[i]), true
+			isOfDate := i < 3
+			return int64(m.fields()[i]), m.kind == "datetime" || isOfDate == (m.kind == "date")
 		}
 	}
-	weekday := int64(m.at.Weekday()+6) % 7
+	weekday := int64(m.weekday())
 	switch name {
 	case "tzinfo":
 		if m.zone == nil {
@@ -130,8 +138,17 @@ func (m *moment) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 	case "isoweekday":
 		return constant(weekday + 1), true
 	case "isocalendar":
-		year, week := m.at.ISOWeek()
-		return constant(jinja.NewTuple(int64(year), int64(week), weekday+1)), true
+		return constant(m.isoCalendar()), true
+	case "timetuple":
+		return constant(m.timeTuple()), true
+	case "utctimetuple":
+		return constant(newMoment(m.at, utc).timeTuple()), true
+	case "utcoffset":
+		return constant(m.utcOffset()), true
+	case "tzname":
+		return constant(m.zoneName()), true
+	case "ctime":
+		return constant(m.at.Format(time.ANSIC)), true
 	case "toordinal":
 		return constant(span(fromFields(m.fields(), nil, "date").at.UnixMicro()).days() + epochOrdinal), true
 	case "timestamp":
@@ -139,9 +156,9 @@ func (m *moment) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 	case "replace":
 		return jinja.NewFunc(m.with), true
 	case "isoformat":
-		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return m.iso(c.Text(0, "sep", "T")) }), true
+		return jinja.NewFunc(m.isoFormat), true
 	case "strftime":
-		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return strftime.Format(c.Text(0, "format", ""), m.at) }), true
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return m.Format(c.Text(0, "format", "")) }), true
 	case "astimezone":
 		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return newMoment(m.at, zoneArgument(c, 0, utc)) }), true
 	}
@@ -295,12 +312,12 @@ func momentClass(kind string) *module {
 			}
 			return at, false, err
 		}),
-		"fromtimestamp": jinja.NewFunc(func(c *jinja.Call) jinja.Value {
-			seconds, _ := jinja.AsFloat(c.Need(0, "timestamp"))
-			return as(newMoment(time.UnixMicro(int64(seconds*1e6)), zoneArgument(c, 1, nil)))
-		}),
-		"combine": jinja.NewFunc(combine),
-		"min":     fromFields([7]int{1, 1, 1}, nil, kind), "max": fromFields([7]int{9999, 12, 31, 23, 59, 59, 999999}, nil, kind),
+		"fromtimestamp":    jinja.NewFunc(func(c *jinja.Call) jinja.Value { return as(fromTimestamp(c)) }),
+		"utcfromtimestamp": jinja.NewFunc(fromTimestamp),
+		"fromisocalendar":  jinja.NewFunc(func(c *jinja.Call) jinja.Value { return as(fromISOCalendar(c)) }),
+		"fromordinal":      jinja.NewFunc(func(c *jinja.Call) jinja.Value { return as(fromOrdinal(c)) }),
+		"combine":          jinja.NewFunc(combine),
+		"min":              fromFields([7]int{1, 1, 1}, nil, kind), "max": fromFields([7]int{9999, 12, 31, 23, 59, 59, 999999}, nil, kind),
 	})
 	class.call = jinja.NewFunc(class.attrs["min"].(*moment).with)
 	return class

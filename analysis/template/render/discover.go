@@ -26,7 +26,7 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 
 func discover(p *project.Project, macros *Macros, resource *project.Resource, unsetVarIsNone bool) (found *Discovery, metUnsetVar bool) {
 	subject := &Entry{Resource: resource, Config: resource.Config.Merge(resource.Overrides.Map)}
-	subject.Relation = project.Relation{Database: p.Target.Database, Schema: p.Target.Schema, Identifier: resource.Name, Quoting: p.Quoting}
+	subject.Relation = defaultRelation(p, resource)
 	found = &Discovery{}
 	r := newRenderer(p, macros, discovering, subject)
 	r.unsetVarIsNone = unsetVarIsNone
@@ -59,7 +59,7 @@ func discover(p *project.Project, macros *Macros, resource *project.Resource, un
 		// dbt never compiles it, so only what stops dbt's parser matters.
 		found.Diagnostics = syntaxErrors(found.Diagnostics)
 	}
-	found.References, found.MacroNames = r.references, r.macroNames
+	found.References, found.MacroNames, found.ConfigCalls = r.references, r.macroNames, r.configCalls
 	return found, r.metUnsetVar
 }
 
@@ -122,7 +122,7 @@ func (r *renderer) applyConfigCalls() {
 // discoverHooks finds the references in hooks, which are dependencies too.
 func (r *renderer) discoverHooks(found *Discovery) {
 	for _, key := range [...]string{"pre_hook", "post_hook"} {
-		for _, hook := range Hooks(found.Config, key) {
+		for _, hook := range found.Config.Hooks(key) {
 			if !jinja.HasTags(hook.SQL) {
 				continue
 			}
@@ -153,32 +153,24 @@ func (r *renderer) hookSource(found *Discovery, key, hook string) (source text.E
 }
 
 // Hook is a template to run before or after a resource is built.
-type Hook struct {
-	SQL string
-	// InTransaction is false for one that must run outside the build's transaction.
-	InTransaction bool
-}
+type Hook = project.Hook
 
-// Hooks reads "pre_hook" or "post_hook": strings, maps, and the JSON that before_begin and after_commit write.
-func Hooks(config project.Config, key string) []Hook {
-	var hooks []Hook
-	for _, hook := range data.List(config.Get(key)) {
-		if written := strings.TrimSpace(data.String(hook)); strings.HasPrefix(written, `{"`) {
-			if parsed, ok := parseJSON(written); ok {
-				hook = parsed
-			}
-		}
-		if settings, isMap := hook.(data.Map); isMap {
-			hooks = append(hooks, Hook{settings.String("sql"), settings.Bool("transaction", true)})
-		} else if written := data.String(hook); written != "" {
-			hooks = append(hooks, Hook{written, true})
-		}
-	}
-	return hooks
-}
+// Hooks lists the hooks under a key.
+func Hooks(config project.Config, key string) []Hook { return config.Hooks(key) }
 
 // UnknownName stands in a relation's name for a part that is not known. Such a relation can be analysed but not built.
 const UnknownName = "runnel_unknown"
+
+// Place is the name that the generate_*_name macros give a resource that has no table, such as a test.
+func Place(p *project.Project, macros *Macros, entry *Entry) project.Relation {
+	subject := *entry
+	subject.Relation = defaultRelation(p, entry.Resource)
+	return newRenderer(p, macros, discovering, &subject).relationName(&Discovery{})
+}
+
+func defaultRelation(p *project.Project, resource *project.Resource) project.Relation {
+	return project.Relation{Database: p.Target.Database, Schema: p.Target.Schema, Identifier: resource.Name, Quoting: p.Quoting}
+}
 
 // relationName runs the generate_*_name macros.
 func (r *renderer) relationName(found *Discovery) project.Relation {
@@ -195,7 +187,7 @@ func (r *renderer) relationName(found *Discovery) project.Relation {
 	}{{"generate_database_name", "database", &name.Database}, {"generate_schema_name", "schema", &name.Schema}, {"generate_alias_name", "alias", &name.Identifier}}
 	out := r.run(standingFor("", r.resource.Location), &jinja.Template{}, func(s *jinja.State) jinja.Value {
 		for _, part := range parts {
-			subject := &node{entry: r.Subject}
+			subject := r.subjectNode(asObject)
 			macro, _ := r.Global(part.macro)
 			result := s.Invoke(macro, []jinja.Value{jinja.FromData(custom(part.key)), subject})
 			switch {

@@ -1,25 +1,28 @@
 package render
 
 import (
-	"runnel/analysis/project"
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/template/jinja"
 )
 
-// graphSections says where `graph` keeps each kind of resource.
-var graphSections = map[project.Kind]string{
-	project.Model: "nodes", project.Seed: "nodes", project.Snapshot: "nodes", project.Test: "nodes", project.Analysis: "nodes",
-	project.Operation: "nodes", project.Source: "sources", project.Exposure: "exposures", project.Metric: "metrics",
-	project.SemanticModel: "semantic_models",
+var graphSections = [...]string{
+	dbtnode.Exposures, "functions", dbtnode.Groups, dbtnode.Metrics, dbtnode.Nodes, dbtnode.Sources, dbtnode.SemanticModels, dbtnode.SavedQueries,
 }
 
 // graph is empty in the first pass, as in dbt.
 func (r *renderer) graph() jinja.Value {
-	graph := jinja.NewDict()
 	if r.Graph == nil {
-		return graph
+		return jinja.NewDict()
 	}
-	r.out.ReadGraph = true
-	for _, name := range [...]string{"nodes", "sources", "exposures", "metrics", "semantic_models", "groups", "saved_queries"} {
+	if r.out.ReadGraph = true; r.Run != nil && r.Run.Shared != nil {
+		return r.sharedGraph()
+	}
+	return newGraph()
+}
+
+func newGraph() *jinja.Dict {
+	graph := jinja.NewDict()
+	for _, name := range graphSections {
 		graph.Set(name, &section{name: name})
 	}
 	return graph
@@ -30,7 +33,7 @@ func (r *renderer) graph() jinja.Value {
 type section struct {
 	name string
 	// found holds the nodes that were looked up, so that changes to them last.
-	found map[project.ID]*node
+	found map[string]*node
 	// whole is made when a template first needs all the nodes.
 	whole *jinja.Dict
 }
@@ -45,18 +48,24 @@ func (g *section) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 	if g.whole != nil {
 		return g.whole.Get(key)
 	}
+	r := rendererOf(s)
 	uniqueID, _ := key.(string)
-	entry := rendererOf(s).Graph.Find(uniqueID)
-	if entry == nil || graphSections[entry.Resource.Kind] != g.name {
-		return nil, false
+	if known := g.found[uniqueID]; known != nil {
+		return known, true
 	}
-	if g.found == nil {
-		g.found = map[project.ID]*node{}
+	for _, entry := range r.Graph.Candidates(uniqueID) {
+		for candidate := range r.view().All(entry) {
+			if candidate.Section() != g.name || candidate.UniqueID() != uniqueID {
+				continue
+			}
+			if g.found == nil {
+				g.found = map[string]*node{}
+			}
+			g.found[uniqueID] = &node{Node: candidate}
+			return g.found[uniqueID], true
+		}
 	}
-	if g.found[entry.ID] == nil {
-		g.found[entry.ID] = &node{entry: entry}
-	}
-	return g.found[entry.ID], true
+	return nil, false
 }
 
 // AsDict implements jinja.Mapping.
@@ -64,16 +73,23 @@ func (g *section) AsDict(s *jinja.State) *jinja.Dict {
 	if g.whole != nil {
 		return g.whole
 	}
+	r := rendererOf(s)
 	var members []jinja.Entry
-	for entry := range rendererOf(s).Graph.Entries() {
-		if graphSections[entry.Resource.Kind] != g.name {
+	for entry := range r.Graph.Entries() {
+		if !dbtnode.MayBeIn(g.name, entry.Resource) {
 			continue
 		}
-		member := g.found[entry.ID]
-		if member == nil {
-			member = &node{entry: entry}
+		for projected := range r.view().All(entry) {
+			if projected.Section() != g.name {
+				continue
+			}
+			uniqueID := projected.UniqueID()
+			member := g.found[uniqueID]
+			if member == nil {
+				member = &node{Node: projected}
+			}
+			members = append(members, jinja.Entry{Key: uniqueID, Value: member})
 		}
-		members = append(members, jinja.Entry{Key: entry.Resource.UniqueID(), Value: member})
 	}
 	g.whole = jinja.DictOf(members)
 	return g.whole
@@ -81,10 +97,7 @@ func (g *section) AsDict(s *jinja.State) *jinja.Dict {
 
 // Empty implements jinja.Container.
 func (g *section) Empty(s *jinja.State) bool {
-	if g.whole != nil {
-		return g.whole.Len() == 0
-	}
-	if graphSections[rendererOf(s).resource.Kind] == g.name {
+	if r := rendererOf(s); g.whole == nil && r.view().Of(r.Subject).Section() == g.name {
 		return false
 	}
 	return g.AsDict(s).Len() == 0

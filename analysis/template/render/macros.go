@@ -30,8 +30,9 @@ type Macro struct {
 	Package *project.Package
 	// Location is the name in the opening tag.
 	Location text.Location
-	// Source is the whole block.
+	// Source is the whole block, and Block its place in the file.
 	Source string
+	Block  text.Span
 	// Macro holds the tree, with the parameters in its Definition.
 	*jinja.Macro
 }
@@ -46,7 +47,7 @@ func ParseMacros(pkg *project.Package, path, content string) *MacroFile {
 		parsed := jinja.ParseMacro(path, content, block.Span)
 		file.Diagnostics = append(file.Diagnostics, parsed.Template.Errors...)
 		at := text.Location{File: path, Span: block.NameSpan}
-		file.Macros = append(file.Macros, &Macro{macroName(block, parsed.Definition), pkg, at, block.Span.In(content), parsed})
+		file.Macros = append(file.Macros, &Macro{macroName(block, parsed.Definition), pkg, at, block.Span.In(content), block.Span, parsed})
 	}
 	return file
 }

@@ -201,7 +201,7 @@ func (n *relation) write(s *jinja.State, byRender bool) string {
 			written = source.Expression
 		}
 		if r.Run.Substitute != nil && !r.readsWhole(byRender) {
-			written = r.Run.Substitute(n.entry, written)
+			written = r.substitute(n.entry, written)
 		}
 		if r.Run.WithNoRows != nil && n.referred && !byRender {
 			written = r.Run.WithNoRows(written, r.project.Dialect.Stored(n.Identifier, n.Quoting.Identifier))

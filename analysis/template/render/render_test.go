@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"runnel/analysis/data"
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialects"
@@ -34,6 +35,7 @@ const packageMacros = `
 
 // world is a project with the models orders, open and inline, which is ephemeral.
 type world struct {
+	dbtnode.Graph
 	project *project.Project
 	macros  *render.Macros
 	entries map[string]*render.Entry
@@ -61,7 +63,8 @@ func newWorld(adapter, moreMacros string) *world {
 func (w *world) model(name, source string) *project.Resource {
 	file := "models/" + name + ".sql"
 	return &project.Resource{Kind: project.Model, Package: w.project.Root(), Name: name, FQN: []string{"shop", name},
-		Location: text.Location{File: file}, Template: text.Excerpt{File: file, Text: source}, Properties: &project.Properties{}}
+		Location: text.Location{File: file}, Template: text.Excerpt{File: file, Text: source}, Properties: &project.Properties{},
+		Written: project.Written{Path: name + ".sql"}}
 }
 
 func (w *world) discover(resource *project.Resource) (*render.Entry, *render.Discovery) {
@@ -82,9 +85,17 @@ func (w *world) Entries() iter.Seq[*render.Entry]                          { ret
 func (w *world) Parents(project.ID) []*render.Entry                        { return []*render.Entry{w.entries["orders"]} }
 func (w *world) Describe(_ *project.Package, d project.Description) string { return d.Text }
 
-func (w *world) Find(uniqueID string) *render.Entry {
-	return w.entries[strings.TrimPrefix(uniqueID, "model.shop.")]
-}
+func (w *world) Candidates(string) []*render.Entry { return slices.Collect(w.Entries()) }
+
+func (w *world) Calls(project.ID) dbtnode.Calls { return dbtnode.Calls{} }
+
+func (w *world) Tests(project.ID) []*render.Entry { return nil }
+
+func (w *world) IsStatic(*project.Resource) bool { return false }
+
+func (w *world) Content(string, int64) (string, bool) { return "", true }
+
+func (w *world) Macros(project.ID) []string { return nil }
 
 func (w *world) Stored(string) []*render.Entry { return slices.Collect(w.Entries()) }
 
@@ -115,7 +126,7 @@ var contextCases = map[string]string{
 	`{% set columns = adapter.get_columns_in_relation(ref('open')) %}{% for c in columns %} {% if c.name | lower == 'x' %}yes{% endif %}{% endfor %}
 {% for c in columns %}{% if c.dtype == 'x' %}yes{% endif %}{% endfor %}`: "yes ?",
 	`{{ fromjson('[1', 0) }} {{ fromjson('1 2') }} {{ fromjson('') }} {{ fromjson('{"a":}') }} {{ context }}`:                                                                           "0 None None None ?",
-	`{{ 'pick' in context.keys() }} {{ dbt_utils.keys() | first }} {{ builtins.ref.config }} {{ model.checksum }}`:                                                                      "True default__greet ? ?",
+	`{{ 'pick' in context.keys() }} {{ dbt_utils.keys() | first }} {{ builtins.ref.config }} {{ model.checksum.name }}`:                                                                 "True default__greet ? sha256",
 	`{{ adapter.get_relation('db', 'main', 'OPEN').type }}`:                                                                                                                             "view",
 	`{{ ref('orders') }} {{ ref('inline') }} {{ this }} {{ var('table') }} {{ ref('gone') }}`:                                                                                           "db.main.orders __dbt__cte__inline db.main.m db.main.orders ?",
 	`{{ this.include(database=false).quote(schema=true) }} {{ this.incorporate(path={'schema': 's'}) }}`:                                                                                `"main".m db.s.m`,
@@ -160,7 +171,7 @@ func TestFirstPass(t *testing.T) {
 	if !slices.Equal(names, []string{"orders", "items", "audit"}) || found.Relation.Schema != "main_mart" {
 		t.Errorf("references are %v, relation is %v", names, found.Relation)
 	}
-	if hook := render.Hooks(found.Config, "post_hook")[1].SQL; hook != "vacuum {{ this }}" {
+	if hook := found.Config.Hooks("post_hook")[1].SQL; hook != "vacuum {{ this }}" {
 		t.Errorf("hook is %q", hook)
 	}
 	if !slices.Contains(found.MacroNames, "pick") || !slices.Contains(found.MacroNames, "duckdb__generate_schema_name") {

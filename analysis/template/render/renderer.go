@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/dbtnode"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/template/jinja"
@@ -35,6 +36,8 @@ type renderer struct {
 	ctx     context.Context
 	Request
 	resource *project.Resource
+	// nodes is made by view.
+	nodes *dbtnode.View
 
 	// source is the text being rendered.
 	source text.Excerpt
@@ -63,6 +66,8 @@ type renderer struct {
 	metUnsetVar, unsetVarIsNone bool
 	// typesOnlyCast holds inside a macro whose columns are known not to depend on their types.
 	typesOnlyCast bool
+	// holdsShared says that this render has the lock of Run.Shared.
+	holdsShared bool
 	// out gathers Tables and the flags.
 	out Output
 }
@@ -301,6 +306,7 @@ func (r *renderer) finish(rendered jinja.Output) *Output {
 func Render(ctx context.Context, p *project.Project, macros *Macros, request Request) *Output {
 	r := newRenderer(p, macros, executing, request.Subject)
 	r.ctx, r.Request = ctx, request
+	defer r.releaseShared()
 	var out *Output
 	switch {
 	case request.Template != nil:

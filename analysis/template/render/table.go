@@ -12,7 +12,9 @@ import (
 
 // labelled is a row, a column, or a list of either, in a query's result. As in Python's agate, items have names and positions.
 type labelled struct {
+	// name and kind are set for a column.
 	name   string
+	kind   cellKind
 	labels []jinja.Value
 	items  []jinja.Value
 }
@@ -22,8 +24,18 @@ func (l *labelled) Items() []jinja.Value       { return l.items }
 func (l *labelled) Text(s *jinja.State) string { return s.Repr(l.values()) }
 func (l *labelled) values() *jinja.List        { return jinja.NewTuple(slices.Clone(l.items)...) }
 
-func (l *labelled) Item(_ *jinja.State, key jinja.Value) (jinja.Value, bool) {
-	if at := slices.Index(l.labels, key); at >= 0 {
+func (l *labelled) withoutNulls() []jinja.Value {
+	return slices.DeleteFunc(slices.Clone(l.items), func(v jinja.Value) bool { return v == nil })
+}
+
+func sortedCells(s *jinja.State, cells []jinja.Value) *jinja.List {
+	return jinja.NewList(slices.SortedStableFunc(slices.Values(cells), func(a, b jinja.Value) int { return compareCells(s, a, b) })...)
+}
+
+// Item takes a whole number for a position, even among the groups of a column of numbers.
+func (l *labelled) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
+	_, isPosition := key.(int64)
+	if at := slices.IndexFunc(l.labels, func(label jinja.Value) bool { return s.Equal(label, key) }); at >= 0 && !isPosition {
 		return l.items[at], true
 	}
 	return jinja.Position(l.items, key)
@@ -38,11 +50,15 @@ func (l *labelled) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 	case "values_distinct":
 		return constant(jinja.NewTuple(jinja.NewSet(l.items).Keys()...)), true
 	case "values_without_nulls":
-		return constant(jinja.NewTuple(slices.DeleteFunc(slices.Clone(l.items), func(v jinja.Value) bool { return v == nil })...)), true
+		return constant(jinja.NewTuple(l.withoutNulls()...)), true
+	case "values_sorted":
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return sortedCells(c.State, l.items) }), true
+	case "values_without_nulls_sorted":
+		return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return sortedCells(c.State, l.withoutNulls()) }), true
 	case "keys":
 		return constant(jinja.NewTuple(slices.Clone(l.labels)...)), true
-	case "data_type", "aggregate":
-		return unsupported("a result column's " + name), l.name != ""
+	case "data_type":
+		return l.kind, l.name != ""
 	case "items", "dict":
 		dict := jinja.NewDict()
 		for i, label := range l.labels {
@@ -60,27 +76,74 @@ func (l *labelled) Attr(s *jinja.State, name string) (jinja.Value, bool) {
 type resultTable struct {
 	labelled
 	columns labelled
+	kinds   []cellKind
+}
+
+// cellKind is the type of a result's column, which dbt tells from its values.
+type cellKind string
+
+const (
+	integerCells  cellKind = "Integer"
+	numberCells   cellKind = "Number"
+	booleanCells  cellKind = "Boolean"
+	dateCells     cellKind = "Date"
+	dateTimeCells cellKind = "DateTime"
+	textCells     cellKind = "Text"
+)
+
+func (k cellKind) TypeName() string                            { return string(k) }
+func (cellKind) Attr(*jinja.State, string) (jinja.Value, bool) { return nil, false }
+
+func kindOf(rows [][]jinja.Value, column int) cellKind {
+	kind := integerCells
+	for _, cells := range rows {
+		switch jinja.TypeName(cells[column]) {
+		case "None", "int":
+		case "Decimal", "float":
+			kind = numberCells
+		case "bool":
+			return booleanCells
+		case "date":
+			return dateCells
+		case "datetime":
+			return dateTimeCells
+		default:
+			return textCells
+		}
+	}
+	return kind
 }
 
 func newResultTable(s *jinja.State, columns []Column, rows [][]any) *resultTable {
-	t := &resultTable{}
-	uses := map[string]int{}
-	for _, c := range columns {
-		name := c.Name
-		if uses[name]++; uses[name] > 1 {
-			name = fmt.Sprint(name, "_", uses[name])
+	cells := make([][]jinja.Value, len(rows))
+	for i, row := range rows {
+		cells[i] = make([]jinja.Value, len(columns))
+		for j, cell := range row {
+			cells[i][j] = cellValue(s, cell, columns[j].Type)
 		}
-		t.columns.labels = append(t.columns.labels, name)
-		t.columns.items = append(t.columns.items, &labelled{name: name})
+	}
+	names, kinds, uses := make([]jinja.Value, len(columns)), make([]cellKind, len(columns)), map[string]int{}
+	for i, c := range columns {
+		names[i], kinds[i] = c.Name, kindOf(cells, i)
+		if uses[c.Name]++; uses[c.Name] > 1 {
+			names[i] = fmt.Sprint(c.Name, "_", uses[c.Name])
+		}
+	}
+	return tableOf(names, kinds, cells)
+}
+
+// tableOf shares its arguments, which no table changes.
+func tableOf(names []jinja.Value, kinds []cellKind, rows [][]jinja.Value) *resultTable {
+	t := &resultTable{columns: labelled{labels: names}, kinds: kinds}
+	for i, name := range names {
+		column := &labelled{name: name.(string), kind: kinds[i], items: make([]jinja.Value, len(rows))}
+		for j, cells := range rows {
+			column.items[j] = cells[i]
+		}
+		t.columns.items = append(t.columns.items, column)
 	}
 	for _, cells := range rows {
-		row := &labelled{labels: t.columns.labels, items: make([]jinja.Value, len(columns))}
-		for i, cell := range cells {
-			row.items[i] = cellValue(s, cell, columns[i].Type)
-			whole := t.columns.items[i].(*labelled)
-			whole.items = append(whole.items, row.items[i])
-		}
-		t.items = append(t.items, row)
+		t.items = append(t.items, &labelled{labels: names, items: cells})
 	}
 	return t
 }
@@ -137,8 +200,13 @@ func (t *resultTable) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 		return &t.columns, true
 	case "column_names":
 		return jinja.NewTuple(slices.Clone(t.columns.labels)...), true
-	case "print_table", "print_csv", "print_json":
-		return constant(nil), true
+	case "column_types":
+		return jinja.NewTuple(jinja.ListOf(t.kinds).Items...), true
+	case "row_names":
+		return nil, true
+	}
+	if method := t.method(name); method != nil {
+		return jinja.NewFunc(method), true
 	}
 	return unsupported("the method '" + name + "' of a query's result"), true
 }

@@ -12,6 +12,9 @@ import (
 
 const secretPrefix = "DBT_ENV_SECRET"
 
+// MetadataPrefix starts the names of the environment variables that dbt copies into its artifacts.
+const MetadataPrefix = "DBT_ENV_CUSTOM_ENV_"
+
 func variable(r *renderer, c *jinja.Call) jinja.Value {
 	key := c.Need(0, "var_name")
 	if unknown := c.UnknownIn(key); unknown != nil {
@@ -89,7 +92,7 @@ func environmentVariable(r *renderer, c *jinja.Call) jinja.Value {
 func (r *renderer) metadataVariables() jinja.Value {
 	variables := jinja.NewDict()
 	for _, name := range slices.Sorted(maps.Keys(r.scope.Env)) {
-		if key, found := strings.CutPrefix(name, "DBT_ENV_CUSTOM_ENV_"); found {
+		if key, found := strings.CutPrefix(name, MetadataPrefix); found {
 			variables.Set(key, r.scope.Env[name])
 		}
 	}
