@@ -1,6 +1,7 @@
 package grain_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -40,4 +41,17 @@ func describe(rows *grain.Result) string {
 		said = append(said, found.Call.Span.In(rows.SQL)+" repeats by "+found.By)
 	}
 	return strings.Join(slices.DeleteFunc(said, func(s string) bool { return s == "" }), "; ")
+}
+
+func TestASelectWithTooManyTermsHasNoKnownKey(t *testing.T) {
+	for _, count := range []int{100, 300} {
+		var keys []string
+		for i := range count {
+			keys = append(keys, fmt.Sprint("b + ", i))
+		}
+		query := "select a, sum(c) as s from by_a x join by_b y using (a) group by a, " + strings.ReplaceAll(strings.Join(keys, ", "), "b", "x.b")
+		if got := len(infer(t, query).Facts().Keys); got != map[int]int{100: 1, 300: 0}[count] {
+			t.Errorf("%d keys with %d expressions", got, count)
+		}
+	}
 }

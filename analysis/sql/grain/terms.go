@@ -121,6 +121,9 @@ func (f *frame) termOf(o operand) term {
 		return t
 	}
 	t := f.newTerm(o)
+	if f.lost {
+		return t
+	}
 	if f.isNotNull(o) {
 		f.notNull.add(t)
 	}
