@@ -32,6 +32,7 @@ var settingsSchema = y.Object(
 	y.Optional("functions", y.ListOf(y.Text), "SQL functions that the warehouse has besides its built-in ones. A name may end in *."),
 	y.Optional("ask_above_bytes", y.Text, "The most that a preview may read on BigQuery without asking, such as 10GB."),
 	y.Optional("format", formatSchema, "Whether and how SQL files are formatted: true, false, or line_length and exclude."),
+	y.Optional("dbt", y.Text, "The dbt program that builds what Runnel does not."),
 	y.Optional("namespace", y.Text, "The namespace label of the metrics that jobs publish."),
 	y.Optional("connections", y.AnyMapping, "Connections that jobs use, by name."),
 	y.Optional("metrics", nil, "Where jobs publish their metrics."),
