@@ -7,6 +7,7 @@ require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/bmatcuk/doublestar/v4 v4.10.9
 	github.com/dlclark/regexp2 v1.12.0
+	github.com/djherbis/times v1.6.0
 	github.com/duckdb/duckdb-go/v2 v2.20001.0
 	github.com/dustin/go-humanize v1.1.0
 	github.com/fatih/color v1.19.0
@@ -51,6 +52,7 @@ require (
 	golang.org/x/tools v0.54.0
 	google.golang.org/api v0.312.0
 )
+
 
 require (
 	cloud.google.com/go/auth v0.24.1 // indirect

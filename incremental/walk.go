@@ -60,6 +60,10 @@ func (c *compiler) expand(changed set[string]) set[string] {
 	for changedPath := range changed {
 		paths[changedPath] = true
 		if role, _ := c.reader.Role(changedPath); role != project.Unrelated && !c.folders[changedPath] {
+			// The file may come before any word of its folder, whose removal must then take it along.
+			for dir := path.Dir(changedPath); dir != path.Dir(dir) && !c.folders[dir]; dir = path.Dir(dir) {
+				c.folders[dir] = true
+			}
 			continue
 		}
 		for _, root := range c.reader.Folders() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -48,16 +49,31 @@ func (w *watcher) watch(dir string) {
 		absolute = filepath.Dir(absolute)
 		err = w.events.Add(absolute)
 	}
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) {
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+		// Where each watched file takes a descriptor, none would be left to read the project with.
+		w.stop()
+		w.warn(err)
+	} else if errors.Is(err, syscall.ENOSPC) {
 		w.warn(err)
 	}
 }
 
 func (w *watcher) warn(cause error) {
 	w.warned.Do(func() {
-		w.notice(fmt.Sprintf("Runnel can't watch every folder of %s (%v), so it will miss changes made outside the editor. "+
-			"The system has run out of file watches; on Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances.", w.local.root, cause))
+		w.notice(fmt.Sprintf("Runnel can't watch every folder of %s (%v), so it will miss changes made outside the editor. %s",
+			w.local.root, cause, watchAdvice(runtime.GOOS)))
 	})
+}
+
+// watchAdvice says how to allow more watches. Go has raised the process's own limit of open files as far as the system lets it.
+func watchAdvice(system string) string {
+	switch system {
+	case "linux":
+		return "Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl, and restart the server."
+	case "windows":
+		return "Close other programs that watch many folders, and restart the server."
+	}
+	return "Each watched file takes a descriptor: raise kern.maxfilesperproc and kern.maxfiles with sysctl, and any hard limit of open files (ulimit -Hn), then restart the editor."
 }
 
 func (w *watcher) stop() {

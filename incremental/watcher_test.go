@@ -3,6 +3,7 @@ package incremental
 import (
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 )
 
@@ -81,5 +82,30 @@ func TestWatchesABranchSwitch(t *testing.T) {
 		s.git("switch", "without")
 		s.await(missingBooks)
 		s.git("switch", "with")
+	}
+}
+
+func TestAFolderThatIsGoneBeforeItIsReportedTakesItsFilesAlong(t *testing.T) {
+	s := openSession(t, map[string]string{"dbt_project.yml": "name: shop\n", "models/a/books.sql": "select 1 as title"})
+	s.settle()
+	// With no watcher the test decides when the folder is reported.
+	s.watcher.stop()
+	s.must(os.Rename(s.onDisk("models/a"), s.onDisk("models/b")))
+	s.edit("models/b/books.sql", "select 1 as title")
+	s.CloseFile("models/b/books.sql")
+	s.settle()
+	s.must(os.RemoveAll(s.onDisk("models/b")))
+	s.write("models/books.sql", "select 1 as title")
+	s.DiskChanged("models/a", "models/b", "models/books.sql")
+	if s.settle(); len(s.onScreen()) > 0 {
+		t.Errorf("left over: %v", s.onScreen())
+	}
+}
+
+func TestAdviceOnWatchesFitsTheSystem(t *testing.T) {
+	for system, want := range map[string]string{"linux": "fs.inotify.max_user_watches", "darwin": "kern.maxfilesperproc"} {
+		if advice := watchAdvice(system); !strings.Contains(advice, want) || system != "linux" && strings.Contains(advice, "inotify") {
+			t.Errorf("on %s: %s", system, advice)
+		}
 	}
 }

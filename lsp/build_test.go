@@ -54,7 +54,7 @@ func TestMissingUpstreamIsOfferedAndHistoryGoesStale(t *testing.T) {
 	client := serve(t, files, lsptest.Options{Choose: func(_ string, actions []string) string { return actions[0] }})
 	must(t, client.Click(t.Context(), "models/b.sql", "Build this model", nil))
 	must(t, client.Await(t.Context(), func(heard *lsptest.Heard) bool {
-		return slices.ContainsFunc(heard.Messages, func(message string) bool { return strings.Contains(message, "PASS=2") })
+		return slices.ContainsFunc(heard.Messages, func(message string) bool { return strings.Contains(message, "b: PASS=1") })
 	}))
 	wantText(t, findings(client)+lensTitles(t, client, "models/b.sql"), "!missing-upstream", "Built at", "up to date")
 	must(t, client.SetText(t.Context(), "models/a.sql", "select 2 as one"))

@@ -127,10 +127,6 @@ func each[From, To any](list []From, convert func(From) To) []To {
 	return converted
 }
 
-func markdown(value string) *protocol.MarkupContent {
-	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: value}
-}
-
 // encode is for values of our own types, which always can be.
 func encode(value any) protocol.LSPAny {
 	raw, _ := protocol.Marshal(value)

@@ -14,20 +14,20 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"runnel/analysis/compile"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/text"
 	"runnel/lsp/live"
 )
 
 // commands are those about one node. The file that knows another kind of node may add to them at start-up.
 var commands = map[string]func(*nodeCall) (any, error){
-	CommandBuild:    (*nodeCall).build,
-	CommandTest:     (*nodeCall).test,
-	CommandPreview:  (*nodeCall).showPreview,
 	CommandCompiled: (*nodeCall).showCompiled,
 	CommandLineage:  (*nodeCall).showLineage,
+}
+
+// These may offer to run a command, so the table can't name them where it is declared.
+func init() {
+	commands[CommandBuild], commands[CommandTest], commands[CommandPreview] = (*nodeCall).build, (*nodeCall).test, (*nodeCall).showPreview
 }
 
 // nodeCall is a command, or a panel's request, with its node found.
@@ -66,6 +66,9 @@ func onTarget(respond func(*nodeCall) (any, error)) handler {
 }
 
 func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
+	if params.Command == commandApply {
+		return nil, s.applyEdit(ctx, params.Arguments)
+	}
 	target, err := targetOf(params.Arguments)
 	switch {
 	case err != nil:
@@ -73,6 +76,8 @@ func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCom
 	case params.Command == CommandCancel:
 		s.cancelRuns(target.URI)
 		return nil, nil
+	case params.Command == CommandCatalog:
+		return s.fetchCatalog(ctx, target.URI, params.WorkDoneToken)
 	case commands[params.Command] == nil:
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, fmt.Sprintf("there is no command '%s'", params.Command))
 	}
@@ -81,7 +86,12 @@ func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCom
 		return nil, cmp.Or(err, errors.New("this file holds no model, seed, snapshot or source of a project"))
 	}
 	c.token = params.WorkDoneToken
-	return commands[params.Command](c)
+	// A command that is repeated while it runs, with no edit between, is a double click, and shares the first one's answer.
+	answer, err, _ := s.underWay.Do(fmt.Sprint(params.Command, *target, s.edits.Load()), func() (any, error) { return commands[params.Command](c) })
+	if errors.Is(err, errDeclined) {
+		return nil, nil
+	}
+	return answer, err
 }
 
 // targetOf also takes a bare address or a node's name, which are easier to write in a key binding.
@@ -99,44 +109,11 @@ func targetOf(arguments []protocol.LSPAny) (*Target, error) {
 	}
 }
 
-func (c *nodeCall) compiled() (any, error) {
-	if compiled := c.compile(); compiled != nil {
-		return compiled, nil
-	}
-	return nil, nil
-}
-
-func (c *nodeCall) compile() *Compiled {
-	if c.node.Template.Text == "" || c.node.Python {
-		return nil
-	}
-	output := compile.SQL(c.ctx, c.snapshot, c.node, compile.Request{})
-	compiled := &Compiled{Node: c.snapshot.PublicID(c.node), SQL: output.SQL}
-	if hole, found := text.FindHole(output.SQL); found && hole < len(output.Holes) {
-		compiled.Problem = "Part of it is not known yet: " + output.Holes[hole]
-	}
-	if output.Failed && len(output.Diagnostics) > 0 {
-		compiled.Problem = output.Diagnostics[0].Message
-	}
-	return compiled
-}
-
 func (c *nodeCall) locate() (any, error) {
 	if c.Column == "" {
 		return c.location(c.node.Location), nil
 	}
 	return c.location(c.view.ColumnPlace(c.node, c.Column)), nil
-}
-
-func (c *nodeCall) showCompiled() (any, error) {
-	compiled := c.compile()
-	if compiled == nil {
-		return nil, fmt.Errorf("%s has no SQL", c.node.DisplayName())
-	}
-	if compiled.Problem != "" {
-		c.tell(protocol.MessageTypeWarning, "%s", compiled.Problem)
-	}
-	return compiled, c.show("compiled.sql", strings.TrimSpace(compiled.SQL)+"\n")
 }
 
 func (c *nodeCall) showLineage() (any, error) {

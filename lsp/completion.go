@@ -34,10 +34,13 @@ func (c *call) completion(params *protocol.CompletionParams) (any, error) {
 			item.Detail = protocol.NewOptional(offered.Detail)
 		}
 		if offered.Documentation != "" {
-			item.Documentation = markdown(offered.Documentation)
+			item.Documentation = markup(offered.Documentation, c.editor.Can.TextDocument.Completion.CompletionItem.DocumentationFormat)
 		}
 		if offered.Arguments != nil && c.editor.Can.TextDocument.Completion.CompletionItem.SnippetSupport {
-			item.InsertTextFormat, edit.NewText = protocol.InsertTextFormatSnippet, callSnippet(edit.NewText, offered.Arguments)
+			item.InsertTextFormat, edit.NewText = protocol.InsertTextFormatSnippet, callSnippet(edit.NewText, offered.Arguments, offered.Quote)
+			if offered.Quote != "" {
+				item.Command = protocol.Command{Title: "List the names", Command: "editor.action.triggerSuggest"}
+			}
 		}
 		list.Items[i] = item
 	}
@@ -45,10 +48,12 @@ func (c *call) completion(params *protocol.CompletionParams) (any, error) {
 }
 
 // callSnippet needs no escapes, since macros, functions and their parameters have plain names.
-func callSnippet(name string, arguments []string) string {
+func callSnippet(name string, arguments []string, quote string) string {
 	stops := make([]string, len(arguments))
 	for i, argument := range arguments {
-		stops[i] = fmt.Sprintf("${%d:%s}", i+1, argument)
+		if stops[i] = fmt.Sprintf("${%d:%s}", i+1, argument); quote != "" {
+			stops[i] = fmt.Sprintf("%s$%d%[1]s", quote, i+1)
+		}
 	}
 	return name + "(" + cmp.Or(strings.Join(stops, ", "), "$1") + ")"
 }

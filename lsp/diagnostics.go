@@ -2,10 +2,8 @@ package lsp
 
 import (
 	"context"
-	"maps"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -15,17 +13,10 @@ import (
 	"runnel/analysis/lint"
 	"runnel/analysis/snapshot"
 	"runnel/incremental"
-	"runnel/runner/outcome"
 )
 
 // quietTime is how long after the last change the editor is told to refresh what other files' edits may have changed.
 const quietTime = 150 * time.Millisecond
-
-// finding is a diagnostic from a run. It holds for as long as its file has the text that ran.
-type finding struct {
-	diag.Diagnostic
-	content string
-}
 
 func (p *served) publish(update incremental.Update) {
 	defer p.recoverFrom("diagnostics", new(error))
@@ -77,46 +68,6 @@ func (p *served) leavesToAnother(file *snapshot.File) bool {
 	return p.projects[filepath.Join(p.root, file.Package.Dir)] != nil
 }
 
-// currentFindings needs p.mu. It forgets those whose text or node has changed, and gives the rest by path.
-func (p *served) currentFindings() map[string][]diag.Diagnostic {
-	byPath := map[string][]diag.Diagnostic{}
-	for _, id := range slices.Sorted(maps.Keys(p.fromRuns)) {
-		for _, found := range p.fromRuns[id] {
-			if file := p.latest.File(found.File); file != nil && file.Content == found.content && p.latest.Node(id) != nil {
-				byPath[found.File] = append(byPath[found.File], found.Diagnostic)
-			} else {
-				delete(p.fromRuns, id)
-			}
-		}
-	}
-	return byPath
-}
-
-// showResults replaces what earlier runs of the same nodes found.
-func (p *served) showResults(ran *snapshot.Snapshot, results []*outcome.Result) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	paths := map[string]bool{}
-	for _, result := range results {
-		if result.Node == nil || result.Status == outcome.Cancelled {
-			continue
-		}
-		for _, old := range p.fromRuns[result.Node.ID] {
-			paths[old.File] = true
-		}
-		delete(p.fromRuns, result.Node.ID)
-		known := lint.Node(ran, result.Node)
-		for _, d := range result.Diagnostics {
-			isKnown := slices.ContainsFunc(known, func(k diag.Diagnostic) bool { return k.Location == d.Location && k.Code == d.Code })
-			if file := ran.File(d.File); file != nil && !isKnown {
-				paths[d.File], p.fromRuns[result.Node.ID] = true, append(p.fromRuns[result.Node.ID], finding{d, file.Content})
-			}
-		}
-	}
-	p.publishFiles(slices.Sorted(maps.Keys(paths)))
-	p.refresh.Reset(0)
-}
-
 // withdraw clears the project's diagnostics from the editor.
 func (p *served) withdraw() {
 	p.mu.Lock()
@@ -146,6 +97,7 @@ func (m mapper) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 }
 
 func (p *served) refreshEditor() {
+	p.forgetBuilt()
 	p.notify(MethodStatusChanged, p.currentStatus())
 	can := p.editor.Can.Workspace
 	for method, kind := range map[string]refreshable{
@@ -179,6 +131,7 @@ func (p *served) currentStatus() *Status {
 	settings := latest.Project
 	status := &Status{
 		Root: uri.File(p.root), Project: settings.Name, Target: settings.Target.Name, Dialect: latest.Dialect().Title,
+		Targets: settings.Target.Names, NoProfile: settings.Target.Implicit, Problem: settings.Target.Problem,
 		Models: latest.Summary().Models, Errors: counts[protocol.DiagnosticSeverityError], Warnings: counts[protocol.DiagnosticSeverityWarning],
 	}
 	if latest.Inferred != nil {

@@ -52,6 +52,7 @@ func (s *server) store(doc *document) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.documents[doc.file] = doc
+	s.edits.Add(1)
 	for _, p := range s.projects {
 		p.edit(doc)
 	}

@@ -3,6 +3,8 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,7 +25,7 @@ func (c *call) prepareRename(params *protocol.PrepareRenameParams) (any, error) 
 
 func (c *call) rename(params *protocol.RenameParams) (any, error) {
 	change, err := c.view.Rename(c.path, c.offset(params.Position), params.NewName)
-	if err != nil {
+	if err = cmp.Or(err, c.editor.checkCanMake(change)); err != nil {
 		return nil, err
 	}
 	c.tellNotes(change)
@@ -103,29 +105,13 @@ func (m mapper) workspaceEdit(change ide.Change) *protocol.WorkspaceEdit {
 	return edit
 }
 
-// nodeAction is the kind of the actions that apply all over a model. Editors don't light their bulb for it.
-const nodeAction protocol.CodeActionKind = "source.runnel"
-
-func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
-	actions := []protocol.CodeAction{}
-	for _, offered := range c.view.Actions(c.path, c.editor.span(c.lines(c.path), params.Range)) {
-		action, kind := protocol.CodeAction{Title: offered.Title}, protocol.CodeActionKindRefactorRewrite
-		if offered.Command != nil {
-			action.Command = c.command(*offered.Command)
-		} else {
-			action.Edit = c.workspaceEdit(offered.Change)
-		}
-		if offered.WholeNode {
-			kind = nodeAction
-		}
-		if offered.Fixes != nil {
-			action.Diagnostics, action.IsPreferred = []protocol.Diagnostic{c.diagnostic(*offered.Fixes)}, &offered.Preferred
-			kind = protocol.CodeActionKindQuickFix
-		}
-		wanted := func(only protocol.CodeActionKind) bool { return strings.HasPrefix(string(kind)+".", string(only)+".") }
-		if action.Kind = &kind; len(params.Context.Only) == 0 || slices.ContainsFunc(params.Context.Only, wanted) {
-			actions = append(actions, action)
-		}
+// checkCanMake refuses a change that the editor could make only in part.
+func (e *editor) checkCanMake(change ide.Change) error {
+	switch operations := e.Can.Workspace.WorkspaceEdit.ResourceOperations; {
+	case len(change.Moves) > 0 && !slices.Contains(operations, "rename"):
+		return fmt.Errorf("the name is that of the file %s, and this editor can't move a file in an edit", change.Moves[0].From)
+	case len(change.Create) > 0 && !slices.Contains(operations, "create"):
+		return errors.New("this editor can't create a file in an edit")
 	}
-	return actions, nil
+	return nil
 }

@@ -8,12 +8,14 @@ import (
 	"go.lsp.dev/uri"
 
 	"runnel/analysis/text"
+	"runnel/incremental"
 	"runnel/lsp/live"
 )
 
 // editor is what the client said of itself.
 type editor struct {
 	// The fields are those of initialize's parameters that the server reads. A missing one is false.
+	ProcessID        int    `json:"processId"`
 	RootURI          string `json:"rootUri"`
 	WorkspaceFolders []struct {
 		URI uri.URI `json:"uri"`
@@ -30,9 +32,11 @@ type editor struct {
 			} `json:"showDocument"`
 		} `json:"window"`
 		Workspace struct {
+			ApplyEdit     bool `json:"applyEdit"`
 			Configuration bool `json:"configuration"`
 			WorkspaceEdit struct {
-				DocumentChanges bool `json:"documentChanges"`
+				DocumentChanges    bool     `json:"documentChanges"`
+				ResourceOperations []string `json:"resourceOperations"`
 			} `json:"workspaceEdit"`
 			CodeLens       refreshable `json:"codeLens"`
 			InlayHint      refreshable `json:"inlayHint"`
@@ -41,14 +45,25 @@ type editor struct {
 		TextDocument struct {
 			Completion struct {
 				CompletionItem struct {
-					SnippetSupport bool `json:"snippetSupport"`
+					SnippetSupport      bool                  `json:"snippetSupport"`
+					DocumentationFormat []protocol.MarkupKind `json:"documentationFormat"`
 				} `json:"completionItem"`
 			} `json:"completion"`
+			Hover struct {
+				ContentFormat []protocol.MarkupKind `json:"contentFormat"`
+			} `json:"hover"`
+			DocumentSymbol struct {
+				Hierarchical bool `json:"hierarchicalDocumentSymbolSupport"`
+			} `json:"documentSymbol"`
+			CodeAction struct {
+				Literals *struct{} `json:"codeActionLiteralSupport"`
+			} `json:"codeAction"`
 		} `json:"textDocument"`
 	} `json:"capabilities"`
 
-	unit  text.Unit
-	trust live.Trust
+	unit      text.Unit
+	trust     live.Trust
+	hasPanels bool
 }
 
 type refreshable struct {
@@ -76,19 +91,37 @@ func (s *server) initialize(raw []byte) (any, error) {
 	options, understood := readSettings[InitializationOptions](s, client.Options)
 	// Options that can't be read may have asked for distrust.
 	client.unit, client.trust, s.settings = units[encoding], live.Trust(understood && !options.Untrusted), options.Settings
+	client.hasPanels = options.Panels
+	if client.ProcessID > 0 {
+		// A program that the editor started may keep the server's input open after the editor is gone.
+		go func() {
+			if awaitExit(s.ctx, client.ProcessID) {
+				s.end(nil)
+			}
+		}()
+	}
 	return &protocol.InitializeResult{
 		Capabilities: capabilities(encoding),
 		ServerInfo:   protocol.ServerInfo{Name: "runnel", Version: protocol.NewOptional(s.Version)},
 	}, nil
 }
 
-// start loads the project of a workspace that is one project. Any other waits for one of its files to be opened.
+// start loads the project that each folder of the workspace is in, or holds. Several in one folder each wait for their files.
 func (s *server) start(*struct{}) {
-	switch folders := s.editor.WorkspaceFolders; {
-	case len(folders) == 1:
-		s.projectOf(folders[0].URI)
-	case len(folders) == 0 && s.editor.RootURI != "":
-		s.projectOf(uri.URI(s.editor.RootURI))
+	var folders []string
+	for _, folder := range s.editor.WorkspaceFolders {
+		folders = append(folders, fileName(folder.URI))
+	}
+	if len(folders) == 0 {
+		folders = []string{fileName(uri.URI(s.editor.RootURI))}
+	}
+	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }) {
+		if s.projectOf(uri.File(folder)) != nil {
+			continue
+		}
+		if roots := incremental.FindBelow(folder); len(roots) == 1 {
+			s.projectOf(uri.File(roots[0]))
+		}
 	}
 }
 
@@ -122,7 +155,7 @@ func capabilities(encoding protocol.PositionEncodingKind) protocol.ServerCapabil
 		CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{
 			protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, nodeAction,
 		}},
-		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: append(slices.Sorted(maps.Keys(commands)), CommandCancel)},
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: append(slices.Sorted(maps.Keys(commands)), CommandCancel, CommandCatalog, commandApply)},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 			FileOperations:   &protocol.FileOperationOptions{WillRename: moves, DidRename: moves},

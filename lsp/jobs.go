@@ -11,6 +11,8 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/selection"
+	"runnel/analysis/snapshot"
 	"runnel/runner"
 	"runnel/runner/job"
 	"runnel/runner/outcome"
@@ -29,6 +31,14 @@ func (c *nodeCall) runJob() (any, error) {
 		options.Target = c.node.Name
 	} else if c.node.Kind != project.Job {
 		return nil, fmt.Errorf("%s is no job and no target", c.node.DisplayName())
+	}
+	withUpstream := func(s *snapshot.Snapshot, node *snapshot.Node) []*snapshot.Node {
+		return selection.Around(s, node, true, false, selection.Empty)
+	}
+	if options.Phase != spec.Verify {
+		if err := c.confirm(withUpstream); err != nil {
+			return nil, err
+		}
 	}
 	var report *job.Report
 	err := c.withDatabase("Running "+c.node.Name, func(ctx context.Context, progress func(runner.Event)) (err error) {

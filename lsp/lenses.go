@@ -7,7 +7,6 @@ import (
 
 	"runnel/analysis/ide"
 	"runnel/runner"
-	"runnel/runner/outcome"
 )
 
 func (c *call) codeLenses(*protocol.CodeLensParams) (any, error) {
@@ -37,7 +36,7 @@ func (c *call) codeLenses(*protocol.CodeLensParams) (any, error) {
 func (c *call) command(lens ide.Lens) protocol.Command {
 	return protocol.Command{Title: lens.Title, Command: "runnel." + string(lens.Verb), Arguments: []protocol.LSPAny{encode(Target{
 		URI: c.uri(c.path), Node: c.snapshot.PublicID(lens.Node), Column: lens.Column, CTE: lens.CTE, Argument: lens.Argument,
-		Upstream: lens.Upstream, Downstream: lens.Downstream, FullRefresh: lens.FullRefresh,
+		Upstream: lens.Upstream, Downstream: lens.Downstream, FullRefresh: lens.FullRefresh, Incremental: lens.Incremental,
 	})}}
 }
 
@@ -49,7 +48,7 @@ func historyTitle(history runner.NodeHistory, now time.Time) string {
 		}
 		return started.Local().Format("on 2 Jan 2006 at 15:04")
 	}
-	failed := history.Attempt != nil && history.Attempt.Status == string(outcome.Error)
+	failed := history.LastFailed()
 	if history.Built == nil {
 		if failed {
 			return "Failed " + when(history.Attempt.Started)

@@ -12,7 +12,7 @@ func (c *call) hover(params *protocol.HoverParams) (any, error) {
 	if content == "" {
 		return nil, nil
 	}
-	return &protocol.Hover{Contents: markdown(content), Range: new(c.rangeOf(text.Location{File: c.path, Span: span}))}, nil
+	return &protocol.Hover{Contents: markup(content, c.editor.Can.TextDocument.Hover.ContentFormat), Range: new(c.rangeOf(text.Location{File: c.path, Span: span}))}, nil
 }
 
 func (c *call) definition(params *protocol.DefinitionParams) (any, error) {

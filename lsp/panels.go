@@ -31,6 +31,8 @@ const (
 	MethodPreview = "runnel/preview"
 	// MethodLineage answers with the graph around the target that `runnel lineage --format html` draws, or null.
 	MethodLineage = "runnel/lineage"
+	// MethodExecute is a notification with a Command for an editor with Panels to run, after the user has picked it in a message.
+	MethodExecute = "runnel/execute"
 	// MethodLocate answers with the Location that defines the target's node or column, or null.
 	MethodLocate = "runnel/locate"
 )
@@ -51,6 +53,10 @@ type Target struct {
 	Upstream    bool `json:"upstream,omitzero"`
 	Downstream  bool `json:"downstream,omitzero"`
 	FullRefresh bool `json:"fullRefresh,omitzero"`
+	// Incremental asks for the compiled SQL of a run in which is_incremental() is true.
+	Incremental bool `json:"incremental,omitzero"`
+	// DeferTo is a target to defer to in this command, whatever the settings say.
+	DeferTo string `json:"deferTo,omitzero"`
 	// Depth is how many steps of lineage to give in each direction. Zero means the default.
 	Depth int `json:"depth,omitzero"`
 }
@@ -62,6 +68,11 @@ type Status struct {
 	Loading bool   `json:"loading"`
 	Project string `json:"project"`
 	Target  string `json:"target"`
+	// Targets are all that the profile has. With NoProfile there are none, and builds use the embedded DuckDB.
+	Targets   []string `json:"targets,omitempty"`
+	NoProfile bool     `json:"noProfile,omitempty"`
+	// Problem says why no command can connect.
+	Problem string `json:"problem,omitempty"`
 	Dialect string `json:"dialect"`
 	// InferredBecause says why the dialect was chosen, if nothing names one.
 	InferredBecause string `json:"inferredBecause,omitempty"`
@@ -76,6 +87,8 @@ type Compiled struct {
 	SQL  string `json:"sql"`
 	// Problem says why SQL is cut short or has gaps, or is empty.
 	Problem string `json:"problem"`
+	// Variant says which side of is_incremental() SQL shows, or is empty.
+	Variant string `json:"variant,omitempty"`
 }
 
 // Rows are a preview. Decimals, huge integers, lists and structs are text, so that no reader rounds them.
@@ -110,4 +123,6 @@ type InitializationOptions struct {
 	Settings
 	// Untrusted keeps analysis and refuses whatever would run SQL. To lift it, start the server again.
 	Untrusted bool `json:"untrusted,omitzero"`
+	// Panels says that the editor shows results itself, and understands MethodExecute.
+	Panels bool `json:"panels,omitzero"`
 }

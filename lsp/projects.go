@@ -26,7 +26,9 @@ type served struct {
 	workspace *live.Project
 	// opened has the document of each path that is open in the editor.
 	opened sync.Map
-	pulls  atomic.Int64
+	// confirmed has the targets on which the user has agreed to build.
+	confirmed sync.Map
+	pulls     atomic.Int64
 	// offered says that the offer to fetch columns is over for this session.
 	offered atomic.Bool
 	// refresh fires when the project has been quiet for a moment.

@@ -11,9 +11,11 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"golang.org/x/sync/singleflight"
 
 	"runnel/analysis/project"
 	"runnel/lsp/wire"
@@ -40,6 +42,9 @@ type server struct {
 	end context.CancelCauseFunc
 	// work counts the requests under way and what they left running.
 	work sync.WaitGroup
+	// underWay has the commands that are running, and edits counts the changes to open files.
+	underWay singleflight.Group
+	edits    atomic.Int64
 
 	// Only the reading goroutine writes these, and editor never changes after initialize.
 	editor                *editor

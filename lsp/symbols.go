@@ -18,7 +18,22 @@ var symbolKinds = map[ide.Kind]protocol.SymbolKind{
 }
 
 func (c *call) documentSymbols(*protocol.DocumentSymbolParams) (any, error) {
+	if !c.editor.Can.TextDocument.DocumentSymbol.Hierarchical {
+		return c.flatSymbols(c.view.Outline(c.path), nil), nil
+	}
 	return each(c.view.Outline(c.path), c.documentSymbol), nil
+}
+
+func (c *call) flatSymbols(entries []ide.Entry, container *string) []protocol.SymbolInformation {
+	symbols := []protocol.SymbolInformation{}
+	for _, entry := range entries {
+		symbols = append(symbols, protocol.SymbolInformation{
+			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: entry.Name, Kind: symbolKinds[entry.Kind], ContainerName: container},
+			Location:              c.location(text.Location{File: entry.File, Span: entry.Extent}),
+		})
+		symbols = append(symbols, c.flatSymbols(entry.Children, &entry.Name)...)
+	}
+	return symbols
 }
 
 func (c *call) documentSymbol(entry ide.Entry) protocol.DocumentSymbol {

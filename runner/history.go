@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 
 	"runnel/analysis/snapshot"
 	"runnel/runner/fingerprint"
 	"runnel/runner/history"
+	"runnel/runner/outcome"
 	"runnel/runner/state"
 )
 
@@ -13,6 +15,7 @@ import (
 type History struct {
 	latest map[string]history.Latest
 	stale  *staleness
+	file   databaseFile
 }
 
 // NodeHistory is the last attempt at a node and its last build, either of which may be nil.
@@ -20,6 +23,11 @@ type NodeHistory struct {
 	history.Latest
 	// Stale is why the last build is out of date, or "".
 	Stale string
+}
+
+// LastFailed reports whether the last attempt at the node ended in an error.
+func (h NodeHistory) LastFailed() bool {
+	return h.Attempt != nil && h.Attempt.Status == string(outcome.Error)
 }
 
 // historySums outlives snapshots, which share most of their nodes, so that a keystroke sums only what it changed.
@@ -34,7 +42,7 @@ func ReadHistory(ctx context.Context, s *snapshot.Snapshot) (*History, error) {
 		}
 		return state.Record{}, false
 	}
-	return &History{latest, &staleness{snapshot: s, sums: &historySums, built: built}}, err
+	return &History{latest, &staleness{snapshot: s, sums: &historySums, built: built}, findDatabaseFile(s)}, err
 }
 
 // HistoryTarget is the name under which the history keeps the runs on a snapshot's target.
@@ -47,7 +55,7 @@ func HistoryTarget(s *snapshot.Snapshot) string {
 func (h *History) Of(ctx context.Context, node *snapshot.Node) NodeHistory {
 	known := NodeHistory{Latest: h.latest[node.UniqueID()]}
 	if known.Built != nil {
-		known.Stale = h.stale.reason(ctx, node)
+		known.Stale = cmp.Or(h.file.lacks(known.Built.Started.Add(known.Built.Duration)), h.stale.reason(ctx, node))
 	}
 	return known
 }

@@ -70,6 +70,8 @@ func (v *View) fixes(d *diag.Diagnostic, node *snapshot.Node) []Action {
 	case node == nil:
 	case d.Code == diag.UnknownRef:
 		actions = append(actions, v.createModel(node, d.Location)...)
+	case d.Code == diag.AmbiguousColumn && len(actions) == 0:
+		actions = v.qualify(node, d.Location)
 	case d.Code == diag.CursorWithoutInputs:
 		actions = append(actions, v.useRefs(node, node.Template.Location().Span)...)
 	}

@@ -30,6 +30,8 @@ type Completion struct {
 	Insert string
 	// Arguments, unless nil, follow in brackets, for the user to fill in.
 	Arguments []string
+	// Quote, if set, says that the arguments are names, which start as empty strings and have completions of their own.
+	Quote string
 
 	// typ is the type of the value that it stands for, if that is known.
 	typ types.Type
@@ -129,8 +131,11 @@ func (c *completer) offerAll(labels []string, kind Kind) {
 	}
 }
 
-// nameArgument matches a call that takes names, up to the quote that opens one. Layouts prefix these with underscores.
-var nameArgument = regexp.MustCompile(`(?:\b|_)(ref|seed|source|var|doc)\(\s*(?:['"]([^'"]*)['"]\s*,\s*)?['"]$`)
+// nameCalls are the functions whose arguments are names.
+var nameCalls = []string{"ref", "seed", "source", "var", "doc"}
+
+// nameArgument matches a call that takes names, up to where one starts. Layouts prefix these with underscores.
+var nameArgument = regexp.MustCompile(`(?:\b|_)(` + strings.Join(nameCalls, "|") + `)\(\s*(?:['"]([^'"]*)['"]\s*,\s*)?(['"]?)$`)
 
 // completeName serves ref('...') and its kin from the file's own text, so alike in Jinja, YAML and Python.
 func (c *completer) completeName() bool {
@@ -138,6 +143,13 @@ func (c *completer) completeName() bool {
 	call := nameArgument.FindStringSubmatch(c.content(c.file.Path)[max(0, c.word.Start-longestCall):c.word.Start])
 	if call == nil {
 		return false
+	}
+	// With no quote a variable may be meant too, and after a first name anything but a source's table is another argument.
+	if call[3] == "" {
+		if !c.inTag() || call[2] != "" && call[1] != "source" {
+			return false
+		}
+		defer c.quoteNames()
 	}
 	c.limit = MaxNameCompletions
 	switch function, first := call[1], call[2]; {
@@ -156,6 +168,27 @@ func (c *completer) completeName() bool {
 	}
 	return true
 }
+
+// quoteNames puts what was offered so far in quotes, and adds what else may stand in a tag.
+func (c *completer) quoteNames() {
+	for _, items := range c.byMatch {
+		for i := range items {
+			items[i].Insert = c.quote() + items[i].Label + c.quote()
+		}
+	}
+	c.offerJinjaNames()
+}
+
+// quote is the mark for a new Jinja string, which must not end a YAML string around it.
+func (c *completer) quote() string {
+	content := c.content(c.file.Path)
+	if setup.IsYAML(c.file.Path) && singleQuotedValue.MatchString(content[lineStart(content, c.offset):c.offset]) {
+		return `"`
+	}
+	return "'"
+}
+
+var singleQuotedValue = regexp.MustCompile(`^[^'"]*[:\[-]\s*'`)
 
 // offerNodes offers what ref finds, except the cursor's own model. keep and insert may be nil.
 func (c *completer) offerNodes(keep func(*snapshot.Node) bool, insert func(*project.Resource) string) {

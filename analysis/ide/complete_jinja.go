@@ -130,6 +130,9 @@ func (c *completer) fillCall(item *Completion, signature Signature) {
 	item.Detail, item.Documentation = signature.Label(), plain(signature.Description)
 	if signature.Params != nil && !strings.HasPrefix(c.content(c.file.Path)[c.word.End:], "(") {
 		item.Arguments = []string{}
+		if slices.Contains(nameCalls, signature.Name) {
+			item.Quote = c.quote()
+		}
 		for _, param := range signature.Params {
 			if isIdentifier(param) {
 				item.Arguments = append(item.Arguments, param)

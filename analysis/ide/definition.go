@@ -1,6 +1,9 @@
 package ide
 
 import (
+	"slices"
+	"strings"
+
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
@@ -55,7 +58,7 @@ func (v *View) definitions(symbol Symbol) []text.Location {
 	var places []text.Location
 	switch node := v.Node(symbol.Node); {
 	case node != nil && symbol.Kind == ColumnKind:
-		places = append(places, v.ColumnPlace(node, symbol.Name))
+		places = v.whereNamed(node, symbol.Name, map[*snapshot.Node]bool{})
 	case node != nil:
 		places = append(places, node.Location)
 	case symbol.Kind == VarKind:
@@ -70,6 +73,45 @@ func (v *View) definitions(symbol Symbol) []text.Location {
 		}
 	case v.File(symbol.At.File) != nil:
 		places = append(places, symbol.At)
+	}
+	return places
+}
+
+// whereNamed is ColumnPlace, but goes on upstream past a `*`, or a macro, that hands the column on without naming it.
+func (v *View) whereNamed(node *snapshot.Node, name string, seen map[*snapshot.Node]bool) []text.Location {
+	if node == nil || seen[node] {
+		return nil
+	}
+	seen[node] = true
+	place := v.ColumnPlace(node, name)
+	if written := v.written(place); place.File == node.File() && !strings.Contains(written, "*") && len(mentions(written, name)) > 0 {
+		return []text.Location{place}
+	}
+	var places []text.Location
+	if index := columnIndex(node, name); index < 0 {
+		for _, parent := range v.Lookup(node.Lineage.Passthrough) {
+			places = append(places, v.whereNamed(parent, name, seen)...)
+		}
+	} else if queries := v.queries(node); len(queries) > 0 && index < len(queries[0].Outputs) {
+		places = queries[0].whereNamed(queries[0].Outputs[index], seen)
+	}
+	if len(places) == 0 {
+		return []text.Location{place}
+	}
+	return slices.Compact(places)
+}
+
+func (q *query) whereNamed(column *bind.Symbol, seen map[*snapshot.Node]bool) (places []text.Location) {
+	if column.Node != "" {
+		return q.view.whereNamed(q.view.Node(column.Node), column.Name, seen)
+	}
+	if column.Span.Len() > 0 {
+		if at, exact, _ := q.locateName(column.Span); exact || len(q.namedAfter(column)) == 0 {
+			return []text.Location{at}
+		}
+	}
+	for _, earlier := range q.namedAfter(column) {
+		places = append(places, q.whereNamed(earlier, seen)...)
 	}
 	return places
 }

@@ -30,6 +30,8 @@ type Lens struct {
 	// Column, CTE and Argument narrow the command: to a column or a cube's member, to a CTE, or as its verb says.
 	Column, CTE, Argument             string
 	Upstream, Downstream, FullRefresh bool
+	// Incremental asks for the SQL of a run that adds to the table.
+	Incremental bool
 }
 
 // IsPlainBuild reports whether the lens builds its node and no more.
@@ -40,8 +42,12 @@ func (l Lens) IsPlainBuild() bool {
 // Lenses lists the commands for what a file declares.
 func (v *View) Lenses(path string) []Lens {
 	var lenses []Lens
+	// Through an anchor, one place may give a test to many models. Its lenses are for the first.
+	tested := map[text.Location]bool{}
 	for _, node := range v.NodesIn(path) {
-		lenses = append(lenses, v.lensesOf(node)...)
+		if node.Test == nil || !tested[node.Location] {
+			lenses, tested[node.Location] = append(lenses, v.lensesOf(node)...), node.Test != nil
+		}
 	}
 	for _, q := range v.fullBuilds(path) {
 		for _, cte := range q.CTEs {
@@ -54,8 +60,15 @@ func (v *View) Lenses(path string) []Lens {
 }
 
 func (v *View) lensesOf(node *snapshot.Node) []Lens {
-	if !node.Enabled || node.Test != nil {
+	if !node.Enabled {
 		return nil
+	}
+	if node.Test != nil {
+		// Several tests may share a line, so the titles name theirs.
+		return []Lens{
+			{Location: node.Location, Node: node, Title: "Run " + node.Test.Macro, Verb: Test},
+			{Location: node.Location, Node: node, Title: "Show failing rows", Verb: Preview},
+		}
 	}
 	var lenses []Lens
 	add := func(applies bool, lens Lens) {
@@ -68,10 +81,11 @@ func (v *View) lensesOf(node *snapshot.Node) []Lens {
 	add(relation, Lens{Title: "Build this " + string(node.Kind), Verb: Build})
 	add(relation && len(node.Parents) > 0, Lens{Title: "Build with upstream", Verb: Build, Upstream: true})
 	add(relation && slices.ContainsFunc(v.Children(node.ID), isChild), Lens{Title: "Build with downstream", Verb: Build, Downstream: true})
-	add(node.Kind == project.Model && node.Config().Materialized() == "incremental", Lens{Title: "Full refresh", Verb: Build, FullRefresh: true})
+	add(isIncremental(node), Lens{Title: "Full refresh", Verb: Build, FullRefresh: true})
 	add(relation || node.Kind == project.Test || node.Kind == project.UnitTest, Lens{Title: "Test", Verb: Test})
 	add(relation && !node.Python || hasSQL, Lens{Title: "Preview", Verb: Preview})
 	add(hasSQL, Lens{Title: "Compiled SQL", Verb: ShowCompiled})
+	add(isIncremental(node) && len(v.queries(node)) > 1, Lens{Title: "Incremental SQL", Verb: ShowCompiled, Incremental: true})
 	add(lineage.IsDrawn(node), Lens{Title: "Lineage", Verb: ShowLineage})
 	if more := extensions[node.Kind].Lenses; more != nil {
 		lenses = append(lenses, more(v, node)...)

@@ -47,8 +47,13 @@ func (v *View) Outline(path string) []Entry {
 	}
 	var entries []Entry
 	for _, node := range v.nodesAbout(file) {
-		if node.Test == nil && node.Name != "" {
-			entries = append(entries, v.outlineOf(node, path))
+		if node.Test != nil || node.Name == "" {
+			continue
+		}
+		if entry := v.outlineOf(node, path); node.File() == path && isNamedByFile(node) {
+			entries = append(entries, sideBySide(entry)...)
+		} else {
+			entries = append(entries, entry)
 		}
 	}
 	if file.Macros != nil {
@@ -64,6 +69,20 @@ func (v *View) Outline(path string) []Entry {
 		entries = append(entries, entryAt(doc.Name, "docs", DocKind, doc.Location))
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return compareLocations(a.Location, b.Location) })
+	return entries
+}
+
+// sideBySide lists a node that is a whole file beside its parts, each column under the CTE that names it.
+// An editor pins the first line of an entry for as long as it scrolls through it, and a file has no heading to pin.
+func sideBySide(whole Entry) []Entry {
+	entries := []Entry{entryAt(whole.Name, whole.Detail, whole.Kind, whole.Location)}
+	for _, part := range whole.Children {
+		if around := slices.IndexFunc(entries, func(e Entry) bool { return e.Kind == CTEKind && e.Extent.Contains(part.Extent) }); around >= 0 {
+			entries[around].adopt(part)
+		} else {
+			entries = append(entries, part)
+		}
+	}
 	return entries
 }
 

@@ -113,16 +113,6 @@ func (v *View) findMacro(from *project.Package, namespace, name string) *render.
 	return macro
 }
 
-// macroDescription is what YAML says of a macro. It looks through every file, which costs little beside the rest of a hover.
-func (v *View) macroDescription(macro *render.Macro) string {
-	for file := range v.AllFiles() {
-		if entry := file.Declared.MacroEntries[macro.Name]; entry != nil && file.Package == macro.Package {
-			return strings.TrimSpace(v.Describe(macro.Package, entry.Description))
-		}
-	}
-	return ""
-}
-
 func findGlobal(name string) (Signature, bool) {
 	if at := slices.IndexFunc(globals, func(global Signature) bool { return global.Name == name }); at >= 0 {
 		return globals[at], true

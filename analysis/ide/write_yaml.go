@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,7 +71,7 @@ func flowList(items []item) string {
 }
 
 // appendItems adds to a list of a named entry in the style, block or flow, that it is written in.
-// It gives nil for a list that comes from an anchor elsewhere, since that list describes other nodes too.
+// It gives nil for an entry or a list that an anchor shares, since that describes other nodes too.
 func (v *View) appendItems(entry *yamldoc.Node, listKey string, added []item) []Edit {
 	if entry == nil {
 		return nil
@@ -82,27 +83,39 @@ func (v *View) appendItems(entry *yamldoc.Node, listKey string, added []item) []
 	}
 	name, key, list := entry.Key("name"), entry.Key(listKey), entry.Get(listKey)
 	switch items := list.Items(); {
-	case name == nil, len(items) > 0 && list.Span.Start < entry.Span.Start:
+	case name == nil, v.isAliased(entry), list != nil && (v.isAliased(list) || list.Span.Start < entry.Span.Start):
 		return nil
 	case key == nil && entry.IsFlow():
-		return insert(int(name.Span.Start), listKey+": ["+flowList(added)+"], ")
+		return []Edit{v.addFirst(entry, listKey+": ["+flowList(added)+"]")}
 	case key == nil:
-		indent := indentAt(content, int(name.Span.Start))
-		return insert(blockEnd(content, int(name.Span.Start), len(indent)-1), "\n"+indent+listKey+":"+blockList(added, indent+"  "))
+		indent := indentAt(content, entry.Opening())
+		return insert(blockEnd(content, entry.Opening(), len(indent)-1), "\n"+indent+listKey+":"+blockList(added, indent+"  "))
 	case list.Is(yamldoc.List) && list.IsFlow():
 		written := flowList(added)
 		if len(items) > 0 {
 			written += ", "
 		}
-		return insert(int(list.Span.Start)+len("["), written)
+		return insert(list.Opening()+len("["), written)
 	case list.Is(yamldoc.Null) && list.Span.Len() > 0:
 		return []Edit{{list.Location(), "[" + flowList(added) + "]"}}
 	case len(items) == 0:
 		return insert(lineEnd(content, int(key.Span.End)), blockList(added, indentAt(content, int(key.Span.Start))+"  "))
 	default:
-		dash := strings.LastIndex(content[:items[len(items)-1].Span.Start], "-")
-		indent := indentAt(content, max(dash, 0))
-		return insert(blockEnd(content, max(dash, 0), len(indent)), blockList(added, indent))
+		indent := indentAt(content, list.Opening())
+		return insert(listEnd(content, list.Opening(), indent), blockList(added, indent))
+	}
+}
+
+// listEnd is the end of the last line of the block list whose first dash is at start.
+func listEnd(content string, start int, indent string) int {
+	nextDash := regexp.MustCompile(`^(?:\s*#.*)*\s*?[\r\n]` + indent + `-\s`)
+	for {
+		end := blockEnd(content, start, len(indent))
+		next := nextDash.FindString(content[end:])
+		if next == "" {
+			return end
+		}
+		start = end + strings.LastIndex(next, "-")
 	}
 }
 

@@ -27,9 +27,10 @@ type showCommand struct {
 
 func newShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "show [MODEL]",
+		Use:   "show [MODEL|TEST]",
 		Short: "Print the rows of a model or of a query, and write nothing",
-		Long:  "Run a model's query as it is written now, or read a seed's or a source's table. What it reads must be built.",
+		Long: "Run a model's query as it is written now, or read a seed's or a source's table. What it reads must be built.\n" +
+			"For a test, print the rows that fail it, from the SQL that its model has now.",
 		Example: `  runnel show loans --limit 5
   runnel show member_activity --cte borrowing
   runnel show --inline "select count(*) from {{ ref('loans') }}"`,
@@ -40,6 +41,7 @@ func newShowCommand() *cobra.Command {
 	cmd.Flags().VarPF(c.format, "output", "", "dbt's name of --format").Hidden = true
 	cmd.Flags().StringVar(&c.preview.Inline, "inline", "", "`SQL` to run instead of a model, which may use refs")
 	cmd.Flags().StringVar(&c.preview.CTE, "cte", "", "show only the CTE with this `name`")
+	cmd.Flags().BoolVar(&c.preview.Built, "built", false, "run a test against the built table, and not against its model's current SQL")
 	cmd.Flags().IntVar(&c.preview.Limit, "limit", preview.DefaultRows, "the most `rows` to show, or -1 for all")
 	cmd.ValidArgsFunction = c.completeNames
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(args) }

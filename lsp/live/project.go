@@ -41,6 +41,14 @@ func Open(root string, options project.Options, trust Trust, publish func(increm
 	}
 }
 
+// CheckTrust lets a server refuse before it asks the user anything about a run.
+func (p *Project) CheckTrust() error {
+	if p.trust != Trusted {
+		return ErrUntrusted
+	}
+	return nil
+}
+
 // Run is a command that has the database open, or waits for it.
 type Run struct {
 	project *Project
@@ -50,8 +58,8 @@ type Run struct {
 
 // NewRun is the only way in which a server comes to run SQL. The run can be cancelled from now on, and must be closed.
 func (p *Project) NewRun(ctx context.Context) (*Run, error) {
-	if p.trust != Trusted {
-		return nil, ErrUntrusted
+	if err := p.CheckTrust(); err != nil {
+		return nil, err
 	}
 	r := &Run{project: p}
 	r.ctx, r.cancel = context.WithCancel(ctx)

@@ -3,6 +3,7 @@
 package lsptest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,10 @@ type Options struct {
 	UTF8 bool
 	// Initialization is sent as initializationOptions.
 	Initialization any
+	// Declares, if set, replaces the capabilities of a full editor with other JSON.
+	Declares string
+	// ProcessID is the process that the server is told to end with.
+	ProcessID *int
 	// Choose answers a message that offers actions. With none, or on "", the message is dismissed.
 	Choose func(message string, actions []string) string
 }
@@ -60,6 +65,8 @@ type Heard struct {
 	Progress       []Progress
 	// Shown are the files that the server asked the editor to open.
 	Shown []string
+	// Edits are those that it asked the editor to make.
+	Edits []protocol.WorkspaceEdit
 	// Refreshes counts the requests to fetch lenses again, of which one follows each quiet moment.
 	Refreshes int
 }
@@ -102,7 +109,9 @@ const capabilities = `{
 	"window": {"workDoneProgress": true, "showDocument": {"support": true}, "showMessage": {}},
 	"workspace": {"configuration": true, "codeLens": {"refreshSupport": true},
 		"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]}},
-	"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}}`
+	"textDocument": {"completion": {"completionItem": {"snippetSupport": true}},
+		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+		"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}}`
 
 func connect(ctx context.Context, in io.ReadCloser, out io.WriteCloser, wait func() error, options Options) (*Client, error) {
 	c := &Client{Options: options, out: out, wait: wait, changed: make(chan struct{}), buffers: map[string]buffer{}}
@@ -117,10 +126,10 @@ func connect(ctx context.Context, in io.ReadCloser, out io.WriteCloser, wait fun
 	}
 	var result protocol.InitializeResult
 	err := c.Call(ctx, protocol.MethodInitialize, Params{
-		"processId":             nil,
+		"processId":             options.ProcessID,
 		"rootUri":               uri.File(options.Root),
 		"workspaceFolders":      []Params{{"uri": uri.File(options.Root), "name": "root"}},
-		"capabilities":          protocol.LSPAny(fmt.Sprintf(capabilities, encoding)),
+		"capabilities":          protocol.LSPAny(cmp.Or(options.Declares, fmt.Sprintf(capabilities, encoding))),
 		"initializationOptions": options.Initialization,
 	}, &result)
 	c.Capabilities = result.Capabilities
@@ -244,6 +253,9 @@ func (c *Client) handle(_ context.Context, request *jsonrpc2.Request) (result an
 		err = hear(c, request, func(p protocol.ShowDocumentParams) { c.heard.Shown = append(c.heard.Shown, p.URI.FsPath()) })
 	case protocol.MethodWorkspaceCodeLensRefresh:
 		c.update(func() { c.heard.Refreshes++ })
+	case protocol.MethodWorkspaceApplyEdit:
+		result = protocol.ApplyWorkspaceEditResult{Applied: true}
+		err = hear(c, request, func(p protocol.ApplyWorkspaceEditParams) { c.heard.Edits = append(c.heard.Edits, p.Edit) })
 	case protocol.MethodWorkspaceConfiguration:
 		c.update(func() { result = []any{c.config} })
 	case protocol.MethodProgress:

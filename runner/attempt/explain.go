@@ -31,7 +31,10 @@ func (a *Attempt) Explain(ctx context.Context, err error) *outcome.Failure {
 	if !errors.As(err, &reported) {
 		return failure
 	}
-	failure.Diagnostics[0].Location = a.locate(reported)
+	at, isExact := a.locate(reported)
+	if failure.Diagnostics[0].Location = at; !isExact {
+		failure.Diagnostics[0].Help = "The engine gave no position, so the error is shown at the start. Its cause may be on any line."
+	}
 	if !errors.Is(err, engine.ErrNoRelation) {
 		return a.withAnalysis(failure)
 	}
@@ -53,13 +56,13 @@ func (a *Attempt) withAnalysis(failure *outcome.Failure) *outcome.Failure {
 var culprit = regexp.MustCompile(`: (?:\w+\.)*(\w+)$`)
 
 // locate leads from the byte that an engine blames, or else the name, through the SQL that was rendered to the template.
-func (a *Attempt) locate(reported *engine.Error) text.Location {
-	at := a.Node.Location
+func (a *Attempt) locate(reported *engine.Error) (at text.Location, isExact bool) {
+	at = a.Node.Location
 	for _, output := range a.rendered {
 		if start := strings.Index(reported.Statement, output.SQL); start >= 0 && output.SQL != "" {
 			offset := reported.Offset - start
 			if reported.Offset >= 0 && offset >= 0 && offset <= len(output.SQL) {
-				return a.locateToken(output, offset)
+				return a.locateToken(output, offset), true
 			}
 			at = a.locateToken(output, 0)
 		}
@@ -68,12 +71,12 @@ func (a *Attempt) locate(reported *engine.Error) text.Location {
 		for _, output := range slices.Backward(a.rendered) {
 			for token := range syntax.Lex(output.SQL, a.Snapshot.Project.Dialect.Grammar) {
 				if strings.EqualFold(strings.Trim(token.Span.In(output.SQL), `"`), name[1]) {
-					return a.locateToken(output, int(token.Span.Start))
+					return a.locateToken(output, int(token.Span.Start)), true
 				}
 			}
 		}
 	}
-	return at
+	return at, false
 }
 
 func (a *Attempt) locateToken(output *render.Output, offset int) text.Location {

@@ -33,6 +33,8 @@ type Request struct {
 	Inline string
 	// CTE, if set, is the one part of the query to show.
 	CTE string
+	// Built runs a test against the tables that are built, and not against the SQL that its models have now.
+	Built bool
 	// Limit is DefaultRows when zero, and no limit when negative.
 	Limit int
 	// Defer, if set, is the target that has what is not built.
@@ -69,11 +71,7 @@ func Show(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, request
 	}
 	table, err := read(ctx, invocation, open, func(session *engine.Session) (*Table, error) {
 		a := invocation.Attempt(session, node)
-		query, err := previewSQL(ctx, a, request.CTE)
-		var table *Table
-		if err == nil {
-			table, err = fetchUnderHeader(ctx, a, query, request.Limit)
-		}
+		table, err := rowsOf(ctx, a, request)
 		if errors.Is(err, engine.ErrNoRelation) && !hasQuery(node) {
 			return nil, outcome.MissingFailure(node, []*snapshot.Node{node})
 		} else if err != nil && ctx.Err() == nil {
@@ -123,6 +121,17 @@ func read(ctx context.Context, invocation *attempt.Invocation, open engine.Opene
 
 func hasQuery(node *snapshot.Node) bool {
 	return node.Kind != project.Seed && node.Kind != project.Source && !node.Python
+}
+
+func rowsOf(ctx context.Context, a *attempt.Attempt, request Request) (*Table, error) {
+	if a.Node.Kind == project.Test && !request.Built && request.CTE == "" {
+		return failingRows(ctx, a, request.Limit)
+	}
+	query, err := previewSQL(ctx, a, request.CTE)
+	if err != nil {
+		return nil, err
+	}
+	return fetchUnderHeader(ctx, a, query, request.Limit)
 }
 
 func previewSQL(ctx context.Context, a *attempt.Attempt, cte string) (string, error) {

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { CompiledDocuments } from './compiled';
 import { LineagePanel } from './lineage';
-import type { Target } from './protocol';
+import { openSettings, showMenu, switchDialect, switchTarget } from './menu';
+import type { Status, Target } from './protocol';
 import { ResultsPanel } from './results';
 import { activeTarget, Server } from './server';
 import { StatusItem } from './status';
@@ -15,6 +16,8 @@ const editorCommands: Record<string, [command: string, options?: Partial<Target>
   test: ['runnel.test'],
   preview: ['runnel.preview'],
   showCompiled: ['runnel.showCompiled'],
+  catalog: ['runnel.catalog'],
+  showIncremental: ['runnel.showCompiled', { incremental: true }],
   showLineage: ['runnel.showLineage'],
 };
 
@@ -27,6 +30,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const compiled = new CompiledDocuments(server);
   const lineage = new LineagePanel(context, server);
   const results = new ResultsPanel(context, server);
+  const status = new StatusItem(server);
+  const inProject = (act: (shown: Status) => unknown) => () => (status.current ? act(status.current) : askForFile());
   server.caught.set('runnel.showCompiled', (target) => compiled.show(target));
   server.caught.set('runnel.showLineage', (target) => lineage.show(target));
   server.caught.set('runnel.preview', (target) => results.show(target));
@@ -35,7 +40,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     compiled,
     lineage,
     results,
-    new StatusItem(server),
+    status,
+    vscode.commands.registerCommand('runnel.menu', () => showMenu(status.current)),
+    vscode.commands.registerCommand('runnel.openSettings', () => openSettings()),
+    vscode.commands.registerCommand('runnel.switchTarget', inProject(switchTarget)),
+    vscode.commands.registerCommand(
+      'runnel.switchDialect',
+      inProject((shown) => switchDialect(shown, context.extension)),
+    ),
     vscode.commands.registerCommand('runnel.restart', () => server.restart()),
     vscode.commands.registerCommand('runnel.editor.cancel', () => vscode.commands.executeCommand('runnel.cancel')),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
@@ -56,7 +68,9 @@ export async function deactivate(): Promise<void> {
 
 function runOnActiveFile(command: string, options?: Partial<Target>): Thenable<unknown> {
   const target = activeTarget();
-  return target
-    ? vscode.commands.executeCommand(command, { ...target, ...options })
-    : vscode.window.showInformationMessage("Open one of a project's files first.");
+  return target ? vscode.commands.executeCommand(command, { ...target, ...options }) : askForFile();
+}
+
+function askForFile(): Thenable<unknown> {
+  return vscode.window.showInformationMessage("Open one of a project's files first.");
 }

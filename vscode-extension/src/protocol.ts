@@ -9,6 +9,8 @@ export interface Target {
   upstream?: boolean;
   downstream?: boolean;
   fullRefresh?: boolean;
+  incremental?: boolean;
+  deferTo?: string;
   depth?: number;
 }
 
@@ -17,6 +19,9 @@ export interface Status {
   loading: boolean;
   project: string;
   target: string;
+  targets?: string[];
+  noProfile?: boolean;
+  problem?: string;
   dialect: string;
   inferredBecause?: string;
   models: number;
@@ -27,6 +32,7 @@ export interface Status {
 export interface Compiled {
   sql: string;
   problem: string;
+  variant?: string;
 }
 
 export interface Rows {

@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import type { Status } from './protocol';
 import { activeTarget, type Server } from './server';
 
-/** StatusItem shows the active file's project, its target and its counts. */
+/** StatusItem shows the active file's project, its target and its counts, or why the server is not running. */
 export class StatusItem extends vscode.Disposable {
-  private root?: string;
+  /** The status that is shown. */
+  current?: Status;
   private asked = 0;
 
   constructor(
@@ -14,50 +15,74 @@ export class StatusItem extends vscode.Disposable {
     const listeners = [
       vscode.window.onDidChangeActiveTextEditor(() => this.follow()),
       server.onChanged((status) => this.changed(status)),
+      server.onFailed((reason) => this.failed(reason)),
     ];
     super(() => vscode.Disposable.from(item, ...listeners).dispose());
     item.name = 'Runnel';
-    item.command = 'workbench.actions.view.problems';
+    item.command = 'runnel.menu';
     void this.follow();
   }
 
   private changed(status: Status): void {
-    if (status.root === this.root || (!this.root && status.loading)) {
+    if (status.root === this.current?.root || (!this.current && (status.loading || !activeTarget()))) {
       this.show(status);
-    } else if (!this.root) {
+    } else if (!this.current) {
       void this.follow();
     }
+  }
+
+  private failed(reason: string): void {
+    this.asked++;
+    this.show(null);
+    this.item.text = '$(error) Runnel is not running';
+    this.item.tooltip = reason;
+    this.item.backgroundColor = new vscode.ThemeColor('statusBarItem.errorBackground');
+    this.item.show();
   }
 
   private async follow(): Promise<void> {
     const target = activeTarget();
     const turn = ++this.asked;
     if (target) {
-      const status = await this.server.ask('status', target).catch(() => null);
-      if (turn === this.asked) {
+      // With no server there is no answer, and the item goes on saying why.
+      const status = await this.server.ask('status', target).catch(() => undefined);
+      if (turn === this.asked && status !== undefined) {
         this.show(status);
       }
     }
   }
 
   private show(status: Status | null): void {
-    this.root = status?.root;
+    this.current = status ?? undefined;
     void vscode.commands.executeCommand('setContext', 'runnel.inProject', status !== null);
     if (!status) {
       this.item.hide();
       return;
     }
+    const target = status.noProfile ? 'no profile' : status.target;
     const counts = [count(status.models, 'model'), count(status.errors, 'error'), count(status.warnings, 'warning')];
-    const summary = plain([status.project, status.target, ...counts].filter(Boolean).join(' · '));
-    this.item.text = status.loading ? '$(sync~spin) Runnel' : `$(database) ${summary}`;
-    const why = status.inferredBecause ? `, inferred because ${status.inferredBecause}` : '';
-    this.item.tooltip = status.loading ? 'Loading the project' : `Runnel, ${status.dialect} dialect${why}`;
+    const summary = plain([status.project, target, ...counts].filter(Boolean).join(' · '));
+    const icon = status.problem ? 'warning' : 'database';
+    this.item.text = status.loading ? '$(sync~spin) Runnel' : `$(${icon}) ${summary}`;
+    this.item.tooltip = status.loading ? 'Loading the project' : describe(status);
+    this.item.backgroundColor = undefined;
     this.item.show();
   }
 }
 
-/** In a status item, "$(name)" is an icon. */
-function plain(text: string): string {
+function describe(status: Status): string {
+  const why = status.inferredBecause ? `, inferred because ${status.inferredBecause}` : '';
+  const lines = [`Runnel, ${status.dialect} dialect${why}`];
+  if (status.problem) {
+    lines.push(`Nothing can be built: ${status.problem}`);
+  } else if (status.noProfile) {
+    lines.push('No profile was found, so builds use a DuckDB file in .runnel/');
+  }
+  return [...lines, 'Click to switch the target or the dialect'].join('\n');
+}
+
+/** In a status item or a quick pick, "$(name)" is an icon. */
+export function plain(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }
 

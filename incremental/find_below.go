@@ -1,0 +1,42 @@
+package incremental
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// What FindBelow looks through at most, so that a home folder or a huge repository costs little.
+const (
+	deepestProject = 4
+	mostFolders    = 2000
+)
+
+// FindBelow lists the projects that lie least deep in a folder.
+func FindBelow(top string) (roots []string) {
+	level, listed := []string{top}, 0
+	for range deepestProject + 1 {
+		var below []string
+		for _, dir := range level[:min(len(level), mostFolders-listed)] {
+			listed++
+			if _, isProject := layoutOf(files{store: disk{dir}}); isProject {
+				roots = append(roots, dir)
+				continue
+			}
+			entries, _ := os.ReadDir(dir) // A folder that can't be listed shows no project.
+			for _, entry := range entries {
+				if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && !slices.Contains(installedCode, name) {
+					below = append(below, filepath.Join(dir, name))
+				}
+			}
+		}
+		if level = below; len(roots) > 0 {
+			break
+		}
+	}
+	return roots
+}
+
+// installedCode are the folders in which other people's projects turn up.
+var installedCode = []string{"node_modules", "site-packages", "venv", "dbt_packages", "dbt_modules", "target"}
