@@ -52,9 +52,13 @@ func judgeOne(g *syntax.Grammar, statement string) verdict {
 	switch {
 	case len(words) == 0:
 		return mayWrite
-	case slices.Contains(describingWords, words[0]), isQuery(syntax.Parse(statement, g)):
+	case slices.Contains(describingWords, words[0]):
 		return onlyReads
-	case slices.Contains(queryStarts, words[0]) && !hasWritingWord(words):
+	case hasWord(words, "into"):
+		return mayWrite // The parser takes SELECT ... INTO for a query.
+	case isQuery(syntax.Parse(statement, g)):
+		return onlyReads
+	case slices.Contains(queryStarts, words[0]) && !hasWord(words, writingWords...):
 		return unparsed
 	}
 	return mayWrite
@@ -78,14 +82,15 @@ var (
 	describingWords = strings.Fields("show describe desc")
 	queryStarts     = strings.Fields("select with from (")
 	// writingWords are those that can make a statement write although it starts as a query.
-	writingWords = strings.Fields("insert update delete merge create drop alter into export procedure")
+	writingWords = strings.Fields("insert update delete merge create drop alter export procedure")
 )
 
-func hasWritingWord(words []string) bool {
+// hasWord looks for keywords, and not for a field or a function with the same name.
+func hasWord(words []string, keywords ...string) bool {
 	for i := 1; i < len(words); i++ {
 		isFunction := words[i] == "insert" && i+1 < len(words) && words[i+1] == "("
 		isField := words[i-1] == "." || words[i-1] == ":"
-		if slices.Contains(writingWords, words[i]) && !isFunction && !isField {
+		if slices.Contains(keywords, words[i]) && !isFunction && !isField {
 			return true
 		}
 	}

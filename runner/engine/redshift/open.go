@@ -27,7 +27,7 @@ func Open(ctx context.Context, target project.Target, options engine.Options) (*
 		return nil, engine.CantConnect(ctx, traits.Dialect.Title, err)
 	}
 	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		for _, statement := range sessionSetup(profile) {
+		for _, statement := range sessionSetup(profile, conn) {
 			if _, err := conn.Exec(ctx, statement); err != nil {
 				return err
 			}
@@ -52,7 +52,11 @@ func sslMode(profile data.Map) string {
 	return "verify-ca"
 }
 
-func sessionSetup(profile data.Map) (statements []string) {
+func sessionSetup(profile data.Map, conn *pgx.Conn) (statements []string) {
+	// In Redshift's SQL a backslash escapes. A server that says otherwise would end a string where our lexer does not.
+	if conn.PgConn().ParameterStatus("standard_conforming_strings") == "on" {
+		statements = append(statements, "set standard_conforming_strings to off")
+	}
 	if role := profile.String("role"); role != "" {
 		statements = append(statements, "set role "+traits.Dialect.Spell(role))
 	}

@@ -192,7 +192,7 @@ func TestOnlyWhatReadsIsSent(t *testing.T) {
 		engine.ErrReadOnly: {
 			"select 1 ->> delete from t", "show tables ->> call p()", "select a b c ->> drop table t", "select 1 -- \r; drop table t",
 			"with p as procedure () returns int language sql as $$ begin return 1; end $$ call p()", "execute immediate 'select 1'",
-			"begin delete from t end", "put file:///x @stage", "use role admin", "select * from (delete from t)", "explain select 1",
+			"begin delete from t end", "put file:///x @stage", "use role admin", "select * from (delete from t)", "explain select 1", "select 1 into t",
 			"select system$abort_session(1)", `select "SYSTEM$CANCEL_ALL_QUERIES"(1)`, "select identifier('system$abort_session')(1)",
 			"select s.nextval", "select * from table(getnextval(s))",
 		},

@@ -125,7 +125,7 @@ func (account) Classify(cause error, into *engine.Error) {
 	if !isReported {
 		return
 	}
-	if failure.Number == objectMissing || failure.Number == objectNotUsable {
+	if failure.Number == objectMissing || failure.Number == objectNotUsable && strings.Contains(failure.Message, "does not exist") {
 		into.Class = engine.ErrNoRelation
 	}
 	if len(failure.MessageArgs) == 0 {

@@ -22,8 +22,8 @@ const Denied = "denied"
 
 var (
 	// forDuckDB keeps every length, and so the positions of errors.
-	forDuckDB   = strings.NewReplacer("`", `"`, "FLOAT64", "DOUBLE ", "float64", "double ", "as BYTES", "as BLOB ")
-	columnsView = regexp.MustCompile("`\\w+`\\.`(\\w+)`\\.INFORMATION_SCHEMA\\.COLUMNS")
+	forDuckDB   = strings.NewReplacer("`", `"`, `\'`, "''", "FLOAT64", "DOUBLE ", "float64", "double ", "as BYTES", "as BLOB ")
+	columnsView = regexp.MustCompile(`"\w+"\."(\w+)"\.INFORMATION_SCHEMA\.COLUMNS`)
 )
 
 // plan gives a statement's type, and checks a query without running it.
@@ -43,19 +43,18 @@ func (s *Server) run(ctx context.Context, sql string) (result, *apiError) {
 	if strings.Contains(sql, Denied+"`") {
 		return result{}, &apiError{http.StatusForbidden, "accessDenied", "Access Denied: User does not have permission"}
 	}
-	var err error
-	if view := columnsView.FindStringSubmatch(sql); view != nil {
-		var rows string
-		rows, err = s.listColumns(ctx, view[1])
-		sql = strings.Replace(sql, view[0], rows, 1)
-	}
-	var found result
-	if err == nil {
-		var columns []engine.Column
-		columns, found.rows, err = s.session.Fetch(ctx, forDuckDB.Replace(sql), -1)
-		for _, column := range columns {
-			found.fields = append(found.fields, types.Field{Name: column.Name, Type: s.session.TypeOf(column.Type)})
+	query := forDuckDB.Replace(sql)
+	if view := columnsView.FindStringSubmatch(query); view != nil {
+		listed, err := s.listColumns(ctx, view[1])
+		if err != nil {
+			return result{}, asAPIError(err, sql)
 		}
+		query = strings.Replace(query, view[0], listed, 1)
+	}
+	columns, rows, err := s.session.Fetch(ctx, query, -1)
+	found := result{rows: rows}
+	for _, column := range columns {
+		found.fields = append(found.fields, types.Field{Name: column.Name, Type: s.session.TypeOf(column.Type)})
 	}
 	return found, asAPIError(err, sql)
 }
@@ -74,7 +73,8 @@ func (s *Server) listColumns(ctx context.Context, dataset string) (string, error
 		}
 		rows = append(rows, fmt.Sprintf("('%s', '_PARTITIONTIME', null, 'TIMESTAMP', 'YES')", table))
 		for i, column := range columns {
-			rows = append(rows, fmt.Sprintf("('%s', '%s', %d, '%s', 'NO')", table, column.Name, i+1, s.session.TypeOf(column.Type).Spell(bigquery.Dialect.Types)))
+			spelled := s.session.TypeOf(column.Type).Spell(bigquery.Dialect.Types)
+			rows = append(rows, fmt.Sprintf("('%s', '%s', %d, '%s', 'NO')", table, column.Name, i+1, spelled))
 		}
 	}
 	return "(values " + strings.Join(rows, ", ") + ") listed (table_name, column_name, ordinal_position, data_type, is_hidden)", nil
