@@ -38,9 +38,7 @@ func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
 	err := r.open(ctx, false)
 	switch {
 	case errors.Is(err, engine.ErrNoDriver):
-		if err = r.checkByReading(ctx); err == nil && len(r.nodes) > 0 {
-			err = r.handToDbt(ctx)
-		}
+		err = r.workWithoutWriting(ctx)
 	case err != nil:
 		return nil, err
 	case r.isAllForDbt():

@@ -114,7 +114,7 @@ func (s *Setup) tryConnection(ctx context.Context, of *snapshot.Snapshot, open e
 	}
 	switch {
 	case errors.Is(err, engine.ErrNoDriver):
-		s.add("engine", "your dbt", "Runnel has no driver for "+target.Adapter)
+		s.add("engine", "your dbt", handoff.Reason(of, err))
 		err = debugWithDbt(ctx, of)
 	case err == nil:
 		s.add("engine", invocation.DB.Dialect.Title, engineReason(target))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/report"
 	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
@@ -20,11 +21,31 @@ import (
 	"runnel/runner/verify"
 )
 
-// checkByReading runs what it can of a command that builds nothing, and leaves in r.nodes what is for dbt.
-func (r *Run) checkByReading(ctx context.Context) error {
-	if r.buildsAssets() {
-		return nil
+// workWithoutWriting runs what it can of a command that builds nothing, and hands the rest to dbt.
+func (r *Run) workWithoutWriting(ctx context.Context) error {
+	if r.buildsAssets() || len(r.options.Dbt.Arguments) > 0 {
+		return r.handToDbt(ctx)
 	}
+	if err := r.checkByReading(ctx); err != nil || len(r.nodes) == 0 {
+		return err
+	}
+	r.options.Freshness = r.options.Freshness && slices.ContainsFunc(r.nodes, verify.HasFreshness)
+	ended := len(r.report.Results)
+	err := r.handAllToDbt(ctx, "Runnel can't run these checks on "+r.Snapshot.Project.Target.Adapter)
+	if err == nil || ended == 0 || len(r.report.Results) > ended {
+		return err
+	}
+	// There is a report already, which must not be green.
+	for _, node := range r.nodes {
+		result := outcome.NewResult(node)
+		result.Fail(outcome.FailAt(node, diag.Unsupported, "%v", err))
+		r.end(result)
+	}
+	return nil
+}
+
+// checkByReading leaves in r.nodes what is for dbt.
+func (r *Run) checkByReading(ctx context.Context) error {
 	if reason := r.projectNeedsDbt(); reason != "" {
 		r.leaveToDbt(reason, r.nodes)
 		return nil

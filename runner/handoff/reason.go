@@ -14,5 +14,6 @@ func Reason(s *snapshot.Snapshot, declined error) string {
 	if errors.Is(declined, engine.ErrNoDriver) && !errors.Is(declined, engine.ErrLeftToDbt) {
 		return "Runnel has no driver for " + target.Adapter
 	}
-	return strings.TrimRight(strings.TrimPrefix(declined.Error(), "target '"+target.Name+"': "), ".\n")
+	reason := strings.TrimPrefix(declined.Error(), "target '"+target.Name+"': ")
+	return strings.TrimSuffix(strings.Join(strings.Fields(reason), " "), ".")
 }

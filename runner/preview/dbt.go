@@ -40,9 +40,7 @@ func showWithDbt(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node,
 		if err != nil {
 			return fmt.Errorf("dbt show: %w\n%s", err, bytes.TrimSpace(printed))
 		}
-		if table, err = parseDbtRows(string(printed)); err == nil {
-			table.Notice = fmt.Sprintf("Runnel has no driver for %s, so these rows are from %s, which runs macros unchecked", s.Project.Target.Adapter, cmd.Path)
-		}
+		table, err = parseDbtRows(string(printed))
 		return err
 	})
 	return table, err

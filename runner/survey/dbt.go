@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,12 +63,8 @@ func generateCatalog(ctx context.Context, s *snapshot.Snapshot, sources []*table
 	}
 	arguments := append([]string{"docs", "generate", "--quiet", "--no-populate-cache", "--indirect-selection", "empty", "--select"}, selectors...)
 	return handoff.WithDbt(ctx, s, arguments, func(cmd *exec.Cmd, artifacts string) error {
-		file := filepath.Join(artifacts, "catalog.json")
-		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
 		printed, failed := cmd.CombinedOutput()
-		content, err := os.ReadFile(file)
+		content, err := os.ReadFile(filepath.Join(artifacts, "catalog.json"))
 		if err != nil {
 			return dbtFailure(s, cmp.Or(failed, err), printed)
 		}
