@@ -1,6 +1,9 @@
 package lint
 
 import (
+	"fmt"
+	"strings"
+
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
@@ -11,7 +14,7 @@ func init() { register(inEitherFile(checkDbtRules)) }
 
 // checkDbtRules reports settings that Runnel could follow, but that stop dbt's parser.
 func checkDbtRules(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diagnostic) {
-	if !s.Project.IsDbt || node.Kind.Namespace() != project.Model || diag.HasErrors(node.Discovery.Diagnostics) {
+	if !s.Project.IsDbt || node.Kind.Namespace() != project.Model && node.Kind != project.Test || diag.HasErrors(node.Discovery.Diagnostics) {
 		return nil
 	}
 	config, how := node.Config(), node.Materialization()
@@ -19,6 +22,12 @@ func checkDbtRules(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diag
 		if _, isUnknown := data.UnknownIn(config.Get(key)); !isUnknown {
 			found = append(found, diag.Errorf(diag.DbtRefuses, node.ConfigPlace(key), "%s", message))
 		}
+	}
+	if written := config.String("materialized"); node.Kind != project.Model && written != "" && written != string(node.Kind) {
+		refuse("materialized", fmt.Sprintf("A %s can't be materialized as '%s'", node.Kind, written))
+	}
+	if strings.Contains(node.Name, " ") && node.Test == nil && s.Project.Flags.Bool("require_resource_names_without_spaces", true) {
+		found = append(found, diag.Warningf(diag.DbtRefuses, node.Location, "dbt refuses a name with a space in it: '%s'", node.Name))
 	}
 	switch how {
 	case project.AsIncremental:

@@ -23,7 +23,24 @@ func checkNameTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic
 			return []diag.Diagnostic{d.WithHelp("Rename or disable one of the two.")}
 		}
 	}
-	return nil
+	return checkRelationTaken(s, node)
+}
+
+// checkRelationTaken reports two nodes of which each would overwrite the other's table.
+func checkRelationTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+	other := s.SharingRelation(node)
+	if other == nil {
+		return nil
+	}
+	relation := node.Relation()
+	d := diag.Errorf(diag.DuplicateName, node.Location, "The relation %s.%s is also that of the %s '%s'",
+		relation.Schema, relation.Identifier, kindWord(other.Kind), other.DisplayName())
+	d.Related = []diag.Note{{Location: other.Location, Message: "also built here"}}
+	// The project's real target, or a package that is missing, may name the schemas otherwise.
+	if s.Project.Target.Implicit && (node.Discovery.ReadTarget || other.Discovery.ReadTarget) || len(s.Project.MissingPackages) > 0 {
+		return nil
+	}
+	return []diag.Diagnostic{d.WithHelp("Give one of the two another alias or schema.")}
 }
 
 // clashes reports whether a namesake of a node is one that a reference could not tell from it.

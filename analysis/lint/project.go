@@ -130,7 +130,8 @@ func present(s *snapshot.Snapshot, file *snapshot.File, found []diag.Diagnostic)
 		// What passes one limit tends to pass the next one too.
 		repeated := pastLimit && d.Code == diag.LimitExceeded
 		pastLimit = pastLimit || d.Code == diag.LimitExceeded
-		if repeated || isDownloaded(file) && d.Severity != diag.Error || isSilenced(file, d) {
+		isIdle := d.Code == diag.DbtRefuses && !s.Project.IsDbt || isDownloaded(file) && d.Severity != diag.Error
+		if repeated || isIdle || isSilenced(file, d) {
 			continue
 		}
 		if severity, set := s.Project.Severities[d.Code]; set {

@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(inEitherFile(checkSettingColumns))
-	register(rule{Node: checkUnitTestColumns, Properties: checkForeignKeys})
+	register(rule{Node: checkUnitTestColumns, Properties: checkConstraintColumns})
 }
 
 // columnKeys are the settings that name columns of the node itself, by the materializations that use them.
@@ -83,8 +83,9 @@ func checkUnitTestColumns(s *snapshot.Snapshot, test *snapshot.Node) []diag.Diag
 	return found
 }
 
-// checkForeignKeys reports a column that a foreign key leads to and its relation lacks.
-func checkForeignKeys(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diagnostic) {
+// checkConstraintColumns reports a column that a constraint names, on either side, and that its relation lacks.
+func checkConstraintColumns(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnostic {
+	found := missingAmong(node, node.Properties.NamedColumns)
 	for _, key := range node.Properties.ForeignKeys {
 		found = append(found, missingAmong(s.Resolve(node.Resource, &key.To), key.Columns)...)
 	}

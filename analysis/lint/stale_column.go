@@ -37,7 +37,7 @@ func checkListedColumns(_ *snapshot.Snapshot, node *snapshot.Node) []diag.Diagno
 
 // checkTestColumns checks the arguments of a generic test that name a column.
 func checkTestColumns(s *snapshot.Snapshot, test *snapshot.Node) []diag.Diagnostic {
-	var found []diag.Diagnostic
+	found := checkUnlistedTestColumn(s, test)
 	for _, argument := range s.TestColumns(test) {
 		if argument.Of.Signature.Closed && !argument.Of.Signature.Advisory {
 			if d, missing := (&columnSet{node: argument.Of}).check(argument.Text, argument.Location()); missing {
@@ -46,6 +46,22 @@ func checkTestColumns(s *snapshot.Snapshot, test *snapshot.Node) []diag.Diagnost
 		}
 	}
 	return found
+}
+
+// checkUnlistedTestColumn checks the column_name of a test that stands under no column.
+func checkUnlistedTestColumn(s *snapshot.Snapshot, test *snapshot.Node) []diag.Diagnostic {
+	if test.Test == nil || test.Test.Column == "" || len(test.Edges) == 0 || test.Test.ColumnLocation.Span.Start < test.Location.Span.Start {
+		return nil
+	}
+	subject, at := s.Node(test.Edges[0].Target), test.Test.ColumnLocation
+	isListed := func(column project.Column) bool { return column.Location == at }
+	if subject == nil || !subject.Signature.Closed || subject.Signature.Advisory || slices.ContainsFunc(subject.Properties.Columns, isListed) {
+		return nil
+	}
+	if d, missing := (&columnSet{node: subject}).check(test.Test.Column, at); missing {
+		return []diag.Diagnostic{d}
+	}
+	return nil
 }
 
 // columnSet compares names without their case, since YAML rarely spells a column as the warehouse stores it.

@@ -158,6 +158,8 @@ type Properties struct {
 	Columns     []Column
 	// ForeignKeys are those of the constraints whose `to` is a ref or a source.
 	ForeignKeys []ForeignKey
+	// NamedColumns are the node's own columns that its constraints and its column_types name.
+	NamedColumns []text.Excerpt
 }
 
 // ForeignKey is the other side of a constraint.

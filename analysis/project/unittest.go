@@ -33,7 +33,7 @@ type Rows struct {
 	Format string
 	// Values are the rows of "dict".
 	Values []data.Map
-	// Names are the keys of Values, where they are written.
+	// Names are the keys of Values, or the header of Text, where they are written.
 	Names []text.Excerpt
 	// Text is CSV or SQL written in place. Fixture, if set, is instead the File.Fixture of the file that holds it.
 	Text, Fixture string

@@ -27,7 +27,12 @@ type Schema struct {
 	// Choose, if set, gives the schema for a value in place of this one, as when a `kind` decides the other keys.
 	// It may return nil to keep this one.
 	Choose func(value *Node) *Schema
+	// Rules find what the rest can't say. They see each value of an allowed kind, and null where it is written.
+	Rules []Rule
 }
+
+// Rule checks a value. at is where it stands.
+type Rule func(value *Node, at Place) []diag.Diagnostic
 
 // Field is a known key of a mapping.
 type Field struct {
@@ -103,6 +108,12 @@ func (s Schema) Mistaking(mistakes map[string]string) *Schema {
 	return &s
 }
 
+// Checked returns a copy that has more rules.
+func (s Schema) Checked(rules ...Rule) *Schema {
+	s.Rules = slices.Concat(s.Rules, rules)
+	return &s
+}
+
 // Field finds a known key, or returns nil.
 func (s *Schema) Field(name string) *Field {
 	for i := 0; s != nil && i < len(s.Fields); i++ {
@@ -143,7 +154,7 @@ func (s *Schema) chosen(value *Node) *Schema {
 // Validate reports unknown keys as warnings, and wrong or missing values as errors.
 func (s *Schema) Validate(root *Node) []diag.Diagnostic {
 	v := validator{unfamiliar: map[string][]diag.Diagnostic{}}
-	v.check(s, root, place{})
+	v.check(s, root, Place{})
 	for _, uses := range v.unfamiliar {
 		if len(uses) >= deliberateUses {
 			uses = []diag.Diagnostic{uses[0].WithSeverity(diag.Hint).WithHelp("Keys of your own belong under meta.")}
@@ -162,14 +173,22 @@ type validator struct {
 	unfamiliar map[string][]diag.Diagnostic
 }
 
-func (v *validator) check(s *Schema, value *Node, at place) {
-	if value.Is(Null) {
+func (v *validator) check(s *Schema, value *Node, at Place) {
+	if !value.Is(Null) {
+		s = s.chosen(value)
+	}
+	if s == nil || value == nil {
 		return
 	}
-	switch s = s.chosen(value); {
-	case s == nil, s.Kinds&(Scalar|Templated) != 0 && value.IsTemplate():
+	if value.Is(s.Kinds|Null) && !value.IsTemplate() {
+		for _, rule := range s.Rules {
+			v.problems = append(v.problems, rule(value, at)...)
+		}
+	}
+	switch {
+	case value.Is(Null), s.Kinds&(Scalar|Templated) != 0 && value.IsTemplate():
 	case !value.Is(s.Kinds):
-		problem := diag.Errorf(diag.BadValue, value.Head(), "%s must be %s, not %s", Capitalize(at.String()), s.Kinds.describe(), value.Kind.describe())
+		problem := diag.Errorf(diag.BadValue, value.Head(), "%s must be %s, not %s", Capitalize(at.String()), s.Kinds.Describe(), value.Kind.Describe())
 		if s.Kinds&Mapping != 0 && value.Is(String) && strings.ContainsAny(value.Text, ": ") {
 			problem.Help = cmp.Or(PasteHint(value.Text), missingColon)
 		}
@@ -178,7 +197,7 @@ func (v *validator) check(s *Schema, value *Node, at place) {
 		v.checkMapping(s, value)
 	case value.Is(List):
 		for _, item := range value.children {
-			v.check(s.Each, item, place{at.key, true})
+			v.check(s.Each, item, Place{at.key, true})
 		}
 	case s.Enum == nil || slices.ContainsFunc(s.Enum, func(word string) bool { return strings.EqualFold(word, value.Text) }):
 	case s.Guard && diag.IsSlip(value.Text, slices.Values(s.Enum)):
@@ -195,14 +214,14 @@ func (v *validator) checkMapping(s *Schema, mapping *Node) {
 	for key, value := range mapping.Entries {
 		switch field := s.Field(key.Text); {
 		case field != nil:
-			v.check(field.Schema, value, place{key: key.Text})
+			v.check(field.Schema, value, Place{key: key.Text})
 		case s.Mistakes[key.Text] != "":
 			meant := s.Mistakes[key.Text]
 			problem := diag.Warningf(diag.UnknownKey, key.Location(), "Unknown key '%s'. Did you mean '%s'?", key.Text, meant)
 			problem.Fixes = []diag.Fix{diag.ChangeTo(key.Span, meant)}
 			v.problems = append(v.problems, problem)
 		case s.Open && (!s.Guard || !diag.IsSlip(key.Text, s.names)):
-			v.check(s.Each, value, place{key: key.Text})
+			v.check(s.Each, value, Place{key: key.Text})
 		default:
 			problem := diag.Warningf(diag.UnknownKey, key.Location(), "Unknown key '%s'", key.Text).Suggest(key.Text, key.Span, s.names)
 			if len(problem.Fixes) == 0 {
@@ -228,13 +247,14 @@ func (s *Schema) names(yield func(string) bool) {
 	}
 }
 
-// place names a value in a message.
-type place struct {
+// Place names a value in a message.
+type Place struct {
 	key    string
 	isItem bool
 }
 
-func (p place) String() string {
+// String is as in "'tags'" or "an item of 'tags'".
+func (p Place) String() string {
 	name := "'" + p.key + "'"
 	if p.key == "" {
 		name = "the file"
@@ -245,7 +265,8 @@ func (p place) String() string {
 	return name
 }
 
-func (k Kind) describe() string {
+// Describe names the kinds for a message.
+func (k Kind) Describe() string {
 	var words []string
 	for _, kind := range [...]struct {
 		// Text is said in place of the narrower kinds that it includes, and so is a number.

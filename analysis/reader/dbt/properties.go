@@ -81,8 +81,24 @@ func (f *fileReader) addPatch(kind project.Kind, name string, entry *yamldoc.Nod
 	patch := &project.Patch{Kind: kind, Package: f.pkg.Package, Names: []string{name}, Detail: detail}
 	patch.Properties = f.propertiesOf(entry, columns, f.Bool(entry.Get("quote_columns"), false))
 	patch.Properties.ForeignKeys = foreignKeys(append([]*yamldoc.Node{entry}, columns...))
+	patch.Properties.NamedColumns = namedColumns(entry)
 	f.file.Patches = append(f.file.Patches, patch)
 	return patch, detail
+}
+
+func namedColumns(entry *yamldoc.Node) (names []text.Excerpt) {
+	if entry.Get("versions") != nil {
+		return nil // Each version may have other columns.
+	}
+	for _, constraint := range entry.Get("constraints").Items() {
+		for _, column := range constraint.Get("columns").Items() {
+			names = append(names, column.Excerpt())
+		}
+	}
+	for column := range entry.Get("config").Get("column_types").Entries {
+		names = append(names, column.Excerpt())
+	}
+	return names
 }
 
 // foreignKeys reads the constraints of a model and of its columns.

@@ -3,10 +3,36 @@ package dbt
 import (
 	"slices"
 
+	"runnel/analysis/diag"
 	y "runnel/analysis/yamldoc"
 )
 
-var hooksSchema = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true}
+var (
+	hookSchema  = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true, Rules: []y.Rule{needs("sql")}}
+	hooksSchema = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true, Rules: hookSchema.Rules, Choose: func(hooks *y.Node) *y.Schema {
+		if hooks.Is(y.List) {
+			return y.ListOf(hookSchema)
+		}
+		return nil
+	}}
+)
+
+var docsSchema = y.Object(
+	y.Optional("show", strictBool, "Set to false to hide the resource."),
+	y.Optional("node_color", y.Text.Checked(matching(`^(#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|[a-zA-Z]+)$`, "a colour's name, or a code such as #c0ffee")), "Its colour in the graph."),
+).Guarded().Or(y.Templated)
+
+var (
+	ageSchema = y.Object(
+		y.Optional("count", y.Number.Or(y.Scalar).Checked(matching(`^[\d.]+$`, "a number")), "How many periods."),
+		y.Optional("period", wordOf("minute", "hour", "day"), "The unit of count."),
+	).Guarded().Or(y.Templated)
+	freshnessSchema = y.Object(
+		y.Optional("warn_after", ageSchema, "The age that warns."),
+		y.Optional("error_after", ageSchema, "The age that fails."),
+		y.Optional("filter", y.Text, "A condition on the rows to look at."),
+	).Or(y.Templated)
+)
 
 var quotingSchema = y.Object(
 	y.Optional("database", y.Boolean, "Quote database names."),
@@ -23,14 +49,14 @@ var (
 
 // configSchema is guarded rather than closed, since adapters and packages add keys of their own.
 var configSchema = y.Object(
-	y.Optional("enabled", y.Boolean.Or(y.Scalar), "Set to false to leave the resource out."),
+	y.Optional("enabled", strictBool, "Set to false to leave the resource out."),
 	y.Optional("materialized", y.OneOf("view", "table", "incremental", "ephemeral").Opened(), "How the model is built."),
-	y.Optional("database", y.Text, "The database to build in."),
-	y.Optional("schema", y.Text, "The schema to build in, by default added to the target's."),
-	y.Optional("alias", y.Text, "The relation's name in the warehouse."),
-	y.Optional("tags", y.Texts, "Labels to select by."),
+	y.Optional("database", strictText, "The database to build in."),
+	y.Optional("schema", strictText, "The schema to build in, by default added to the target's."),
+	y.Optional("alias", strictText, "The relation's name in the warehouse."),
+	y.Optional("tags", strictTexts, "Labels to select by."),
 	y.Optional("meta", anyMapping, "Keys of your own."),
-	y.Optional("docs", anyMapping, "How the documentation site shows the resource."),
+	y.Optional("docs", docsSchema, "How the documentation site shows the resource."),
 	y.Optional("pre_hook", hooksSchema, "SQL to run before the build."),
 	y.Optional("post_hook", hooksSchema, "SQL to run after the build."),
 	y.Optional("pre-hook", hooksSchema, "SQL to run before the build."),
@@ -43,13 +69,14 @@ var configSchema = y.Object(
 	y.Optional("group", y.Text, "The group that owns the resource."),
 	y.Optional("grants", anyMapping, "Privileges, each with its grantees."),
 	y.Optional("persist_docs", anyMapping, "Write descriptions into the warehouse as comments."),
-	y.Optional("full_refresh", nil, "Always, or never, rebuild in full."),
-	y.Optional("unique_key", y.Texts, "The columns that identify a row."),
+	y.Optional("full_refresh", strictBool, "Always, or never, rebuild in full."),
+	y.Optional("unique_key", strictTexts, "The columns that identify a row."),
 	y.Optional("incremental_strategy", y.OneOf("append", "merge", "delete+insert", "delete_insert", "insert_overwrite", "microbatch").Opened(), "How new rows are written."),
 	y.Optional("on_schema_change", y.OneOf("ignore", "fail", "append_new_columns", "sync_all_columns").Opened(), "What to do when an incremental model's columns change."),
 	y.Optional("incremental_predicates", y.Texts, "Conditions on the old rows that new ones may replace."),
 	y.Optional("merge_update_columns", y.Texts, "The only columns that a merge updates."),
 	y.Optional("merge_exclude_columns", y.Texts, "The columns that a merge leaves as they are."),
+	y.Optional("on_configuration_change", wordOf("apply", "continue", "fail"), "What to do when a materialized view's settings change."),
 	y.Optional("on_error", y.OneOf("skip_children", "continue"), "Whether the models downstream run after this one fails."),
 	y.Optional("sql_header", y.Text, "SQL to run before the model's own."),
 	y.Optional("indexes", nil, "The table's indexes, each with its columns."),
@@ -66,22 +93,22 @@ var configSchema = y.Object(
 	y.Optional("cursor_start", y.Text, "The lowest cursor value to build."),
 	y.Optional("replay_on_change", y.Text, "What a changed query rebuilds: forward, full or bounded-DURATION."),
 	y.Optional("column_types", anyMapping, "SQL types for a seed's columns."),
-	y.Optional("delimiter", y.Text, "The character between a seed's values."),
-	y.Optional("quote_columns", nil, "Quote a seed's column names."),
+	y.Optional("delimiter", strictText, "The character between a seed's values."),
+	y.Optional("quote_columns", strictBool, "Quote a seed's column names."),
 	y.Optional("strategy", y.OneOf("timestamp", "check").Opened(), "How a snapshot notices a change."),
 	y.Optional("updated_at", y.Text, "The column that says when a snapshot's row changed."),
 	y.Optional("check_cols", y.Texts, "The columns that a snapshot compares, or all."),
 	y.Optional("hard_deletes", y.OneOf("ignore", "invalidate", "new_record"), "What a snapshot does about deleted rows."),
 	y.Optional("severity", y.OneOf("error", "warn"), "Whether a failing test stops the build."),
 	y.Optional("where", y.Text, "A filter on the rows that a test sees."),
-	y.Optional("limit", y.Text, "The most failing rows that a test returns."),
+	y.Optional("limit", y.Text.Checked(matching(`^-?\d+$`, "a whole number")), "The most failing rows that a test returns."),
 	y.Optional("warn_if", y.Text, "The number of failures that warns, such as '>0'."),
 	y.Optional("error_if", y.Text, "The number of failures that fails, such as '>10'."),
 	y.Optional("store_failures", nil, "Keep a test's failing rows in a table."),
 	y.Optional("store_failures_as", y.OneOf("table", "view", "ephemeral").Opened(), "How a test's failing rows are kept."),
 	y.Optional("fail_calc", y.Text, "The SQL that counts a test's failures."),
 	y.Optional("loaded_at_field", y.Text, "The column that says when a source's row arrived."),
-	y.Optional("freshness", anyMapping, "How old the newest row may be."),
+	y.Optional("freshness", freshnessSchema.Guarded(), "How old the newest row may be."),
 ).Guarded().Mistaking(map[string]string{"materialization": "materialized", "materialisation": "materialized"})
 
 // configTreeSchema is a section such as `models:`, in which configs stand among the names of folders.
@@ -105,27 +132,27 @@ var configTreeSchema = func() *y.Schema {
 
 // ProjectSchema describes dbt_project.yml.
 var ProjectSchema = y.Object(slices.Concat([]y.Field{
-	y.Required("name", y.Text, "The project's name, of letters, digits and underscores."),
+	y.Required("name", y.Text.Checked(matching(`^[\pL_][\pL\d_]*$`, "of letters, digits and underscores")), "The project's name, of letters, digits and underscores."),
 	y.Optional("version", y.Text, "The project's own version."),
 	y.Optional("config-version", y.Text, "The version of this file's format."),
 	y.Optional("profile", y.Text, "The profile in profiles.yml to connect with."),
 	y.Optional("require-dbt-version", y.Texts, "The versions of dbt that the project works with."),
-	y.Optional("model-paths", y.Texts, "Folders of models and sources."),
-	y.Optional("seed-paths", y.Texts, "Folders of CSV files."),
-	y.Optional("test-paths", y.Texts, "Folders of singular tests."),
-	y.Optional("analysis-paths", y.Texts, "Folders of queries that are compiled but not built."),
-	y.Optional("macro-paths", y.Texts, "Folders of macros."),
-	y.Optional("snapshot-paths", y.Texts, "Folders of snapshots."),
-	y.Optional("docs-paths", y.Texts, "Folders of docs blocks."),
-	y.Optional("asset-paths", y.Texts, "Folders of files for the documentation site."),
-	y.Optional("function-paths", y.Texts, "Folders of user-defined functions."),
+	y.Optional("model-paths", strictList, "Folders of models and sources."),
+	y.Optional("seed-paths", strictList, "Folders of CSV files."),
+	y.Optional("test-paths", strictList, "Folders of singular tests."),
+	y.Optional("analysis-paths", strictList, "Folders of queries that are compiled but not built."),
+	y.Optional("macro-paths", strictList, "Folders of macros."),
+	y.Optional("snapshot-paths", strictList, "Folders of snapshots."),
+	y.Optional("docs-paths", strictList, "Folders of docs blocks."),
+	y.Optional("asset-paths", strictList, "Folders of files for the documentation site."),
+	y.Optional("function-paths", strictList, "Folders of user-defined functions."),
 	y.Optional("osi-paths", y.Texts, "Folders of Open Semantic Interchange documents."),
 	y.Optional("source-paths", y.Texts, "The old name of model-paths."),
 	y.Optional("data-paths", y.Texts, "The old name of seed-paths."),
 	y.Optional("target-path", y.Text, "The folder for output."),
 	y.Optional("log-path", y.Text, "The folder for dbt's logs."),
 	y.Optional("packages-install-path", y.Text, "The folder that packages are installed in."),
-	y.Optional("clean-targets", y.Texts, "Folders that `dbt clean` deletes."),
+	y.Optional("clean-targets", strictList, "Folders that `dbt clean` deletes."),
 	y.Optional("vars", y.AnyMapping, "Values for var(), for all packages or under one's name."),
 	y.Optional("flags", y.AnyMapping, "dbt's behaviour flags."),
 	y.Optional("quoting", quotingSchema, "Which parts of a relation's name are quoted."),
@@ -139,7 +166,14 @@ var ProjectSchema = y.Object(slices.Concat([]y.Field{
 	y.Optional("restrict-access", y.Boolean, "Keep other packages from protected models."),
 	y.Optional("dbt-cloud", y.AnyMapping, "Settings of dbt's hosted service."),
 }, sectionFields("models", "seeds", "snapshots", "sources", "tests", "data_tests", "unit_tests", "analyses", "exposures",
-	"metrics", "semantic-models", "saved-queries", "functions"))...)
+	"metrics", "semantic-models", "saved-queries", "functions"))...).Checked(checkTestSections)
+
+func checkTestSections(project *y.Node, at y.Place) []diag.Diagnostic {
+	if len(project.Get("tests").Map()) == 0 || len(project.Get("data_tests").Map()) == 0 {
+		return nil
+	}
+	return eitherOf("tests", "data_tests")(project, at)
+}
 
 func sectionFields(names ...string) (fields []y.Field) {
 	for _, name := range names {

@@ -3,17 +3,17 @@ package dbt
 import y "runnel/analysis/yamldoc"
 
 var (
-	configField = y.Optional("config", configSchema.Or(y.Templated), "Settings, as in config().")
+	configField = y.Optional("config", configSchema.Or(y.Templated).Checked(eitherOf("loaded_at_field", "loaded_at_query")), "Settings, as in config().")
 	tagsField   = y.Optional("tags", y.Texts, "Labels to select by.")
 
 	// described has the keys of every entry.
 	described = y.Object(
-		y.Required("name", y.Text, "The name of what this entry describes."),
-		y.Optional("description", y.Text, "What it is, in Markdown; may call doc()."),
+		y.Required("name", strictText, "The name of what this entry describes."),
+		y.Optional("description", strictText, "What it is, in Markdown; may call doc()."),
 		y.Optional("meta", anyMapping, "Keys of your own."),
-		y.Optional("docs", anyMapping, "How the documentation site shows it."),
+		y.Optional("docs", docsSchema, "How the documentation site shows it."),
 		configField,
-	)
+	).Checked(filled("config", "columns"), eitherOf("tests", "data_tests"))
 
 	testSettings = y.Object(
 		y.Optional("arguments", nil, "The arguments of the test's macro."),
@@ -29,22 +29,31 @@ var (
 			y.Optional("not_null", testSettings, "No value is null."),
 			y.Optional("unique", testSettings, "No value repeats."),
 		},
-	})
+	}).Checked(checkTests)
 	testFields = []y.Field{
 		y.Optional("data_tests", testsSchema, "Generic tests."),
 		y.Optional("tests", testsSchema, "The older name of data_tests."),
 	}
 
-	constraintsField = y.Optional("constraints", anyList, "Constraints that a contract enforces.")
+	constraintSchema = y.Object(
+		y.Optional("type", wordOf("not_null", "unique", "primary_key", "foreign_key", "check", "custom"), "What it demands."),
+		y.Optional("name", y.Text, "Its name in the warehouse."),
+		y.Optional("columns", y.Texts, "The columns of a model's constraint."),
+		y.Optional("expression", y.Text, "The SQL of a check, or what follows the constraint."),
+		y.Optional("to", y.Text, "The ref() or source() that a foreign key leads to."),
+		y.Optional("to_columns", y.Texts, "The columns that a foreign key leads to."),
+	).Guarded().Or(y.Templated).Checked(needs("type"), checkForeignKey)
+	constraintsField = y.Optional("constraints", y.ListOf(constraintSchema).Or(y.Templated), "Constraints that a contract enforces.")
 
 	columnSchema = described.With(testFields...).With(
 		y.Optional("data_type", y.Text, "The column's SQL type."),
 		y.Optional("quote", y.Boolean, "Quote the name in tests."),
-		y.Optional("granularity", y.Text, "The grain of a time spine's column."),
+		y.Optional("granularity", granularity, "The grain of a time spine's column."),
 		y.Optional("policy_tags", nil, "BigQuery's policy tags."),
 		y.Optional("entity", nil, "Makes the column a key of the semantic layer."),
 		y.Optional("dimension", nil, "Makes the column a dimension of the semantic layer."),
-		constraintsField, tagsField,
+		y.Optional("tags", strictList, tagsField.Description),
+		constraintsField,
 	)
 	columnsField = y.Optional("columns", y.ListOf(columnSchema), "The columns to describe or test.")
 
@@ -52,7 +61,7 @@ var (
 		y.Optional("access", y.OneOf("private", "protected", "public"), "Who may refer to it."),
 		y.Optional("group", y.Text, "The group that owns it."),
 		y.Optional("quote_columns", y.Boolean, "Quote column names in tests."),
-	)
+	).Checked(checkMeta)
 
 	versionColumns = &y.Schema{Kinds: y.Mapping, Fields: []y.Field{
 		y.Optional("include", y.Texts, "The model's columns that this version has, or all."),
@@ -63,7 +72,7 @@ var (
 		}
 		return nil
 	}}
-	deprecationField = y.Optional("deprecation_date", y.Text, "When it will be removed.")
+	deprecationField = y.Optional("deprecation_date", y.Text.Checked(matching(`^\d{4}-?\d\d?-?\d\d?`, "a date, such as 2030-12-31")), "When it will be removed.")
 
 	modelSchema = nodeSchema.With(constraintsField, deprecationField,
 		y.Optional("latest_version", y.Text, "The version that a bare ref means."),
@@ -79,17 +88,13 @@ var (
 			y.Optional("defined_in", y.Text, "The file that holds it, without its extension."),
 			y.Optional("description", y.Text, "What this version is."),
 			y.Optional("columns", y.ListOf(versionColumns), "The columns that differ from the model's."),
-		).Guarded()), "The model's versions."),
-	)
+		).Guarded()).Checked(distinct("v")), "The model's versions."),
+	).Checked(checkLatestVersion, checkPrimaryKeys, checkTimeSpine)
 
 	sourceFields = []y.Field{
 		tagsField,
 		y.Optional("quoting", quotingSchema, "Which parts of the name are quoted."),
-		y.Optional("freshness", y.Object(
-			y.Optional("warn_after", anyMapping, "The age that warns, as count and period."),
-			y.Optional("error_after", anyMapping, "The age that fails, as count and period."),
-			y.Optional("filter", y.Text, "A condition on the rows to look at."),
-		).Or(y.Templated), "How old the newest row may be."),
+		y.Optional("freshness", freshnessSchema, "How old the newest row may be."),
 		y.Optional("loaded_at_field", y.Text, "The column that says when a row arrived."),
 		y.Optional("loaded_at_query", y.Text, "A query for the time of the newest row."),
 	}
@@ -104,23 +109,26 @@ var (
 		y.Optional("tables", y.ListOf(described.With(sourceFields...).With(testFields...).With(columnsField,
 			y.Optional("identifier", y.Text, "The table's name in the warehouse, if it differs."),
 			y.Optional("external", anyMapping, "Settings of an external table."),
-		)), "The source's tables."),
+		).Checked(eitherOf("loaded_at_field", "loaded_at_query"))), "The source's tables."),
 	)
+
+	ownerField  = y.Optional("owner", y.AnyMapping.Checked(checkOwner), "A name or an email address.")
+	groupSchema = y.Object(y.Optional("name", y.Text, "The group's name."), ownerField).Opened().Checked(needs("name", "owner"))
 
 	exposureSchema = described.With(tagsField,
 		y.Optional("type", y.OneOf("dashboard", "notebook", "analysis", "ml", "application"), "What kind of use it is."),
 		y.Optional("label", y.Text, "A title."),
-		y.Optional("owner", y.AnyMapping, "A name or an email address."),
+		ownerField,
 		y.Optional("maturity", y.OneOf("low", "medium", "high"), "How far it can be relied on."),
 		y.Optional("url", y.Text, "Where it is."),
-		y.Optional("depends_on", y.Texts, "The ref(), source() and metric() calls that it uses."),
-	)
+		y.Optional("depends_on", strictList, "The ref(), source() and metric() calls that it uses."),
+	).Checked(needs("type", "owner"))
 
 	rowsSchema = y.Object(
 		y.Optional("rows", &y.Schema{Kinds: y.List | y.String, Each: y.AnyMapping}, "The rows, in the format."),
 		y.Optional("format", y.OneOf("dict", "csv", "sql"), "How the rows are written."),
 		y.Optional("fixture", y.Text, "A file under tests/fixtures that holds the rows."),
-	)
+	).Checked(checkRowsFormat)
 	unitTestSchema = described.With(
 		y.Required("model", y.Text, "The model to test."),
 		y.Optional("given", y.ListOf(rowsSchema.With(y.Required("input", y.Text, "A ref() or source() call, or this."))), "The rows of each input."),
@@ -130,8 +138,8 @@ var (
 			y.Optional("vars", y.AnyMapping, "Values of var()."),
 			y.Optional("env_vars", y.AnyMapping, "Values of env_var()."),
 		), "What templates see in this test."),
-		y.Optional("versions", y.AnyMapping, "The versions of the model to include or exclude."),
-	)
+		y.Optional("versions", y.AnyMapping.Checked(eitherOf("include", "exclude")), "The versions of the model to include or exclude."),
+	).Checked(needs("given"))
 
 	// propertiesSchema is guarded, since files keep their anchors under keys of their own.
 	propertiesSchema = y.Object(
@@ -145,10 +153,10 @@ var (
 		y.Optional("unit_tests", y.ListOf(unitTestSchema), "Tests of a model's SQL on given rows."),
 		y.Optional("data_tests", y.ListOf(described.Guarded()), "Descriptions and config of singular tests."),
 		y.Optional("macros", y.ListOf(described.With(y.Optional("arguments", anyList, "The macro's arguments.")).Guarded()), "Descriptions of macros."),
-		y.Optional("semantic_models", anyList, "Entities, dimensions and measures over a model."),
-		y.Optional("metrics", anyList, "Metrics over measures."),
+		y.Optional("semantic_models", y.ListOf(semanticModelSchema).Or(y.Templated), "Entities, dimensions and measures over a model."),
+		y.Optional("metrics", y.ListOf(anyMetric).Or(y.Templated), "Metrics over measures."),
 		y.Optional("saved_queries", anyList, "Queries of metrics."),
-		y.Optional("groups", anyList, "Groups that own resources."),
+		y.Optional("groups", y.ListOf(groupSchema).Or(y.Templated), "Groups that own resources."),
 		y.Optional("functions", anyList, "Descriptions of user-defined functions."),
-	).Guarded()
+	).Guarded().Checked(filled("models", "sources", "seeds", "snapshots", "exposures"))
 )

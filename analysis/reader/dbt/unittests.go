@@ -7,6 +7,7 @@ import (
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
+	"runnel/analysis/text"
 	"runnel/analysis/yamldoc"
 )
 
@@ -61,6 +62,9 @@ func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
 	rows.Omitted = written == nil
 	if written.Is(yamldoc.Scalar) {
 		rows.Text = f.Text(written)
+		if rows.Format == "csv" && !written.IsTemplate() {
+			rows.Names = headerNames(written.Excerpt())
+		}
 		return rows
 	}
 	for _, row := range written.Items() {
@@ -70,4 +74,21 @@ func (f *fileReader) readRows(fixture *yamldoc.Node) project.Rows {
 		}
 	}
 	return rows
+}
+
+// headerNames are the names in the first line of CSV, if none of them is quoted.
+func headerNames(csv text.Excerpt) (names []text.Excerpt) {
+	start := len(csv.Text) - len(strings.TrimLeft(csv.Text, " \r\n"))
+	header, _, _ := strings.Cut(csv.Text[start:], "\n")
+	if strings.Contains(header, `"`) {
+		return nil
+	}
+	for cell := range strings.SplitSeq(header, ",") {
+		name := strings.TrimSpace(cell)
+		at := start + strings.Index(cell, name)
+		part := text.Rewriter{From: csv}
+		part.Copy(text.SpanOf(at, at+len(name)))
+		names, start = append(names, part.Excerpt()), start+len(cell)+len(",")
+	}
+	return names
 }

@@ -79,7 +79,7 @@ func (r *renderer) recordConfig(c *jinja.Call, settings []jinja.Kwarg) {
 
 // typedKeys are those whose values dbt checks on every kind of node. Any other may be a key of the author's own.
 var typedKeys = strings.Fields(`enabled materialized database schema alias tags meta docs contract access group grants persist_docs
-	unique_key incremental_strategy on_schema_change column_types`)
+	unique_key incremental_strategy on_schema_change column_types full_refresh on_configuration_change pre_hook post_hook`)
 
 // checkConfig holds an argument of config() to the schema that YAML is held to.
 func (r *renderer) checkConfig(setting data.Entry, at text.Location, name text.Span) {
