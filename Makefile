@@ -31,7 +31,7 @@ test:
 test-real: test-engines test-editors
 
 test-engines:
-	.ci/real/all go test -trimpath -timeout 15m -p 1 ./runner/... ./cmd/runnel
+	.ci/real/all go test -trimpath -timeout 15m -p 1 ./runner/... ./cmd/runnel ./cmd/corpus
 
 test-editors: vsix
 	RUNNEL_NVIM=nvim RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors go test -trimpath -run Neovim ./lsp/...

@@ -41,7 +41,11 @@ func (v *View) Hover(path string, offset int, link Linker) (string, text.Span) {
 		return p.String(), at
 	}
 	word := wordAt(v.content(path), offset)
+	expression := v.describeExpression(p, path, offset)
 	v.describeWord(p, text.Location{File: path, Span: word})
+	if word.Len() == 0 {
+		word = expression
+	}
 	return p.String(), word
 }
 

@@ -2,11 +2,13 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
 
@@ -35,7 +37,9 @@ func unknownDateParts(info *bind.Info) {
 			Code: diag.WrongArguments, Severity: diag.Error, Span: span, Name: strings.Clone(word), Candidates: strings.Fields(takers.Parts),
 			Message: fmt.Sprintf("'%s' is no date part that %s takes in %s", word, call.Node.Func.Name, info.Dialect.Title),
 		}
-		if takers.Doubted {
+		// An engine may read a part that is a string only when it has a value to work on.
+		isNull := func(e syntax.Expr) bool { return info.ExprOf(e) != nil && info.ExprOf(e).Basis()&types.Nulls != 0 }
+		if takers.Doubted || span != argument.Extent() && slices.ContainsFunc(call.Node.Args, isNull) {
 			problem.Severity = diag.Warning
 		}
 		info.Report(problem)

@@ -32,6 +32,16 @@ func (o outcomes) print(name string) {
 	fmt.Printf("%-28v %9v %7v %9v %13v %15v\n", name, o.mistakes, o.caught, o.harmless, o.falseErrors, o.falseWarnings)
 }
 
+func sumOf(counts []outcomes) (all outcomes) {
+	for _, own := range counts {
+		all = outcomes{
+			all.mistakes + own.mistakes, all.caught + own.caught, all.harmless + own.harmless,
+			all.falseErrors + own.falseErrors, all.falseWarnings + own.falseWarnings,
+		}
+	}
+	return all
+}
+
 // plant renders each project for the engine, whatever its own is, and changes the models that the engine then takes.
 func plant(projects []listed) (bool, error) {
 	if *plantings == 0 {
@@ -48,14 +58,10 @@ func plant(projects []listed) (bool, error) {
 		}
 	}
 	fmt.Printf("%-28v %9v %7v %9v %13v %15v\n", "change", "mistakes", "caught", "harmless", "false errors", "false warnings")
-	var all outcomes
 	for i, own := range counts {
 		own.print(changeKinds[i].name)
-		all = outcomes{
-			all.mistakes + own.mistakes, all.caught + own.caught, all.harmless + own.harmless,
-			all.falseErrors + own.falseErrors, all.falseWarnings + own.falseWarnings,
-		}
 	}
+	all := sumOf(counts)
 	all.print("all")
 	fmt.Printf("%.1f%% of the mistakes were caught\n", percent(all.caught, all.mistakes))
 	return true, nil

@@ -1,7 +1,7 @@
 """Asks real engines for the type of a query's one column, which is named r, and keeps their answers.
 
 A mode is one version or setting of an engine. Each runs in a process of its own, since two versions of DuckDB can't
-share an interpreter. docs/development.md says what to install.
+share an interpreter. docs/types.md says what to install.
 """
 
 import json

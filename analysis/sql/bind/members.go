@@ -52,7 +52,7 @@ func isColonPath(e syntax.Expr) bool {
 			}
 			e = step.Expr
 		case *syntax.Op:
-			if step.Op != syntax.OpIndex {
+			if step.Op != syntax.OpIndex && step.Op != syntax.OpSlice {
 				return false
 			}
 			e = step.Args[0]
