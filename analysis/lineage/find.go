@@ -23,6 +23,9 @@ func HasColumns(kind project.Kind) bool { return slices.Contains(traceable, kind
 // Find reads NODE or NODE.COLUMN as a user types it: a node is its name, such as "orders", "orders.v2" or
 // "shop.payments", or its id, such as "cube.orders". The column is "" when none is named.
 func Find(s *snapshot.Snapshot, written string) (*snapshot.Node, string, error) {
+	if node, column, found := findPlain(s, written); found {
+		return node, column, nil
+	}
 	nodes := namesOfNodes(s)
 	var missingColumn error
 	for end := len(written); end > 0; end = strings.LastIndexByte(written[:end], '.') {
@@ -46,6 +49,21 @@ func Find(s *snapshot.Snapshot, written string) (*snapshot.Node, string, error) 
 		}
 	}
 	return nil, "", fmt.Errorf("'%s' names no model, seed, snapshot, source, cube or metric", written)
+}
+
+// findPlain answers for the usual names, of a source or of a model with no namesake, without a look at every node.
+func findPlain(s *snapshot.Snapshot, written string) (node *snapshot.Node, column string, found bool) {
+	first, rest, _ := strings.Cut(written, ".")
+	second, afterSecond, _ := strings.Cut(rest, ".")
+	nodes, column := s.Named(project.Source, first+"."+second), afterSecond
+	if len(nodes) == 0 {
+		nodes, column = s.Named(project.Model, first), rest
+	}
+	if len(nodes) != 1 || !nodes[0].Enabled || nodes[0].Version != "" || strings.Contains(column, ".") || HasColumns(project.Kind(first)) {
+		return nil, "", false
+	}
+	_, listed := nodes[0].Signature.Find(s.Project.Dialect, column)
+	return nodes[0], column, column == "" || listed
 }
 
 func namesOfNodes(s *snapshot.Snapshot) map[string][]*snapshot.Node {

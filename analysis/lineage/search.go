@@ -3,6 +3,7 @@ package lineage
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"runnel/analysis/snapshot"
@@ -42,35 +43,69 @@ const (
 
 // Search finds the nodes and columns that have every word of a query in their name or their own description.
 // A column's name includes its node's, so "orders.id" and "orders id" both find one column.
-func Search(s *snapshot.Snapshot, query string) Matches {
-	q := searchQuery(strings.Fields(strings.ToLower(query)))
-	matches := []Match{}
-	if len(q) == 0 {
-		return Matches{Best: matches}
-	}
-	t := New(s)
+func Search(s *snapshot.Snapshot, query string) Matches { return NewSearcher(s).Search(query) }
+
+// Searcher answers many queries about one snapshot.
+type Searcher struct{ nodes []searched }
+
+// searched is a node and its columns.
+type searched struct {
+	matches []Match
+	// text has all their names and descriptions in lower case, so that most nodes are passed over at a glance.
+	name, text string
+}
+
+// NewSearcher reads the whole project.
+func NewSearcher(s *snapshot.Snapshot) *Searcher {
+	t, searcher := New(s), &Searcher{}
 	for _, node := range t.Index().Nodes {
-		name := node.DisplayName()
-		owner := strings.ToLower(name)
-		consider := func(column, description string) {
-			if rank := q.rank(owner, strings.ToLower(column), description); rank != noMatch {
-				matches = append(matches, Match{node.PublicID, name, string(node.Kind), column, description, rank})
-			}
+		name, matches := node.DisplayName(), make([]Match, 0, 1+len(node.Columns))
+		var text strings.Builder
+		add := func(column, description string) {
+			matches = append(matches, Match{Node: node.PublicID, Name: name, Kind: string(node.Kind), Column: column, Description: description})
+			text.WriteString(column + " " + description + " ")
 		}
-		consider("", strings.TrimSpace(s.Describe(node.Package, node.Properties.Description)))
+		add("", strings.TrimSpace(s.Describe(node.Package, node.Properties.Description)))
 		own := t.descriptionsOf(node.Node)
 		for i, column := range node.Columns {
 			key := column.Name
 			if i >= len(node.Signature.Columns) {
 				key = strings.ToLower(key)
 			}
-			consider(column.Name, own[key].Text)
+			add(column.Name, own[key].Text)
+		}
+		searcher.nodes = append(searcher.nodes, searched{matches, strings.ToLower(name), strings.ToLower(name + " " + text.String())})
+	}
+	return searcher
+}
+
+// Search is the function of that name.
+func (s *Searcher) Search(query string) Matches {
+	q, found := searchQuery(strings.Fields(strings.ToLower(query))), Matches{Best: []Match{}}
+	pieces := searchQuery(strings.Fields(strings.ToLower(strings.ReplaceAll(query, ".", " "))))
+	for _, node := range s.nodes {
+		if len(q) == 0 || !pieces.all(func(piece string) bool { return strings.Contains(node.text, piece) }) {
+			continue
+		}
+		for _, match := range node.matches {
+			if match.rank = q.rank(node.name, strings.ToLower(match.Column), match.Description); match.rank != noMatch {
+				found.add(match)
+			}
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(len(a.Column), len(b.Column)), cmp.Compare(len(a.Name), len(b.Name)))
+	return found
+}
+
+// add counts a match, and keeps it if it is among the best. Of two that are as good, the earlier stays first.
+func (m *Matches) add(match Match) {
+	m.Total++
+	at := sort.Search(len(m.Best), func(i int) bool {
+		other := &m.Best[i]
+		return cmp.Or(cmp.Compare(match.rank, other.rank), cmp.Compare(len(match.Column), len(other.Column)), cmp.Compare(len(match.Name), len(other.Name))) < 0
 	})
-	return Matches{Best: matches[:min(len(matches), MaxMatches)], Total: len(matches)}
+	if at < MaxMatches {
+		m.Best = slices.Insert(m.Best[:min(len(m.Best), MaxMatches-1)], at, match)
+	}
 }
 
 // searchQuery is the words of a query, in lower case.

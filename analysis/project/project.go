@@ -32,6 +32,8 @@ type Options struct {
 	ForPublishing bool
 	PublicEnv     []string
 	Withheld      map[string]string
+	// ProfileSeesAll lets the profile read the withheld variables too, so that it can connect.
+	ProfileSeesAll bool
 	// Home is the user's home folder, where dbt keeps profiles by default.
 	Home string
 	// Invocation is set when the project is compiled for one run. Otherwise what a run would give is unknown.

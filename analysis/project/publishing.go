@@ -1,6 +1,7 @@
 package project
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -21,4 +22,14 @@ func (o Options) Withholding() Options {
 		}
 	}
 	return o
+}
+
+// ProfileEnv is the environment that a profile sees.
+func (o Options) ProfileEnv() map[string]string {
+	if !o.ProfileSeesAll {
+		return o.Env
+	}
+	all := maps.Clone(o.Withheld)
+	maps.Copy(all, o.Env)
+	return all
 }

@@ -133,8 +133,7 @@ var credential = regexp.MustCompile(`(?i)\bpass\b|passw|passphrase|secret|token|
 
 // mayHoldSecrets picks the settings files whose lines must not reach a CI log.
 func mayHoldSecrets(file *snapshot.File) bool {
-	name := strings.ToLower(path.Base(file.Path))
-	return isSettings(file) && (strings.HasPrefix(name, "profiles.") || name == ".env" || credential.MatchString(file.Content))
+	return isSettings(file) && (file.IsProfiles() || strings.EqualFold(path.Base(file.Path), ".env") || credential.MatchString(file.Content))
 }
 
 // excerpt quotes the finding's first line, with carets under it.

@@ -3,7 +3,6 @@ package site
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"runnel/analysis/snapshot"
 )
@@ -12,10 +11,9 @@ import (
 func WithheldVariables(s *snapshot.Snapshot) []string {
 	withheld, named := s.Project.Options.Withheld, map[string]bool{}
 	for file := range s.AllFiles() {
-		for _, call := range strings.Split(file.Content, "env_var")[1:] {
-			call = strings.TrimLeft(call, "( \t\r\n'\"")
-			if end := strings.IndexAny(call, `'"`); end > 0 && withheld[call[:end]] != "" {
-				named[call[:end]] = true
+		for _, name := range file.NamedVariables() {
+			if withheld[name] != "" {
+				named[name] = true
 			}
 		}
 	}

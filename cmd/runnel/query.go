@@ -50,7 +50,7 @@ func newQueryCommand() *cobra.Command {
 }
 
 func (c *queryCommand) run() error {
-	if err := c.completeRequest(); err != nil {
+	if err := c.request.Parse(c.filters, c.order); err != nil {
 		return usagef("%v", err)
 	}
 	s, err := c.load()
@@ -83,25 +83,4 @@ func (c *queryCommand) run() error {
 		table.Rows = nil
 	}
 	return printRows(c.cmd, c.format, compiled.Columns, table.Rows)
-}
-
-func (c *queryCommand) completeRequest() error {
-	if len(c.request.Metrics) == 0 {
-		return query.ErrNoMetrics
-	}
-	for _, written := range c.filters {
-		filter, err := query.ParseFilter(written)
-		if err != nil {
-			return err
-		}
-		c.request.Filters = append(c.request.Filters, filter)
-	}
-	for _, written := range c.order {
-		order, err := query.ParseOrder(written)
-		if err != nil {
-			return err
-		}
-		c.request.Order = append(c.request.Order, order)
-	}
-	return nil
 }

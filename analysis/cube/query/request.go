@@ -136,3 +136,25 @@ func choices(name string, candidates []string) string {
 	}
 	return "; choose from " + strings.Join(slices.Sorted(slices.Values(candidates)), ", ")
 }
+
+// Parse adds filters and orders as users write them, and checks that there is something to compute.
+func (r *Request) Parse(filters, orders []string) error {
+	if len(r.Metrics) == 0 {
+		return ErrNoMetrics
+	}
+	for _, written := range filters {
+		filter, err := ParseFilter(written)
+		if err != nil {
+			return err
+		}
+		r.Filters = append(r.Filters, filter)
+	}
+	for _, written := range orders {
+		order, err := ParseOrder(written)
+		if err != nil {
+			return err
+		}
+		r.Order = append(r.Order, order)
+	}
+	return nil
+}

@@ -70,6 +70,7 @@ func (s *profileSearch) fail(code diag.Code, format string, args ...any) {
 }
 
 func (s *profileSearch) readFile(file, content string, expected bool, expander setup.Expander) {
+	expander.Scope.Env = s.Project().Options.ProfileEnv()
 	profiles, problems := yamldoc.Parse(file, content)
 	if len(problems) > 0 {
 		line := text.NewLines(content).Position(int(problems[0].Span.Start), text.Bytes).Line + 1

@@ -52,7 +52,7 @@ func (l *Loader) UseTarget(c Connection) {
 	}
 	target.Connection, target.Adapter = c.Settings, strings.ToLower(c.Shown.String("type"))
 	target.Names, target.Default = keysIn(c.Targets), c.Default
-	target.Secrets = render.Secrets(p.Options.Env)
+	target.Secrets = render.Secrets(p.Options.ProfileEnv())
 	l.useDialect(&target)
 	target.Threads = int(max(c.Settings.Int("threads", defaultThreads), 1))
 	target.Public = public(target, c.Shown)
