@@ -134,10 +134,7 @@ func present(s *snapshot.Snapshot, file *snapshot.File, found []diag.Diagnostic)
 		if repeated || isIdle || isSilenced(file, d) {
 			continue
 		}
-		if severity, set := s.Project.Severities[d.Code]; set {
-			d.Severity = severity
-		}
-		if d.Severity != 0 {
+		if d.Severity = s.Project.Severities.Of(d); d.Severity != 0 {
 			shown = append(shown, d)
 		}
 	}

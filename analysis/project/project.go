@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"runnel/analysis/data"
-	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialects"
 	"runnel/analysis/yamldoc"
@@ -112,9 +111,8 @@ type Project struct {
 	// Selectors are the saved selections, by name, each as its file gives it.
 	Selectors data.Map
 	// Settings is runnel.yml.
-	Settings data.Map
-	// Severities replace a code's usual severity. Zero turns the code off.
-	Severities map[diag.Code]diag.Severity
+	Settings   data.Map
+	Severities Severities
 	// Catalog holds the columns that a warehouse last reported, by Resource.UniqueID. It may be old.
 	Catalog   map[string][]Column
 	Authoring Authoring

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"runnel/analysis/diag"
 	"runnel/analysis/diag/pages"
 	"runnel/analysis/project"
@@ -28,6 +30,7 @@ var formatSchema = &y.Schema{Kinds: y.Bool | y.Mapping, Fields: []y.Field{
 
 var settingsSchema = y.Object(
 	y.Optional("severities", y.MapOf(severitySchema), "A severity, or off, for each diagnostic code to change."),
+	y.Optional("severities_by_path", y.MapOf(y.MapOf(severitySchema)), "Severities for a file, a folder or a pattern. A later entry wins."),
 	y.Optional("dialect", y.OneOf(dialects.Names()...).Opened(), "The SQL dialect, for when there is no profile to tell it."),
 	y.Optional("functions", y.ListOf(y.Text), "SQL functions that the warehouse has besides its built-in ones. A name may end in *."),
 	y.Optional("ask_above_bytes", y.Text, "The most that a preview may read on BigQuery without asking, such as 10GB."),
@@ -49,14 +52,12 @@ var selectorsSchema = y.Object(y.Optional("selectors", y.ListOf(y.Object(
 func (l *Loader) ReadSettings() {
 	root := l.YAML(settingsFile, settingsSchema)
 	l.project.Settings = root.Map()
-	l.project.Severities = map[diag.Code]diag.Severity{}
-	for code, written := range root.Get("severities").Entries {
-		if _, known := pages.Find(code.Text); !known {
-			l.Report(diag.Warningf(diag.UnknownKey, code.Location(), "There is no diagnostic '%s'", code.Text).Suggest(code.Text, code.Span, codes))
-		}
-		name := strings.ToLower(written.String())
-		if severity, valid := diag.ParseSeverity(name); valid || name == "off" {
-			l.project.Severities[diag.Code(code.Text)] = severity
+	l.readSeverities(".", root.Get("severities"))
+	for written, severities := range root.Get("severities_by_path").Entries {
+		if pattern := Clean(written.Text); doublestar.ValidatePattern(pattern) {
+			l.readSeverities(pattern, severities)
+		} else {
+			l.Report(diag.Errorf(diag.BadValue, written.Location(), "'%s' is no path or pattern: a bracket or brace is not closed", written.Text))
 		}
 	}
 	l.dialect = root.Get("dialect")
@@ -65,6 +66,18 @@ func (l *Loader) ReadSettings() {
 		name := listed.String()[strings.LastIndexByte(listed.String(), '.')+1:]
 		file := l.File(settingsFile)
 		file.Functions = append(file.Functions, project.Function{Name: name, Location: listed.Location()})
+	}
+}
+
+func (l *Loader) readSeverities(pattern string, severities *y.Node) {
+	for code, written := range severities.Entries {
+		if _, known := pages.Find(code.Text); !known {
+			l.Report(diag.Warningf(diag.UnknownKey, code.Location(), "There is no diagnostic '%s'", code.Text).Suggest(code.Text, code.Span, codes))
+		}
+		name := strings.ToLower(written.String())
+		if severity, valid := diag.ParseSeverity(name); valid || name == "off" {
+			l.project.Severities = append(l.project.Severities, project.Severity{Code: diag.Code(code.Text), Path: pattern, Severity: severity})
+		}
 	}
 }
 
