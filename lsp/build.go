@@ -59,7 +59,7 @@ func (c *nodeCall) around(tests selection.Indirect) selector {
 func (c *nodeCall) runNodes(
 	title string, start func(context.Context, *snapshot.Snapshot, runner.Options) (*outcome.Report, error), selected selector,
 ) (ran *outcome.Report, err error) {
-	err = c.withDatabase(title, func(ctx context.Context, progress func(runner.Event)) error {
+	err = c.withDatabaseOnce(title, func(ctx context.Context, progress func(runner.Event)) error {
 		baseline, err := c.baseline(ctx)
 		if err == nil {
 			options := runner.Options{Open: c.Open, Nodes: selected(c.snapshot, c.node), FullRefresh: c.FullRefresh, Defer: baseline, Progress: progress}

@@ -86,8 +86,7 @@ func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCom
 		return nil, cmp.Or(err, errors.New("this file holds no model, seed, snapshot or source of a project"))
 	}
 	c.token = params.WorkDoneToken
-	// A command that is repeated while it runs, with no edit between, is a double click, and shares the first one's answer.
-	answer, err, _ := s.underWay.Do(fmt.Sprint(params.Command, *target, s.edits.Load()), func() (any, error) { return commands[params.Command](c) })
+	answer, err := commands[params.Command](c)
 	if errors.Is(err, errDeclined) {
 		return nil, nil
 	}

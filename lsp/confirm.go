@@ -13,8 +13,8 @@ import (
 	"runnel/runner"
 )
 
-// errDeclined ends a command whose question the user has dismissed. It is not shown.
-var errDeclined = errors.New("the user declined")
+// errDeclined ends a command whose question the user has dismissed, or that is under way already. It is not shown.
+var errDeclined = errors.New("the command was not run")
 
 // A selector gives the nodes of a command in some snapshot, in which node is the one that the command is about.
 type selector func(s *snapshot.Snapshot, node *snapshot.Node) []*snapshot.Node

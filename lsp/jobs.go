@@ -41,7 +41,7 @@ func (c *nodeCall) runJob() (any, error) {
 		}
 	}
 	var report *job.Report
-	err := c.withDatabase("Running "+c.node.Name, func(ctx context.Context, progress func(runner.Event)) (err error) {
+	err := c.withDatabaseOnce("Running "+c.node.Name, func(ctx context.Context, progress func(runner.Event)) (err error) {
 		options.Notice = func(message string) { progress(runner.Event{Kind: runner.Notice, Message: message}) }
 		options.Ended = func(r *job.Result) {
 			progress(runner.Event{Kind: runner.Started, Name: string(r.Phase) + " " + r.Name})

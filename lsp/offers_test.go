@@ -1,11 +1,11 @@
 package lsp_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"go.lsp.dev/protocol"
@@ -200,25 +200,13 @@ func TestAnErrorWithNoPositionSaysSo(t *testing.T) {
 
 func TestADoubleClickBuildsOnce(t *testing.T) {
 	client := serve(t, buildable(map[string]string{"slow": endless}), lsptest.Options{})
-	var clicks sync.WaitGroup
-	for range 2 {
-		clicks.Go(func() { _ = client.Click(t.Context(), "models/slow.sql", "Build this model", nil) })
-	}
+	go func() {
+		_ = client.Click(context.WithoutCancel(t.Context()), "models/slow.sql", "Build this model", nil)
+	}()
 	must(t, client.Await(t.Context(), func(heard *lsptest.Heard) bool { return len(heard.Progress) > 1 }))
-	// A request that is answered has been read after the second click, or that click comes later and is cancelled alone.
-	hover(t, client, "models/slow.sql", "max")
-	begun := slices.DeleteFunc(client.Heard().Progress, func(progress lsptest.Progress) bool { return progress.Kind != "begin" })
-	if len(begun) != 1 {
+	// A second build would wait for the first, which never ends.
+	click(t, client, "models/slow.sql", "Build this model")
+	if begun := slices.DeleteFunc(client.Heard().Progress, func(progress lsptest.Progress) bool { return progress.Kind != "begin" }); len(begun) != 1 {
 		t.Errorf("%d builds began", len(begun))
-	}
-	ended := make(chan struct{})
-	go func() { clicks.Wait(); close(ended) }()
-	for {
-		must(t, client.Execute(t.Context(), protocol.Command{Command: lsp.CommandCancel}, nil))
-		select {
-		case <-ended:
-			return
-		default:
-		}
 	}
 }

@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -38,6 +39,16 @@ func (c *nodeCall) withDatabase(title string, work func(ctx context.Context, pro
 	r.send(protocol.WorkDoneProgressBegin{Kind: "begin", Title: title, Cancellable: new(true), Percentage: new(uint32(0))})
 	defer r.send(protocol.WorkDoneProgressEnd{Kind: "end"})
 	return r.Do(func(ctx context.Context) error { return work(ctx, r.report) })
+}
+
+// withDatabaseOnce declines work that is under way already, with no edit since: that is a double click.
+func (c *nodeCall) withDatabaseOnce(title string, work func(ctx context.Context, progress func(runner.Event)) error) error {
+	key := fmt.Sprint(title, c.Target, runner.HistoryTarget(c.snapshot), c.edits.Load())
+	if _, isUnderWay := c.underWay.LoadOrStore(key, true); isUnderWay {
+		return errDeclined
+	}
+	defer c.underWay.Delete(key)
+	return c.withDatabase(title, work)
 }
 
 func (s *server) setRunning(r *run, running bool) {

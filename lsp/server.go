@@ -15,7 +15,6 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-	"golang.org/x/sync/singleflight"
 
 	"runnel/analysis/project"
 	"runnel/lsp/wire"
@@ -42,8 +41,8 @@ type server struct {
 	end context.CancelCauseFunc
 	// work counts the requests under way and what they left running.
 	work sync.WaitGroup
-	// underWay has the commands that are running, and edits counts the changes to open files.
-	underWay singleflight.Group
+	// underWay has the builds, tests and jobs that are running or waiting, and edits counts the changes to open files.
+	underWay sync.Map
 	edits    atomic.Int64
 
 	// Only the reading goroutine writes these, and editor never changes after initialize.
