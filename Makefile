@@ -32,6 +32,7 @@ test-real: test-engines test-editors
 
 test-engines:
 	.ci/real/all go test -trimpath -timeout 15m -p 1 ./runner/... ./cmd/runnel ./cmd/corpus
+	.ci/real/dbt go test -trimpath -run RenamesKeepTheProject ./lsp/endtoend
 
 test-editors: vsix
 	RUNNEL_NVIM=nvim RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors go test -trimpath -run Neovim ./lsp/...
