@@ -14,11 +14,8 @@ func (o *Options) Retry(s *snapshot.Snapshot, last *previous.Results) {
 	if !s.Project.Options.IsOn("WARN_ERROR") {
 		done = append(done, "warn")
 	}
-	statusOf := last.Statuses()
-	isUndone := func(node *snapshot.Node) bool {
-		status := statusOf(node.Resource)
-		return status != "" && !slices.Contains(done, status) && node.Kind != project.Operation
-	}
+	wasTried := last.With(s, func(string) bool { return true })
+	isUndone := last.With(s, func(status string) bool { return !slices.Contains(done, status) })
 	selected := map[project.ID]bool{}
 	for _, node := range o.Nodes {
 		selected[node.ID] = true
@@ -26,8 +23,8 @@ func (o *Options) Retry(s *snapshot.Snapshot, last *previous.Results) {
 	o.Only = map[project.ID]bool{}
 	for _, node := range s.Nodes() {
 		// A test that passed on rows which were then not published must see the new ones.
-		guardsUndone := node.Kind == project.Test && statusOf(node.Resource) != "" && slices.ContainsFunc(s.Lookup(node.Parents), isUndone)
-		if !isUndone(node) && !guardsUndone {
+		guardsUndone := node.Kind == project.Test && wasTried(node) && slices.ContainsFunc(s.Lookup(node.Parents), isUndone)
+		if node.Kind == project.Operation || !isUndone(node) && !guardsUndone {
 			continue
 		}
 		if o.Only[node.ID] = true; !selected[node.ID] {

@@ -76,13 +76,23 @@ func sameBody(old, now *previous.Node) bool {
 	if now.Kind == project.Seed {
 		return old.Checksum == now.Checksum
 	}
+	if now.TestMetadata != nil {
+		// Its text is made up, with settings in an order that differs between versions of dbt.
+		return slices.Equal(sortedPieces(old.RawCode), sortedPieces(now.RawCode))
+	}
 	return sameText(old.RawCode, now.RawCode)
+}
+
+func sortedPieces(call string) []string {
+	return slices.Sorted(strings.FieldsFuncSeq(call, func(r rune) bool { return strings.ContainsRune("(,)", r) }))
 }
 
 var (
 	// placeKeys say where a node is built, and labelKeys only label it.
 	placeKeys = []string{"database", "schema", "alias"}
 	labelKeys = []string{"tags", "group"}
+	// pythonKeys are what dbt notes of a Python model's code, which is compared by itself.
+	pythonKeys = []string{"config_keys_used", "config_keys_defaults", "meta_keys_used", "meta_keys_defaults"}
 	// testKeys are the only settings of a test that count.
 	testKeys = []string{"severity", "where", "limit", "fail_calc", "warn_if", "error_if", "store_failures", "store_failures_as"}
 )
@@ -92,7 +102,7 @@ func sameConfig(old, now *previous.Node) bool {
 		if now.Kind == project.Test {
 			return slices.Contains(testKeys, key)
 		}
-		return !slices.Contains(placeKeys, key) && !slices.Contains(labelKeys, key)
+		return !slices.Contains(placeKeys, key) && !slices.Contains(labelKeys, key) && !slices.Contains(pythonKeys, key)
 	})
 }
 

@@ -101,15 +101,6 @@ func (f Folder) Results() (*Results, error) {
 	return &results, nil
 }
 
-// Statuses gives a way to look up how a resource ended, which is "" for one that the run did not have.
-func (r *Results) Statuses() func(*project.Resource) string {
-	byID := make(map[string]string, len(r.Results))
-	for _, result := range r.Results {
-		byID[result.UniqueID] = result.Status
-	}
-	return func(resource *project.Resource) string { return byID[resource.UniqueID()] }
-}
-
 // DbtStatus puts a status of Runnel's in the words of dbt.
 func DbtStatus(status string, kind project.Kind, code diag.Code, warned bool) string {
 	switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"runnel/analysis/lineage"
+	"runnel/analysis/modified"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 )
@@ -22,6 +23,9 @@ type evaluator struct {
 	snapshot *snapshot.Snapshot
 	nodes    []*snapshot.Node
 	indirect Indirect
+	earlier  Earlier
+	// comparison is made when a state: method first needs it.
+	comparison *modified.Comparison
 	// saved holds nil for a selector that is being evaluated.
 	saved map[string]*choice
 	// dotted caches each node's FQN as one string.

@@ -85,10 +85,15 @@ func (e *evaluator) predicate(t *term) (predicate, error) {
 		return oneOf("test type", value, testTypes)
 	case "version":
 		return oneOf("version", value, e.versions())
-	case "state", "result", "source_status":
-		return nil, fmt.Errorf("'%s:' needs dbt's stored artifacts, which Runnel does not read; use `build --stale` or `check --base GITREF`", method)
+	case "state":
+		return e.byState(value)
+	case "result":
+		return e.byResult(value)
+	case "source_status":
+		return e.bySourceStatus(value)
 	}
-	methods := append(slices.Collect(maps.Keys(wordsOf)), "fqn", "path", "source", "config", "resource_type", "test_type", "version", "column", "selector")
+	methods := append(slices.Collect(maps.Keys(wordsOf)), "fqn", "path", "source", "config", "resource_type", "test_type", "version", "column", "selector",
+		"state", "result", "source_status")
 	for _, kind := range namedKinds {
 		methods = append(methods, string(kind))
 	}

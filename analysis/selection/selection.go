@@ -24,6 +24,7 @@ type Request struct {
 	// Kinds, when given, are the only kinds of node to keep. ExcludeKinds are dropped.
 	Kinds, ExcludeKinds []project.Kind
 	Indirect            Indirect
+	Earlier             Earlier
 }
 
 // Narrows reports whether the request names anything to keep or drop.
@@ -102,6 +103,7 @@ func ParseKinds(arguments []string) ([]project.Kind, error) {
 // or a name that does not exist when nothing else was selected either.
 func Select(s *snapshot.Snapshot, request Request) (Result, error) {
 	e := newEvaluator(s, request.Indirect)
+	e.earlier = request.Earlier
 	whole, err := e.parse(request)
 	if err != nil {
 		return Result{}, err

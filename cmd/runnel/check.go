@@ -28,8 +28,6 @@ type checkCommand struct {
 	format           *choice
 	warnError, watch bool
 	newOnly          bool
-	baseRef          string
-	base             *snapshot.Snapshot
 }
 
 func newCheckCommand() *cobra.Command {
@@ -47,7 +45,7 @@ func newCheckCommand() *cobra.Command {
 	c.selected = addSelectionFlags(c.projectFlags)
 	addWarnErrorFlag(cmd, &c.warnError)
 	cmd.Flags().BoolVar(&c.watch, "watch", false, "check again whenever a file changes, until Ctrl-C")
-	cmd.Flags().StringVar(&c.baseRef, "base", "", "also report the columns that changed since this git `revision`")
+	cmd.Flag(baseFlag).Usage = "also report the columns that changed since this git `revision`, which the state: methods compare with"
 	cmd.Flags().BoolVar(&c.newOnly, "new-only", false, "with --base, report and fail on only the findings that the revision lacks")
 	cmd.RunE = func(*cobra.Command, []string) error { return c.run() }
 	return cmd
@@ -65,7 +63,7 @@ func (c *checkCommand) run() (err error) {
 		if c.baseRef == "" {
 			return usagef("--base takes a git revision")
 		}
-		if c.base, err = c.loadRevision(c.baseRef); err != nil {
+		if _, err = c.loadBase(); err != nil {
 			return err
 		}
 	}

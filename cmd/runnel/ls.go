@@ -1,12 +1,9 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"runnel/analysis/artifact"
-	"runnel/analysis/report"
 )
 
 func init() { register(newListCommand) }
@@ -18,11 +15,15 @@ func newListCommand() *cobra.Command {
 		Short:   "List the selected nodes",
 		Example: `  runnel ls -s +member_activity --resource-type model
   runnel ls -s column:raw_loans.fine_cents+
-  runnel ls -s tag:reporting --json`,
+  runnel ls -s tag:reporting --json
+  runnel ls -s state:modified+ --base origin/main --output path`,
 		Args: onlyFlags,
 	}
 	flags := addProjectFlags(cmd)
 	selected, format := addSelectionFlags(flags), addFormatFlag(cmd)
+	output := addChoiceFlag(cmd, "output", "what to print of each node, as in dbt", listOutputs...)
+	keys := cmd.Flags().StringArray("output-keys", nil, "the `fields` of dbt's manifest that --output json prints")
+	cmd.MarkFlagsMutuallyExclusive("output", "json")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		s, err := flags.load()
 		if err != nil {
@@ -30,6 +31,9 @@ func newListCommand() *cobra.Command {
 		}
 		if len(selected.kinds) == 0 {
 			selected.kinds = []string{"default"}
+			if cmd.Flags().Changed("models") {
+				selected.kinds = []string{"model"}
+			}
 		}
 		nodes, err := selected.nodes(s)
 		if err != nil {
@@ -39,11 +43,7 @@ func newListCommand() *cobra.Command {
 		if format.isJSON() {
 			return printJSON(cmd, map[string]any{"nodes": artifact.Vertices(s, nodes)})
 		}
-		var names strings.Builder
-		for _, node := range nodes {
-			names.WriteString(report.Printable(node.DisplayName()) + "\n")
-		}
-		return printText(cmd, names.String())
+		return printList(cmd, s, nodes, output.value, *keys)
 	}
 	return cmd
 }

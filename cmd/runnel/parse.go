@@ -19,10 +19,11 @@ func newParseCommand() *cobra.Command {
 		Short: "Read the project and write manifest.json, with no warehouse",
 		Long: `Read the project and write its manifest. As in dbt, the SQL itself is not judged:
 only errors in settings, templates and references fail the command. To check all, use check.`,
-		Example: "  runnel parse",
+		Example: "  runnel parse\n  runnel parse --target prod --dbt-artifacts prod-artifacts",
 		Args:    cobra.NoArgs,
 	}
 	flags, format := addProjectFlags(cmd), addFormatFlag(cmd)
+	artifacts := addArtifactsFlag(cmd)
 	var warnError bool
 	addWarnErrorFlag(cmd, &warnError)
 	cmd.RunE = func(*cobra.Command, []string) error {
@@ -37,6 +38,9 @@ only errors in settings, templates and references fail the command. To check all
 		defer folder.Close()
 		if err := folder.WriteManifest(s, s.Nodes(), artifact.Options{RunnelVersion: versionName()}); err != nil {
 			return fmt.Errorf("writing to %s: %w", folder.Path, err)
+		}
+		if err := artifacts.writeManifest(s, nil); err != nil {
+			return err
 		}
 		check, manifest := report.CheckStructure(s), filepath.ToSlash(filepath.Join(folder.Path, output.ManifestFile))
 		if format.isJSON() {

@@ -27,6 +27,9 @@ type projectFlags struct {
 	vars    string
 	// stateDir is that of --state, for the commands that have it.
 	stateDir string
+	// baseRef is that of --base, and base the project there, once it is loaded.
+	baseRef string
+	base    *snapshot.Snapshot
 	// threads is 0 unless the user gave --threads.
 	threads uint
 }

@@ -46,7 +46,7 @@ func onlyFlags(_ *cobra.Command, args []string) error {
 
 // selectionFlags say which nodes a command works on.
 type selectionFlags struct {
-	cmd                 *cobra.Command
+	*projectFlags
 	given               selection.Request
 	kinds, excludeKinds []string
 	indirect            *choice
@@ -54,7 +54,8 @@ type selectionFlags struct {
 
 func addSelectionFlags(project *projectFlags) *selectionFlags {
 	cmd := project.cmd
-	f := &selectionFlags{cmd: cmd}
+	f := &selectionFlags{projectFlags: project}
+	project.addEarlierFlags()
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.given.Select, "select", "s", nil, "`nodes` to include, such as +loans, tag:daily or column:loans.fine+")
 	flags.VarPF(flags.Lookup("select").Value, "models", "m", "dbt's older name of --select").Hidden = true
@@ -90,8 +91,11 @@ func (f *selectionFlags) nodes(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
 	if !f.cmd.Flags().Changed(indirectFlag) {
 		request.Indirect = selection.DefaultIndirect(s.Project)
 	}
+	request.Earlier = f.earlier(s)
 	result, err := selection.Select(s, request)
-	if err != nil {
+	if errors.As(err, new(selection.Refusal)) {
+		return nil, err
+	} else if err != nil {
 		return nil, usageError{err}
 	}
 	for _, warning := range result.Warnings {

@@ -76,7 +76,7 @@ func (a *Asset) setComments(ctx context.Context, kind engine.Kind, isNew bool) (
 			return err
 		}
 		for _, declared := range a.Node.Properties.Columns {
-			if column, exists := write.Find(columns, declared.Name); exists {
+			if column, exists := write.Find(columns, declared.Name); exists && (!declared.Quote || a.DB.Dialect.Key(column.Name, true) == a.DB.Dialect.Key(declared.Name, true)) {
 				wanted[column.Name] = a.Snapshot.Describe(a.Node.Package, declared.Description)
 			}
 		}

@@ -3,6 +3,7 @@ package materialize
 import (
 	"context"
 	"io"
+	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
@@ -47,8 +48,14 @@ func (a *Asset) seed(ctx context.Context) error {
 
 // checkUnquoted fails, as dbt does, when quote_columns is off and the engine takes a column's name only in quotes.
 func (a *Asset) checkUnquoted(ctx context.Context, columns []engine.Column) error {
+	if a.Node.Config().Bool("quote_columns", true) {
+		return nil
+	}
+	if len(columns) == 1 && strings.ContainsAny(columns[0].Name, ",;|\t") {
+		return outcome.FailAtKey(a.Node, "delimiter", diag.SeedFormat, "With its delimiter, the seed has the one column '%s'; set the delimiter that the file uses", columns[0].Name)
+	}
 	for _, column := range columns {
-		if a.Node.Config().Bool("quote_columns", true) || !a.DB.Dialect.Reserved(column.Name) {
+		if !a.DB.Dialect.Reserved(column.Name) {
 			continue
 		}
 		if _, err := a.Session.Describe(ctx, "with named ("+column.Name+") as (select 1) select * from named"); err != nil {
