@@ -29,6 +29,8 @@ func (r *reader) checkMaterialization() {
 		r.unsupported("", strings.Join(r.config.Unsupported(), ", "))
 	case r.node.Python:
 		r.needsDbt("", "Python models")
+	case len(FunctionsCalled(r.snapshot, r.node)) > 0:
+		r.needsDbt("", "function()")
 	case !isOurs && how.IsForSomeEngines() && !r.definesMaterialization(string(how), r.snapshot.Project.Packages):
 		r.unsupported("materialized", "the materialization '"+string(how)+"' on "+target.Adapter+", and nor does dbt")
 	case !isOurs:

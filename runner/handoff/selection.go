@@ -10,6 +10,7 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/selection"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 )
 
@@ -55,16 +56,14 @@ func (r Request) selection() (flags, inFile []string) {
 	return slices.Concat(flags, []string{"--select"}, selectors), nil
 }
 
-var functionCall = regexp.MustCompile(`\bfunction\(\s*(?:['"]\w+['"]\s*,\s*)?['"](\w+)['"]`)
-
 // functionSelectors pick the project's functions that the nodes call. They are nodes to dbt, and not to Runnel.
 func (r Request) functionSelectors() (selectors []string) {
 	if r.Command != "build" {
 		return nil
 	}
 	for _, node := range r.Nodes {
-		for _, call := range functionCall.FindAllStringSubmatch(node.Template.Text, -1) {
-			if selector := "resource_type:function,+fqn:" + call[1]; len(r.Snapshot.Functions()) > 0 && !slices.Contains(selectors, selector) {
+		for _, name := range settings.FunctionsCalled(r.Snapshot, node) {
+			if selector := "resource_type:function,+fqn:" + name; !slices.Contains(selectors, selector) {
 				selectors = append(selectors, selector)
 			}
 		}

@@ -26,7 +26,7 @@ type merger struct {
 	nullKeys bool
 	// matchOld says that some new rows may be in the destination already, where nothing deletes them.
 	matchOld bool
-	// inWindow is the condition on the rows of the cursor's window, and replaced that on the old rows which they replace.
+	// inWindow is the condition on the rows of the cursor's window, and replaced that on the old rows which the new replace.
 	inWindow, replaced string
 	// late are the columns that some of the old rows to match were written without.
 	late map[string]bool
@@ -34,6 +34,10 @@ type merger struct {
 
 // inspect resolves the names in the change, and asks the new rows what the statements must allow for.
 func (m *merger) inspect(ctx context.Context, destination string, added []engine.Column) (err error) {
+	if m.Strategy == Overwrite {
+		m.replaced, err = m.inNewPartitions(ctx)
+		return err
+	}
 	if err = m.resolveKeys(); err != nil {
 		return err
 	}
@@ -141,7 +145,7 @@ func (m *merger) sameKey() string {
 // deletedRows is the condition on the old rows that are deleted, or "".
 func (m *merger) deletedRows() string {
 	if m.Strategy == Overwrite {
-		return m.inPartitions() + join(m.Predicates, " and (%s)", "")
+		return m.replaced + join(m.Predicates, " and (%s)", "")
 	}
 	if m.Strategy != DeleteInsert {
 		return ""
@@ -156,23 +160,6 @@ func (m *merger) deletedRows() string {
 		conditions = append(conditions, fmt.Sprintf("(%s) in (select %[1]s from %s)%s", keys, m.delta, join(m.Predicates, " and (%s)", "")))
 	}
 	return join(conditions, "(%s)", " or ")
-}
-
-// inPartitions is the condition on the old rows that Overwrite removes. Null is a partition like any other.
-func (m *merger) inPartitions() string {
-	if len(m.Replaced) > 0 {
-		return fmt.Sprintf("(%s) in (%s)", m.Partitions[0], strings.Join(m.Replaced, ", "))
-	}
-	if len(m.Partitions) == 0 {
-		return "1 = 1"
-	}
-	// The new rows' values get names of their own, so that the bare names beside them mean the table's.
-	items, same := make([]string, len(m.Partitions)), make([]string, len(m.Partitions))
-	for i, partition := range m.Partitions {
-		items[i] = fmt.Sprintf("%s as runnel_part_%d", partition, i)
-		same[i] = fmt.Sprintf("runnel_part_%d is not distinct from (%s)", i, partition)
-	}
-	return fmt.Sprintf("exists (select 1 from (select distinct %s from %s) parts where %s)", strings.Join(items, ", "), m.delta, strings.Join(same, " and "))
 }
 
 // deleteAndInsertAtOnce is a MERGE in which one extra source row matches every row to delete.
