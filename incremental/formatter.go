@@ -3,17 +3,20 @@ package incremental
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"runnel/analysis/format"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/dialects"
+	"runnel/analysis/template/render"
 )
 
 // Formatter knows which files of a project are formatted, and how.
@@ -23,14 +26,16 @@ type Formatter struct {
 	// project is nil for files that are in none.
 	project *project.Project
 	dialect *dialect.Dialect
-	// opened is set when the project was opened only to be formatted.
-	opened *compiler
+	macros  *format.Macros
+	// reader and files, which lists the project's, are set when it was opened only to be formatted.
+	reader project.Reader
+	files  func() []string
 }
 
 // FormatterOf reads the settings for formatting a project that is compiled.
 func FormatterOf(s *snapshot.Snapshot) (*Formatter, error) {
 	f, err := newFormatter(s.Root, s.Project)
-	if s.Inferred != nil {
+	if f.macros = format.NewMacros(s.Macros.Sources); s.Inferred != nil {
 		f.dialect = s.Inferred.Dialect
 	}
 	return f, err
@@ -56,7 +61,14 @@ func OpenFormatter(ctx context.Context, root string, options project.Options) (*
 	if inferred := project.Infer(p.Signs); inferred != nil {
 		f.dialect = inferred.Dialect
 	}
-	if f.opened = c; p.InfersDialect && f.dialect.IsUnion() && f.Declined == "" {
+	f.reader, f.files = c.reader, sync.OnceValue(func() []string {
+		paths := set[string]{}
+		c.walk(c.reader.Folders(), paths)
+		return slices.Sorted(maps.Keys(paths))
+	})
+	macros := sync.OnceValue(func() *render.Macros { return c.readMacros(ctx, f.files()) })
+	f.macros = format.NewMacros(func(name string) []string { return macros().Sources(name) })
+	if p.InfersDialect && f.dialect.IsUnion() && f.Declined == "" {
 		s, err := Load(ctx, root, options)
 		if err != nil {
 			return nil, err
@@ -66,6 +78,19 @@ func OpenFormatter(ctx context.Context, root string, options project.Options) (*
 		}
 	}
 	return f, nil
+}
+
+// readMacros indexes the macros in some of the project's files, and passes over the other files.
+func (c *compiler) readMacros(ctx context.Context, paths []string) *render.Macros {
+	parsed := inParallel(ctx, paths, func(file string) *render.MacroFile {
+		role, owner := c.reader.Role(file)
+		if role != project.Macros {
+			return nil
+		}
+		content, _ := c.files.Read(file)
+		return render.ParseMacros(owner, file, content)
+	})
+	return render.NewMacros(c.draft.Project, slices.DeleteFunc(parsed, func(file *render.MacroFile) bool { return file == nil }))
 }
 
 func newFormatter(root string, p *project.Project) (f *Formatter, err error) {
@@ -90,7 +115,7 @@ func newFormatter(root string, p *project.Project) (f *Formatter, err error) {
 
 // Options are those for format.Source.
 func (f *Formatter) Options() format.Options {
-	return format.Options{Grammar: f.dialect.Grammar, LineLength: f.LineLength, KeepNames: f.KeepNames}
+	return format.Options{Grammar: f.dialect.Grammar, LineLength: f.LineLength, KeepNames: f.KeepNames, Macros: f.macros}
 }
 
 // IsSQLFile reports whether a file's name is that of a SQL template.
@@ -116,16 +141,10 @@ func (f *Formatter) Covers(file string) bool {
 
 // OwnFiles lists, by absolute path, the SQL files of a project that OpenFormatter opened, less those of its packages.
 func (f *Formatter) OwnFiles() (own []string) {
-	c, paths := f.opened, set[string]{}
-	folders := slices.DeleteFunc(slices.Clone(c.reader.Folders()), func(folder string) bool {
-		return f.project.PackagesDir != "" && within(folder, f.project.PackagesDir)
-	})
-	c.walk(folders, paths)
-	for file := range paths {
-		if _, owner := c.reader.Role(file); owner == f.project.Root() && IsSQLFile(file) {
+	for _, file := range f.files() {
+		if _, owner := f.reader.Role(file); owner == f.project.Root() && IsSQLFile(file) {
 			own = append(own, disk{f.root}.absolute(file))
 		}
 	}
-	slices.Sort(own)
 	return own
 }

@@ -38,6 +38,9 @@ func (r *reader) name(i int, lower string) piece {
 		r.inExactName = true
 		return r.asWritten(name, i, last)
 	}
+	if r.isLoneValue(i) && lower != "null" && lower != "true" && lower != "false" {
+		return r.asWritten(name, i, i)
+	}
 	// After a colon or a subscript comes a key of semi-structured data.
 	r.inExactName = r.inExactName || r.previous.kind == colon || r.previous.kind == dot && r.is(i-2, "]")
 	p := r.asWritten(name, i, i)
@@ -51,6 +54,25 @@ func (r *reader) name(i int, lower string) piece {
 		r.loweredMembers = append(r.loweredMembers, len(r.pieces))
 	}
 	return p
+}
+
+// isLoneValue reports whether a word is, or is part of, all that a branch of a macro writes, as DEV_{{ user }} is in a macro
+// that names schemas. Such text is a value, which may end up in quotes.
+func (r *reader) isLoneValue(i int) bool {
+	if r.sqlDepth() > 0 || len(r.blocks) == 0 {
+		return false
+	}
+	const longest = 16 // tokens either way, which keeps a long run of words from being read again for each
+	isPart := func(i int) bool { return r.hasClass(i, classWord) || r.hasClass(i, classExpression) || r.is(i, ".") || r.is(i, "-") }
+	isTag := func(i int) bool { return 0 <= i && i < len(r.tokens) && r.tokens[i].class.isJinja() && !isPart(i) }
+	first, last := i, i
+	for first > i-longest && r.touches(first) && isPart(first-1) {
+		first--
+	}
+	for last < i+longest && r.touches(last+1) && isPart(last+1) {
+		last++
+	}
+	return isTag(first-1) && isTag(last+1)
 }
 
 func (r *reader) cased(written, lower string) string {

@@ -19,6 +19,9 @@ type state uint8
 const (
 	// inWord says that the last character may be part of a word.
 	inWord state = 1 << iota
+	// inOperator and inQuotes say that it may be a sign such as -, or a closing quote. Two of either may make one token.
+	inOperator
+	inQuotes
 	// inComment says that a comment may be running to the end of the line.
 	inComment
 )
@@ -36,25 +39,57 @@ func (d *document) across(i int, s state) state {
 	case d.tokens[i].newlines > 0:
 		return 0
 	}
-	return s &^ inWord
+	return s & inComment
+}
+
+// edgeOf is the state that a token leaves, and by which it would run together with one before it.
+func (d *document) edgeOf(i int) state {
+	switch t := d.tokens[i]; t.class {
+	case classWord, classNumber:
+		return inWord
+	case classText, classExpression:
+		return inWord | inQuotes
+	case classQuoted:
+		return inQuotes
+	case classSymbol, classLineComment, classBlockComment:
+		if strings.IndexByte("+-*/<>=~!@#%^&|?:", d.source[t.start]) >= 0 {
+			return inOperator
+		}
+	}
+	return 0
 }
 
 // through is the state after a token that is not part of a block's tags.
-func (d *document) through(i int, s state) state {
+func (d *document) through(i int, s state, isForward bool) state {
 	switch d.tokens[i].class {
 	case classExpression:
+		if isForward && d.mayEndInComment(i) {
+			s |= inComment
+		}
 		if d.writesNothing(i) {
 			return s
 		}
-		return s | inWord
-	case classWord, classNumber, classText:
-		return s | inWord
+	case classText:
+		lastLine := d.text(i)[strings.LastIndexByte(d.text(i), '\n')+1:]
+		if strings.Contains(lastLine, "--") || strings.Contains(lastLine, "//") || strings.Contains(lastLine, "#") {
+			s |= inComment
+		}
+	case classSymbol:
+		if isForward && s&inOperator != 0 && d.is(i, "-") && i > 0 && d.tokens[i-1].class.isJinja() {
+			s |= inComment // It may meet another minus from before the tag.
+		}
 	case classTagComment, classStatement:
 		return s
 	case classLineComment:
-		return inComment
+		if isForward {
+			return inComment
+		}
+	case classBlockComment:
+		if isForward {
+			return s & inComment
+		}
 	}
-	return s &^ inWord
+	return s&inComment | d.edgeOf(i)
 }
 
 func (d *document) writesNothing(i int) bool {
@@ -64,9 +99,9 @@ func (d *document) writesNothing(i int) bool {
 
 // block is a pair of tags, and what is known of the paths through it.
 type block struct {
-	keyword     string
-	open, close int
-	hasElse     bool
+	keyword string
+	open    int
+	hasElse bool
 	// entry is the state where it starts, and exits those where its branches end.
 	entry, exits state
 }
@@ -94,7 +129,7 @@ func (d *document) pairBlocks() (map[int]*block, error) {
 		innermost := open[len(open)-1]
 		blocks[i], innermost.hasElse = innermost, innermost.hasElse || keyword == "else"
 		if t.class == classClose {
-			innermost.close, open = i, open[:len(open)-1]
+			open = open[:len(open)-1]
 		}
 	}
 	if len(open) > 0 {
@@ -107,7 +142,7 @@ func (d *document) pairBlocks() (map[int]*block, error) {
 func (d *document) step(i int, s state, blocks map[int]*block, entering class) state {
 	c := d.tokens[i].class
 	if c < classOpen || c > classClose {
-		return d.through(i, s)
+		return d.through(i, s, entering == classOpen)
 	}
 	b := blocks[i]
 	switch {
@@ -121,6 +156,9 @@ func (d *document) step(i int, s state, blocks map[int]*block, entering class) s
 		b.entry = s
 		return s
 	case b.isDefinition():
+		if s&inComment != 0 && entering == classOpen {
+			d.openEnded[d.definedBy(b.open)] = true
+		}
 		return b.entry
 	}
 	b.exits |= s
@@ -139,6 +177,7 @@ func (d *document) findContacts() error {
 	if err != nil {
 		return err
 	}
+	d.openEnded = map[string]bool{}
 	// The second round carries the end of a loop's body to its start.
 	rounds := 1
 	for _, b := range blocks {
@@ -161,7 +200,7 @@ func (d *document) findContacts() error {
 		var ahead state
 		for i := len(d.tokens) - 1; i > 0; i-- {
 			t := &d.tokens[i]
-			ahead = d.step(i, ahead, blocks, classClose) & inWord
+			ahead = d.step(i, ahead, blocks, classClose) &^ inComment
 			t.glued = t.at&ahead != 0 && d.touches(i) && !d.isStripped(i) && (t.class.isJinja() || d.tokens[i-1].class.isJinja())
 			ahead = d.across(i, ahead)
 		}

@@ -31,6 +31,8 @@ type Options struct {
 	LineLength int
 	// KeepNames leaves the case of all names, whatever the grammar says.
 	KeepNames bool
+	// Macros are those that the text may call. It may be nil.
+	Macros *Macros
 }
 
 // Source formats a template. The error says why a text must be left as it is.
@@ -52,7 +54,8 @@ func Source(source string, options Options) (string, error) {
 // reformat gives the same document twice if the text is already formatted.
 func reformat(source string, options Options) (before, after *document, err error) {
 	options.KeepNames = options.KeepNames || options.Grammar.Case == syntax.Sensitive || options.Grammar.CollationMayMindCase
-	if before, err = read(source, options.Grammar); err != nil {
+	endsInComment := func(macro string) bool { return options.Macros.endsInComment(macro, options.Grammar) }
+	if before, err = read(source, options.Grammar, endsInComment); err != nil {
 		return nil, nil, err
 	}
 	after = before
@@ -78,13 +81,13 @@ const maxPasses = 6
 var adapterMacro = regexp.MustCompile(`macro\s+[a-z]+__`)
 
 // read scans a text in the project's grammar or, if it holds SQL for other engines too, in the one that reads them all.
-func read(source string, g *syntax.Grammar) (*document, error) {
+func read(source string, g *syntax.Grammar, endsInComment func(macro string) bool) (*document, error) {
 	if strings.Contains(source, "target.type") || strings.Contains(source, "adapter.type") || adapterMacro.MatchString(source) {
-		if d, err := scan(source, dialects.Any.Grammar); err == nil {
+		if d, err := scan(source, dialects.Any.Grammar, endsInComment); err == nil {
 			return d, nil
 		}
 	}
-	return scan(source, g)
+	return scan(source, g, endsInComment)
 }
 
 func layOut(d *document, options Options) (string, error) {

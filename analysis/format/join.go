@@ -194,10 +194,10 @@ func (l *layout) attachBrackets(groups []span) []span {
 // attachIf adds a group to a list. If it is wanted and it fits, the group's start is joined to the end of the last one.
 func (l *layout) attachIf(wanted bool, done []span, group span) []span {
 	last, head := &done[len(done)-1], l.head(group)
-	if !wanted || head == group.to {
+	if !wanted || head == group.to || l.head(*last) == last.to {
 		return append(done, group)
 	}
-	afterHead, tail := l.lines[head].next, max(l.tail(*last), last.from)
+	afterHead, tail := l.lines[head].next, l.tail(*last)
 	if l.join(span{last.from, afterHead}) || l.join(span{tail, group.to}) || l.join(span{tail, afterHead}) {
 		last.to = group.to
 		return done

@@ -13,6 +13,9 @@ type document struct {
 	source  string
 	grammar *syntax.Grammar
 	tokens  []token
+	// callEndsInComment tells the macros whose text may end inside a comment, and openEnded has such blocks of this text, by name.
+	callEndsInComment func(macro string) bool
+	openEnded         map[string]bool
 }
 
 // token is a token of SQL, or a whole Jinja tag that is outside SQL's strings and comments.
@@ -69,7 +72,7 @@ func (d *document) hasClass(i int, c class) bool {
 	return 0 <= i && i < len(d.tokens) && d.tokens[i].class == c
 }
 
-func scan(source string, g *syntax.Grammar) (*document, error) {
+func scan(source string, g *syntax.Grammar, endsInComment func(macro string) bool) (*document, error) {
 	tags, err := scanTags(source)
 	if err != nil {
 		return nil, err
@@ -81,7 +84,7 @@ func scan(source string, g *syntax.Grammar) (*document, error) {
 			blanked[i] = ' '
 		}
 	}
-	d := &document{source: source, grammar: g}
+	d := &document{source: source, grammar: g, callEndsInComment: endsInComment}
 	if d.tokens, err = d.weave(string(blanked), tags, g); g.IsUnion() && strings.Contains(source, `\`) {
 		err = d.tryBackslashes(string(blanked), tags, err)
 	}

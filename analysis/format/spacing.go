@@ -14,6 +14,8 @@ func (r *reader) isSpaced(p *piece) bool {
 		return wasSpaced
 	case wasSpaced && followsTag && !r.isStripped(i) && r.tokens[i].before&inWord != 0 && (p.kind == name || p.kind == number || p.kind >= expression):
 		return true
+	case wasSpaced && followsTag && !r.isStripped(i) && r.tokens[i].before&r.edgeOf(i)&^inWord != 0:
+		return true
 	case previous == bracketStart, previous == cast:
 		return false
 	}

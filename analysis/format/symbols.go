@@ -9,7 +9,8 @@ import (
 // number reads a number, whose sign may be the token before it.
 func (r *reader) number(first, i int) piece {
 	last := i
-	if r.grammar.IsUnion() && r.hasClass(i+1, classWord) && r.touches(i+1) {
+	continuesName := i > 0 && r.tokens[i-1].class.isJinja() && r.tokens[i].at&inWord != 0
+	if (r.grammar.IsUnion() || continuesName) && r.hasClass(i+1, classWord) && r.touches(i+1) {
 		last++ // Some engines read 10L or 1st_day as one token.
 	}
 	p := r.asWritten(number, first, last)

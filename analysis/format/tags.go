@@ -151,6 +151,10 @@ func tagParts(tag string) (opener, code, closer string) {
 // keywordOf is the first word of a tag.
 func keywordOf(tag string) string {
 	_, code, _ := tagParts(tag)
+	return firstWord(code)
+}
+
+func firstWord(code string) string {
 	if end := strings.IndexFunc(code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); end >= 0 {
 		return code[:end]
 	}

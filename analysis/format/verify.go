@@ -8,7 +8,7 @@ import (
 
 // verified reads a formatted text again, and refuses it unless it means what the original does.
 func verified(before *document, formatted string) (*document, error) {
-	after, err := scan(formatted, before.grammar)
+	after, err := scan(formatted, before.grammar, before.callEndsInComment)
 	if err != nil {
 		return nil, errors.New("formatting would change where a string, a comment or a tag ends")
 	}
@@ -64,16 +64,16 @@ func sameToken(a *document, i int, b *document, j int) bool {
 	return class.isJinja() && class != classText && tidyTag(x) == tidyTag(y)
 }
 
-// exposure says whether a token may be rendered as part of the word before it, or inside a comment.
+// exposure says whether a token may be rendered as part of the token before it, or inside a comment.
 func (d *document) exposure(i int) state {
 	t := d.tokens[i]
 	switch {
 	case t.class == classExpression && d.writesNothing(i), t.class.isJinja() && t.class != classExpression && t.class != classText:
 		return 0
-	case t.class.isJinja(), (t.class == classWord || t.class == classNumber) && i > 0 && d.tokens[i-1].class.isJinja():
-		return t.at
+	case t.class.isJinja(), i > 0 && d.tokens[i-1].class.isJinja():
+		return t.at & (d.edgeOf(i) | inComment)
 	}
-	return t.at &^ inWord
+	return t.at & inComment
 }
 
 // commentSum adds up the characters of all comments, in a way that moving and wrapping them does not change.

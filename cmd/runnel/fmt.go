@@ -140,14 +140,12 @@ func (r *formatRun) listPath(given string) error {
 		return usagef("%s is no file or folder", given)
 	}
 	return filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-		isToolFolder := func(name string) bool {
-			return name[0] == '.' || slices.Contains([]string{"dbt_packages", "dbt_modules", "node_modules", "site-packages"}, name)
-		}
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && path != start && isToolFolder(entry.Name()):
+		case entry.IsDir() && path != start && (entry.Name()[0] == '.' || isInstalled(path)):
 			return fs.SkipDir
+		case isInstalled(path):
 		case entry.Type().IsRegular() && incremental.IsSQLFile(path):
 			f, err := r.formatterFor(filepath.Dir(path))
 			if err == nil {
@@ -158,6 +156,13 @@ func (r *formatRun) listPath(given string) error {
 			warnf(r.cmd, "skipped %s: it is not a SQL file", given)
 		}
 		return nil
+	})
+}
+
+// isInstalled reports whether a path is in a folder that a package manager fills.
+func isInstalled(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool {
+		return slices.Contains([]string{"dbt_packages", "dbt_modules", "node_modules", "site-packages"}, name)
 	})
 }
 
