@@ -63,7 +63,9 @@ func (r *reader) isLoneValue(i int) bool {
 		return false
 	}
 	const longest = 16 // tokens either way, which keeps a long run of words from being read again for each
-	isPart := func(i int) bool { return r.hasClass(i, classWord) || r.hasClass(i, classExpression) || r.is(i, ".") || r.is(i, "-") }
+	isPart := func(i int) bool {
+		return r.hasClass(i, classWord) || r.hasClass(i, classExpression) || r.is(i, ".") || r.is(i, "-")
+	}
 	isTag := func(i int) bool { return 0 <= i && i < len(r.tokens) && r.tokens[i].class.isJinja() && !isPart(i) }
 	first, last := i, i
 	for first > i-longest && r.touches(first) && isPart(first-1) {

@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // White space between SQL's tokens means nothing, but beside a tag it can. In total{% if net %}_net{% endif %} a space would
 // cut a name in two, and after a comment and {%- endif %} only a line break keeps the next words out of the comment.
@@ -70,8 +73,7 @@ func (d *document) through(i int, s state, isForward bool) state {
 			return s
 		}
 	case classText:
-		lastLine := d.text(i)[strings.LastIndexByte(d.text(i), '\n')+1:]
-		if strings.Contains(lastLine, "--") || strings.Contains(lastLine, "//") || strings.Contains(lastLine, "#") {
+		if mayLeaveCommentOpen(d.text(i)) {
 			s |= inComment
 		}
 	case classSymbol:
@@ -90,6 +92,22 @@ func (d *document) through(i int, s state, isForward bool) state {
 		}
 	}
 	return s&inComment | d.edgeOf(i)
+}
+
+// mayLeaveCommentOpen looks for the start of a comment in what may be the last line of a text once it is rendered.
+func mayLeaveCommentOpen(text string) bool {
+	holdsAny := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	}
+	if !holdsAny("{%-", "{{-", "{#-", "-%}", "-}}", "-#}") {
+		text = text[strings.LastIndexByte(text, '\n')+1:]
+	}
+	return holdsAny("--", "//", "# ")
+}
+
+// isAnchored reports whether a comment must stay between the same tokens: Jinja runs inside it, or another may have begun.
+func (t *token) isAnchored() bool {
+	return t.holdsTag || t.class == classBlockComment && t.at&inComment != 0
 }
 
 func (d *document) writesNothing(i int) bool {

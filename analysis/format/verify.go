@@ -30,9 +30,9 @@ func verified(before *document, formatted string) (*document, error) {
 	return after, nil
 }
 
-// nextSignificant passes over comments, which may move, unless Jinja runs inside them.
+// nextSignificant passes over comments that may move.
 func (d *document) nextSignificant(i int) int {
-	for i < len(d.tokens) && d.tokens[i].class.isComment() && !d.tokens[i].holdsTag {
+	for i < len(d.tokens) && d.tokens[i].class.isComment() && !d.tokens[i].isAnchored() {
 		i++
 	}
 	return i

@@ -200,7 +200,8 @@ func TestNeovim(t *testing.T) {
 	must(t, errors.Join(os.WriteFile(filepath.Join(home, "init.lua"), []byte(setUp), 0o644), os.Symlink(binary, filepath.Join(home, "runnel"))))
 	journey, err := filepath.Abs("neovim.lua")
 	must(t, err)
-	command := exec.CommandContext(t.Context(), nvim, "--clean", "--headless", "-n", "-l", journey, filepath.Join(home, "init.lua"))
+	command := exec.CommandContext(t.Context(), nvim, "--clean", "--headless", "-n", "-l", journey, filepath.Join(home, "init.lua"),
+		filepath.Join(filepath.Dir(journey), "../../docs/formatting.md"))
 	command.Dir = copyOf(t, sample)
 	command.Env = append(os.Environ(), "XDG_STATE_HOME="+home, "XDG_CACHE_HOME="+home, "PATH="+home+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if output, err := command.CombinedOutput(); err != nil {

@@ -1,4 +1,4 @@
--- A user's journey in the sample project, through Neovim's own LSP commands. arg[1] is the set-up.
+-- A user's journey in the sample project, through Neovim's own LSP commands. arg[1] is the set-up, and arg[2] the page on formatting.
 dofile(arg[1])
 
 local function await(what, reached)
@@ -52,6 +52,17 @@ vim.fn.cursor(found.lnum + 1, found.col + 1)
 vim.lsp.buf.code_action({ apply = true, context = { only = { 'quickfix' } } })
 await('the fix', function() return #vim.diagnostic.get(0) == 0 and text():find('members.full_name', 1, true) end)
 vim.cmd.write()
+
+-- Saving formats the file, with the set-up that the manual gives.
+vim.cmd.edit('models/shouted.sql')
+await('the server', function() return #vim.lsp.get_clients({ bufnr = 0, name = 'runnel' }) == 1 end)
+local format_on_save = table.concat(vim.fn.readfile(arg[2]), '\n'):match('```lua\n(.-)```')
+assert(loadstring(format_on_save))()
+vim.api.nvim_buf_set_lines(0, 0, -1, false, { 'SELECT 1 AS ID,', "  'é' AS MARK" })
+vim.cmd.write()
+assert(vim.deep_equal(vim.fn.readfile('models/shouted.sql'), { "select 1 as id, 'é' as mark" }), text())
+vim.api.nvim_clear_autocmds({ event = 'BufWritePre', pattern = '*.sql' })
+vim.cmd.edit(model)
 
 go_to('0) as \\zstotal_fines')
 vim.lsp.buf.hover()

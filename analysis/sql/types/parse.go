@@ -2,6 +2,7 @@ package types
 
 import (
 	"strconv"
+	"strings"
 
 	"runnel/analysis/sql/syntax"
 )
@@ -11,7 +12,13 @@ func (s *System) Parse(written string) Type {
 	if written == "" {
 		return Type{}
 	}
-	return s.FromSyntax(syntax.ParseType(written, s.Grammar))
+	if known, found := s.parsed.Load(written); found {
+		return known.(Type)
+	}
+	written = strings.Clone(written) // It may be part of a whole file's text.
+	parsed := s.FromSyntax(syntax.ParseType(written, s.Grammar))
+	s.parsed.Store(written, parsed)
+	return parsed
 }
 
 // FromSyntax is the type that a cast names.

@@ -58,6 +58,8 @@ type System struct {
 	Refine func(operation string, x, y Operand, result Type) Type
 
 	// The indexes are made on first use.
+	// parsed has the Type of each text that Parse has read. A project declares the same few for thousands of columns.
+	parsed               sync.Map
 	rulesOnce, namesOnce sync.Once
 	parsedRules          *rules
 	namesIndex           map[string]Type
