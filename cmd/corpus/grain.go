@@ -43,13 +43,15 @@ func measureGrain(projects []listed) (bool, error) {
 	if *grainPlantings == 0 {
 		return false, nil
 	}
-	keys, fanOuts := counter{}, counter{}
+	keys, related, alike := counter{}, counter{}, counter{}
 	for i, p := range projects {
 		err := p.withOptions(func(options project.Options) error {
 			s, err := incremental.Load(context.Background(), p.root, options)
 			if err == nil {
 				countHiddenKeys(p, s, keys)
-				plantFanOuts(p, s, fanOuts, rand.New(rand.NewPCG(*seed, uint64(i))))
+				random := rand.New(rand.NewPCG(*seed, uint64(i)))
+				plantFanOuts(p, s, relatedPairs(s), related, random)
+				plantFanOuts(p, s, alikePairs(s, random), alike, random)
 			}
 			return err
 		})
@@ -58,7 +60,8 @@ func measureGrain(projects []listed) (bool, error) {
 		}
 	}
 	keys.print("keys that are known without their unique test")
-	fanOuts.print("planted fan-outs that are caught")
+	related.print("fan-outs caught along a relationships test")
+	alike.print("fan-outs caught between models that only share the name of an id")
 	return true, nil
 }
 
@@ -104,32 +107,63 @@ func whyUnknown(model *snapshot.Node, parents []*snapshot.Node, known *facts.Fac
 	return "its joins, unnests or expressions do not keep a key"
 }
 
-// fanOutShapes each sum a column of the first model over a join to the second, on a column that they share.
+// fanOutShapes each sum a column of the first model over a join to the second, on the key of the first.
 var fanOutShapes = []string{
-	"select sum(one.%[3]s) as total from %[1]s as one join %[2]s as many on many.%[4]s = one.%[4]s",
-	"select one.%[4]s, avg(one.%[3]s) as mean from %[1]s as one left join %[2]s as many on one.%[4]s = many.%[4]s group by one.%[4]s",
-	"with joined as (select one.%[3]s as amount from %[2]s as many join %[1]s as one using (%[4]s)) select sum(amount) as total from joined",
+	"select sum(one.%[3]s) as total from %[1]s as one join %[2]s as many on many.%[5]s = one.%[4]s",
+	"select one.%[4]s, avg(one.%[3]s) as mean from %[1]s as one left join %[2]s as many on one.%[4]s = many.%[5]s group by one.%[4]s",
+	"with joined as (select one.%[3]s as amount from %[2]s as many join %[1]s as one on one.%[4]s = many.%[5]s) select sum(amount) as total from joined",
 }
 
-// plantFanOuts joins models on the key of one, which the other has as a plain column or as a part of its own key.
-func plantFanOuts(p listed, s *snapshot.Snapshot, outcomes counter, random *rand.Rand) {
+// pair is two nodes with known keys. The column of many is none of its keys, and holds the key of one.
+type pair struct {
+	one, many   *snapshot.Node
+	key, column string
+}
+
+func (p pair) mayRepeat(s *snapshot.Snapshot) bool {
+	isKey := func(node *snapshot.Node, column string) bool {
+		return slices.ContainsFunc(node.Signature.Facts().Keys, func(key facts.Key) bool { return key.Columns.Within(facts.Names{column}) })
+	}
+	_, has := p.many.Signature.Find(s.Dialect(), p.column)
+	return has && p.one != p.many && isKey(p.one, p.key) && len(p.many.Signature.Facts().Keys) > 0 && !isKey(p.many, p.column)
+}
+
+func relatedPairs(s *snapshot.Snapshot) (pairs []pair) {
+	for _, test := range s.Nodes() {
+		if test.Test != nil && test.Test.Macro == "relationships" && len(test.Edges) == 2 {
+			pairs = append(pairs, pair{s.Node(test.Edges[1].Target), s.Node(test.Edges[0].Target), test.Test.Arguments.String("field"), test.Test.Column})
+		}
+	}
+	return pairs
+}
+
+func alikePairs(s *snapshot.Snapshot, random *rand.Rand) (pairs []pair) {
 	models := slices.DeleteFunc(s.Nodes(), func(node *snapshot.Node) bool { return !node.IsSQLModel() || len(node.Signature.Facts().Keys) == 0 })
-	left, tried := *grainPlantings, map[[2]project.ID]bool{}
-	for tries := 0; tries < 1000**grainPlantings && left > 0 && len(models) > 0; tries++ {
+	for tries := 0; tries < 1000**grainPlantings && len(models) > 0; tries++ {
 		one, many := models[random.IntN(len(models))], models[random.IntN(len(models))]
-		key := one.Signature.Facts().Smallest()[0].Columns
-		if tried[[2]project.ID{one.ID, many.ID}] || len(key) != 1 || !strings.HasSuffix(strings.ToLower(key[0]), "_id") || !repeatsColumn(s, many, key) {
+		if key := one.Signature.Facts().Smallest()[0].Columns; len(key) == 1 && strings.HasSuffix(strings.ToLower(key[0]), "_id") {
+			pairs = append(pairs, pair{one, many, key[0], key[0]})
+		}
+	}
+	return pairs
+}
+
+func plantFanOuts(p listed, s *snapshot.Snapshot, pairs []pair, outcomes counter, random *rand.Rand) {
+	left, tried := *grainPlantings, map[pair]bool{}
+	for _, joined := range pairs {
+		if left == 0 || tried[joined] || !joined.mayRepeat(s) {
 			continue
 		}
-		tried[[2]project.ID{one.ID, many.ID}] = true
+		tried[joined] = true
+		one, many := joined.one, joined.many
 		summed := slices.DeleteFunc(slices.Clone(one.Signature.Columns), func(c bind.Column) bool {
-			return c.Type.Known() && !c.Type.IsNumber() || c.Exact || facts.Same(c.Name, key[0])
+			return c.Type.Known() && !c.Type.IsNumber() || c.Exact || facts.Same(c.Name, joined.key)
 		})
 		if len(summed) == 0 {
 			continue
 		}
 		call := s.Project.Authoring.Call
-		query := fmt.Sprintf(fanOutShapes[left%len(fanOutShapes)], call(one.Resource), call(many.Resource), summed[random.IntN(len(summed))].Name, key[0])
+		query := fmt.Sprintf(fanOutShapes[left%len(fanOutShapes)], call(one.Resource), call(many.Resource), summed[random.IntN(len(summed))].Name, joined.key, joined.column)
 		found := compile.Inline(s, query).AnalysisDiagnostics
 		if diag.HasErrors(found) {
 			continue
@@ -143,10 +177,4 @@ func plantFanOuts(p listed, s *snapshot.Snapshot, outcomes counter, random *rand
 		}
 		left--
 	}
-}
-
-// repeatsColumn reports whether a node has a column, and no known key that makes it unique.
-func repeatsColumn(s *snapshot.Snapshot, node *snapshot.Node, column facts.Names) bool {
-	_, has := node.Signature.Find(s.Dialect(), column[0])
-	return has && !slices.ContainsFunc(node.Signature.Facts().Keys, func(key facts.Key) bool { return key.Columns.Within(column) })
 }

@@ -28,7 +28,8 @@ var (
 		rownum num number index seq position version`))
 	validity = words(strings.Fields("valid effective"))
 	// describing columns follow from the id beside them.
-	describing  = words(strings.Fields("name title label description desc symbol decimals email slug url price is"))
+	describing  = words(strings.Fields("name title label description desc symbol decimals email slug url price is first last"))
+	naming      = words(strings.Fields("name iso slug email"))
 	identifying = words(strings.Fields("id key sk"))
 	hashedKey   = words(strings.Fields("key sk pk hash uuid uid unique surrogate"))
 	// A unitValue is meant to be added up once for each use, if it is that of something in a catalogue. A ratio always is.
@@ -60,17 +61,33 @@ func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) 
 
 // seemsCovered reports whether the columns that a join matches are probably unique, though they leave part of a key open.
 func seemsCovered(table string, matched, open facts.Names, key facts.Key) bool {
+	isSurrogate := len(key.Columns) == 1 && hashedKey.in(key.Columns[0])
 	isOwnID := func(column string) bool {
 		thing, isID := strings.CutSuffix(strings.ToLower(column), "_id")
 		name := strings.ToLower(table)
-		return facts.Same(column, "id") || isID && len(key.Columns) == 1 && hashedKey.in(key.Columns[0]) && (strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s"))
+		return facts.Same(column, "id") || isID && isSurrogate && (strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s"))
 	}
-	isSurrogate := len(key.Columns) == 1 && hashedKey.in(key.Columns[0])
-	onlyDescribes := !slices.ContainsFunc(open, func(column string) bool { return !describing.in(column) })
-	if key.Because.Loose && !slices.ContainsFunc(open, identifying.in) {
+	isMatchedOtherwise := func(column string) bool {
+		return slices.ContainsFunc(matched, func(other string) bool { return namesSameThing(column, other) })
+	}
+	restDescribes := all(open, describing.in) || key.Because.Loose && !slices.ContainsFunc(open, identifying.in)
+	switch {
+	case slices.ContainsFunc(matched, isOwnID), isSurrogate && len(matched) > 1, all(open, isMatchedOtherwise):
 		return true
+	case len(open) < len(key.Columns):
+		return restDescribes
 	}
-	return slices.ContainsFunc(matched, isOwnID) || isSurrogate && len(matched) > 1 || onlyDescribes && len(open) < len(key.Columns)
+	return all(matched, naming.in) // A list of things is looked up by another of their names.
+}
+
+func all(columns facts.Names, is func(string) bool) bool {
+	return !slices.ContainsFunc(columns, func(column string) bool { return !is(column) })
+}
+
+// namesSameThing reports whether one name has all the words of a key's column, as step_key has those of step_id.
+func namesSameThing(column, other string) bool {
+	stem := slices.DeleteFunc(strings.Split(column, "_"), func(word string) bool { return word == "" || identifying.in(word) })
+	return len(stem) > 0 && facts.Names(stem).Within(strings.Split(other, "_")) && !facts.Names(strings.Split(other, "_")).Has("parent") && identifying.in(other)
 }
 
 // isPerUnit reports whether a value seems to be that of one use of a thing, such as a product's price in an order's line.
