@@ -58,8 +58,8 @@ func (s *summer) declaration(node *snapshot.Node) sum {
 	return sumOf(parts...)
 }
 
-func hooksOf(node *snapshot.Node) []render.Hook {
-	return append(render.Hooks(node.Config(), "pre_hook"), render.Hooks(node.Config(), "post_hook")...)
+func hooksOf(node *snapshot.Node) []project.Hook {
+	return append(node.Config().Hooks("pre_hook"), node.Config().Hooks("post_hook")...)
 }
 
 func (s *summer) renderHooks(node *snapshot.Node) (rendered []*render.Output) {

@@ -9,7 +9,6 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/types"
-	"runnel/analysis/template/render"
 )
 
 var (
@@ -148,7 +147,7 @@ func materialize(s *snapshot.Snapshot, node *snapshot.Node, analysis *snapshot.A
 }
 
 func hasPostHook(config project.Config, pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(render.Hooks(config, "post_hook"), func(hook render.Hook) bool { return pattern.MatchString(hook.SQL) })
+	return slices.ContainsFunc(config.Hooks("post_hook"), func(hook project.Hook) bool { return pattern.MatchString(hook.SQL) })
 }
 
 // takePromisedTypes gives the types of an enforced contract to the columns whose own are unknown or in doubt.

@@ -149,7 +149,7 @@ func (b binding) bind(output *render.Output, this *bind.Signature) Variant {
 // preamble is the SQL that runs before a query, and may declare variables for it.
 func preamble(config project.Config) string {
 	statements := config.String("sql_header")
-	for _, hook := range render.Hooks(config, "pre_hook") {
+	for _, hook := range config.Hooks("pre_hook") {
 		statements += "\n" + hook.SQL
 	}
 	return statements

@@ -2,6 +2,7 @@ package dbtnode
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"runnel/analysis/data"
@@ -88,14 +89,22 @@ func (r *Result) response() data.Map {
 	return data.Map{}
 }
 
+// message is in dbt's words for a data test, since other tools show it to people and read the count out of it.
 func (r *Result) message() any {
-	switch r.Status {
-	case "success":
+	limitKey := map[string]string{"fail": "error_if", "warn": "warn_if"}[r.Status]
+	switch {
+	case r.Status == "success":
 		return cmp.Or(r.Message, "OK")
-	case "pass":
+	case r.Status == "pass":
 		return nil
+	case limitKey == "" || r.Entry.Resource.Kind != project.Test:
+		return orNone(r.Message)
 	}
-	return orNone(r.Message)
+	noun := "results"
+	if r.Failures == 1 {
+		noun = "result"
+	}
+	return fmt.Sprintf("Got %d %s, configured to %s if %s", r.Failures, noun, r.Status, cmp.Or(r.Entry.Config.String(limitKey), "!= 0"))
 }
 
 func (r *Result) failures() any {

@@ -91,7 +91,7 @@ func (r columnRename) checkCarrier(node *snapshot.Node) error {
 // checkHooks refuses when a hook that can see the column has its name, or calls a macro that does.
 func (r columnRename) checkHooks(node *snapshot.Node) error {
 	for _, key := range []string{"pre_hook", "post_hook"} {
-		for _, hook := range render.Hooks(node.Config(), key) {
+		for _, hook := range node.Config().Hooks(key) {
 			if _, hasRef := project.ParseCall(text.Excerpt{Text: hook.SQL}); (hasRef || r.carriers[node.ID]) && r.reaches(node.Package, hook.SQL, map[*render.Macro]bool{}) {
 				return r.obstacle(node.ConfigPlace(key), "the %s of %s has the name", key, node.DisplayName())
 			}

@@ -18,6 +18,7 @@ type compileCommand struct {
 	*projectFlags
 	selected                      *selectionFlags
 	format                        *choice
+	artifacts                     *artifactsFlag
 	inline                        string
 	skipLineage, warnError, stats bool
 }
@@ -32,7 +33,7 @@ func newCompileCommand() *cobra.Command {
   runnel compile --inline "select * from {{ ref('loans') }}"`,
 		Args: onlyFlags,
 	}
-	c := &compileCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd)}
+	c := &compileCommand{projectFlags: addProjectFlags(cmd), format: addFormatFlag(cmd), artifacts: addArtifactsFlag(cmd)}
 	c.selected = addSelectionFlags(c.projectFlags)
 	addWarnErrorFlag(cmd, &c.warnError)
 	cmd.Flags().StringVar(&c.inline, "inline", "", "print the SQL of this `template`, which may use refs, and write nothing")
@@ -72,6 +73,9 @@ func (c *compileCommand) run() error {
 	done, err := folder.Compile(c.cmd.Context(), s, nodes, artifact.Options{RunnelVersion: versionName(), SkipLineage: c.skipLineage})
 	if err != nil {
 		return fmt.Errorf("writing to %s: %w", folder.Path, err)
+	}
+	if err := c.artifacts.writeManifest(s, folder.SQLOf(done.Compiled)); err != nil {
+		return err
 	}
 	if done.Gaps > 0 {
 		warnf(c.cmd, "values that only the warehouse knows are written as placeholders in %s", report.Count(done.Gaps, "compiled file"))

@@ -21,6 +21,8 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
 func TestSettings(t *testing.T) { runScripts(t, "testdata/settings") }
 
+func TestPackages(t *testing.T) { runScripts(t, "testdata/packages") }
+
 func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,

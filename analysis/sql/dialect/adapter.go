@@ -65,6 +65,8 @@ type Adapter struct {
 	UnsizedNumerics bool
 	// SizedDtypes says that a column's dtype keeps its size, as in DECIMAL(9,2).
 	SizedDtypes bool
+	// NestedColumns says that a Column lists the fields of its struct.
+	NestedColumns bool
 	// TextDataType, if set, is the data_type of a text column that has no length.
 	TextDataType string
 }

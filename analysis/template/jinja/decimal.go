@@ -39,8 +39,40 @@ func DecimalOf(f float64) Value {
 // TypeName implements Object.
 func (*Decimal) TypeName() string { return "Decimal" }
 
-// Attr implements Object.
-func (*Decimal) Attr(*State, string) (Value, bool) { return nil, false }
+// Attr implements Object. Packages tell a Decimal from other numbers by these two methods.
+func (d *Decimal) Attr(_ *State, name string) (Value, bool) {
+	switch name {
+	case "normalize":
+		return NewFunc(func(*Call) Value { return d.normalized() }), true
+	case "as_tuple":
+		return NewFunc(func(*Call) Value { return d.asTuple() }), true
+	}
+	return nil, false
+}
+
+// normalized has no zeros at the end of its digits.
+func (d *Decimal) normalized() *Decimal {
+	digits := d.value.Coefficient().String()
+	kept := strings.TrimRight(digits, "0")
+	coefficient, isNonZero := new(big.Int).SetString(kept, 10)
+	if !isNonZero {
+		return &Decimal{decimal.New(0, 0)}
+	}
+	return &Decimal{decimal.NewFromBigInt(coefficient, d.value.Exponent()+int32(len(digits)-len(kept)))}
+}
+
+// asTuple is the sign, the digits and the exponent.
+func (d *Decimal) asTuple() *List {
+	sign, digits := int64(0), NewTuple()
+	for _, digit := range d.value.Coefficient().String() {
+		if digit == '-' {
+			sign = 1
+		} else {
+			digits.Items = append(digits.Items, int64(digit-'0'))
+		}
+	}
+	return NewTuple(sign, digits, int64(d.value.Exponent()))
+}
 
 // Text has an exponent where Python's has: with zeros to spare before the point, or more than six after it.
 func (d *Decimal) Text(*State) string {

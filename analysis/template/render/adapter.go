@@ -15,7 +15,7 @@ func apiObject() *module {
 
 func adapterObject() *module {
 	attrs := map[string]jinja.Value{
-		"Relation": relationClass(), "Column": columnClass(),
+		"Relation": relationClass(), "Column": columnClass(), "config": runtimeConfig(),
 		"type": function(func(r *renderer, _ *jinja.Call) jinja.Value {
 			r.readTarget = true
 			if r.doubtsAdapter() {
@@ -38,18 +38,23 @@ func adapterObject() *module {
 		"get_missing_columns":          function(getMissingColumns),
 		"get_column_schema_from_query": function(getQueryColumns),
 		"execute":                      lenientFunction(execute),
-		"add_query":                    lenientFunction(execute),
+		"add_query":                    lenientFunction(addQuery),
 		"commit":                       constant(""),
 	}
 	// As in dbt, these are macros that a project can replace.
-	for _, name := range []string{"drop_relation", "truncate_relation", "rename_relation", "create_schema", "drop_schema", "check_schema_exists"} {
+	for _, name := range []string{"drop_relation", "truncate_relation", "rename_relation", "create_schema", "drop_schema"} {
 		attrs[name] = function(func(r *renderer, c *jinja.Call) jinja.Value {
-			if name == "check_schema_exists" {
-				return c.Forward(builtins()["_schema_exists"])
-			}
 			c.Forward(builtins()[name])
 			return ""
 		})
+	}
+	// These are written in builtin/catalog.sql.
+	for name := range strings.FieldsSeq(`check_schema_exists already_exists get_columns_in_table quote_seed_column expand_target_column_types`) {
+		attrs[name] = function(func(_ *renderer, c *jinja.Call) jinja.Value { return c.Forward(builtins()["_adapter_"+name]) })
+	}
+	// Runnel asks the warehouse each time, so it has no cache to keep up.
+	for _, name := range []string{"cache_added", "cache_dropped", "cache_renamed"} {
+		attrs[name] = constant("")
 	}
 	return partial("adapter", attrs)
 }
@@ -203,6 +208,14 @@ func execute(r *renderer, c *jinja.Call) jinja.Value {
 	}
 	response := jinja.NewDict("_message", "OK", "code", nil, "rows_affected", int64(len(rows)))
 	return jinja.NewTuple(response, newResultTable(c.State, columns, rows))
+}
+
+// addQuery refuses parameters, which would otherwise be dropped.
+func addQuery(r *renderer, c *jinja.Call) jinja.Value {
+	if c.Truth(c.Arg(2, "bindings", nil)) {
+		return unsupported("adapter.add_query with bindings")
+	}
+	return execute(r, c)
 }
 
 func storeResult(r *renderer, c *jinja.Call) jinja.Value {

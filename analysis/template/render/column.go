@@ -132,6 +132,8 @@ func (c *column) stringSize() int64 {
 func (c *column) nesting(r *renderer, name string) (jinja.Value, bool) {
 	r.out.ReadAdapter = true
 	switch {
+	case !r.macros.adapter.NestedColumns:
+		return nil, false
 	case c.dataType == "" && !r.trustsTypes():
 		return c.unknownType(), true
 	case name == "fields":

@@ -33,7 +33,8 @@ func init() {
 		"builtins": lookup{},
 	}
 	inResources = map[string]jinja.Value{
-		"ref": function(ref), "source": function(source), "config": configObject(), "adapter": adapterObject(), "api": apiObject(),
+		"ref": withRuntimeConfig("ref", function(ref)), "source": withRuntimeConfig("source", function(source)),
+		"config": configObject(), "adapter": adapterObject(), "api": apiObject(),
 		"exceptions": exceptionsObject(), "runnel": runnelObject(), "render": function(renderString),
 		"store_result": lenientFunction(storeResult), "store_raw_result": lenientFunction(storeResult), "load_result": function(loadResult),
 		"write": constant(""), "metric": unsupported("metric()"), "function": unsupported("function()"),

@@ -152,12 +152,6 @@ func (r *renderer) hookSource(found *Discovery, key, hook string) (source text.E
 	return standingFor(hook, cmp.Or(found.PlaceOf(key), r.resource.Location)), false
 }
 
-// Hook is a template to run before or after a resource is built.
-type Hook = project.Hook
-
-// Hooks lists the hooks under a key.
-func Hooks(config project.Config, key string) []Hook { return config.Hooks(key) }
-
 // UnknownName stands in a relation's name for a part that is not known. Such a relation can be analysed but not built.
 const UnknownName = "runnel_unknown"
 

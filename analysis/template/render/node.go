@@ -1,6 +1,8 @@
 package render
 
 import (
+	"strings"
+
 	"runnel/analysis/data"
 	"runnel/analysis/dbtnode"
 	"runnel/analysis/template/jinja"
@@ -86,7 +88,7 @@ func (n *node) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 		return nil, false
 	}
 	switch value.(type) {
-	case *jinja.List, *jinja.Dict:
+	case *jinja.List, *jinja.Dict, nodeConfig:
 		n.made.Set(name, value)
 	}
 	return value, true
@@ -108,7 +110,36 @@ func (n *node) field(r *renderer, name string) (jinja.Value, bool) {
 	if config, isMap := value.(data.Map); isMap && name == "config" && n.role == asModel {
 		value = dbtnode.WithoutNones(config)
 	}
+	if config, isMap := value.(data.Map); isMap && name == "config" && n.role == asObject {
+		return nodeConfig{dictFrom(config)}, true
+	}
 	return jinja.FromData(value), found
+}
+
+// nodeConfig is the config of a node that is an object. Unlike a dict, it gives none for a key that it lacks.
+type nodeConfig struct{ settings *jinja.Dict }
+
+func (nodeConfig) TypeName() string { return "dict" }
+
+// AsDict implements jinja.Mapping.
+func (c nodeConfig) AsDict(*jinja.State) *jinja.Dict { return c.settings }
+
+func (c nodeConfig) Item(_ *jinja.State, key jinja.Value) (jinja.Value, bool) {
+	return c.settings.Get(key)
+}
+
+func (c nodeConfig) Attr(s *jinja.State, name string) (jinja.Value, bool) {
+	switch name {
+	case "to_dict":
+		return constant(c.settings.Clone()), true
+	case "pre_hook", "post_hook":
+		name = strings.Replace(name, "_", "-", 1)
+	}
+	if method, found := dictMethod(s, c, name); found {
+		return method, true
+	}
+	value, _ := c.settings.Field(name)
+	return value, true
 }
 
 func orNone(s string) jinja.Value {

@@ -24,11 +24,26 @@ func (r *renderer) resultList(results Results) *jinja.List {
 				of.added = dbtnode.Compiled(result.SQL)
 			}
 			fields := result.Fields(func(at time.Time) any { return newMoment(at.Truncate(time.Microsecond), in) })
-			list.Items = append(list.Items, &runResult{result, of, dictFrom(fields)})
+			list.Items = append(list.Items, &runResult{result, of, dictFrom(fields.With("timing", timingObjects(result, fields)))})
 		}
 	}
 	return list
 }
+
+// timingObjects gives each step of a result's timing its to_dict, in which times are text.
+func timingObjects(result *dbtnode.Result, fields data.Map) (steps []any) {
+	asText := data.List(result.Fields(timestampText).Get("timing"))
+	for i, step := range data.List(fields.Get("timing")) {
+		object := &module{name: "TimingInfo", attrs: map[string]jinja.Value{"to_dict": constant(jinja.FromData(asText[i]))}}
+		for _, field := range step.(data.Map) {
+			object.attrs[field.Key] = field.Value
+		}
+		steps = append(steps, object)
+	}
+	return steps
+}
+
+func timestampText(at time.Time) any { return dbtnode.Timestamp(at) }
 
 func dictFrom(fields data.Map) *jinja.Dict { return jinja.FromData(fields).(*jinja.Dict) }
 
@@ -51,7 +66,7 @@ func (result *runResult) Attr(_ *jinja.State, name string) (jinja.Value, bool) {
 		return nil, true
 	case "to_dict":
 		return jinja.NewFunc(func(*jinja.Call) jinja.Value {
-			dict := dictFrom(result.Fields(func(at time.Time) any { return dbtnode.Timestamp(at) }))
+			dict := dictFrom(result.Fields(timestampText))
 			dict.Set("node", result.node.asPlainDict())
 			return dict
 		}), true

@@ -22,7 +22,7 @@ var dbt = dialect.Dbt{
 	},
 	Adapters: []*dialect.Adapter{{
 		Name: "bigquery", MergesByDefault: true, UnsupportedMacros: unsupportedMacros,
-		DatabaseKey: "project", SchemaKey: "dataset", InformationSchemaPerSchema: true, UnsizedNumerics: true,
+		DatabaseKey: "project", SchemaKey: "dataset", InformationSchemaPerSchema: true, UnsizedNumerics: true, NestedColumns: true,
 		TypeLabels: map[string]string{"STRING": "string", "TEXT": "STRING", "FLOAT": "FLOAT64", "INTEGER": "INT64"},
 	}},
 	ConfigKeys: []string{

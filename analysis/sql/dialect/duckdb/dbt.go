@@ -24,9 +24,9 @@ var dbt = dialect.Dbt{
 		{
 			Name: "duckdb", UnsupportedMacros: unsupportedMacros, BuiltByRunnel: true, ExternalSources: true,
 			DoubleFloatsFlag: "duckdb_float_as_double", Materializations: []string{"external"},
-			DatabaseAt: databaseAt, WithFile: withFile, SizedDtypes: true, TextDataType: textDataType,
+			DatabaseAt: databaseAt, WithFile: withFile, SizedDtypes: true, NestedColumns: true, TextDataType: textDataType,
 		},
-		{Name: "motherduck", MacrosOf: "duckdb", WithFile: withMotherDuckName, SizedDtypes: true, TextDataType: textDataType},
+		{Name: "motherduck", MacrosOf: "duckdb", WithFile: withMotherDuckName, SizedDtypes: true, NestedColumns: true, TextDataType: textDataType},
 	},
 }
 

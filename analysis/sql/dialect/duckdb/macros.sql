@@ -23,7 +23,7 @@ Weeks start on Sunday.
 {% macro _sunday(date) %}date_trunc('week', ({{ date }})::timestamp + interval '1 day'){% endmacro %}
 
 A temporary table has no schema of the user's choosing.
-{% macro duckdb___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}
+{% macro duckdb___temporary(relation) %}{{ return(_unqualified(relation.replace_path(database='temp', schema='main'))) }}{% endmacro %}
 
 {% macro duckdb___with_dependants() %} cascade{% endmacro %}
 

@@ -28,7 +28,11 @@ dbt's Postgres and DuckDB adapters count one more week backwards between equal w
 {%- endmacro %}
 
 A temporary table has no schema of the user's choosing.
-{% macro postgres___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}
+{% macro postgres___temporary(relation) %}{{ return(_unqualified(relation.replace_path(schema='pg_temp'))) }}{% endmacro %}
+
+{% macro postgres___longest_name() %}{{ return(63) }}{% endmacro %}
+
+{% macro postgres___schema_of(relation) %}{{ return(relation.without_identifier().include(database=false)) }}{% endmacro %}
 
 {% macro postgres___with_dependants() %} cascade{% endmacro %}
 

@@ -40,4 +40,4 @@ How many periods have begun by a date, counted from a time long ago. Weeks start
 {%- endmacro %}
 
 A temporary table has no schema of the user's choosing.
-{% macro sqlite___temporary(relation) %}{{ return(_unqualified(relation)) }}{% endmacro %}
+{% macro sqlite___temporary(relation) %}{{ return(_unqualified(relation.replace_path(schema='temp'))) }}{% endmacro %}

@@ -46,7 +46,11 @@ Names, statements and relations. Each default__x also gives an x that dispatches
   {{ return((true, found) if found else (false, api.Relation.create(database, schema, identifier, type))) }}
 {% endmacro %}
 
-{% macro _suffixed(relation, suffix) %}{{ return(relation.replace_path(identifier=relation.identifier ~ suffix)) }}{% endmacro %}
+{% macro default___longest_name() %}{{ return(none) }}{% endmacro %}
+{% macro _suffixed(relation, suffix) %}
+  {% set room = _longest_name() - suffix | length if _longest_name() else none %}
+  {{ return(relation.replace_path(identifier=relation.identifier[:room] ~ suffix)) }}
+{% endmacro %}
 {% macro default__make_intermediate_relation(base_relation, suffix='__dbt_tmp') %}{{ return(_suffixed(base_relation, suffix)) }}{% endmacro %}
 {% macro default__make_temp_relation(base_relation, suffix='__dbt_tmp') %}
   {{ return(_temporary(_suffixed(base_relation, suffix))) }}
@@ -71,8 +75,9 @@ Names, statements and relations. Each default__x also gives an x that dispatches
 {%- endmacro %}
 
 {% macro _run(sql) %}{% do run_query(sql) %}{% endmacro %}
-{% macro default__create_schema(relation) %}{{ _run('create schema if not exists ' ~ relation.without_identifier()) }}{% endmacro %}
-{% macro default__drop_schema(relation) %}{{ _run('drop schema if exists ' ~ relation.without_identifier() ~ ' cascade') }}{% endmacro %}
+{% macro default___schema_of(relation) %}{{ return(relation.without_identifier()) }}{% endmacro %}
+{% macro default__create_schema(relation) %}{{ _run('create schema if not exists ' ~ _schema_of(relation)) }}{% endmacro %}
+{% macro default__drop_schema(relation) %}{{ _run('drop schema if exists ' ~ _schema_of(relation) ~ ' cascade') }}{% endmacro %}
 {% macro default__truncate_relation(relation) %}{{ _run('delete from ' ~ relation) }}{% endmacro %}
 {% macro default__drop_relation(relation) -%}
   {{ _run('drop ' ~ (relation.type or 'table') ~ ' if exists ' ~ relation ~ _with_dependants()) }}
@@ -82,9 +87,6 @@ Names, statements and relations. Each default__x also gives an x that dispatches
 {% macro default__rename_relation(from_relation, to_relation) -%}
   {{ _run('alter ' ~ (from_relation.type or 'table') ~ ' ' ~ from_relation ~ ' rename to ' ~ to_relation.include(database=false, schema=false)) }}
 {%- endmacro %}
-{% macro _schema_exists(database, schema) %}
-  {{ return(execute and run_query("select 1 from information_schema.schemata where lower(schema_name) = '" ~ dbt.escape_single_quotes(schema | lower) ~ "'") | length > 0) }}
-{% endmacro %}
 
 {% macro default__create_table_as(temporary, relation, compiled_code, language='sql') -%}
   create {{ 'temporary ' if temporary }}table {{ relation.include(database=false, schema=false) if temporary else relation }} as {{ compiled_code }}
