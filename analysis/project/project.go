@@ -141,7 +141,8 @@ func (p *Project) Package(name string) *Package {
 
 // Package is the project itself or one that it installs.
 type Package struct {
-	Name string
+	// Version is as its project file gives it, or "".
+	Name, Version string
 	// Dir is relative to the root, with links resolved: "." for the project, and maybe ".." for a local package.
 	Dir string
 	// Downloaded is false for the user's own code: the project and its local packages.

@@ -65,10 +65,11 @@ func (s *Snapshot) Node(id project.ID) *Node { return s.nodes.get(id) }
 func (s *Snapshot) All() iter.Seq[*Node] { return s.nodes.values() }
 
 // Nodes lists the enabled nodes by kind, name and file. It walks the whole project.
+// Groups are left out, since they are nodes only so that their names are checked.
 func (s *Snapshot) Nodes() []*Node {
 	var enabled []*Node
 	for node := range s.All() {
-		if node.Enabled {
+		if node.Enabled && node.Kind != project.Group {
 			enabled = append(enabled, node)
 		}
 	}

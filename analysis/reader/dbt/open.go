@@ -98,7 +98,7 @@ func (r *reader) open() {
 	for _, pkg := range r.findPackages(expander) {
 		p.Packages, r.packages[pkg.Package] = append(p.Packages, pkg.Package), pkg
 		pkg.Vars, pkg.RestrictsAccess = r.varsOf(pkg), expander.Bool(pkg.file.Get("restrict-access"), false)
-		pkg.configs = readConfigTrees(expander, pkg.file)
+		pkg.Version, pkg.configs = expander.Text(pkg.file.Get("version")), readConfigTrees(expander, pkg.file)
 		r.addFolders(expander, pkg)
 		r.addRunHooks(pkg)
 	}

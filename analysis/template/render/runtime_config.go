@@ -14,6 +14,8 @@ func runtimeSetting(s *jinja.State, name string) (jinja.Value, bool) {
 	switch name {
 	case "project_name":
 		return r.project.Name, true
+	case "version":
+		return orNone(r.project.Root().Version), true
 	case "target_name", "profile_name", "threads":
 		return s.Attr(r.target(), name), true
 	case "quoting":
@@ -27,7 +29,7 @@ func runtimeSetting(s *jinja.State, name string) (jinja.Value, bool) {
 	case "dependencies":
 		var packages data.Map
 		for _, pkg := range r.project.Packages {
-			packages = append(packages, data.Entry{Key: pkg.Name, Value: data.Of("project_name", pkg.Name, "version", nil)})
+			packages = append(packages, data.Entry{Key: pkg.Name, Value: data.Of("project_name", pkg.Name, "version", orNone(pkg.Version))})
 		}
 		return dictFrom(packages), true
 	}
