@@ -17,6 +17,7 @@ const (
 	Build        Verb = "build"
 	Test         Verb = "test"
 	Preview      Verb = "preview"
+	Compare      Verb = "compare"
 	ShowCompiled Verb = "showCompiled"
 	ShowLineage  Verb = "showLineage"
 )
@@ -84,6 +85,7 @@ func (v *View) lensesOf(node *snapshot.Node) []Lens {
 	add(isIncremental(node), Lens{Title: "Full refresh", Verb: Build, FullRefresh: true})
 	add(relation || node.Kind == project.Test || node.Kind == project.UnitTest, Lens{Title: "Test", Verb: Test})
 	add(relation && !node.Python || hasSQL, Lens{Title: "Preview", Verb: Preview})
+	add(node.HasQueryAndTable(), Lens{Title: "Compare", Verb: Compare})
 	add(hasSQL, Lens{Title: "Compiled SQL", Verb: ShowCompiled})
 	add(isIncremental(node) && len(v.queries(node)) > 1, Lens{Title: "Incremental SQL", Verb: ShowCompiled, Incremental: true})
 	add(lineage.IsDrawn(node), Lens{Title: "Lineage", Verb: ShowLineage})

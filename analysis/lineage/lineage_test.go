@@ -15,13 +15,16 @@ import (
 )
 
 // load makes a project of models m0, m1 and so on, beside an open source desk.raw.
-func load(t *testing.T, queries []string) *snapshot.Snapshot {
+func load(t *testing.T, queries []string, yaml ...string) *snapshot.Snapshot {
 	files := fstest.MapFS{
 		"dbt_project.yml":    {Data: []byte("name: shop")},
 		"models/sources.yml": {Data: []byte("sources: [{name: desk, tables: [{name: raw}]}]")},
 	}
 	for i, query := range queries {
 		files[fmt.Sprintf("models/m%d.sql", i)] = &fstest.MapFile{Data: []byte(query)}
+	}
+	for i, content := range yaml {
+		files[fmt.Sprintf("models/y%d.yml", i)] = &fstest.MapFile{Data: []byte(content)}
 	}
 	root := t.TempDir()
 	if err := os.CopyFS(root, files); err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
@@ -26,7 +25,7 @@ type prose struct {
 const maxMarkdown = 100_000
 
 func newProse(text string) prose {
-	if !strings.ContainsAny(text, "\n*`[#\\&:") && !strings.Contains(" "+text, " _") || len(text) > maxMarkdown {
+	if !strings.ContainsAny(text, "\n*`[#\\&") && !strings.Contains(" "+text, " _") || len(text) > maxMarkdown {
 		return prose{Text: text}
 	}
 	var rendered strings.Builder
@@ -38,26 +37,29 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 	readsHTML := func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewHTMLBlockParser() || p.Value == parser.NewRawHTMLParser()
 	}
-	return goldmark.New(
+	m := &markup{}
+	m.Markdown = goldmark.New(
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), readsHTML)...),
 			parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), readsHTML)...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		)),
-		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Linkify),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(links{}, 0))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(m, 0))),
 	)
+	return m
 })
 
-// links renders a link only if it leads to the web or to mail. An image becomes a link, so that a page loads nothing.
-type links struct{}
+// markup renders links and paragraphs in the place of the library.
+type markup struct{ goldmark.Markdown }
 
-func (links) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+func (m *markup) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	r.Register(ast.KindParagraph, m.paragraph)
 	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindImage, ast.KindAutoLink} {
 		r.Register(kind, renderLink)
 	}
 }
 
+// renderLink makes a link only of what leads to the web or to mail. An image becomes one, so that a page loads nothing.
 func renderLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	var destination, label string
 	switch node := node.(type) {

@@ -27,6 +27,9 @@ func (n *Node) IsWritten() bool {
 	return how != "" && how != project.AsEphemeral
 }
 
+// HasQueryAndTable reports whether the node is a SQL model that a build stores, so that the two can be compared.
+func (n *Node) HasQueryAndTable() bool { return n.IsSQLModel() && n.IsWritten() }
+
 // IsBlank reports whether the node is a model or a singular test whose file is empty. A build passes over it, as dbt does.
 func (n *Node) IsBlank() bool {
 	isQuery := n.Kind == project.Model && !n.Python || n.Kind == project.Test && n.Test == nil

@@ -14,7 +14,7 @@ var (
 	// shownCommand matches a line of a shell session or of a workflow.
 	shownCommand = regexp.MustCompile(`(?m)^ *(?:\$ |(?:- )?run: )?(?:(?:\./)?bin/)?((?:runnel|cd) .*)$`)
 	// readsTables picks the pages that take a built sample for granted.
-	readsTables = regexp.MustCompile(`runnel (query|show|test|catalog)`)
+	readsTables = regexp.MustCompile(`runnel (diff|query|show|test|catalog)`)
 )
 
 // docsPrelude makes the sample the working folder, with a history for --base.

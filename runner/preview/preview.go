@@ -167,20 +167,13 @@ func selectCTE(node *snapshot.Node, query, name string, d *dialect.Dialect) (str
 
 // fetchUnderHeader runs a query after as much of the node's sql_header as only sets up the session.
 func fetchUnderHeader(ctx context.Context, a *attempt.Attempt, query string, limit int) (*Table, error) {
-	if a.Settings.Header == "" {
-		return fetch(ctx, a.Session, query, limit)
-	}
-	if a.DB.DbtWrites {
-		return nil, engine.LeaveToDbt("'%s' has a sql_header", a.Node.DisplayName())
-	}
-	header, err := a.Render(ctx, attempt.Rendering{Template: attempt.Setting(a.Node, "sql_header", a.Settings.Header)})
+	source, err := underHeader(ctx, a, query)
 	if err != nil {
 		return nil, err
 	}
-	with, skipped := a.Session.ReadUnder(header)
-	table, err := fetch(ctx, a.Session, with+query, limit)
-	if err == nil && len(skipped) > 0 {
-		table.Notice = "A preview only reads, so it left out this part of sql_header: " + strings.Join(skipped, "; ")
+	table, err := fetch(ctx, source.Session(), source.SQL, limit)
+	if err == nil {
+		table.Notice = source.Notice
 	}
 	return table, err
 }

@@ -15,6 +15,7 @@ const editorCommands: Record<string, [command: string, options?: Partial<Target>
   fullRefresh: ['runnel.build', { fullRefresh: true }],
   test: ['runnel.test'],
   preview: ['runnel.preview'],
+  compare: ['runnel.compare'],
   showCompiled: ['runnel.showCompiled'],
   catalog: ['runnel.catalog'],
   showIncremental: ['runnel.showCompiled', { incremental: true }],
@@ -34,7 +35,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const inProject = (act: (shown: Status) => unknown) => () => (status.current ? act(status.current) : askForFile());
   server.caught.set('runnel.showCompiled', (target) => compiled.show(target));
   server.caught.set('runnel.showLineage', (target) => lineage.show(target));
-  server.caught.set('runnel.preview', (target) => results.show(target));
+  server.caught.set('runnel.preview', (target) => results.show('preview', target));
+  server.caught.set('runnel.compare', (target) => results.show('compare', target));
   context.subscriptions.push(
     server,
     compiled,

@@ -1,5 +1,7 @@
 // What the server sends beyond LSP. lsp/panels.go defines these. The explorer's are in views.ts.
 
+import type { Comparison } from './comparison';
+
 export interface Target {
   uri: string;
   node?: string;
@@ -45,9 +47,7 @@ export interface Rows {
 
 // What the extension and its webviews send each other.
 
-export type QueryState<Result> = { title: string } & ({ running: true } | { error: string } | { result: Result });
-
-export type ResultsState = QueryState<Rows>;
+export type ResultsState = { title: string } & ({ running: true } | { error: string } | { result: Rows | Comparison });
 
 export type ResultsAction = { action: 'cancel' };
 

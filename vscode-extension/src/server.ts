@@ -8,6 +8,7 @@ import {
   type ResponseError,
   State,
 } from 'vscode-languageclient/node';
+import type { Comparison } from './comparison';
 import { findProgram } from './program';
 import type { Compiled, Rows, Status, Target } from './protocol';
 import type { Matches, View } from './views';
@@ -16,6 +17,7 @@ interface Answers {
   status: Status | null;
   compiled: Compiled | null;
   preview: Rows;
+  compare: Comparison;
   lineage: View | null;
   search: Matches | null;
   locate: Location | null;

@@ -1,4 +1,4 @@
-// A user's journey through the packaged extension, in real VS Code, and through the HTML lineage page.
+// A user's journey through the packaged extension, in real VS Code.
 // VSIX names the package and RUNNEL the binary. Screenshots go to SHOTS, if that names a folder.
 
 import assert from 'node:assert/strict';
@@ -7,7 +7,6 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, test } from 'node:test';
-import { pathToFileURL } from 'node:url';
 import { openWindow, panel, runCommand, startBrowser, startVSCode } from './vscode.mjs';
 
 const { VSIX, RUNNEL, SHOTS } = process.env;
@@ -34,6 +33,7 @@ async function openSample(t, name, trusted, settings = {}) {
   writeFileSync(join(project, '.vscode/settings.json'), JSON.stringify(settings));
   const vscode = await startVSCode(join(dir, name), resolve(VSIX), { trusted });
   const page = await openWindow(browser, vscode.host, project, 'models/marts/member_activity.sql');
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   t.after(async () => {
     await shoot(page, `${name}-end`);
     await page.close();
@@ -84,24 +84,28 @@ test('from a typo to rows and lineage', async (t) => {
   await page.locator('.notification-toast', { hasText: 'member_activity' }).first().waitFor();
   assert.ok(existsSync(join(project, '.runnel')));
   await clickLens(/^Preview$/);
-  await panel(page, 'Results').locator('td', { hasText: "Siobhán O'Neill" }).waitFor();
+  await panel(page, 'Results').getByRole('gridcell', { name: "Siobhán O'Neill" }).waitFor();
   await shoot(page, 'rows');
   await runCommand(page, 'Clear All Notifications');
 
   await runCommand(page, 'Toggle Primary Side Bar Visibility');
   await clickLens(/lineage/i);
   const view = panel(page, 'Lineage');
-  await card(view, 'model.member_activity').locator('.toggle').click();
-  await view.locator('select').selectOption('5');
-  await card(view, 'model.member_activity').locator('.pick', { hasText: 'total_fines' }).click();
-  await card(view, 'seed.raw_loans').locator('.lit', { hasText: 'fine_cents' }).waitFor();
-  await view.getByText('Fit', { exact: true }).click();
+  await view.locator('.list .pick', { hasText: 'total_fines' }).click();
+  await card(view, 'seed.raw_loans').getByText('fine_cents').waitFor();
   await hoverColumn();
   await shoot(page, 'lineage');
 
-  await card(view, 'model.stg_loans').locator('.lit').hover();
-  await card(view, 'model.stg_loans').locator('.visit').click();
+  // Opening a file from a path leaves the path on screen. Search finds what is not drawn.
+  const stop = view.locator('.list li[data-node="model.stg_loans"]');
+  await stop.hover();
+  await stop.locator('.open').click();
   await editorOf(page, 'stg_loans.sql').waitFor();
+  await view.getByRole('combobox').fill('giraffe');
+  await view.getByText('Nothing matches').waitFor();
+  await view.locator('.card.focus[data-node="model.member_activity"] .chosen').waitFor();
+  await view.getByRole('combobox').fill('stg_loans');
+  await view.getByRole('combobox').press('Enter');
   await view.locator('.card.focus[data-node="model.stg_loans"]').waitFor();
 
   // Unsaved text reaches the compiled SQL and the graph.
@@ -114,11 +118,49 @@ test('from a typo to rows and lineage', async (t) => {
   await compiled.locator('.view-line', { hasText: '7 as week_days' }).waitFor();
   await card(view, 'model.stg_loans').getByText('8 columns').waitFor();
 
-  // The grid shows data as text, and rounds nothing.
-  await page.keyboard.insertText(" '<b>bold</b>' as markup, 9007199254740993 as big,");
+  // The grid shows data as text, rounds nothing, and keeps its rows even.
+  await page.keyboard.insertText(
+    " '=<b>bold</b>' as markup, 9007199254740993 as big, repeat('line' || chr(10), 25) as long,",
+  );
   await runCommand(page, 'Runnel: Preview Rows');
-  await panel(page, 'Results').locator('td', { hasText: '<b>bold</b>' }).first().waitFor();
-  await panel(page, 'Results').locator('td', { hasText: '9007199254740993' }).first().waitFor();
+  const results = panel(page, 'Results');
+  const cell = (text) => results.getByRole('gridcell').filter({ hasText: text }).first();
+  await cell('9007199254740993').waitFor();
+  assert.equal((await cell('line↵').boundingBox()).height, 22);
+  await cell('line↵').dblclick();
+  await results.locator('.viewer', { hasText: '125 characters' }).waitFor();
+  await shoot(page, 'grid');
+  await page.keyboard.press('Escape');
+  await cell('<b>bold</b>').click();
+  await page.keyboard.press('Shift+ArrowRight');
+  await page.keyboard.press('Control+c');
+  await page.waitForFunction(async () => (await navigator.clipboard.readText()) !== '');
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "'=<b>bold</b>\t9007199254740993");
+  const head = results.getByRole('columnheader').filter({ hasText: 'loan_id' });
+  await head.click();
+  await head.click();
+  const ids = await results.locator('[data-column="4"]').allTextContents();
+  assert.ok(ids.length > 9 && ids.every((id, i) => i === 0 || Number(id) < Number(ids[i - 1])), ids.join());
+  const { width } = await head.boundingBox();
+  await head.locator('.handle').hover();
+  await page.mouse.down();
+  await page.mouse.move(0, 0);
+  await page.mouse.up();
+  assert.ok((await head.boundingBox()).width < width);
+
+  // Compare runs the unsaved text against the table, and leads on to what a changed column feeds.
+  await editorOf(page, 'models/staging/stg_loans.sql').first().locator('.view-line', { hasText: '100.0' }).click();
+  await page.keyboard.press('Home');
+  await page.keyboard.insertText('2 * ');
+  await editorOf(page, 'models/staging/stg_loans.sql')
+    .locator('.codelens-decoration a', { hasText: 'Compare' })
+    .click();
+  await results.getByText('Paired by loan_id').waitFor();
+  await results.locator('.line .new').first().waitFor();
+  await results.locator('.entry', { hasText: 'member_activity' }).waitFor();
+  await shoot(page, 'compare');
+  await results.locator('.entry.column', { hasText: 'fine' }).click();
+  await card(view, 'model.member_activity').getByText('total_fines').waitFor();
 });
 
 test('an untrusted workspace is analysed, and nothing runs', async (t) => {
@@ -133,37 +175,4 @@ test('an untrusted workspace is analysed, and nothing runs', async (t) => {
   await editor.locator('.codelens-decoration a', { hasText: 'Build this model' }).click();
   await page.locator('.notification-toast', { hasText: /trust/i }).first().waitFor();
   assert.ok(!existsSync(join(project, '.runnel')));
-});
-
-test('the HTML page lights a path, and stays usable with 2,000 models', async () => {
-  const project = sample('page');
-  const page = await browser.newPage({ viewport: { width: 1440, height: 700 } });
-  const problems = [];
-  page.on('console', (message) => problems.push(message.text()));
-  page.on('pageerror', (error) => problems.push(error.message));
-  const open = async (...args) => {
-    writeFileSync(join(dir, 'page.html'), runnel(project, 'lineage', '--format', 'html', ...args));
-    await page.goto(pathToFileURL(join(dir, 'page.html')).href);
-  };
-
-  await open();
-  await card(page, 'model.loans').locator('.toggle').click();
-  await card(page, 'model.loans').locator('.pick', { hasText: 'status' }).click();
-  await card(page, 'seed.raw_loans').locator('.lit', { hasText: 'returned_at' }).waitFor();
-  await shoot(page, 'page');
-
-  for (let i = 1; i <= 2000; i++) {
-    const [left, right] = [i >> 1, Math.floor(i / 7)].map((n) => (n ? `m${n}` : 'loans'));
-    const query = `select a.loan_id, b.fine from {{ ref('${left}') }} a join {{ ref('${right}') }} b using (loan_id)`;
-    writeFileSync(join(project, `models/m${i}.sql`), query);
-  }
-  await open();
-  assert.ok((await page.locator('.card').count()) <= 120);
-  await page.locator('input').fill('m777');
-  await page.keyboard.press('Enter');
-  await page.locator('.card.focus[data-node="model.m777"] .toggle').click();
-  await card(page, 'model.m777').locator('.pick', { hasText: 'fine' }).click();
-  await card(page, 'model.m111').locator('.lit').waitFor();
-  await shoot(page, 'page-large');
-  assert.deepEqual(problems, []);
 });

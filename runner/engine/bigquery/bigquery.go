@@ -24,7 +24,7 @@ import (
 var quoteName = bigquery.Dialect.QuoteIdent
 
 var traits = engine.Traits{
-	Dialect: bigquery.Dialect, LacksReadOnlyMode: true, BinaryLiteral: "from_hex('%s')", MD5: "to_hex(md5(%s))",
+	Dialect: bigquery.Dialect, LacksReadOnlyMode: true, SomeTypesLackEquality: true, BinaryLiteral: "from_hex('%s')", MD5: "to_hex(md5(%s))",
 	ConnectionSettings: []string{"reservation", "job_execution_timeout_seconds"},
 	Types: map[types.Kind]string{
 		types.Text: "string", types.Bool: "bool", types.BigInt: "int64", types.Double: "float64",

@@ -86,7 +86,7 @@ function describeReach(stations: Station[]): string {
   if (stations.length === 0) {
     return 'Nothing in the project reads it.';
   }
-  return `Reaches ${new Intl.ListFormat('en').format(counts)}${leaves > 0 ? ` · ${count(leaves, 'leaf', 'leaves')}` : ''}`;
+  return `Reaches ${new Intl.ListFormat('en').format(counts)}${leaves > 0 ? `; ${count(leaves, 'is a leaf', 'are leaves')}` : ''}`;
 }
 
 const plurals: Record<string, string> = { analysis: 'analyses' };

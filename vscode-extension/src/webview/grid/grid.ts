@@ -56,12 +56,16 @@ export class Grid {
     this.drawHead();
   }
 
-  /** Copies every row, under the names of the columns. */
-  copyAll(): Promise<void> {
-    return navigator.clipboard.writeText(tabSeparated([this.data.columns, ...this.rows]));
+  /** The buttons for a bar above the grid. */
+  tools(): HTMLElement[] {
+    const copyAll = () => navigator.clipboard.writeText(tabSeparated([this.data.columns, ...this.rows]));
+    return [
+      button('tool', 'Read the selected cell whole (Enter)', () => this.showViewer(), 'View cell'),
+      button('tool', 'Copy all rows, for a spreadsheet', copyAll, 'Copy all'),
+    ];
   }
 
-  showViewer(shown = Boolean(this.viewer.hidden)): void {
+  private showViewer(shown = Boolean(this.viewer.hidden)): void {
     this.viewer.hidden = !shown;
     this.select(this.cursor, false);
   }

@@ -18,7 +18,25 @@ export function prose(description?: Prose): HTMLElement | undefined {
     return undefined;
   }
   const made = element('div', 'prose', element('p', '', description.text));
-  return description.html ? Object.assign(made, { innerHTML: description.html }) : made;
+  if (description.html) {
+    made.innerHTML = description.html;
+  }
+  linkAddresses(made);
+  return made;
+}
+
+const webAddress = /(https?:\/\/[^\s<>"]*[^\s<>"'.,;:!?)])/;
+
+/** Makes links of the web addresses in an element's text. */
+function linkAddresses(parent: Element): void {
+  for (const child of [...parent.childNodes]) {
+    if (child instanceof Text) {
+      const linked = (href: string) => Object.assign(element('a', '', href), { href, rel: 'noreferrer' });
+      child.replaceWith(...child.data.split(webAddress).map((part, i) => (i % 2 ? linked(part) : part)));
+    } else if (child instanceof Element && !child.matches('a, code')) {
+      linkAddresses(child);
+    }
+  }
 }
 
 export function section(title: string, total: number | undefined, ...children: Child[]): HTMLElement {

@@ -74,7 +74,7 @@ export class Tree {
       pathOf(node).reduce<Folder | undefined>((folder, name) => this.expand(folder?.folders.get(name)), this.root);
       this.current = this.links.get(node);
       this.current?.setAttribute('aria-current', 'page');
-      this.current?.scrollIntoView({ block: 'nearest' });
+      this.current?.scrollIntoView({ block: this.element.contains(document.activeElement) ? 'nearest' : 'center' });
     }
   }
 
@@ -98,7 +98,8 @@ export class Tree {
       folder.drawn = true;
       const inner = this.foldersOf([...folder.folders].sort(([a], [b]) => a.localeCompare(b)));
       const links = folder.nodes.map((node) => {
-        const made = nodeLink(node);
+        // A source's folder has the first part of its name.
+        const made = nodeLink(node.kind === 'source' ? { ...node, name: node.name.replace(/^[^.]*\./, '') } : node);
         this.links.set(node, made);
         return made;
       });
