@@ -34,7 +34,7 @@ var names = &dialect.Names{
 	),
 	PseudoColumns: `_part _part_index _part_offset _part_uuid _partition_id _partition_value _sample_factor _shard_num _table
 		_database _path _file _size _time _row_exists _block_number _block_offset _topic _key _offset _timestamp _partition
-		inf nan dummy`,
+		inf nan dummy now today curdate current_database`,
 }
 
 var structure = &dialect.Structure{
