@@ -49,7 +49,7 @@ func RunOperation(ctx context.Context, s *snapshot.Snapshot, options Options, op
 	switch err = r.open(ctx, false); {
 	case errors.Is(err, engine.ErrNoDriver):
 		var result *outcome.Result
-		if result, err = handoff.RunOperation(ctx, r.Snapshot, node, operation.Macro, operation.Arguments, operation.Print); err == nil {
+		if result, err = handoff.RunOperation(ctx, r.Invocation, node, operation.Macro, operation.Arguments, operation.Print); err == nil {
 			r.end(result)
 		}
 	case err == nil:

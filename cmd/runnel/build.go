@@ -77,7 +77,7 @@ func (f *runFlags) addFullRefreshFlag() {
 }
 
 func (f *runFlags) addEmptyFlag() {
-	addSwitch(f.cmd, &f.options.Empty, "empty", "read every input with no rows, to try the SQL at little cost")
+	f.addSwitch(&f.options.Empty, "empty", "read every input with no rows, to try the SQL at little cost")
 }
 
 // withTestFlags adds the flags of the commands that run tests.

@@ -1,19 +1,25 @@
 package main
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
 // addSwitch adds a flag together with dbt's --no- form of it, which beats a variable that turns it on.
-func addSwitch(cmd *cobra.Command, value *bool, name, usage string) {
-	cmd.Flags().BoolVar(value, name, false, usage)
-	cmd.Flags().BoolFunc("no-"+name, "", func(string) error { return cmd.Flags().Set(name, "false") })
-	cmd.Flags().Lookup("no-" + name).Hidden = true
+func (f *projectFlags) addSwitch(value *bool, name, usage string) {
+	flags := f.cmd.Flags()
+	flags.BoolVar(value, name, false, usage)
+	flags.BoolFunc("no-"+name, "", func(string) error {
+		// The variable would still reach a dbt that is handed the work.
+		return errors.Join(variableFlag{f, variableOf(name), "bool"}.Set("false"), flags.Set(name, "false"))
+	})
+	flags.Lookup("no-" + name).Hidden = true
 }
+
+func variableOf(flag string) string { return strings.ToUpper(strings.ReplaceAll(flag, "-", "_")) }
 
 // variableFlag is a flag that stands for one of dbt's variables, which is where the project looks for its value.
 type variableFlag struct {
@@ -38,7 +44,7 @@ func (v variableFlag) Set(value string) error {
 }
 
 func (f *projectFlags) addVariableFlag(name, kind, usage string) {
-	flag := f.cmd.Flags().VarPF(variableFlag{f, strings.ToUpper(strings.ReplaceAll(name, "-", "_")), kind}, name, "", usage)
+	flag := f.cmd.Flags().VarPF(variableFlag{f, variableOf(name), kind}, name, "", usage)
 	if kind == "bool" {
 		flag.NoOptDefVal, flag.DefValue = "true", "false"
 	}

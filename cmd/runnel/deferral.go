@@ -22,9 +22,9 @@ func addDeferralFlags(project *projectFlags) *deferralFlags {
 	f, flags := &deferralFlags{projectFlags: project}, project.cmd.Flags()
 	project.addStateFlag()
 	flags.StringVar(&f.options.Target, "defer-to", "", "read what is neither selected nor built from this `target`")
-	addSwitch(project.cmd, &f.toState, "defer", "read what is neither selected nor built from the target of --state")
+	f.addSwitch(&f.toState, "defer", "read what is neither selected nor built from the target of --state")
 	flags.StringVar(&f.options.StateDir, "defer-state", "", "`folder` with the manifest to defer to, if it is not that of --state")
-	addSwitch(project.cmd, &f.options.Favor, "favor-state", "defer all that is not selected, even what is built here")
+	f.addSwitch(&f.options.Favor, "favor-state", "defer all that is not selected, even what is built here")
 	return f
 }
 

@@ -35,7 +35,7 @@ func showWithDbt(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node,
 		selection = []string{"--select", handoff.Selector(node), "--indirect-selection", "empty"}
 	}
 	arguments := append([]string{"show", "--quiet", "--output", "json", "--limit", strconv.Itoa(max(request.Limit, -1))}, selection...)
-	err = handoff.WithDbt(ctx, s, arguments, func(cmd *exec.Cmd, _ string) error {
+	err = handoff.WithDeferringDbt(ctx, s, request.Defer, arguments, func(cmd *exec.Cmd, _ string) error {
 		printed, err := cmd.CombinedOutput()
 		if err != nil {
 			return fmt.Errorf("dbt show: %w\n%s", err, bytes.TrimSpace(printed))

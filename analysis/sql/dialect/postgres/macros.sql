@@ -37,3 +37,7 @@ A temporary table has no schema of the user's choosing.
 {% macro postgres___with_dependants() %} cascade{% endmacro %}
 
 {% macro postgres__get_incremental_default_sql(arg_dict) %}{{ get_incremental_delete_insert_sql(arg_dict) }}{% endmacro %}
+
+{# A schema's name can't have its database before it. #}
+{% macro postgres__create_schema(relation) %}{{ default__create_schema(relation.include(database=false)) }}{% endmacro %}
+{% macro postgres__drop_schema(relation) %}{{ default__drop_schema(relation.include(database=false)) }}{% endmacro %}
