@@ -7,7 +7,6 @@ import (
 )
 
 // inNewPartitions is the condition on the old rows that Overwrite removes. Null is a partition like any other.
-// It is written with IN, which every engine can hash, and so once for each way in which the new rows have nulls.
 func (m *merger) inNewPartitions(ctx context.Context) (string, error) {
 	if len(m.Replaced) > 0 {
 		return fmt.Sprintf("(%s) in (%s)", m.Partitions[0], strings.Join(m.Replaced, ", ")), nil
@@ -15,15 +14,21 @@ func (m *merger) inNewPartitions(ctx context.Context) (string, error) {
 	if len(m.Partitions) == 0 {
 		return "1 = 1", nil
 	}
-	_, patterns, err := m.Fetch(ctx, fmt.Sprintf("select distinct %s from %s", join(m.Partitions, "case when (%s) is null then 1 end", ", "), m.delta), -1)
+	return m.amongNewRows(ctx, m.Partitions)
+}
+
+// amongNewRows is the condition that a new row has the same values of some expressions, where null matches null.
+// Trino's MERGE takes no correlated subquery, so it is an IN for each way in which the new rows have nulls.
+func (m *merger) amongNewRows(ctx context.Context, expressions []string) (string, error) {
+	_, patterns, err := m.Fetch(ctx, fmt.Sprintf("select distinct %s from %s", join(expressions, "case when (%s) is null then 1 end", ", "), m.delta), -1)
 	conditions := []string{"1 = 0"}
 	for _, pattern := range patterns {
 		var values, nulls []string
-		for i, partition := range m.Partitions {
+		for i, expression := range expressions {
 			if pattern[i] == nil {
-				values = append(values, partition)
+				values = append(values, expression)
 			} else {
-				nulls = append(nulls, partition)
+				nulls = append(nulls, expression)
 			}
 		}
 		condition := "1 = 1" + join(nulls, " and (%s) is null", "")

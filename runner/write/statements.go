@@ -24,6 +24,8 @@ type merger struct {
 	cursor string
 	// nullKeys says that a new row has a null in its key. Matching on those is slower, so it is done only then.
 	nullKeys bool
+	// withNewKey is then the condition on the old rows that have the key of a new one.
+	withNewKey string
 	// matchOld says that some new rows may be in the destination already, where nothing deletes them.
 	matchOld bool
 	// inWindow is the condition on the rows of the cursor's window, and replaced that on the old rows which the new replace.
@@ -51,6 +53,11 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 	if matchesNulls && len(m.keys) > 0 {
 		m.nullKeys, err = m.exists(ctx, m.delta, join(m.keys, "%s is null", " or "))
 		if err != nil {
+			return err
+		}
+	}
+	if m.nullKeys && m.Strategy == DeleteInsert {
+		if m.withNewKey, err = m.amongNewRows(ctx, m.keys); err != nil {
 			return err
 		}
 	}
@@ -155,7 +162,7 @@ func (m *merger) deletedRows() string {
 		conditions = append(conditions, m.replaced+join(m.Predicates, " and (%s)", ""))
 	}
 	if keys := strings.Join(m.keys, ", "); m.nullKeys {
-		conditions = append(conditions, fmt.Sprintf("exists (select 1 from %s %s where %s)", m.delta, New, m.sameKey()))
+		conditions = append(conditions, m.withNewKey+join(m.Predicates, " and (%s)", ""))
 	} else if keys != "" {
 		conditions = append(conditions, fmt.Sprintf("(%s) in (select %[1]s from %s)%s", keys, m.delta, join(m.Predicates, " and (%s)", "")))
 	}
