@@ -26,6 +26,11 @@ func (t *Traits) callsWritingFunction(words []string) bool {
 	return false
 }
 
+// onlySetsUp reports whether the words of a statement change the session and nothing else.
+func (t *Traits) onlySetsUp(words []string) bool {
+	return t.Harmless != nil && t.Harmless.MatchString(strings.Join(words, " ")) && !t.callsWritingFunction(words)
+}
+
 // ReadUnder has a read-only session run the statements of a sql_header with its next query, as far as they only set up
 // the session. It returns the others, and a WITH clause at the header's end, which is the start of the query.
 func (s *Session) ReadUnder(header string) (with string, skipped []string) {
@@ -35,7 +40,7 @@ func (s *Session) ReadUnder(header string) (with string, skipped []string) {
 		switch {
 		case i == len(parts)-1 && words[0] == "with":
 			with = part.String() + "\n"
-		case s.Harmless != nil && s.Harmless.MatchString(strings.Join(words, " ")) && !s.callsWritingFunction(words):
+		case s.onlySetsUp(words):
 			s.setup = append(s.setup, part)
 		default:
 			skipped = append(skipped, part.String())
@@ -47,6 +52,9 @@ func (s *Session) ReadUnder(header string) (with string, skipped []string) {
 // queryReadOnly streams the rows of the one statement that a read-only session may run.
 func (s *Session) queryReadOnly(ctx context.Context, parts []script) (*Rows, error) {
 	query := parts[0]
+	if s.DbtWrites && len(parts) == 1 && s.onlySetsUp(s.words(query.String())) {
+		return nil, LeaveToDbt("A statement changes the session, which Runnel shares among queries")
+	}
 	if len(parts) > 1 || !s.LacksReadOnlyMode && !s.OnlyReads(query.String()) {
 		return nil, query.refusal()
 	}

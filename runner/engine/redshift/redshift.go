@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ var traits = engine.Traits{
 	Dialect: redshift.Dialect, BinaryLiteral: "from_hex('%s')", ConnectionSettings: []string{"query_group"},
 	// A query group would tag the queries too, but it also chooses their queue.
 	QueryComment: "\n/* runnel */",
+	Harmless:     regexp.MustCompile(`^set (search_path|query_group|timezone|statement_timeout|enable_\w+) `),
 	Types: map[types.Kind]string{
 		types.Text: "varchar(65535)", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "double precision",
 		types.Decimal: "numeric(38,9)", types.Date: "date", types.Time: "time",

@@ -188,11 +188,12 @@ func TestOnlyWhatReadsIsSent(t *testing.T) {
 			"select 'drop table t;' // ; drop", "(select 1) union select insert('ab', 1, 1, 'c');", "desc table t", "select system$typeof(1), nextval from t",
 			"show tables ->> select * from $1", "with call as (select 1) select * from call", "select $$; delete$$",
 		},
-		engine.ErrLeftToDbt: {"select a b c d from t", "select insert('a', 1, 1, 'b') a b, t.update from t"},
+		engine.ErrLeftToDbt: {"select a b c d from t", "select insert('a', 1, 1, 'b') a b, t.update from t", "use warehouse big", "set n = 1"},
 		engine.ErrReadOnly: {
 			"select 1 ->> delete from t", "show tables ->> call p()", "select a b c ->> drop table t", "select 1 -- \r; drop table t",
 			"with p as procedure () returns int language sql as $$ begin return 1; end $$ call p()", "execute immediate 'select 1'",
 			"begin delete from t end", "put file:///x @stage", "use role admin", "select * from (delete from t)", "explain select 1", "select 1 into t",
+			"use schema s ->> drop table t",
 			"select system$abort_session(1)", `select "SYSTEM$CANCEL_ALL_QUERIES"(1)`, "select identifier('system$abort_session')(1)",
 			"select s.nextval", "select * from table(getnextval(s))",
 		},

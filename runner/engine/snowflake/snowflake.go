@@ -26,6 +26,7 @@ var quote, quoteName = snowflake.Dialect.QuoteString, snowflake.Dialect.QuoteIde
 var traits = engine.Traits{
 	Dialect: snowflake.Dialect, LacksReadOnlyMode: true, Changes: changes, BinaryLiteral: "to_binary('%s', 'hex')",
 	ConnectionSettings: []string{"snowflake_warehouse"},
+	Harmless:           regexp.MustCompile(`^(use (warehouse|database|schema)|alter session|set \w+ =) [^(>]*$`),
 	Types: map[types.Kind]string{
 		types.Text: "varchar", types.Bool: "boolean", types.BigInt: "bigint", types.Double: "float",
 		types.Decimal: "number(38,9)", types.Date: "date", types.Time: "time",
