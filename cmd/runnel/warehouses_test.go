@@ -152,11 +152,13 @@ func TestWarehousesFromAnEditor(t *testing.T) {
 		}
 		check(client.Close(ctx))
 
-		// The offer is not made again, though the sources have lost their columns.
+		// The offer is not made again, though the sources have lost their columns. The command is still there.
 		check(os.Remove(filepath.Join(root, "runnel.catalog.yml")))
 		client = start()
 		check(client.Open(ctx, "models/typo.sql"))
 		check(client.Await(ctx, func(heard *lsptest.Heard) bool { return heard.Refreshes > 0 }))
+		check(client.Execute(ctx, protocol.Command{Command: lsp.CommandCatalog}, nil))
+		check(client.AwaitCodes(ctx, "models/typo.sql", "unknown-column"))
 		if check(client.Close(ctx)); offers.Load() != 1 {
 			t.Errorf("the offer was made %d times", offers.Load())
 		}
