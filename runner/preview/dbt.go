@@ -66,5 +66,3 @@ func parseDbtRows(printed string) (*Table, error) {
 	}
 	return table, nil
 }
-
-var verbatim = handoff.Verbatim

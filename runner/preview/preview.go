@@ -19,6 +19,7 @@ import (
 	"runnel/runner/cursorsql"
 	"runnel/runner/deferral"
 	"runnel/runner/engine"
+	"runnel/runner/handoff"
 	"runnel/runner/outcome"
 )
 
@@ -96,7 +97,7 @@ func Query(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, query 
 		return fetch(ctx, session, invocation.Deferred.Redirect(session.Database, query), limit)
 	})
 	if errors.Is(err, engine.ErrNoDriver) {
-		request := Request{Inline: verbatim(query), Limit: limit, Defer: deferTo}
+		request := Request{Inline: handoff.Verbatim(query), Limit: limit, Defer: deferTo}
 		return leaveToDbt(ctx, s, compile.Inline(s, request.Inline), request, err)
 	}
 	return table, err
