@@ -25,10 +25,11 @@ type watcher struct {
 	changed func(paths ...string)
 	notice  func(message string)
 	warned  sync.Once
+	marks
 }
 
 func newWatcher(local disk, changed func(paths ...string), notice func(string)) *watcher {
-	w := &watcher{local: local, changed: changed, notice: notice}
+	w := &watcher{local: local, changed: changed, notice: notice, marks: marks{seen: make(chan struct{}, 1)}}
 	var err error
 	if w.events, err = fsnotify.NewWatcher(); err != nil {
 		w.warn(err)
@@ -77,6 +78,7 @@ func watchAdvice(system string) string {
 }
 
 func (w *watcher) stop() {
+	w.removeMarks()
 	if w.events != nil {
 		w.events.Close()
 	}
@@ -91,7 +93,11 @@ func (w *watcher) run() {
 			if !open {
 				return
 			}
-			gathered = append(gathered, event)
+			if w.isMark(event.Name) {
+				gathered = w.reportUpToMark(gathered, event)
+			} else {
+				gathered = append(gathered, event)
+			}
 		case _, open := <-w.events.Errors:
 			if !open {
 				return

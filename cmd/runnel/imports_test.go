@@ -13,6 +13,7 @@ var layers = []string{"cmd", "lsp", "runner", "incremental", "analysis", "testda
 // confined are the imports that only some packages may have, by prefix.
 var confined = map[string][]string{
 	"go.lsp.dev/":                        {"runnel/lsp", "runnel/cmd/bench"},
+	"github.com/modelcontextprotocol/":   {"runnel/lsp/mcp"},
 	"database/sql":                       {"runnel/runner/engine", "runnel/runner/history", "runnel/cmd/bench"},
 	"github.com/duckdb/":                 {"runnel/runner/engine/duckdb", "runnel/cmd/bench"},
 	"github.com/mattn/go-sqlite3":        {"runnel/runner/engine/sqlite", "runnel/runner/history"},

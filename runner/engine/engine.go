@@ -27,6 +27,8 @@ type Options struct {
 	Root string
 	// ReadOnly refuses every statement that could write, with ErrReadOnly, and creates no file.
 	ReadOnly bool
+	// OnlyFiles, unless nil, are the only files and patterns that the queries of a read-only database may open.
+	OnlyFiles []string
 	// ForBuild says that the reading only plans a build. A warehouse, where dbt would do that build, then has no driver.
 	ForBuild bool
 	// Scan guards the queries of a warehouse that bills by the bytes read.
@@ -111,6 +113,8 @@ type Traits struct {
 	BinaryLiteral string
 	// WritingFunctions can write from inside a query, which the engine's own read-only mode does not stop.
 	WritingFunctions []string
+	// FileWords are found, in lower case, in any query that could open a file of a server.
+	FileWords []string
 	// Harmless matches the statements that change only the session, in lower case with a space between tokens.
 	Harmless *regexp.Regexp
 	// Revoke is a format that takes a privilege on a relation from a grantee.

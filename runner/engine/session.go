@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
+	"strings"
 )
 
 // Session is one connection, for one goroutine at a time. Ending a method's context stops its statement in the engine.
@@ -93,6 +95,12 @@ func (s *Session) Query(ctx context.Context, query string) (*Rows, error) {
 	parts := split(s.Dialect, query)
 	if len(parts) == 0 {
 		return nil, &Error{Message: "there is no statement to run", Statement: query, Offset: -1}
+	}
+	if s.Options.OnlyFiles != nil {
+		lower := strings.ToLower(query)
+		if at := slices.IndexFunc(s.FileWords, func(word string) bool { return strings.Contains(lower, word) }); at >= 0 {
+			return nil, Refusal("this query may open no file, and '" + s.FileWords[at] + "' could")
+		}
 	}
 	if s.Options.ReadOnly {
 		return s.queryReadOnly(ctx, parts)

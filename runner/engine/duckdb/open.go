@@ -125,6 +125,7 @@ func start(ctx context.Context, p *profile) (*instance, error) {
 			setup = append(setup, "set "+key+" = "+optionValue(value))
 		}
 	}
+	setup = append(setup, p.confinement()...)
 	db, err := godb.NewConnector("?"+config.Encode(), nil)
 	if err != nil {
 		return nil, err

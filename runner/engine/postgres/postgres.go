@@ -39,6 +39,9 @@ var traits = engine.Traits{
 		types.Timestamp: "timestamp without time zone", types.TimestampTZ: "timestamp with time zone", types.Bytes: "bytea",
 	},
 	WritingFunctions: WritingFunctions,
+	// Some of these read files. The others run a text as a query, or spell a name with escapes, and so could hide those.
+	FileWords: strings.Fields(`pg_read_ pg_ls_ pg_stat_file pg_file_ pg_hba_file pg_ident_file lo_import dblink _to_xml ts_stat ts_rewrite
+		crosstab connectby xpath_table u&"`),
 	// Other settings could let the transaction write.
 	Harmless: regexp.MustCompile(`^set (session |local )?(time zone|timezone|role|search_path|datestyle|intervalstyle|work_mem|` +
 		`statement_timeout|enable_\w+|\w+ \. \w+) `),
