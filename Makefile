@@ -13,7 +13,7 @@ VSIX_TARGET := $(subst windows,win32,$(GOOS))-$(subst amd64,x64,$(GOARCH))
 VSIX_VERSION := $(shell echo '$(VERSION)' | sed -n 's/^v\{0,1\}\([0-9]*\.[0-9]*\.[0-9]*\)$$/\1 --no-update-package-json/p')
 EXTENSION := vscode-extension
 
-.PHONY: build demo test test-real test-engines test-editors lint bench corpus install vsix dist
+.PHONY: build demo test test-race test-real test-engines test-editors lint bench corpus install vsix dist
 
 build:
 	go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o $(BINARY) ./cmd/runnel
@@ -27,6 +27,9 @@ demo: build
 
 test:
 	go test -trimpath ./...
+
+test-race:
+	go test -trimpath -race -timeout 20m ./incremental ./lsp ./lsp/live ./runner ./runner/schedule ./runner/job
 
 test-real: test-engines test-editors
 
