@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { registerMcpServers } from './agents';
 import { CompiledDocuments } from './compiled';
 import { LineagePanel } from './lineage';
 import { openSettings, showMenu, switchDialect, switchTarget } from './menu';
@@ -43,6 +44,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     lineage,
     results,
     status,
+    registerMcpServers(context, server),
     vscode.commands.registerCommand('runnel.menu', () => showMenu(status.current)),
     vscode.commands.registerCommand('runnel.openSettings', () => openSettings()),
     vscode.commands.registerCommand('runnel.switchTarget', inProject(switchTarget)),
