@@ -111,8 +111,10 @@ type Project struct {
 	// Selectors are the saved selections, by name, each as its file gives it.
 	Selectors data.Map
 	// Settings is runnel.yml.
-	Settings   data.Map
-	Severities Severities
+	Settings data.Map
+	// ProfileVariables are the environment variables that the file of profiles names.
+	ProfileVariables []string
+	Severities       Severities
 	// Catalog holds the columns that a warehouse last reported, by Resource.UniqueID. It may be old.
 	Catalog   map[string][]Column
 	Authoring Authoring

@@ -33,3 +33,14 @@ func (o Options) ProfileEnv() map[string]string {
 	maps.Copy(all, o.Env)
 	return all
 }
+
+// NamedVariables lists the environment variables that a file asks env_var for by name.
+func NamedVariables(content string) (names []string) {
+	for _, call := range strings.Split(content, "env_var")[1:] {
+		call = strings.TrimLeft(call, "( \t\r\n'\"")
+		if end := strings.IndexAny(call, `'"`); end > 0 {
+			names = append(names, call[:end])
+		}
+	}
+	return names
+}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 )
 
@@ -11,7 +12,7 @@ import (
 func WithheldVariables(s *snapshot.Snapshot) []string {
 	withheld, named := s.Project.Options.Withheld, map[string]bool{}
 	for file := range s.AllFiles() {
-		for _, name := range file.NamedVariables() {
+		for _, name := range project.NamedVariables(file.Content) {
 			if withheld[name] != "" {
 				named[name] = true
 			}

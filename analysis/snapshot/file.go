@@ -48,17 +48,6 @@ func (f *File) Lines() *text.Lines {
 	return f.lines
 }
 
-// NamedVariables lists the environment variables that the file asks env_var for by name.
-func (f *File) NamedVariables() (names []string) {
-	for _, call := range strings.Split(f.Content, "env_var")[1:] {
-		call = strings.TrimLeft(call, "( \t\r\n'\"")
-		if end := strings.IndexAny(call, `'"`); end > 0 {
-			names = append(names, call[:end])
-		}
-	}
-	return names
-}
-
 // IsProfiles reports whether the file holds connections.
 func (f *File) IsProfiles() bool {
 	return strings.HasPrefix(strings.ToLower(path.Base(f.Path)), "profiles.")

@@ -20,7 +20,7 @@ import (
 type checkArguments struct {
 	Path string `json:"path,omitempty" jsonschema:"a file or folder to keep to, from the project's root; with sql, the file that it is meant for"`
 	SQL  string `json:"sql,omitempty" jsonschema:"the text of a model that is not saved yet, which may use ref and source"`
-	Page
+	Paging
 }
 
 func (s *server) check(ctx context.Context, arguments checkArguments) (string, error) {

@@ -52,7 +52,7 @@ func (s *server) withDatabase(ctx context.Context, work func(context.Context) (s
 // Rows is the argument of the tools that give rows.
 type Rows struct {
 	Limit uint `json:"limit,omitempty" jsonschema:"the most rows to give: 20 unless set, and 1000 at most"`
-	Page
+	Paging
 }
 
 func (r Rows) limit() int { return int(min(cmp.Or(r.Limit, defaultRows), mostRows)) }

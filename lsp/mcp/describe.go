@@ -14,7 +14,7 @@ import (
 
 type nameArguments struct {
 	Name string `json:"name" jsonschema:"a model, seed, snapshot, source (as source.table), cube or metric, maybe with .column after it"`
-	Page
+	Paging
 }
 
 func (s *server) describe(ctx context.Context, arguments nameArguments) (string, error) {

@@ -52,7 +52,7 @@ func (s *server) lineage(ctx context.Context, arguments lineageArguments) (strin
 
 type searchArguments struct {
 	Query string `json:"query" jsonschema:"words that must all be in a name or a description"`
-	Page
+	Paging
 }
 
 // searcher is kept while its snapshot is the current one.
@@ -86,7 +86,7 @@ func (s *server) search(ctx context.Context, arguments searchArguments) (string,
 type impactArguments struct {
 	Name string `json:"name,omitempty" jsonschema:"a node, or node.column, that is about to change"`
 	Base string `json:"base,omitempty" jsonschema:"a git revision, such as HEAD, to compare the saved files with"`
-	Page
+	Paging
 }
 
 func (s *server) impact(ctx context.Context, arguments impactArguments) (string, error) {

@@ -25,12 +25,12 @@ func guardEnvironment(ctx context.Context, root string, options project.Options)
 	options.ProfileSeesAll = true
 	withheld := s.Project.Options.Withheld
 	for file := range s.AllFiles() {
-		for _, name := range file.NamedVariables() {
-			if !file.IsProfiles() {
-				options.PublicEnv = append(options.PublicEnv, name)
-			}
-			secrets = append(secrets, spellings(withheld[name])...)
+		if !file.IsProfiles() {
+			options.PublicEnv = append(options.PublicEnv, project.NamedVariables(file.Content)...)
 		}
+	}
+	for _, name := range slices.Concat(options.PublicEnv, s.Project.ProfileVariables) {
+		secrets = append(secrets, spellings(withheld[name])...)
 	}
 	for name, value := range withheld {
 		// An engine or dbt may read these by itself, and quote them in an error.

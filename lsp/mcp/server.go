@@ -96,12 +96,12 @@ const (
 // paged is the arguments of a tool.
 type paged interface{ page() int }
 
-// Page is the argument that every tool has.
-type Page struct {
+// Paging is the argument that every tool has.
+type Paging struct {
 	Page int `json:"page,omitempty" jsonschema:"which page of a long answer to give, from 1"`
 }
 
-func (p Page) page() int { return max(p.Page, 1) }
+func (p Paging) page() int { return max(p.Page, 1) }
 
 // addTool is the one way in which an answer, or an error, reaches the agent: masked, and then cut into pages.
 func addTool[Arguments paged](s *server, to *sdk.Server, name, description string, does effect, answer func(context.Context, Arguments) (string, error)) {

@@ -10,6 +10,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
+	"runnel/analysis/project"
 	"runnel/analysis/reader/setup"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -71,6 +72,7 @@ func (s *profileSearch) fail(code diag.Code, format string, args ...any) {
 
 func (s *profileSearch) readFile(file, content string, expected bool, expander setup.Expander) {
 	expander.Scope.Env = s.Project().Options.ProfileEnv()
+	s.Project().ProfileVariables = project.NamedVariables(content)
 	profiles, problems := yamldoc.Parse(file, content)
 	if len(problems) > 0 {
 		line := text.NewLines(content).Position(int(problems[0].Span.Start), text.Bytes).Line + 1
