@@ -80,7 +80,7 @@ func factsOf(s *snapshot.Snapshot, node *snapshot.Node) []fact {
 	facts := []fact{
 		{"Relation", relationOf(s, node)},
 		{"Tags", strings.Join(slices.Compact(slices.Sorted(slices.Values(config.Tags()))), ", ")},
-		{"Group", config.Map.String("group")},
+		{"Group", config.String("group")},
 		{"Type", spec.String("type")},
 		{"Maturity", spec.String("maturity")},
 		{"Owner", strings.TrimSpace(owner.String("name") + " " + strings.Join(owner.Strings("email"), ", "))},
