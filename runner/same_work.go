@@ -36,10 +36,10 @@ func (w Work) SameAs(ctx context.Context, other Work) bool {
 
 // meaning is what a fingerprint leaves out of a node that has no table: a test's SQL, or a declaration's text.
 func meaning(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) string {
-	switch {
-	case node.Kind == project.Test, node.Kind == project.Operation:
+	switch node.Kind {
+	case project.Test, project.Operation:
 		return compile.SQL(ctx, s, node, compile.Request{}).SQL
-	case node.Kind == project.UnitTest, node.Kind == project.Job, node.Kind == project.JobTarget:
+	case project.UnitTest, project.Job, project.JobTarget:
 		return s.File(node.File()).Content
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 
 	"runnel/analysis/lineage"
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
@@ -79,7 +80,11 @@ func (v *View) lensesOf(node *snapshot.Node) []Lens {
 	}
 	relation, hasSQL := node.Kind.IsRelation(), node.Template.Text != "" && !node.Python && node.Kind != project.Operation && node.Kind != project.JobTarget
 	isChild := func(id project.ID) bool { return v.Node(id).Kind.IsRelation() }
-	add(relation, Lens{Title: "Build this " + string(node.Kind), Verb: Build})
+	title := "Build this " + string(node.Kind)
+	if relation && settings.Of(v.Snapshot, node).ForDbt() != "" {
+		title += " with dbt"
+	}
+	add(relation, Lens{Title: title, Verb: Build})
 	add(relation && len(node.Parents) > 0, Lens{Title: "Build with upstream", Verb: Build, Upstream: true})
 	add(relation && slices.ContainsFunc(v.Children(node.ID), isChild), Lens{Title: "Build with downstream", Verb: Build, Downstream: true})
 	add(isIncremental(node), Lens{Title: "Full refresh", Verb: Build, FullRefresh: true})

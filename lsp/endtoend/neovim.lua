@@ -90,6 +90,15 @@ vim.lsp.buf.rename('stg_people')
 await('the rename', function() return text():find("ref('stg_people')", 1, true) and vim.uv.fs_stat('models/staging/stg_people.sql') end)
 vim.cmd.wall()
 
+-- A build that a test stops offers the rows, which open as a document.
+vim.cmd.edit(model)
+vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split('select m.* from (\n' .. text() .. '\n) as m, range(2)', '\n'))
+vim.cmd.write()
+vim.lsp.handlers['window/showMessageRequest'] = function(_, params) return params.actions[1] end
+click('Build this model')
+await_window('n_records')
+vim.cmd.edit(model)
+
 -- Neovim tells the server nothing of the disk, yet a file that is deleted there shows.
 os.remove('models/marts/loans.sql')
 await('the deleted model', function()

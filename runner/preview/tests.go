@@ -34,7 +34,7 @@ func failingRows(ctx context.Context, test *attempt.Attempt, limit int) (*Table,
 		if err := attempt.CheckCompiles(test.Snapshot, node); err != nil {
 			return nil, err
 		}
-		model := test.Invocation.Attempt(test.Session, node)
+		model := test.Attempt(test.Session, node)
 		query, err := model.Query(ctx, attempt.Rendering{Variables: cursorsql.Unbounded(model.DB, node.Config())})
 		if err != nil {
 			return nil, err
