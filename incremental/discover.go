@@ -117,7 +117,7 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	if old == nil || node == nil || !snapshot.SameNames(old, node) {
 		c.rename(old)
 		c.rename(node)
-	} else if old.Relation() == node.Relation() && reflect.DeepEqual(old.Config(), node.Config()) && sameWords(old.Properties, node.Properties) {
+	} else if looksTheSame(old, node) {
 		return
 	}
 	if old != nil {
@@ -135,6 +135,12 @@ func (c *compiler) touchReadersByName(node *snapshot.Node) {
 	for _, reader := range c.draft.MayReadByName(node) {
 		c.touch(reader)
 	}
+}
+
+// looksTheSame reports whether other nodes' templates see the same name, settings and YAML entry in both.
+func looksTheSame(a, b *snapshot.Node) bool {
+	sameEntry := sameWords(a.Properties, b.Properties) && reflect.DeepEqual(a.Written.Entry, b.Written.Entry)
+	return sameEntry && a.Relation() == b.Relation() && reflect.DeepEqual(a.Config(), b.Config())
 }
 
 // rename marks the nodes whose references may now find something else, because node came or went.

@@ -36,7 +36,7 @@ type evaluator struct {
 }
 
 func newEvaluator(s *snapshot.Snapshot, indirect Indirect) *evaluator {
-	return &evaluator{snapshot: s, nodes: slices.DeleteFunc(s.Nodes(), isGroup), indirect: indirect, saved: map[string]*choice{}, dotted: map[*snapshot.Node]string{}}
+	return &evaluator{snapshot: s, nodes: s.Nodes(), indirect: indirect, saved: map[string]*choice{}, dotted: map[*snapshot.Node]string{}}
 }
 
 func (e *evaluator) warn(message string) {
@@ -221,5 +221,3 @@ func combine(operator operator, sets []set) set {
 	}
 	return result
 }
-
-func isGroup(node *snapshot.Node) bool { return node.Kind == project.Group }
