@@ -208,9 +208,14 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 
 // endsInSelect reports whether a LIMIT may follow a query.
 func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
-	switch parsed.Body.(type) {
-	case *syntax.Select, *syntax.SetOp:
-		return len(parsed.Limits) == 0 && len(syntax.Split(query, d.Grammar)) == 1
+	switch body := parsed.Body.(type) {
+	case *syntax.SetOp:
+	case *syntax.Select:
+		if body.Top != nil {
+			return false
+		}
+	default:
+		return false
 	}
-	return false
+	return len(parsed.Limits) == 0 && len(parsed.Pipes) == 0 && len(syntax.Split(query, d.Grammar)) == 1
 }
