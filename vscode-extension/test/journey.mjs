@@ -39,7 +39,7 @@ async function openSample(t, name, trusted, settings = {}) {
     await page.close();
     await vscode.stop();
   });
-  await page.locator('.statusbar-item', { hasText: /library · \w+ · 9 models/ }).waitFor();
+  await page.locator('.statusbar-item', { hasText: /library · [\w ]+ · 9 models/ }).waitFor();
   const editor = editorOf(page, 'member_activity.sql');
   // Lenses move the text down when they appear.
   await editor.locator('.codelens-decoration a').first().waitFor();
