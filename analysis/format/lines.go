@@ -153,7 +153,8 @@ func (s *splitter) addComment(current *line, p *piece) *line {
 	case current == nil:
 		s.waiting = append(s.waiting, *p)
 	case s.isFixed(p):
-		current.beside, s.trailing = append(s.trailing, *p), nil
+		s.trailing = append(s.trailing, *p)
+		current.beside, s.trailing = s.trailing, nil
 		return nil
 	case t.class != classLineComment && strings.Contains(p.text, "\n"):
 		current.above = append(current.above, *p)

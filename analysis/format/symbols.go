@@ -67,7 +67,7 @@ func (r *reader) operator(i int, startsOperand bool) piece {
 	}
 	last := i
 	// An operator that the lexer does not know, such as @> in an engine that is not known, must not be cut in two.
-	for r.hasClass(last+1, classSymbol) && r.touches(last+1) && strings.Contains("<>=~!@#%^&|?*", r.text(last + 1)[:1]) {
+	for r.hasClass(last+1, classSymbol) && r.touches(last+1) && strings.ContainsAny(r.text(last + 1)[:1], "<>=~!@#%^&|?*") {
 		last++
 	}
 	p = r.asWritten(symbolOperator, i, last)
@@ -82,7 +82,7 @@ func (r *reader) variableEnd(i int) int {
 		inPath = inPath || r.is(i+1, "/") && r.grammar.Has(syntax.StringTables)
 		class := r.tokens[i+1].class
 		isPart := class == classWord || class == classNumber || r.is(i+1, "@") || r.is(i+1, ".") || r.is(i+1, "~") || r.is(i+1, "%")
-		if !isPart && (!inPath || class != classSymbol || strings.Contains("(),;", r.text(i+1))) {
+		if !isPart && (!inPath || class != classSymbol || strings.ContainsAny(r.text(i+1), "(),;")) {
 			break
 		}
 	}

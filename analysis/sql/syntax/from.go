@@ -225,7 +225,7 @@ func (p *parser) pathStep() {
 func (p *parser) tableParts() []Ident {
 	list := p.idents.begin()
 	for first := true; first || p.accept("."); first = false {
-		p.rareIf(!first && !(p.touches(0) && p.touches(-1)))
+		p.rareIf(!first && (!p.touches(0) || !p.touches(-1)))
 		switch {
 		case !first && p.word == ".":
 			p.rare()

@@ -9,7 +9,8 @@ import (
 // starts and ends with a quote, so that from{{ table }}where is three tokens when it runs.
 func (l *lexer) holeLessKeyword(start int) TokenKind {
 	word := l.src[start:l.pos]
-	head, tail := word[:strings.Index(word, "__")], word[strings.LastIndex(word, "__")+len("__"):]
+	head, _, _ := strings.Cut(word, "__")
+	tail := word[strings.LastIndex(word, "__")+len("__"):]
 	if l.isKeywordHere(strings.ToLower(head)) {
 		l.pos = start + len(head)
 		return TokenWord
