@@ -18,8 +18,8 @@ var (
 	fieldTakers = words("struct_extract tupleelement")
 	// comparers test their two arguments with =.
 	comparers = words("nullif")
-	// extremers give the greatest or the least of their arguments, and branchers choose by a condition that comes first.
-	extremers = words("greatest least")
+	// extremes give the greatest or the least of their arguments, and branchers choose by a condition that comes first.
+	extremes  = words("greatest least")
 	branchers = words("if")
 	counters  = words("count countif count_big")
 )
@@ -154,7 +154,7 @@ func (b *binder) chosen(call *syntax.Call, function *functions.Function, passed 
 	switch called := nameOf(call.Func); {
 	case branchers.has(called) && function.FirstChoice == 1:
 		b.checkCondition(types.OpWhen, "if", values[0])
-	case extremers.has(called):
+	case extremes.has(called):
 		for i := 1; i < len(choices); i++ {
 			x, y := choices[i-1], choices[i]
 			b.reportClash(function.Title, b.Dialect.Types.Resolve(types.OpExtreme, x.operand(), y.operand()), x, y)

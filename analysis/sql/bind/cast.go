@@ -47,19 +47,28 @@ func (b *binder) castOperand(cast *syntax.Cast, s *scope) value {
 
 func (b *binder) checkCast(cast *syntax.Cast, operand, result value) {
 	outcome := b.Dialect.Types.Cast(operand.operand(), result.typ)
-	isText := operand.typ.Kind() == types.Text || operand.typ.Family() == types.NoFamily
-	if !isText && cast.Type != nil && types.HasWord(b.Dialect.Types.OnlyFromText, cast.Type.Name) {
+	family := operand.typ.Family()
+	mayBeText := family == types.Textual || family == types.Boolean || family == types.NoFamily
+	if !mayBeText && cast.Type != nil && types.HasWord(b.Dialect.Types.OnlyFromText, cast.Type.Name) {
 		outcome.Verdict = types.No
 	}
 	switch {
 	case cast.Try && (outcome.OnRows || outcome.Verdict != types.No):
 	case operand.node != nil && b.worthReporting(outcome, operand):
-		b.reportMismatch(outcome, cast.Span, "Can't cast "+b.withType(operand)+" to "+result.typ.Spell(b.Dialect.Types), "", operand)
+		b.reportMismatch(outcome, cast.Span, "Can't cast "+b.withType(operand)+" to "+b.castTarget(cast, result), "", operand)
 	case b.conditional > 0 && isSentence(operand):
 		// That is how people raise an error of their own where the engine has no function for it.
 	case cast.Form != syntax.CastConvert && cast.Span.End-cast.Type.Span.End <= int32(len(" )")): // With no format.
 		b.checkString(operand, result, false)
 	}
+}
+
+// castTarget is a cast's type for a message. One that takes only text is named as written, since other text takes more.
+func (b *binder) castTarget(cast *syntax.Cast, result value) string {
+	if types.HasWord(b.Dialect.Types.OnlyFromText, cast.Type.Name) {
+		return b.shortText(cast.Type)
+	}
+	return result.typ.Spell(b.Dialect.Types)
 }
 
 func isSentence(v value) bool {

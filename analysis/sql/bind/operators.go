@@ -168,6 +168,10 @@ func (b *binder) logic(op *syntax.Op, s *scope) value {
 		operation = syntax.OpNot
 	}
 	outer := b.conditional
+	isConstant := func(e syntax.Expr) bool { _, isLiteral := e.(*syntax.Literal); return isLiteral }
+	if slices.ContainsFunc(op.Args[1:], isConstant) {
+		b.conditional++ // A later constant may decide for every row.
+	}
 	var result types.Type
 	for i, operand := range op.Args {
 		byRule := b.checkCondition(operation, op.Op, b.expr(operand, s))

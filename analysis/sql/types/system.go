@@ -32,7 +32,7 @@ type System struct {
 	MostDigits int
 	// CastsForgetSizes says that the result of a cast has no digits or length, whatever the cast names.
 	CastsForgetSizes bool
-	// OnlyFromText are the names of types to which nothing but text can be cast, and NeedLength those that a cast must give
+	// OnlyFromText are the names of types to which no number, moment or collection can be cast, and NeedLength those that a cast must give
 	// a length. Each has spaces between its names.
 	OnlyFromText, NeedLength string
 	// FlatArrays says that an array of arrays has the type of the inner ones.

@@ -100,7 +100,11 @@ var typeSystem = &types.System{
 // refine knows that no array or map can be NULL. The versions that take a choice of the two make it a variant.
 func refine(operation string, x, y types.Operand, result types.Type) types.Type {
 	isCollection := result.Kind() == types.Array || result.Kind() == types.Map
+	isMerge := operation == types.OpChoice || operation == types.OpUnion
+	element := result.Element()
 	switch {
+	case isCollection && isMerge && x.Type != y.Type && y.Literal != types.Null && (!element.Known() || element.Kind() == types.Variant):
+		return types.Type{} // With no common element, it may be a variant of the two.
 	case !isCollection || x.Literal != types.Null && y.Literal != types.Null:
 		return result
 	case operation == types.OpChoice:

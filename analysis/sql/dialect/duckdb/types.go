@@ -96,6 +96,7 @@ var typeSystem = &types.System{
 	Refine:    refine,
 }
 
+//nolint:misspell // DuckDB takes that spelling too.
 const dateParts = `millennium millennia millenniums millenium mil mils century centuries cent c decade decades dec decs
 	year years yr yrs y isoyear quarter quarters month months mon mons week weeks weekofyear w yearweek
 	day days dayofmonth d dayofweek weekday dow isodow dayofyear doy hour hours hr hrs h minute minutes min mins m
