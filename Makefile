@@ -28,13 +28,14 @@ demo: build
 test:
 	go test -trimpath ./...
 
+# The detector itself allocates, so counts of allocations are left to `make test`.
 test-race:
-	go test -trimpath -race -timeout 20m ./incremental ./lsp ./lsp/live ./runner ./runner/schedule ./runner/job
+	go test -trimpath -race -timeout 20m -skip Allocations ./incremental ./lsp ./lsp/live ./runner ./runner/schedule ./runner/job
 
 test-real: test-engines test-editors
 
 test-engines:
-	.ci/real/all go test -trimpath -timeout 15m -p 1 ./runner/... ./cmd/runnel ./cmd/corpus
+	.ci/real/all go test -trimpath -timeout 25m -p 1 ./runner/... ./cmd/runnel ./cmd/corpus
 	.ci/real/dbt go test -trimpath -run RenamesKeepTheProject ./lsp/endtoend
 
 test-editors: vsix

@@ -184,6 +184,12 @@ func (c *compiler) put(id project.ID, node *snapshot.Node) {
 	c.touch(old)
 	c.touch(node)
 	c.draft.SetNode(id, node)
+	if old == nil || node == nil || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
+		// Each of two nodes that build one relation points at the other.
+		for _, other := range slices.Concat(c.draft.Clashing(old), c.draft.Clashing(node)) {
+			c.touch(other)
+		}
+	}
 	if before, after := old.Statement(), node.Statement(); !before.Equal(after) {
 		for _, statement := range [...]*snapshot.Statement{before, after} {
 			if statement != nil && c.draft.Node(statement.About) != nil {

@@ -114,6 +114,19 @@ func (s *Snapshot) MayReadByName(node *Node) []*Node {
 	return s.Lookup(s.readersByName.get(node.tableName()))
 }
 
+// Clashing lists the other nodes that build a table of the same name as a node, in whatever schema. The node may be nil.
+func (s *Snapshot) Clashing(node *Node) (others []*Node) {
+	if node == nil || node.Kind.Namespace() != project.Model {
+		return nil
+	}
+	for _, id := range s.stored.get(node.tableName()) {
+		if id != node.ID && s.Node(id).Kind != project.Source {
+			others = append(others, s.Node(id))
+		}
+	}
+	return others
+}
+
 // tableName is the last part of the name of the node's table in lower case, or "" if it has none.
 func (n *Node) tableName() string {
 	if n == nil || !n.Kind.IsRelation() && n.Kind != OutsideTable {

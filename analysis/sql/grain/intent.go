@@ -64,20 +64,23 @@ func seemsCovered(table string, matched, open facts.Names, key facts.Key) bool {
 	isSurrogate := len(key.Columns) == 1 && hashedKey.in(key.Columns[0])
 	isOwnID := func(column string) bool {
 		thing, isID := strings.CutSuffix(strings.ToLower(column), "_id")
-		name := strings.ToLower(table)
-		return facts.Same(column, "id") || isID && isSurrogate && (strings.HasSuffix(name, thing) || strings.HasSuffix(name, thing+"s"))
+		thing, isNumber := strings.CutSuffix(thing, "_number")
+		isOfTable := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(table), "s"), strings.TrimSuffix(thing, "s"))
+		return facts.Same(column, "id") || (isID && isSurrogate || isNumber) && isOfTable
 	}
 	isMatchedOtherwise := func(column string) bool {
 		return slices.ContainsFunc(matched, func(other string) bool { return namesSameThing(column, other) })
 	}
-	restDescribes := all(open, describing.in) || key.Because.Loose && !slices.ContainsFunc(open, identifying.in)
+	addsNoID := func(column string) bool { return !identifying.in(column) || isMatchedOtherwise(column) }
+	restDescribes := all(open, describing.in) || key.Because.Loose && all(open, addsNoID)
 	switch {
 	case slices.ContainsFunc(matched, isOwnID), isSurrogate && len(matched) > 1, all(open, isMatchedOtherwise):
 		return true
 	case len(open) < len(key.Columns):
 		return restDescribes
 	}
-	return all(matched, naming.in) // A list of things is looked up by another of their names.
+	// None of the key is matched, as when a list of things is looked up by another of their names.
+	return all(matched, naming.in) || len(open) > 1 && slices.ContainsFunc(open, isMatchedOtherwise)
 }
 
 func all(columns facts.Names, is func(string) bool) bool {
