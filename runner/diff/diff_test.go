@@ -166,7 +166,11 @@ func compare(t *testing.T, target enginetest.Target, name string, queries func(*
 
 func TestEqualsAComparisonInMemory(t *testing.T) {
 	enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
-		for seed := range uint64(21) {
+		scenarios := uint64(21)
+		if target.Adapter == "trino" {
+			scenarios = 7 // Its statements are slow. These have each flaw once.
+		}
+		for seed := range scenarios {
 			s := newScenario(seed)
 			var key []string
 			for _, column := range s.key {
