@@ -149,7 +149,10 @@ test('from a typo to rows and lineage', async (t) => {
   assert.ok((await head.boundingBox()).width < width);
 
   // Compare runs the unsaved text against the table, and leads on to what a changed column feeds.
-  await editorOf(page, 'models/staging/stg_loans.sql').first().locator('.view-line', { hasText: 'cents_to_units' }).click();
+  await editorOf(page, 'models/staging/stg_loans.sql')
+    .first()
+    .locator('.view-line', { hasText: 'cents_to_units' })
+    .click();
   await page.keyboard.press('Home');
   await page.keyboard.insertText('2 * ');
   await editorOf(page, 'models/staging/stg_loans.sql')
