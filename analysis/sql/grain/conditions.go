@@ -107,7 +107,7 @@ func (f *frame) equality(condition syntax.Expr) (a, b operand, isEquality bool) 
 func (f *frame) comparesAsItIs(a, b syntax.Expr) bool {
 	converts := func(text, other syntax.Expr) bool {
 		_, isLiteral := text.(*syntax.Literal)
-		return !isLiteral && f.TypeOf(text).Kind() == types.Text && f.TypeOf(other).Known() && f.TypeOf(other).Kind() != types.Text
+		return !isLiteral && f.typeOf(text).Kind() == types.Text && f.typeOf(other).Known() && f.typeOf(other).Kind() != types.Text
 	}
 	return !converts(a, b) && !converts(b, a)
 }

@@ -29,7 +29,7 @@ func (f *frame) isNotNull(o operand) bool {
 	case *syntax.Literal:
 		return e.Kind == syntax.LitBool || e.Kind == syntax.LitNumber || e.Kind == syntax.LitString
 	case *syntax.Cast:
-		return e.Form == syntax.CastLiteral || f.keepsValue(e) && f.allNotNull(e.Expr)
+		return e.Form == syntax.CastLiteral || f.allNotNull(e.Expr) && f.keepsValue(e)
 	case *syntax.Case:
 		return e.Else != nil && f.allNotNull(e.Else) && f.allNotNull(e.Then...)
 	case *syntax.Op:
@@ -79,7 +79,7 @@ func (f *frame) keepsValue(cast *syntax.Cast) bool {
 	if cast.Form != syntax.CastCall && cast.Form != syntax.CastOperator || cast.Format != nil {
 		return false
 	}
-	from, to := f.TypeOf(cast.Expr), f.TypeOf(cast)
+	from, to := f.typeOf(cast.Expr), f.typeOf(cast)
 	switch kind := from.Kind(); {
 	case from.Known() && from == to:
 		return true

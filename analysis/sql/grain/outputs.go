@@ -17,7 +17,9 @@ type output struct {
 // outputs lists the columns that the select is known to have, in order.
 func (f *frame) outputs() []output {
 	row := f.row
-	outputs := make([]output, row.Len(), row.Len()+8)
+	f.outputList = slices.Grow(f.outputList, row.Len()+8)[:row.Len()]
+	outputs := f.outputList
+	clear(outputs)
 	items := f.Node.Items
 	for position := range outputs {
 		for len(items) > 1 && !items[0].Span.Contains(row.Span(position)) {
@@ -39,9 +41,9 @@ func (f *frame) outputs() []output {
 
 // starColumn is what a `*` brings under a name.
 func (f *frame) starColumn(star *syntax.Star, from syntax.Table, name string) operand {
-	for _, item := range slices.Concat(star.Replace, star.Rename) {
-		if facts.Same(item.Alias.Name, name) {
-			return f.operandOf(item.Expr)
+	for _, items := range [...][]syntax.Item{star.Replace, star.Rename} {
+		if at := slices.IndexFunc(items, func(item syntax.Item) bool { return facts.Same(item.Alias.Name, name) }); at >= 0 {
+			return f.operandOf(items[at].Expr)
 		}
 	}
 	if star.Of != nil || from == nil && len(star.Qualifier) > 0 {
@@ -205,7 +207,16 @@ func (f *frame) keysOf(row term, columns *named) (keys []facts.Key) {
 			}
 		}
 	}
-	strict := smallestSets(columns.terms, func(s set) bool { return closure(f.rules, s, f.notNull).has(row) })
+	// A column that no rule starts from is in no smallest key. Nor is one that a table's row does not decide in that row's.
+	var starts set
+	for i := range f.rules {
+		starts = starts.with(f.rules[i].from)
+	}
+	if row != f.self {
+		starts = starts.among(closure(f.rules, setOf(row), f.notNull))
+	}
+	terms := slices.DeleteFunc(slices.Clone(columns.terms), func(t term) bool { return !starts.has(t) })
+	strict := smallestSets(terms, func(s set) bool { return closure(f.rules, s, f.notNull).has(row) })
 	for _, found := range strict {
 		add(found, false, f.notNull)
 	}
@@ -213,7 +224,7 @@ func (f *frame) keysOf(row term, columns *named) (keys []facts.Key) {
 		return keys
 	}
 	withValues := func(s set) set { return f.notNull.with(f.withOperands(s)) }
-	for _, found := range smallestSets(columns.terms, func(s set) bool { return closure(f.rules, s, withValues(s)).has(row) }) {
+	for _, found := range smallestSets(terms, func(s set) bool { return closure(f.rules, s, withValues(s)).has(row) }) {
 		if !slices.Contains(strict, found) {
 			add(found, true, withValues(found))
 		}

@@ -37,7 +37,7 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 			if !f.thinned {
 				made.Repeats = f.exportRepeats(t, p, columns)
 			}
-			if p.Part != nil || !closure(f.rules, setOf(p.row), f.notNull).has(f.self) {
+			if p.Part != nil && len(p.Keys) > 0 || p.Part == nil && len(t.known.Keys) > 0 && !closure(f.rules, setOf(p.row), f.notNull).has(f.self) {
 				made.Keys = f.keysOf(p.row, columns)
 			}
 			if !made.Padded && len(made.Repeats)+len(made.Keys) == 0 {
@@ -65,7 +65,8 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 // readsOf lists the columns that each output reads. It has none for one that they don't decide, or that only tests them.
 func (f *frame) readsOf(outputs []output) [][]operand {
 	reads := make([][]operand, len(outputs))
-	all := make([]operand, 0, 2*len(outputs))
+	all := f.reads
+	defer func() { f.reads = all }()
 	for i, out := range outputs {
 		start := len(all)
 		f.steps = 0

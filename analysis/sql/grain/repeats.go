@@ -1,8 +1,6 @@
 package grain
 
 import (
-	"slices"
-
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
 )
@@ -62,9 +60,9 @@ func (f *frame) weigh(condition syntax.Expr) {
 	}
 }
 
-// likelyRules are the frame's rules, and those that its links seem meant to add.
+// likelyRules are the frame's rules, and those that its links seem meant to add. They last until the next call.
 func (f *frame) likelyRules() []rule {
-	rules := append(slices.Clip(f.rules), rule{to: f.pinned})
+	rules := append(append(f.likely[:0], f.rules...), rule{to: f.pinned})
 	for _, l := range f.links {
 		rules = append(rules, rule{from: l.ofA, to: l.ofB}, rule{from: l.ofB, to: l.ofA})
 	}
@@ -76,6 +74,7 @@ func (f *frame) likelyRules() []rule {
 			}
 		}
 	}
+	f.likely = rules
 	return rules
 }
 

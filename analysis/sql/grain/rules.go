@@ -31,7 +31,8 @@ func explain(rules []rule, known, notNull set, goal term) (_ set, because *facts
 		grew = false
 		for i := range rules {
 			r := &rules[i]
-			if known.covers(r.to) || !known.covers(r.from) || !notNull.covers(r.needs) {
+			// Most selects have only terms of the first word, so it settles most rules.
+			if r.from[0]&^known[0] != 0 || known.covers(r.to) || !known.covers(r.from) || !notNull.covers(r.needs) {
 				continue
 			}
 			if r.because != nil && (because == nil || r.to.has(goal) && !known.has(goal)) {

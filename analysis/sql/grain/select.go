@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/grain/facts"
@@ -37,9 +38,28 @@ type frame struct {
 	pinned set
 	// hasGroups says that each row is a group with rows in it, and thinned that rows were folded or picked from.
 	hasGroups, thinned bool
+	// uses are the select's names, and lastUse is the position of the one that was last asked for.
+	uses    []bind.Use
+	lastUse int
+	// likely, outputList and reads are the memory of likelyRules, outputs and readsOf.
+	likely     []rule
+	outputList []output
+	reads      []operand
 	// lost says that the select does something that is not understood, so that nothing is known.
 	lost              bool
 	steps, aliasDepth int
+}
+
+var frames = sync.Pool{New: func() any { return new(frame) }}
+
+// release keeps the frame's lists for another select.
+func (f *frame) release() {
+	clear(f.terms)
+	clear(f.rules)
+	clear(f.outputList)
+	clear(f.reads)
+	*f = frame{terms: f.terms[:0], rules: f.rules[:0], likely: f.likely[:0], outputList: f.outputList[:0], reads: f.reads[:0]}
+	frames.Put(f)
 }
 
 func (r *Result) infer(s *selected) *facts.Facts {
@@ -50,7 +70,9 @@ func (r *Result) infer(s *selected) *facts.Facts {
 	if source := r.handedOn(s); source != nil {
 		return r.OfSource(source)
 	}
-	f := &frame{Result: r, selected: s, row: s.Output(), terms: make([]operand, 0, 16), rules: make([]rule, 0, 16)}
+	f := frames.Get().(*frame)
+	defer f.release()
+	f.Result, f.selected, f.row, f.uses = r, s, s.Output(), r.UsesIn(s.Select)
 	f.self = f.newTerm(operand{})
 	if f.from(); f.lost {
 		return facts.None

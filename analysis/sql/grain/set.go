@@ -33,7 +33,7 @@ func (s set) without(o set) set { return set{s[0] &^ o[0], s[1] &^ o[1], s[2] &^
 
 func (s set) among(o set) set { return set{s[0] & o[0], s[1] & o[1], s[2] & o[2], s[3] & o[3]} }
 
-func (s set) covers(o set) bool { return o.without(s).isEmpty() }
+func (s set) covers(o set) bool { return o[0]&^s[0]|o[1]&^s[1]|o[2]&^s[2]|o[3]&^s[3] == 0 }
 
 func (s set) meets(o set) bool { return !s.among(o).isEmpty() }
 

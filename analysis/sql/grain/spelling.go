@@ -22,6 +22,9 @@ type spelling struct {
 
 // spellingOf finds no operands in an expression that may lose something.
 func (f *frame) spellingOf(e syntax.Expr) (s spelling) {
+	if op, isOp := e.(*syntax.Op); isOp && op.Op != "||" {
+		return s
+	}
 	if !f.spell(&s, e) || len(s.operands) == 1 && s.operands[0].expr == e {
 		return spelling{}
 	}
@@ -108,7 +111,7 @@ func (f *frame) spellPieces(s *spelling, pieces []syntax.Expr, separated bool) (
 		for cast, isCast := piece.(*syntax.Cast); isCast && f.keepsValue(cast); cast, isCast = piece.(*syntax.Cast) {
 			piece = cast.Expr
 		}
-		if kind := f.TypeOf(piece).Kind(); !kind.IsInteger() && kind != types.Date && kind != types.UUID {
+		if kind := f.typeOf(piece).Kind(); !kind.IsInteger() && kind != types.Date && kind != types.UUID {
 			texts++
 		}
 		touches = true
@@ -118,8 +121,15 @@ func (f *frame) spellPieces(s *spelling, pieces []syntax.Expr, separated bool) (
 
 // addSpelling lets an expression decide the operands that it holds. Unless it is a hash, only terms are of interest.
 func (f *frame) addSpelling(e syntax.Expr) spelling {
-	s := f.spellingOf(e)
 	isTerm := func(o operand) bool { _, found := f.find(o); return found }
+	inner := e
+	for cast, isCast := inner.(*syntax.Cast); isCast; cast, isCast = inner.(*syntax.Cast) {
+		inner = cast.Expr
+	}
+	if _, isName := inner.(*syntax.Name); isName && f.operandOf(inner).table != nil && !isTerm(f.operandOf(inner)) {
+		return spelling{} // Most casts end here, before their types are looked up.
+	}
+	s := f.spellingOf(e)
 	if len(s.operands) == 0 || !s.hashed && !slices.ContainsFunc(s.operands, isTerm) {
 		return spelling{}
 	}

@@ -8,6 +8,7 @@ import (
 	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/sql/types"
 	"runnel/analysis/text"
 )
 
@@ -22,7 +23,7 @@ type operand struct {
 func (f *frame) operandOf(e syntax.Expr) operand {
 	switch e := e.(type) {
 	case *syntax.Name:
-		if use := f.UseOf(e); use != nil && use.Fields == 0 {
+		if use := f.useOf(e); use != nil && use.Fields == 0 {
 			if o, found := f.meaningOf(use); found {
 				return o
 			}
@@ -33,6 +34,32 @@ func (f *frame) operandOf(e syntax.Expr) operand {
 		}
 	}
 	return operand{expr: e}
+}
+
+// longestScan is the number of names up to which a scan beats the binder's index.
+const longestScan = 256
+
+// useOf is Info.UseOf. Names are mostly asked for in their order, so it looks first after the last one.
+func (f *frame) useOf(name *syntax.Name) *bind.Use {
+	for range min(len(f.uses), longestScan) {
+		if f.lastUse++; f.lastUse >= len(f.uses) {
+			f.lastUse = 0
+		}
+		if use := &f.uses[f.lastUse]; &use.Parts[0] == &name.Parts[0] && !use.Tentative {
+			return use
+		}
+	}
+	return f.UseOf(name)
+}
+
+// typeOf is Info.TypeOf, with no index for what is asked most.
+func (f *frame) typeOf(e syntax.Expr) types.Type {
+	if name, isName := e.(*syntax.Name); isName {
+		if use := f.useOf(name); use != nil && use.Fields == 0 {
+			return use.Column.Type()
+		}
+	}
+	return f.TypeOf(e)
 }
 
 // meaningOf finds the column or the select item that a name reads, unless it is of an outer query or not known.
@@ -180,7 +207,7 @@ func (f *frame) eachColumn(e syntax.Expr, visit func(operand)) (decided bool) {
 }
 
 func (f *frame) eachColumnOfName(name *syntax.Name, visit func(operand)) (decided bool) {
-	use := f.UseOf(name)
+	use := f.useOf(name)
 	if use == nil {
 		return true // It is a keyword, such as a date part.
 	}
