@@ -26,6 +26,9 @@ type databaseFile struct {
 func findDatabaseFile(s *snapshot.Snapshot) (file databaseFile) {
 	connection := s.Project.Target.Connection
 	path := cmp.Or(connection.String("path"), connection.Map("schemas_and_paths").String("main"))
+	if s.Project.Target.Implicit {
+		path = engine.ImplicitDatabase
+	}
 	if path == "" || notAFile.MatchString(path) {
 		return file
 	}

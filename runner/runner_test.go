@@ -226,3 +226,19 @@ func TestNewerStateIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestHistoryFollowsTheFileOfAProjectWithNoProfile(t *testing.T) {
+	root := t.TempDir()
+	s := load(t, enginetest.Target{Root: root}, map[string]string{"models/one.sql": "select 1 as n"})
+	stale := func() string {
+		known, err := ReadHistory(t.Context(), s)
+		must(t, err)
+		return known.Of(t.Context(), model(s, "one")).Stale
+	}
+	if build(t, s, Options{}); stale() != "" {
+		t.Errorf("after a build: %s", stale())
+	}
+	if must(t, os.Remove(filepath.Join(root, engine.ImplicitDatabase))); stale() != "the database file is gone" {
+		t.Errorf("without the file: %q", stale())
+	}
+}

@@ -82,6 +82,9 @@ func (s *Setup) describeTarget(p *project.Project) {
 	}
 	var shown []string
 	for _, entry := range target.Public {
+		if target.Implicit && entry.Key == "path" {
+			entry.Value = engine.ImplicitDatabase
+		}
 		if value := data.String(entry.Value); value != "" && !strings.HasSuffix(entry.Key, "_name") && entry.Key != "name" {
 			shown = append(shown, entry.Key+"="+value)
 		}

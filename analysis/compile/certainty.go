@@ -56,7 +56,8 @@ func isFault(d diag.Diagnostic) bool { return d.Severity <= diag.Warning }
 func (b binding) checked(ctx context.Context, output *render.Output, request render.Request, this *bind.Signature) Variant {
 	variant := b.bind(output, this)
 	aboutColumns := output.Guesses&^render.GuessedTarget != 0
-	if output.Guesses == 0 || !slices.ContainsFunc(variant.Diagnostics(), isFault) && !(aboutColumns && variant.isClosed()) {
+	closedByGuess := aboutColumns && variant.isClosed()
+	if output.Guesses == 0 || !closedByGuess && !slices.ContainsFunc(variant.Diagnostics(), isFault) {
 		return variant
 	}
 	request.NoGuesses = true
@@ -69,7 +70,7 @@ func (b binding) checked(ctx context.Context, output *render.Output, request ren
 	defer sure.release()
 	variant.judge(b.withoutUnsure(variant, sure))
 	variant.otherMacros = sure.Output.MacroNames
-	if aboutColumns && variant.isClosed() {
+	if closedByGuess {
 		variant.Result.Signature = reopened(variant.Result.Signature, sure, output.Guesses)
 	}
 	return variant

@@ -18,7 +18,8 @@ func analyzeAsInferred(ctx context.Context, s *snapshot.Snapshot, node *snapshot
 		return likely
 	}
 	isRead := likely.Parsed || node.Template.Text == ""
-	if isRead && !diag.HasErrors(likely.AnalysisDiagnostics) && !(likely.EngineNamesColumns && likely.Signature.Closed) {
+	closedByDialect := likely.EngineNamesColumns && likely.Signature.Closed
+	if isRead && !diag.HasErrors(likely.AnalysisDiagnostics) && !closedByDialect {
 		// Most nodes leave nothing for a second analysis to settle.
 		return asGuess(likely, likely.Signature)
 	}
