@@ -3,7 +3,7 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, test } from 'node:test';
@@ -164,6 +164,17 @@ test('from a typo to rows and lineage', async (t) => {
   await shoot(page, 'compare');
   await results.locator('.entry.column', { hasText: 'fine' }).click();
   await card(view, 'model.member_activity').getByText('total_fines').waitFor();
+});
+
+test('saving formats the file', async (t) => {
+  const { project, page, editor } = await openSample(t, 'format', true, { 'editor.formatOnSave': true });
+  await editor.locator('.view-line', { hasText: 'with borrowing' }).click();
+  await page.keyboard.press('Control+a');
+  await page.keyboard.insertText('SELECT 1   AS ID');
+  await page.keyboard.press('Control+s');
+  await editor.locator('.view-line', { hasText: /select\s1\sas\sid/ }).waitFor();
+  await page.locator('.tab.active:not(.dirty)').waitFor();
+  assert.equal(readFileSync(join(project, 'models/marts/member_activity.sql'), 'utf8'), 'select 1 as id\n');
 });
 
 test('an untrusted workspace is analysed, and nothing runs', async (t) => {
