@@ -18,10 +18,7 @@ type FanOut struct {
 
 // findFanOuts looks at each sum, average and count, in groups of the given keys or in its own window.
 func (f *frame) findFanOuts(groupKeys set) {
-	hasRepeats := func(t *table) bool {
-		return slices.ContainsFunc(t.parts, func(p *part) bool { return len(p.repeats) > 0 })
-	}
-	if f.lost || !slices.ContainsFunc(f.tables, hasRepeats) {
+	if f.lost || !slices.ContainsFunc(f.tables, (*table).hasRepeats) {
 		return
 	}
 	for _, call := range f.calls {

@@ -44,7 +44,7 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 				continue
 			}
 			if reads == nil {
-				reads = f.readsOf(outputs)
+				reads = f.readsOf(outputs, slices.ContainsFunc(f.tables, (*table).hasRepeats))
 			}
 			for i, out := range outputs {
 				if t.holdsAll(p, reads[i]) && !slices.ContainsFunc(made.Repeats, func(r facts.Repeat) bool { return isPerUnit(reads[i], &r) }) {
@@ -63,7 +63,8 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 }
 
 // readsOf lists the columns that each output reads. It has none for one that they don't decide, or that only tests them.
-func (f *frame) readsOf(outputs []output) [][]operand {
+// Expressions matter only where they may be summed, so they are left out unless asked for.
+func (f *frame) readsOf(outputs []output, ofExpressions bool) [][]operand {
 	reads := make([][]operand, len(outputs))
 	all := f.reads
 	defer func() { f.reads = all }()
@@ -74,7 +75,7 @@ func (f *frame) readsOf(outputs []output) [][]operand {
 		case out.name == "":
 		case out.table != nil:
 			all = append(all, out.operand)
-		case out.expr == nil || !f.passesValue(out.expr) || !f.eachColumn(out.expr, func(o operand) { all = append(all, o) }):
+		case out.expr == nil || !ofExpressions || !f.passesValue(out.expr) || !f.eachColumn(out.expr, func(o operand) { all = append(all, o) }):
 			all = all[:start]
 		}
 		reads[i] = all[start:]

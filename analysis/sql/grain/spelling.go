@@ -22,13 +22,27 @@ type spelling struct {
 
 // spellingOf finds no operands in an expression that may lose something.
 func (f *frame) spellingOf(e syntax.Expr) (s spelling) {
-	if op, isOp := e.(*syntax.Op); isOp && op.Op != "||" {
+	if !maySpell(e) {
 		return s
 	}
 	if !f.spell(&s, e) || len(s.operands) == 1 && s.operands[0].expr == e {
 		return spelling{}
 	}
 	return s
+}
+
+// maySpell spares most expressions a closer look.
+func maySpell(e syntax.Expr) bool {
+	switch e := e.(type) {
+	case *syntax.Op:
+		return e.Op == "||"
+	case *syntax.Call:
+		_, _, spells := new(spelling).argumentsOf(e)
+		return spells
+	case *syntax.Cast:
+		return true
+	}
+	return false
 }
 
 func (f *frame) spell(s *spelling, e syntax.Expr) (whole bool) {

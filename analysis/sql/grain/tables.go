@@ -49,6 +49,10 @@ func (t *table) holds(p *part, column string) bool {
 	return p.Part == nil || p.Has(column, !p.Rest || t.lists(column))
 }
 
+func (t *table) hasRepeats() bool {
+	return slices.ContainsFunc(t.parts, func(p *part) bool { return len(p.repeats) > 0 })
+}
+
 // name is what messages call the table.
 func (t *table) name() string {
 	switch node := t.node.(type) {
