@@ -107,29 +107,38 @@ func (e *editor) typeInModels(ctx context.Context, keystrokes int) ([]time.Durat
 
 // typing times keystrokes through stdio, each sent as soon as the one before is answered.
 func typing(ctx context.Context, b *bench) error {
-	table("Keystroke to diagnostics", "Models", "Median", "p95", "p95 in YAML", "First answer after start", "Peak memory", "After 10,000 edits")
+	table("Keystroke to diagnostics", "Models", "Binary", "Median", "p95", "p95 in YAML", "First answer after start", "Peak memory", "After 10,000 edits")
 	for _, size := range b.sizes {
-		var peaks [2]int64
-		var inSQL, inYAML []time.Duration
-		var firstAnswer time.Duration
-		for i, keystrokes := range []int{0, 10000} {
-			e, err := b.edit(ctx, generate.Spec{Models: size})
-			if err != nil {
+		for _, v := range b.versions() {
+			if err := v.timeTyping(ctx, size); err != nil {
 				return err
 			}
-			if inSQL, err = e.typeInModels(ctx, keystrokes); err == nil && keystrokes > 0 {
-				inYAML, err = e.typeAndUndo(ctx, path.Dir(e.Models[size/2].Path)+"/schema.yml", "description: One row", strings.Repeat(" and so on", 10))
-			}
-			if err != nil {
-				return err
-			}
-			if peaks[i], err = e.stop(ctx); err != nil {
-				return err
-			}
-			firstAnswer = e.firstAnswer
 		}
-		row(size, percentile(inSQL, 50), percentile(inSQL, 95), percentile(inYAML, 95), firstAnswer, megabytes(peaks[0]), megabytes(peaks[1]))
 	}
+	return nil
+}
+
+func (v version) timeTyping(ctx context.Context, size int) error {
+	var peaks [2]int64
+	var inSQL, inYAML []time.Duration
+	var firstAnswer time.Duration
+	for i, keystrokes := range []int{0, 10000} {
+		e, err := v.edit(ctx, generate.Spec{Models: size})
+		if err != nil {
+			return err
+		}
+		if inSQL, err = e.typeInModels(ctx, keystrokes); err == nil && keystrokes > 0 {
+			inYAML, err = e.typeAndUndo(ctx, path.Dir(e.Models[size/2].Path)+"/schema.yml", "description: One row", strings.Repeat(" and so on", 10))
+		}
+		if err != nil {
+			return err
+		}
+		if peaks[i], err = e.stop(ctx); err != nil {
+			return err
+		}
+		firstAnswer = e.firstAnswer
+	}
+	row(size, v.name, percentile(inSQL, 50), percentile(inSQL, 95), percentile(inYAML, 95), firstAnswer, megabytes(peaks[0]), megabytes(peaks[1]))
 	return nil
 }
 

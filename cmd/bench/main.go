@@ -24,6 +24,8 @@ import (
 type bench struct {
 	// runnel and the peers are commands. A peer that is "" is left out.
 	runnel, dbt, dbt2, sqb, python string
+	// before is an earlier binary of Runnel to time beside runnel, or "".
+	before string
 	// projects are the user's own, to time beside the generated ones.
 	projects []string
 	sizes    []int
@@ -39,6 +41,10 @@ func main() {
 	log.SetFlags(0)
 	b := &bench{sizes: []int{100, 1000, 10000}}
 	flag.StringVar(&b.runnel, "runnel", "bin/runnel", "the binary to time")
+	flag.Func("before", "an earlier binary, to time beside it", func(binary string) (err error) {
+		b.before, err = filepath.Abs(binary)
+		return err
+	})
 	flag.StringVar(&b.dbt, "dbt", "", "the command of dbt-core 1.x with dbt-duckdb")
 	flag.StringVar(&b.dbt2, "dbt2", "", "the command of dbt 2")
 	flag.StringVar(&b.sqb, "sqb", "", "the command of SQLBuild")
@@ -95,6 +101,23 @@ func (b *bench) run(names []string) (err error) {
 		}
 	}
 	return nil
+}
+
+// version is the bench for one binary of Runnel, and the name of its rows in a table.
+type version struct {
+	*bench
+	name string
+}
+
+// versions gives the binary to time, then the earlier one if there is one.
+func (b *bench) versions() []version {
+	versions := []version{{b, "now"}}
+	if b.before != "" {
+		earlier := *b
+		earlier.runnel, earlier.before = b.before, ""
+		versions = append(versions, version{&earlier, "before"})
+	}
+	return versions
 }
 
 // generate writes a project with the run's seed, and returns its folder.
