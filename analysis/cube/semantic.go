@@ -178,6 +178,9 @@ func (r *reader) dbtMetric(entry *yamldoc.Node) {
 	spec := &DbtMetric{name: name, simple: keyword(entry, "type") == Simple}
 	resource := r.declare(project.Metric, name, entry, spec)
 	describe(resource, name, entry)
+	if label := entry.Get("label"); label.String() != "" && !label.IsTemplate() {
+		resource.Provides = append(resource.Provides, project.Provided{Kind: project.MetricLabel, Name: label.Text})
+	}
 	params := entry.Get("type_params")
 	for _, holder := range []*yamldoc.Node{entry, params, params.Get("conversion_type_params"), params.Get("cumulative_type_params")} {
 		for key, value := range holder.Entries {

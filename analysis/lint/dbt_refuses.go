@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"runnel/analysis/data"
@@ -29,6 +30,7 @@ func checkDbtRules(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diag
 	if strings.Contains(node.Name, " ") && node.Test == nil && s.Project.Flags.Bool("require_resource_names_without_spaces", true) {
 		found = append(found, diag.Warningf(diag.DbtRefuses, node.Location, "dbt refuses a name with a space in it: '%s'", node.Name))
 	}
+	found = append(found, checkLooseConfig(node)...)
 	switch how {
 	case project.AsIncremental:
 		mode := config.String("on_schema_change")
@@ -49,3 +51,32 @@ func checkDbtRules(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diag
 	}
 	return found
 }
+
+// checkLooseConfig warns of settings that mean nothing to a build, but that dbt refuses.
+func checkLooseConfig(node *snapshot.Node) (found []diag.Diagnostic) {
+	warn := func(key, message string) {
+		found = append(found, diag.Warningf(diag.DbtRefuses, node.ConfigPlace(key), "%s", message))
+	}
+	switch config := node.Config(); node.Kind {
+	case project.Seed:
+		for _, key := range []string{"pre_hook", "post_hook"} {
+			if hooks := config.Get(key); hooks != nil && callsReference.MatchString(fmt.Sprint(hooks)) {
+				warn(key, "dbt refuses a ref() or source() in the hook of a seed")
+			}
+		}
+	case project.Model:
+		if value, isSet := config.Lookup("materialized"); isSet && value == nil {
+			warn("materialized", "dbt refuses 'materialized' with no value")
+		}
+		if _, isText := config.Get("concurrent_batches").(string); isText && config.String("incremental_strategy") == "microbatch" {
+			warn("concurrent_batches", "dbt takes 'concurrent_batches' only as true or false, not as text")
+		}
+		if age := config.Map.Map("freshness").Map("build_after"); (age.Get("count") == nil) != (age.Get("period") == nil) {
+			warn("freshness", "dbt needs both 'count' and 'period' under 'build_after'")
+		}
+	}
+	return found
+}
+
+// callsReference matches a hook whose first tag is such a call, so that no condition can pass over it.
+var callsReference = regexp.MustCompile(`^[^{]*\{\{-?\s*(ref|source)\s*\(`)

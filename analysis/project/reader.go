@@ -82,6 +82,8 @@ type File struct {
 	Schema *yamldoc.Schema
 	// Fixture is the name under which unit tests use this CSV or SQL file's content.
 	Fixture string
+	// HasTimeSpine says that an entry marks a model as the calendar of the semantic layer.
+	HasTimeSpine bool
 }
 
 // Patch is an entry in one file that describes a resource which another file declares.

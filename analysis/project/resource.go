@@ -115,6 +115,8 @@ const (
 	Measure   Kind = "measure"
 	Dimension Kind = "dimension"
 	Entity    Kind = "entity"
+	// MetricLabel has the titles of metrics, of which dbt wants no two alike.
+	MetricLabel Kind = "metric_label"
 )
 
 // Names are all the names that lead to the resource, its own first.

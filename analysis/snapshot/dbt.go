@@ -25,12 +25,17 @@ func (n *Node) DbtEntry() (entry *dbtnode.Entry, isListed bool) {
 
 // Fixture is the text of a package's fixture file for unit tests, and whether there is one.
 func (s *Snapshot) Fixture(in *project.Package, name string) (string, bool) {
-	for file := range s.AllFiles() {
-		if file.Declared != nil && file.Declared.Fixture == name && file.Package == in {
+	for _, path := range s.fixtures.list(name) {
+		if file := s.File(path); file.Package == in {
 			return file.Content, true
 		}
 	}
 	return "", false
+}
+
+// HasTimeSpine reports whether some model is the calendar of the semantic layer, by its YAML or by its name.
+func (s *Snapshot) HasTimeSpine() bool {
+	return len(s.timeSpines) > 0 || len(s.Named(project.Model, "metricflow_time_spine")) > 0
 }
 
 func (g templateGraph) Tests(id project.ID) (tests []*dbtnode.Entry) {

@@ -23,7 +23,7 @@ func (d *Draft) Freeze() *Snapshot {
 	d.Stats = nil
 	for _, shared := range []interface{ share() }{
 		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions,
-		&d.stored, &d.readersByName, &d.statements, &d.patched, &d.docs,
+		&d.stored, &d.readersByName, &d.statements, &d.patched, &d.docs, &d.fixtures,
 	} {
 		shared.share()
 	}
@@ -32,7 +32,9 @@ func (d *Draft) Freeze() *Snapshot {
 
 // SetFile adds or replaces the file at path, or removes it when file is nil.
 func (d *Draft) SetFile(path string, file *File) {
-	if old := d.File(path); old != nil && (file == nil || file.Declared != old.Declared) {
+	old := d.File(path)
+	d.indexMarks(path, old.declared(), file.declared())
+	if old != nil && (file == nil || file.Declared != old.Declared) {
 		for _, doc := range old.Declared.Docs {
 			d.docs.remove(doc.Name, doc)
 		}
@@ -50,6 +52,33 @@ func (d *Draft) SetFile(path string, file *File) {
 		}
 	}
 	d.files.set(path, file)
+}
+
+var nothingDeclared = &project.File{}
+
+func (f *File) declared() *project.File {
+	if f == nil {
+		return nothingDeclared
+	}
+	return f.Declared
+}
+
+// indexMarks keeps track of the files that are fixtures, and of those that mark a time spine.
+func (d *Draft) indexMarks(path string, before, after *project.File) {
+	if before.Fixture != after.Fixture {
+		if before.Fixture != "" {
+			d.fixtures.remove(before.Fixture, path)
+		}
+		if after.Fixture != "" {
+			d.fixtures.add(after.Fixture, path)
+		}
+	}
+	if before.HasTimeSpine != after.HasTimeSpine {
+		d.timeSpines = slices.DeleteFunc(slices.Clone(d.timeSpines), func(other string) bool { return other == path })
+		if after.HasTimeSpine {
+			d.timeSpines = append(d.timeSpines, path)
+		}
+	}
 }
 
 // AddPatched records a node that a patch describes.

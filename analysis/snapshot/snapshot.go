@@ -40,9 +40,12 @@ type Snapshot struct {
 	statements            lists[project.ID, *Statement]
 	patched               lists[*project.Patch, project.ID]
 	docs                  lists[string, *project.Doc]
-	entries               *entryList
-	summary               Summary
-	functions             functionIndex
+	// fixtures are the paths of the files with a fixture's name, and timeSpines those of the files that mark a time spine.
+	fixtures   lists[string, string]
+	timeSpines []string
+	entries    *entryList
+	summary    Summary
+	functions  functionIndex
 }
 
 // Phase is one step of compiling, with the number of files or nodes that it worked on.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,7 +27,11 @@ var (
 func init() { modes = append(modes, printAllBack) }
 
 // comparison counts the models that were compared, and those that came out the same.
-type comparison struct{ tried, same int }
+type comparison struct {
+	tried, same int
+	// empty counts those that have no rows, so that only their columns were compared.
+	empty int
+}
 
 func (c *comparison) add(isSame bool, node *snapshot.Node, what string) {
 	c.tried++
@@ -42,6 +47,7 @@ func printAllBack(projects []listed) (bool, error) {
 		return false, nil
 	}
 	var tokens, rows comparison
+	passed := counter{}
 	for _, p := range projects {
 		err := p.withOptions(func(options project.Options) error {
 			s, err := incremental.Load(context.Background(), p.root, options)
@@ -52,7 +58,7 @@ func printAllBack(projects []listed) (bool, error) {
 			if *builtFile == "" {
 				return nil
 			}
-			return compareRows(s, &rows)
+			return compareRows(s, &rows, passed)
 		})
 		if err != nil {
 			return true, fmt.Errorf("%s: %w", p.Name, err)
@@ -60,7 +66,10 @@ func printAllBack(projects []listed) (bool, error) {
 	}
 	fmt.Printf("the same tokens: %d of %d models\n", tokens.same, tokens.tried)
 	if *builtFile != "" {
-		fmt.Printf("the same rows: %d of %d models\n", rows.same, rows.tried)
+		fmt.Printf("the same rows: %d of %d models, of which %d have none\n", rows.same, rows.tried, rows.empty)
+		for _, reason := range slices.Sorted(maps.Keys(passed)) {
+			fmt.Printf("%7d not compared: %s\n", passed[reason], reason)
+		}
 	}
 	return true, nil
 }
@@ -96,7 +105,8 @@ func tokensOf(sql string, g *syntax.Grammar) (tokens []string) {
 	return tokens
 }
 
-func compareRows(s *snapshot.Snapshot, count *comparison) (err error) {
+// compareRows counts in passed, by reason, the models that can't be compared.
+func compareRows(s *snapshot.Snapshot, count *comparison, passed counter) (err error) {
 	ctx := context.Background()
 	target := project.Target{Name: "built", Adapter: "duckdb", Threads: 1}
 	target.Connection = data.Map{{Key: "path", Value: *builtFile}, {Key: "settings", Value: closedSettings}}
@@ -114,22 +124,26 @@ func compareRows(s *snapshot.Snapshot, count *comparison) (err error) {
 		if !node.IsSQLModel() {
 			continue
 		}
-		for _, v := range compile.Inspect(ctx, s, node) {
-			want := sortedRows(ctx, session, v.Output.SQL)
-			// A model that reads the clock or a random number differs even from itself.
-			if len(want) == 0 || !slices.Equal(want, sortedRows(ctx, session, v.Output.SQL)) {
-				break
+		sql := compile.SQL(ctx, s, node, compile.Request{}).SQL
+		switch want := resultOf(ctx, session, sql); {
+		case want == nil:
+			passed["it does not run"]++
+		case !slices.Equal(want, resultOf(ctx, session, sql)):
+			passed["it differs from itself, as with a clock or a random number"]++
+		default:
+			printed := syntax.Print(syntax.Parse(sql, s.Dialect().Grammar))
+			count.add(slices.Equal(want, resultOf(ctx, session, printed)), node, "rows")
+			if len(want) == 1 {
+				count.empty++
 			}
-			printed := syntax.Print(syntax.Parse(v.Output.SQL, v.Dialect.Grammar))
-			count.add(slices.Equal(want, sortedRows(ctx, session, printed)), node, "rows")
 		}
 	}
 	return nil
 }
 
-// sortedRows gives no rows for a query that fails.
-func sortedRows(ctx context.Context, session *engine.Session, query string) (lines []string) {
-	_, rows, err := session.Fetch(ctx, query, -1)
+// resultOf gives a query's columns and then its rows, sorted. It is nil for a query that fails.
+func resultOf(ctx context.Context, session *engine.Session, query string) (lines []string) {
+	columns, rows, err := session.Fetch(ctx, query, -1)
 	if err != nil {
 		return nil
 	}
@@ -137,5 +151,5 @@ func sortedRows(ctx context.Context, session *engine.Session, query string) (lin
 		lines = append(lines, fmt.Sprint(row))
 	}
 	slices.Sort(lines)
-	return lines
+	return slices.Insert(lines, 0, fmt.Sprint(columns))
 }

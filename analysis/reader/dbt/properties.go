@@ -36,6 +36,7 @@ func (f *fileReader) readProperties(content string) {
 func (f *fileReader) readEntry(section, name string, entry *yamldoc.Node) {
 	switch section {
 	case "models":
+		f.file.HasTimeSpine = f.file.HasTimeSpine || entry.Get("time_spine") != nil
 		if versions := entry.Get("versions").Items(); len(versions) > 0 {
 			f.readVersions(name, entry, versions)
 		} else {

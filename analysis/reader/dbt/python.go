@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/template/render"
 	"runnel/analysis/text"
@@ -12,6 +13,8 @@ import (
 
 // pythonToken matches comments and strings, so that the calls and brackets it also matches are outside them.
 var pythonToken = regexp.MustCompile(`#[^\n]*|(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\bdbt\.(?:ref|source|config)\s*\(|[()]`)
+
+var modelFunction = regexp.MustCompile(`\bdef\s+model\s*\(`)
 
 // readPython declares a Python model. dbt too finds its references and config in the text, so they must be literals.
 func (f *fileReader) readPython(file text.Excerpt) {
@@ -33,6 +36,10 @@ func (f *fileReader) readPython(file text.Excerpt) {
 				f.readPythonCall(model, text.Excerpt{File: file.File, Text: string(code[start:at[1]]), Pieces: []text.Piece{{From: span}}})
 			}
 		}
+	}
+	if strings.TrimSpace(string(code)) != "" && !modelFunction.Match(code) {
+		f.report(diag.Warningf(diag.DbtRefuses, model.Location, "dbt refuses a Python model with no function model(dbt, session)").
+			WithHelp("If the file is no model, list it in .dbtignore."))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	hookSchema  = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true, Rules: []y.Rule{needs("sql")}}
+	hookSchema  = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true, Rules: []y.Rule{needs("sql"), only(y.String | y.List | y.Mapping)}}
 	hooksSchema = &y.Schema{Kinds: y.Scalar | y.List | y.Mapping, Open: true, Rules: hookSchema.Rules, Choose: func(hooks *y.Node) *y.Schema {
 		if hooks.Is(y.List) {
 			return y.ListOf(hookSchema)
@@ -50,7 +50,7 @@ var (
 // configSchema is guarded rather than closed, since adapters and packages add keys of their own.
 var configSchema = y.Object(
 	y.Optional("enabled", strictBool, "Set to false to leave the resource out."),
-	y.Optional("materialized", y.OneOf("view", "table", "incremental", "ephemeral").Opened(), "How the model is built."),
+	y.Optional("materialized", y.OneOf("view", "table", "incremental", "ephemeral").Opened().Checked(only(y.String)), "How the model is built."),
 	y.Optional("database", strictText, "The database to build in."),
 	y.Optional("schema", strictText, "The schema to build in, by default added to the target's."),
 	y.Optional("alias", strictText, "The relation's name in the warehouse."),
@@ -68,11 +68,12 @@ var configSchema = y.Object(
 	y.Optional("access", y.OneOf("private", "protected", "public"), "Who may refer to the model."),
 	y.Optional("group", y.Text, "The group that owns the resource."),
 	y.Optional("grants", anyMapping, "Privileges, each with its grantees."),
+	y.Optional("quoting", anyMapping, "Which parts of the relation's name are quoted."),
 	y.Optional("persist_docs", anyMapping, "Write descriptions into the warehouse as comments."),
 	y.Optional("full_refresh", strictBool, "Always, or never, rebuild in full."),
 	y.Optional("unique_key", strictTexts, "The columns that identify a row."),
 	y.Optional("incremental_strategy", y.OneOf("append", "merge", "delete+insert", "delete_insert", "insert_overwrite", "microbatch").Opened(), "How new rows are written."),
-	y.Optional("on_schema_change", y.OneOf("ignore", "fail", "append_new_columns", "sync_all_columns").Opened(), "What to do when an incremental model's columns change."),
+	y.Optional("on_schema_change", y.OneOf("ignore", "fail", "append_new_columns", "sync_all_columns").Opened().Checked(only(y.String)), "What to do when an incremental model's columns change."),
 	y.Optional("incremental_predicates", y.Texts, "Conditions on the old rows that new ones may replace."),
 	y.Optional("merge_update_columns", y.Texts, "The only columns that a merge updates."),
 	y.Optional("merge_exclude_columns", y.Texts, "The columns that a merge leaves as they are."),
@@ -130,13 +131,27 @@ var configTreeSchema = func() *y.Schema {
 	return tree
 }()
 
+// versionRange is one bound or several, with commas between them.
+var versionRange = spelled(`^((>=?|<=?|=)?\d+\.\d+\.\d+[\w.+-]*(,|$))+$`, "of three numbers, as in '>=1.10.0,<2.0.0'")
+
+var versionRangesSchema = &y.Schema{Kinds: y.Scalar | y.List, Each: y.Text.Checked(versionRange), Rules: []y.Rule{versionRange}}
+
+var dottedVersion = spelled(`^\d+\.\d+(\.\d+([-+].+)?)?$`, "a version, such as '1.0.0'")
+
+func checkProjectVersion(version *y.Node, at y.Place) []diag.Diagnostic {
+	if !version.Is(y.String) {
+		return nil
+	}
+	return dottedVersion(version, at)
+}
+
 // ProjectSchema describes dbt_project.yml.
 var ProjectSchema = y.Object(slices.Concat([]y.Field{
 	y.Required("name", y.Text.Checked(matching(`^[\pL_][\pL\d_]*$`, "of letters, digits and underscores")), "The project's name, of letters, digits and underscores."),
-	y.Optional("version", y.Text, "The project's own version."),
-	y.Optional("config-version", y.Text, "The version of this file's format."),
+	y.Optional("version", y.Text.Checked(checkProjectVersion), "The project's own version."),
+	y.Optional("config-version", y.Text.Checked(spelled(`^2$`, "2")), "The version of this file's format."),
 	y.Optional("profile", y.Text, "The profile in profiles.yml to connect with."),
-	y.Optional("require-dbt-version", y.Texts, "The versions of dbt that the project works with."),
+	y.Optional("require-dbt-version", versionRangesSchema, "The versions of dbt that the project works with."),
 	y.Optional("model-paths", strictList, "Folders of models and sources."),
 	y.Optional("seed-paths", strictList, "Folders of CSV files."),
 	y.Optional("test-paths", strictList, "Folders of singular tests."),

@@ -46,7 +46,7 @@ var (
 	constraintsField = y.Optional("constraints", y.ListOf(constraintSchema).Or(y.Templated), "Constraints that a contract enforces.")
 
 	columnSchema = described.With(testFields...).With(
-		y.Optional("data_type", y.Text, "The column's SQL type."),
+		y.Optional("data_type", strictText, "The column's SQL type."),
 		y.Optional("quote", y.Boolean, "Quote the name in tests."),
 		y.Optional("granularity", granularity, "The grain of a time spine's column."),
 		y.Optional("policy_tags", nil, "BigQuery's policy tags."),

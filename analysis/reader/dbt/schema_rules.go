@@ -88,13 +88,18 @@ func distinct(key string) y.Rule {
 }
 
 // matching is for text of some form, which the words describe.
-func matching(pattern, words string) y.Rule {
+func matching(pattern, words string) y.Rule { return inForm(pattern, words, refusal) }
+
+// spelled is matching for a value that only dbt reads.
+func spelled(pattern, words string) y.Rule { return inForm(pattern, words, looseness) }
+
+func inForm(pattern, words string, report func(*y.Node, string, ...any) []diag.Diagnostic) y.Rule {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	return func(value *y.Node, at y.Place) []diag.Diagnostic {
 		if !value.Is(y.Scalar) || compiled().MatchString(value.Text) {
 			return nil
 		}
-		return refusal(value, "dbt needs %s to be %s", at, words)
+		return report(value, "dbt needs %s to be %s", at, words)
 	}
 }
 

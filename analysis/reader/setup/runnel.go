@@ -46,7 +46,21 @@ var selectorsSchema = y.Object(y.Optional("selectors", y.ListOf(y.Object(
 	y.Optional("description", y.Text, "What the selection is for."),
 	y.Optional("default", y.Boolean, "Use this selection when a command is given none."),
 	y.Required("definition", nil, "A selection as on the command line, a method and value, or a union or intersection."),
-)), "Saved selections.")).Opened()
+)).Checked(checkOneDefault), "Saved selections.")).Opened()
+
+func checkOneDefault(selectors *y.Node, _ y.Place) []diag.Diagnostic {
+	first := ""
+	for _, selector := range selectors.Items() {
+		switch isDefault := selector.Get("default"); {
+		case !isDefault.Is(y.Bool) || !isDefault.Bool(false):
+		case first != "":
+			return []diag.Diagnostic{diag.Warningf(diag.DbtRefuses, isDefault.Location(), "The selector '%s' is the default already", first)}
+		default:
+			first = selector.Get("name").String()
+		}
+	}
+	return nil
+}
 
 // ReadSettings reads runnel.yml. It comes before UseTarget, which needs its dialect.
 func (l *Loader) ReadSettings() {

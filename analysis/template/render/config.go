@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"runnel/analysis/data"
+	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
@@ -73,13 +74,16 @@ func (r *renderer) recordConfig(c *jinja.Call, settings []jinja.Kwarg) {
 		at := r.source.Locate(place)
 		r.configPlaces = append(r.configPlaces, project.KeyPlace{Key: key, Location: at})
 		r.checkConfig(call[i], at, name)
+		if strings.HasSuffix(key, "_hook") && call[:i].Get(key) != nil {
+			r.configProblems = append(r.configProblems, diag.Warningf(diag.DbtRefuses, at, "dbt refuses both spellings of '%s' in one call", key))
+		}
 	}
 	r.configCalls = append(r.configCalls, call)
 }
 
 // typedKeys are those whose values dbt checks on every kind of node. Any other may be a key of the author's own.
 var typedKeys = strings.Fields(`enabled materialized database schema alias tags meta docs contract access group grants persist_docs
-	unique_key incremental_strategy on_schema_change column_types full_refresh on_configuration_change pre_hook post_hook`)
+	unique_key incremental_strategy on_schema_change column_types quoting full_refresh on_configuration_change pre_hook post_hook`)
 
 // checkConfig holds an argument of config() to the schema that YAML is held to.
 func (r *renderer) checkConfig(setting data.Entry, at text.Location, name text.Span) {
