@@ -15,10 +15,8 @@ func init() { register(newExplainCommand) }
 
 func newExplainCommand() *cobra.Command {
 	var codes []string
-	var index strings.Builder
 	for _, page := range pages.All() {
 		codes = append(codes, page.Code)
-		fmt.Fprintf(&index, "%-18s %s\n", page.Code, page.Summary)
 	}
 	return &cobra.Command{
 		Use:               "explain [CODE]",
@@ -28,6 +26,10 @@ func newExplainCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(codes, cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
+				var index strings.Builder
+				for _, page := range pages.All() {
+					fmt.Fprintf(&index, "%-20s %s\n", page.Code, page.Summary)
+				}
 				return printText(cmd, index.String())
 			}
 			page, found := pages.Find(args[0])

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Markdown has a section for each code: a heading, a one-line summary, and the rest.
+// Markdown has a section for each code: a heading, a paragraph that starts with a summary, and the rest.
 //
 //go:embed pages.md
 var Markdown string
@@ -24,11 +24,16 @@ var All = sync.OnceValue(func() []Page {
 	var all []Page
 	for _, section := range strings.Split("\n"+strings.ReplaceAll(Markdown, "\r\n", "\n"), "\n## ")[1:] {
 		code, text, _ := strings.Cut(strings.TrimSpace(section), "\n\n")
-		summary, _, _ := strings.Cut(text, "\n")
-		all = append(all, Page{code, summary, text})
+		all = append(all, Page{code, firstSentence(text), text})
 	}
 	return all
 })
+
+func firstSentence(text string) string {
+	paragraph, _, _ := strings.Cut(text, "\n\n")
+	sentence, _, _ := strings.Cut(strings.ReplaceAll(paragraph, "\n", " ")+" ", ". ")
+	return sentence + "."
+}
 
 // Find returns a code's page, whatever the letter case.
 func Find(code string) (Page, bool) {

@@ -43,6 +43,14 @@ func TestEachCodeHasOnePage(t *testing.T) {
 	}
 }
 
+func TestSummaryIsOneWholeSentence(t *testing.T) {
+	for code, ending := range map[string]string{"hidden-ref": "the graph is made.", "type-mismatch": "group or sort by.", "cycle": "built first."} {
+		if page, _ := pages.Find(code); !strings.HasSuffix(page.Summary, ending) || strings.Contains(page.Summary, "\n") {
+			t.Errorf("the summary of %s is %q", code, page.Summary)
+		}
+	}
+}
+
 func TestSQLExamplesGiveTheirCodes(t *testing.T) {
 	root := t.TempDir()
 	if err := os.CopyFS(root, os.DirFS(repository+"/testdata/projects/library")); err != nil {
