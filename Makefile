@@ -13,10 +13,15 @@ VSIX_TARGET := $(subst windows,win32,$(GOOS))-$(subst amd64,x64,$(GOARCH))
 VSIX_VERSION := $(shell echo '$(VERSION)' | sed -n 's/^v\{0,1\}\([0-9]*\.[0-9]*\.[0-9]*\)$$/\1 --no-update-package-json/p')
 EXTENSION := vscode-extension
 
-.PHONY: build demo test test-race test-real test-engines test-editors lint bench corpus install vsix dist
+# Go caches packages by their flags, so one set for every command, the linter's too, compiles each package once.
+export GOFLAGS := -trimpath $(shell go env GOFLAGS)
+# `make lint` runs vet.
+TEST := go test -vet=off -timeout 30m $(TEST_FLAGS)
+
+.PHONY: build demo tools test test-race test-real test-engines test-editors lint bench corpus install vsix dist
 
 build:
-	go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" -o $(BINARY) ./cmd/runnel
+	go build -ldflags "-s -w -X main.version=$(VERSION)" -o $(BINARY) ./cmd/runnel
 
 demo: build
 	rm -rf bin/demo
@@ -26,25 +31,29 @@ demo: build
 	$(BINARY) lineage member_activity.total_fines --project-dir bin/demo
 
 test:
-	go test -trimpath ./...
+	$(TEST) ./...
 
 # The detector itself allocates, so counts of allocations are left to `make test`.
 test-race:
-	go test -trimpath -race -timeout 20m -skip Allocations ./incremental ./lsp ./lsp/live ./runner ./runner/schedule ./runner/job
+	$(TEST) -race -skip Allocations ./incremental ./lsp ./lsp/live ./runner ./runner/schedule ./runner/job
 
 test-real: test-engines test-editors
 
+# All of `make test`, and what it skips for want of a server or of dbt. TEST_FLAGS=-short spares Trino the long cases.
 test-engines:
-	.ci/real/all go test -trimpath -timeout 25m -p 1 ./runner/... ./cmd/runnel ./cmd/corpus
-	.ci/real/dbt go test -trimpath -run RenamesKeepTheProject ./lsp/endtoend
+	.ci/real/all $(TEST) ./...
 
 test-editors: vsix
-	RUNNEL_NVIM=nvim RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors go test -trimpath -run Neovim ./lsp/...
+	RUNNEL_NVIM=nvim RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors $(TEST) -run Neovim ./lsp/endtoend
 	VSIX="$(CURDIR)/$(VSIX)" RUNNEL="$(CURDIR)/$(BINARY)" .ci/real/editors npm --prefix $(EXTENSION) run e2e
 
 lint: $(GOLANGCI_LINT) $(EXTENSION)/node_modules
 	$(GOLANGCI_LINT) run ./... ./testdata/projects
 	npm --prefix $(EXTENSION) run lint
+
+# Installs what the other targets would install as they go, and sees that each server starts.
+tools: $(GOLANGCI_LINT) $(EXTENSION)/node_modules
+	.ci/real/editors .ci/real/all true
 
 .tools/lint/bin/golangci-lint:
 	micromamba create -q -y -p "$(CURDIR)/.tools/lint" -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION) >/dev/null
@@ -55,12 +64,12 @@ $(EXTENSION)/node_modules: $(EXTENSION)/package-lock.json
 
 # make bench DBT=dbt SQB=sqb PYTHON=python3 PROJECT=../shop SUITES="cold typing"
 bench: build
-	go run -trimpath ./cmd/bench -runnel $(BINARY) -dbt "$(DBT)" -dbt2 "$(DBT2)" -sqb "$(SQB)" -python "$(PYTHON)" \
+	go run ./cmd/bench -runnel $(BINARY) -dbt "$(DBT)" -dbt2 "$(DBT2)" -sqb "$(SQB)" -python "$(PYTHON)" \
 		$(if $(PROJECT),-project "$(PROJECT)") $(BENCH_FLAGS) $(SUITES)
 
 # make corpus FOLDER=../projects CORPUS_FLAGS="-plant 10"
 corpus:
-	go run -trimpath ./cmd/corpus $(CORPUS_FLAGS) "$(FOLDER)"
+	go run ./cmd/corpus $(CORPUS_FLAGS) "$(FOLDER)"
 
 install: build
 	mkdir -p "$(PREFIX)/bin"

@@ -2,6 +2,9 @@ module runnel
 
 go 1.26.8
 
+// Some npm packages hold Go files.
+ignore ./vscode-extension
+
 require (
 	github.com/Masterminds/semver/v3 v3.5.0
 	github.com/agnivade/levenshtein v1.2.2

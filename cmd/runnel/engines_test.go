@@ -29,11 +29,24 @@ import (
 func TestEngines(t *testing.T) {
 	scripts, _ := filepath.Glob("testdata/engines/*.txtar")
 	for _, script := range scripts {
-		t.Run(strings.TrimSuffix(filepath.Base(script), ".txtar"), func(t *testing.T) {
+		name := strings.TrimSuffix(filepath.Base(script), ".txtar")
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) { runOnEngine(t, target, script) })
+			enginetest.ForEach(t, func(t *testing.T, target enginetest.Target) {
+				if !slices.Contains(particularToTrino, name) {
+					enginetest.SkipTrinoIfShort(t, target.Adapter)
+				}
+				runOnEngine(t, target, script)
+			})
 		})
 	}
+}
+
+// particularToTrino are the scripts that between them cover what Trino does in its own way: writing with no
+// transaction, its MERGE, its values, and the properties, grants and views of its tables.
+var particularToTrino = []string{
+	"adapter_calls", "catalog", "cursor_null_key", "decoration", "exact_values", "failures", "incremental", "keeps_table",
+	"materialized_view", "merge_columns", "overwrite", "read_only", "snapshots", "transactions", "trino_layout", "unit_tests",
 }
 
 var engineProject = map[string]string{

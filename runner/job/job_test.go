@@ -65,10 +65,18 @@ type script struct {
 	t      *testing.T
 }
 
+// particularToTrino are the scripts with statements that Trino spells in its own way.
+var particularToTrino = []string{"commands", "merge", "partitions"}
+
 func runScripts(t *testing.T, adapter, folder string) {
 	files, _ := filepath.Glob(filepath.Join("testdata", folder, "*.txtar"))
 	for _, file := range files {
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
+		name := strings.TrimSuffix(filepath.Base(file), ".txtar")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if !slices.Contains(particularToTrino, name) {
+				enginetest.SkipTrinoIfShort(t, adapter)
+			}
 			s := &script{enginetest.New(t, adapter), t}
 			testscript.Run(t, testscript.Params{
 				Files: []string{file}, Setup: s.setUp,

@@ -41,6 +41,15 @@ func ForEach(t *testing.T, test func(t *testing.T, target Target), only ...strin
 	}
 }
 
+// SkipTrinoIfShort skips a test on Trino under -short. Trino takes some tenths of a second for the least statement,
+// so CI leaves to the other engines the long cases whose paths on Trino other cases take too.
+func SkipTrinoIfShort(t testing.TB, adapter string) {
+	t.Helper()
+	if adapter == "trino" && testing.Short() {
+		t.Skip("`make test-engines` runs this")
+	}
+}
+
 // New makes a target, or skips the test when its server is not running.
 func New(t testing.TB, adapter string) Target {
 	t.Helper()
