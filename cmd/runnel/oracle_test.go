@@ -33,7 +33,7 @@ var oracleZones = []string{"Asia/Tokyo", "America/New_York", "UTC", "Australia/L
 
 // TestBuildsAsDbtDoes builds random projects with dbt-core and with Runnel, step by step, and compares what they leave.
 // A project holds many cases that have nothing to do with each other, because dbt is slow to start.
-// The cases keep clear of the differences that docs/dbt-compatibility.md lists.
+// The cases keep clear of the differences that docs/dbt-comparison.md lists.
 func TestBuildsAsDbtDoes(t *testing.T) {
 	dbt := os.Getenv("RUNNEL_TEST_DBT")
 	if dbt == "" {
