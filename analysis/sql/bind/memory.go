@@ -1,8 +1,8 @@
 package bind
 
 import (
+	"runnel/analysis/slab"
 	"runnel/analysis/sql/functions"
-	"runnel/analysis/sql/slab"
 )
 
 // memory is all that one Bind passes on to the next. Of a Result, only Info and Detail point into it.

@@ -3,7 +3,7 @@ package syntax
 import (
 	"sync"
 
-	"runnel/analysis/sql/slab"
+	"runnel/analysis/slab"
 )
 
 // arena holds the commonest parts of one tree.
