@@ -6,7 +6,6 @@ package data
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +73,11 @@ func (m Map) Map(key string) Map {
 
 // Bool returns a key's truth, or fallback when it has none.
 func (m Map) Bool(key string, fallback bool) bool {
-	if truth, err := strconv.ParseBool(m.String(key)); err == nil {
+	value := m.Get(key)
+	if value == nil {
+		return fallback
+	}
+	if truth, err := strconv.ParseBool(String(value)); err == nil {
 		return truth
 	}
 	return fallback
@@ -93,8 +96,10 @@ func String(value any) string {
 	switch value := value.(type) {
 	case string:
 		return value
-	case bool, int64:
-		return fmt.Sprint(value)
+	case bool:
+		return strconv.FormatBool(value)
+	case int64:
+		return strconv.FormatInt(value, 10)
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}

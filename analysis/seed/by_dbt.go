@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/types"
 )
 
 // InspectAsDbt is Inspect for a warehouse on which dbt loads the seeds. dbt takes a file as it stands: the first line is
@@ -136,9 +135,6 @@ const (
 	currencySymbols = "؋$ƒ៛¥₡₱£€¢﷼₪₩₭₮₦฿₤₫"
 )
 
-// pythonDecimal is what Python's Decimal reads, with the digits before the point, those after it, and the exponent.
-var pythonDecimal = regexp.MustCompile(`(?i)^[-+]?(?:(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?|inf|infinity|s?nan)$`)
-
 func (v *dbtValues) add(value string, in *records) {
 	if v.excluded == dbtReadings {
 		return
@@ -153,17 +149,16 @@ func (v *dbtValues) add(value string, in *records) {
 // addNumber reports whether a value is a number once its percent sign, its currency and its commas are gone.
 func (v *dbtValues) addNumber(value string, in *records) bool {
 	bare := strings.Trim(strings.TrimPrefix(strings.Trim(value, "%"), "-"), currencySymbols)
-	bare = strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(bare, ",", ""), "_", ""))
-	parts := pythonDecimal.FindStringSubmatch(bare)
-	if parts == nil {
+	bare = trimSign(strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(bare, ",", ""), "_", "")))
+	mantissa, exponent, hasExponent := cutExponent(bare)
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	if len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction) {
+		return types.HasWord("inf infinity nan snan", bare) // Python's Decimal reads these too.
+	}
+	if hasExponent && (trimSign(exponent) == "" || !allDigits(trimSign(exponent))) {
 		return false
 	}
-	whole, places := parts[1], strings.TrimRight(parts[2], "0")
-	if whole+parts[2] == "" {
-		return strings.ContainsAny(bare, "nN") // Infinity and NaN.
-	}
-	exponent, _ := strconv.Atoi(parts[3])
-	v.fraction = v.fraction || len(places) > exponent
+	v.fraction = v.fraction || placesOf(bare) > 0
 	if len(whole) > 1 && whole[0] == '0' {
 		v.leadingZero.keepFirst(value, in)
 	}

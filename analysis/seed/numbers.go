@@ -91,6 +91,9 @@ func unformat(s string, mark byte) (number formatted, valid bool) {
 	if isPlainNumber(s) && (mark == '.' || !strings.Contains(s, ".")) {
 		return formatted{plain: s}, true
 	}
+	if isPlainNumber(s) && !strings.ContainsAny(s, "eE") && len(s)-strings.IndexByte(s, '.') != len(".000") {
+		return number, false // Its point could only part thousands, and three digits would follow.
+	}
 	narrow := width.Fold.String(s)
 	parts := dressedPattern.FindStringSubmatch(narrow)
 	if parts == nil || (parts[1] == "") != (parts[9] == "") {
@@ -118,4 +121,14 @@ func unformat(s string, mark byte) (number formatted, valid bool) {
 	number.unit = parts[3] + parts[7]
 	number.unusual = narrow != s || parts[1]+parts[8] != "" || parts[2] == "\u2212" || separator != 0 && separator != '.' && separator != ','
 	return number, true
+}
+
+// isSerialDate reports whether a value could be a spreadsheet's count of days.
+func isSerialDate(s string) bool {
+	const digits = 5
+	if len(s) < digits || !allDigits(s[:digits]) {
+		return false
+	}
+	fraction := s[digits:]
+	return fraction == "" || len(fraction) > 1 && (fraction[0] == '.' || fraction[0] == ',') && allDigits(fraction[1:])
 }

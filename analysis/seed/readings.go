@@ -37,7 +37,7 @@ func readings(value string, some reading) (fit reading) {
 	if len(value) > maxTypedLength || !strings.ContainsFunc(value, unicode.IsDigit) {
 		return 0
 	}
-	if some&anyNumber != 0 {
+	if some&anyNumber != 0 && !startsLikeISO(value) {
 		if allDigits(value) {
 			return some & anyNumber
 		}
@@ -165,17 +165,20 @@ func (s *survey) hasDotsAlone() bool { return s.possible == decimalComma && !s.n
 
 func (s *survey) addNumber(value string, in *records) {
 	var number formatted
+	isDigits := allDigits(value)
 	for i, as := range [...]reading{decimalPoint, decimalComma} {
 		if s.possible&as != 0 {
-			number, _ = unformat(value, as.mark())
+			if number.plain = value; !isDigits {
+				number, _ = unformat(value, as.mark())
+			}
 			s.sizes[i].add(number.plain)
 		}
 	}
-	if s.notSerial = s.notSerial || !serialDate.MatchString(value); !s.notSerial {
+	if s.notSerial = s.notSerial || !isSerialDate(value); !s.notSerial {
 		s.serial.keepFirst(value, in)
 	}
 	s.notDotted = s.notDotted || number.unit != "" || strings.Contains(value, ",")
-	s.notAddress = s.notAddress || !ipv4Address.MatchString(value)
+	s.notAddress = s.notAddress || strings.Count(value, ".") < 3 || !ipv4Address.MatchString(value)
 	if hasLeadingZero(number.plain) {
 		s.leadingZero.keepFirst(value, in)
 	}

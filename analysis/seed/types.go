@@ -39,9 +39,8 @@ func (k Kind) sqlType(d *dialect.Dialect) string {
 }
 
 var (
-	// specialNumber is what only some engines take for a number, and serialDate a spreadsheet's count of days.
+	// specialNumber is what only some engines take for a number.
 	specialNumber = regexp.MustCompile(`(?i)^([-+]?inf(inity)?|nan|0x\w+|true|false|[\d.]+e[-+]?\d+)$`)
-	serialDate    = regexp.MustCompile(`^\d{5}([.,]\d+)?$`)
 	dateName      = regexp.MustCompile(`(?i)(^|[_ ])(date|at|on)$`)
 )
 
@@ -171,7 +170,7 @@ func (s *scanner) settleDeclared(column *Column, seen *survey) {
 		return
 	}
 	switch stray := seen.misfit.value; {
-	case !startsLikeISO(stray) && (datePattern.MatchString(stray) || serialDate.MatchString(stray)):
+	case !startsLikeISO(stray) && (datePattern.MatchString(stray) || isSerialDate(stray)):
 		// An engine would guess, row by row.
 		s.reportAt(s.refusal, seen.misfit, fmt.Sprintf("in the column '%s' can't be read as a date with certainty", column.Name), "Write dates as 2024-12-31, with the whole year.")
 	case seen.possible == anyDate && seen.twoDates.seen():

@@ -1,30 +1,43 @@
 package yamldoc
 
-import "runnel/analysis/text"
+import (
+	"sync"
+
+	"runnel/analysis/slab"
+	"runnel/analysis/text"
+)
 
 // Builder makes nodes for a file in another syntax, such as TOML, so that schemas and readers serve it too.
-type Builder struct {
-	source *source
-	free   []Node
+type Builder struct{ source *source }
+
+// memory holds the nodes of one file.
+type memory struct {
+	nodes slab.Slab[Node]
+	lists slab.Slab[*Node]
 }
+
+var memories = sync.Pool{New: func() any { return new(memory) }}
 
 // NewBuilder starts on a file.
 func NewBuilder(path, content string) *Builder {
-	return &Builder{source: &source{path: path, content: content}}
+	return &Builder{source: &source{path: path, content: content, memory: memories.Get().(*memory)}}
 }
 
-// nodesPerBlock are allocated at once.
-const nodesPerBlock = 64
+// Release lets another file use the memory of this node's. No node of the file may be read afterwards, but all that
+// their methods gave stays valid. Calling it is optional.
+func (n *Node) Release() {
+	if n == nil {
+		return
+	}
+	used := n.source.memory
+	used.nodes.Reset()
+	used.lists.Reset()
+	memories.Put(used)
+}
 
 // Node makes a scalar, or an empty list or mapping. A number or a boolean must be spelled as in YAML.
 func (b *Builder) Node(kind Kind, value string, span text.Span) *Node {
-	if len(b.free) == 0 {
-		b.free = make([]Node, nodesPerBlock)
-	}
-	n := &b.free[0]
-	b.free = b.free[1:]
-	n.Kind, n.Text, n.Span, n.source = kind, value, span, b.source
-	return n
+	return b.source.nodes.New(Node{Kind: kind, Text: value, Span: span, source: b.source})
 }
 
 // Append adds an item to a list, or a key and its value to a mapping that does not have the key.

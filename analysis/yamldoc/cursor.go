@@ -12,10 +12,14 @@ type cursor struct {
 	offset, line, column int
 	// tabWidth, if not 0, is how many spaces the library was given for each tab that starts a line.
 	tabWidth int
+	// rareBreaks says that some line does not end in LF.
+	rareBreaks bool
 }
 
 func newCursor(content string, tabWidth int) cursor {
 	c := cursor{content: content, offset: len(content) - len(strings.TrimPrefix(content, "\uFEFF")), tabWidth: tabWidth}
+	c.rareBreaks = strings.Count(content, "\r") != strings.Count(content, "\r\n") ||
+		strings.Contains(content, "\u0085") || strings.Contains(content, "\u2028") || strings.Contains(content, "\u2029")
 	c.startLine()
 	return c
 }
@@ -28,6 +32,14 @@ func (c *cursor) startLine() {
 }
 
 func (c *cursor) seek(line, column int) int {
+	for c.line < line && !c.rareBreaks {
+		length := strings.IndexByte(c.content[c.offset:], '\n')
+		if length < 0 {
+			break
+		}
+		c.offset += length + 1
+		c.startLine()
+	}
 	for c.offset < len(c.content) && (c.line < line || c.line == line && c.column < column) {
 		r, size := rune(c.content[c.offset]), 1
 		if r >= utf8.RuneSelf {

@@ -44,6 +44,7 @@ type Node struct {
 type source struct {
 	path, content string
 	aliases       []Alias
+	*memory
 }
 
 // Is reports whether the node has one of the kinds. An absent node is Null.
@@ -89,6 +90,14 @@ func (n *Node) Entries(yield func(key, value *Node) bool) {
 	for at := 0; at < len(n.children) && yield(n.children[at], n.children[at+1]); {
 		at += 2
 	}
+}
+
+// Len is the number of a mapping's entries.
+func (n *Node) Len() int {
+	if !n.Is(Mapping) {
+		return 0
+	}
+	return len(n.children) / 2
 }
 
 // Items returns a list's items, nothing for null, and any other value as a list of one.

@@ -257,7 +257,7 @@ func blockStart(content string, header int, value string) int {
 }
 
 func (c *converter) collection(n *Node, from *yaml.Node, depth int) {
-	n.Kind, n.children = List, make([]*Node, len(from.Content))
+	n.Kind, n.children = List, c.source.lists.Take(len(from.Content))
 	for i, child := range from.Content {
 		n.children[i] = c.node(child, depth+1)
 		n.Span.End = max(n.Span.End, n.children[i].Span.End, int32(c.cursor.offset))

@@ -94,10 +94,11 @@ func (c *checkCommand) report(s *snapshot.Snapshot) error {
 	return nil
 }
 
-// checkSelected gives the findings about the selection. With none it gives all, whatever the default selector is.
+// checkSelected gives the findings about the selection, and its nodes.
+// With none it gives all findings, whatever the default selector is, and lists no node.
 func checkSelected(s *snapshot.Snapshot, selected *selectionFlags) (*report.Check, []*snapshot.Node, error) {
 	if !selected.narrows() {
-		return report.CheckAll(s), s.Nodes(), nil
+		return report.CheckAll(s), nil, nil
 	}
 	nodes, err := selected.nodes(s)
 	return report.CheckNodes(s, nodes), nodes, err

@@ -65,6 +65,9 @@ func (c *compileCommand) run() error {
 	if err != nil {
 		return err
 	}
+	if !c.selected.narrows() {
+		nodes = s.Nodes()
+	}
 	folder, err := output.Open(s)
 	if err != nil {
 		return err

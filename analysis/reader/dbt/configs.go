@@ -124,29 +124,37 @@ var noProperties = &project.Properties{}
 // Complete is part of project.Reader. The order is dbt's: the package's project file, the properties entry,
 // the template's own config(), and last the root's project file if the resource is a package's.
 func (r *reader) Complete(declared *project.Resource, patch *project.Patch) *project.Resource {
-	resource, pkg := *declared, r.packages[declared.Package]
+	if declared.Test != nil {
+		return declared // No patch is about a generic test, so Read has completed it.
+	}
+	resource := *declared
+	r.complete(&resource, patch)
+	return &resource
+}
+
+func (r *reader) complete(resource *project.Resource, patch *project.Patch) {
+	declared, pkg := *resource, r.packages[resource.Package]
 	if patch != nil {
 		switch detail := patch.Detail.(type) {
 		case *nodeEntry:
 			resource.Properties = patch.Properties
-			detail.apply(&resource)
+			detail.apply(resource)
 		case *sourceOverride:
-			detail.apply(&resource)
+			detail.apply(resource)
 		}
 	}
 	if resource.Properties == nil {
 		resource.Properties = noProperties
 	}
 	resource.Config = layered(kindDefaults[resource.Kind], pkg.configs[resource.Kind].at(declared.FQN).config, resource.Config)
-	resource.Written.Folder = pkg.writtenFor(declared)
+	resource.Written.Folder = pkg.writtenFor(&declared)
 	if pkg != r.root {
 		resource.Overrides = layered(resource.Overrides, r.root.configs[resource.Kind].at(declared.FQN).config)
-		resource.Written.RootFolder = r.root.writtenFor(declared)
+		resource.Written.RootFolder = r.root.writtenFor(&declared)
 	}
 	if resource.Source != nil {
-		r.completeSource(&resource)
+		r.completeSource(resource)
 	}
-	return &resource
 }
 
 // writtenFor is what dbt takes from a project file for a resource's unrendered config.

@@ -200,6 +200,11 @@ func (r *reader) Read(file, content string) *project.File {
 	}
 	f.file.Diagnostics, f.file.EnabledReadsTarget = slices.Concat(f.file.Diagnostics, f.Problems), f.EnabledReadsTarget
 	f.file.ReadsInvocation = f.ReadsInvocation
+	for _, resource := range f.file.Resources {
+		if resource.Test != nil {
+			r.complete(resource, nil)
+		}
+	}
 	return f.file
 }
 

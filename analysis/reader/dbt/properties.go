@@ -15,6 +15,7 @@ import (
 
 func (f *fileReader) readProperties(content string) {
 	root, problems := yamldoc.Read(f.file.Path, content, propertiesSchema)
+	defer root.Release()
 	f.file.Schema, f.file.Diagnostics = propertiesSchema, problems
 	for section, entries := range root.Entries {
 		if !entries.Is(yamldoc.List) {

@@ -34,6 +34,7 @@ func (f *fileReader) readHeader(keyword string, schema *yamldoc.Schema) (header 
 func (f *fileReader) readModel() {
 	model := f.declare(project.Model, setup.Stem(f.file.Path), text.Location{File: f.file.Path})
 	header, query := f.readHeader("MODEL", modelSchema)
+	defer header.Release()
 	sql := &translator{fileReader: f, header: header}
 	model.Template = sql.query(query)
 	var settings data.Map
@@ -54,6 +55,7 @@ func (f *fileReader) readModel() {
 	}
 	model.Properties = &project.Properties{Location: model.Location, Description: description(header)}
 	subject := project.Reference{Kind: project.Model, Name: model.Name, Location: model.Location, Optional: true}
+	model.Properties.Columns = slices.Grow(model.Properties.Columns, header.Get("columns").Len())
 	for name, entry := range header.Get("columns").Entries {
 		model.Properties.Columns = append(model.Properties.Columns, f.readColumn(subject, name, entry))
 	}

@@ -90,9 +90,9 @@ func (s *Signature) Find(d *dialect.Dialect, name string) (index int, found bool
 // Column is an output column.
 type Column struct {
 	Name string
+	Type types.Type
 	// Exact says that the name's letter case is fixed, as by quotes, rather than folded by the engine.
 	Exact bool
-	Type  types.Type
 	// Basis says whether the type is certain.
 	Basis types.Basis
 }

@@ -13,7 +13,7 @@ import (
 // Info is what the binder found out about the nodes of a tree. Later passes read it, and never bind again.
 //
 // The lists are filled as the binder goes, in memory that is used again, so they cost next to nothing. The tables
-// behind ExprOf, UseOf, RowOf and SourceOf are built on the first question. An Info is for one goroutine.
+// behind ExprOf, UseOf, RowOf and SourceOf are built after the first few questions. An Info is for one goroutine.
 type Info struct {
 	*Input
 	// Exprs has each expression that has a value, operands before their operator. A word that is only a keyword
@@ -176,40 +176,53 @@ func (info *Info) Reported(code diag.Code, within syntax.Node) bool {
 }
 
 // positions finds the entries of a list by their node.
-type positions[K comparable] map[K]int32
+type positions[K comparable] struct {
+	byNode map[K]int32
+	asked  int
+}
+
+// mostScans is how many questions are answered by a scan, which is all that most queries get.
+const mostScans = 12
 
 // entry finds the last entry for a node, or the last that is not tentative if there is one.
-func entry[K comparable, E any](list []E, index *positions[K], node K, keyOf func(*E) (key K, tentative bool)) *E {
-	if len(*index) == 0 {
-		if *index == nil {
-			*index = make(positions[K], len(list))
+func entry[K comparable, E any](list []E, index *positions[K], node K, keyOf func(*E) (key K, tentative bool)) (found *E) {
+	if index.asked++; index.asked <= mostScans {
+		for i := range list {
+			if key, tentative := keyOf(&list[i]); key == node && (!tentative || found == nil) {
+				found = &list[i]
+			}
+		}
+		return found
+	}
+	if len(index.byNode) == 0 {
+		if index.byNode == nil {
+			index.byNode = make(map[K]int32, len(list))
 		}
 		for i := range list {
 			key, tentative := keyOf(&list[i])
-			if _, listed := (*index)[key]; !tentative || !listed {
-				(*index)[key] = int32(i)
+			if _, listed := index.byNode[key]; !tentative || !listed {
+				index.byNode[key] = int32(i)
 			}
 		}
 	}
-	if i, listed := (*index)[node]; listed {
+	if i, listed := index.byNode[node]; listed {
 		return &list[i]
 	}
 	return nil
 }
 
-// reset empties the lists and keeps their memory.
-func (info *Info) reset() {
-	clear(info.exprAt)
-	clear(info.useAt)
-	clear(info.rowAt)
-	clear(info.sourceAt)
-	info.Exprs, info.Calls, info.Uses = emptied(info.Exprs), emptied(info.Calls), emptied(info.Uses)
-	info.CTEs = emptied(info.CTEs)
-	info.Selects, info.Rows, info.Sources = emptied(info.Selects), emptied(info.Rows), emptied(info.Sources)
-	info.Input, info.Output, info.binder, info.result = nil, Row{}, nil, nil
+func (p *positions[K]) reset() {
+	clear(p.byNode)
+	p.asked = 0
 }
 
-func emptied[T any](list []T) []T {
-	clear(list)
-	return list[:0]
+// reset empties the lists and keeps their memory.
+func (info *Info) reset() {
+	info.exprAt.reset()
+	info.useAt.reset()
+	info.rowAt.reset()
+	info.sourceAt.reset()
+	info.Exprs, info.Calls, info.Uses, info.CTEs = info.Exprs[:0], info.Calls[:0], info.Uses[:0], info.CTEs[:0]
+	info.Selects, info.Rows, info.Sources = info.Selects[:0], info.Rows[:0], info.Sources[:0]
+	info.Input, info.Output, info.binder, info.result = nil, Row{}, nil, nil
 }

@@ -1,9 +1,10 @@
 package bind
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"runnel/analysis/sql/syntax"
 )
@@ -19,15 +20,25 @@ func newName(text string, exact bool) name {
 	if text == "" {
 		return name{}
 	}
-	const offsetBasis, prime = 2166136261, 16777619 // FNV-1a
-	hash := uint32(offsetBasis)
-	for _, r := range text {
-		if r >= utf8.RuneSelf {
-			r = unicode.ToLower(r)
-		}
-		hash = (hash ^ uint32(r|0x20)) * prime
+	hash, isASCII := hashOf(text)
+	if !isASCII {
+		hash, _ = hashOf(strings.ToLower(text))
 	}
 	return name{text, hash, exact}
+}
+
+// hashOf takes eight bytes at a time, and sets in each the bit that makes an ASCII letter lower case.
+func hashOf(text string) (hash uint32, isASCII bool) {
+	const each, spread = 0x0101010101010101, 0x9e3779b97f4a7c15
+	var sum, seen, last uint64
+	for ; len(text) >= 8; text = text[8:] {
+		eight := binary.LittleEndian.Uint64([]byte(text[:8]))
+		sum, seen = bits.RotateLeft64((sum^(eight|0x20*each))*spread, 32), seen|eight
+	}
+	for i := range len(text) {
+		last = last<<8 | uint64(text[i]|0x20)
+	}
+	return uint32((sum ^ last) * spread >> 32), (seen|last)&(0x80*each) == 0
 }
 
 func nameOf(id syntax.Ident) name { return newName(id.Name, id.Quoted) }
@@ -98,6 +109,19 @@ func (x *index) next(hash uint32, after int) int {
 		return int(chain[0])
 	}
 	return -1
+}
+
+// hasRepeats reports whether some hash is listed twice. One bit of each spares most of them the search.
+func (x *index) hasRepeats() bool {
+	var seen [16]uint64
+	for i, hash := range x.hashes {
+		word, bit := &seen[hash/64%16], uint64(1)<<(hash%64)
+		if *word&bit != 0 && x.next(hash, -1) < i {
+			return true
+		}
+		*word |= bit
+	}
+	return false
 }
 
 func (x *index) link() {

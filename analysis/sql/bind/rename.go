@@ -76,6 +76,9 @@ func (b *binder) withoutRepeats(r *relation) *relation {
 
 // firstRepeat is the first position from start on whose name an earlier column has, or -1.
 func (b *binder) firstRepeat(r *relation, start int) int {
+	if start == 0 && !r.index.hasRepeats() {
+		return -1
+	}
 	for i := start; i < len(r.slots); i++ {
 		if first := b.find(r, r.slots[i].name, -1); first >= 0 && first < i {
 			return i

@@ -107,14 +107,28 @@ func leavesOut(star *syntax.Star, column string) bool {
 // named are the terms that the select gives under a name.
 type named struct {
 	terms []term
-	// names has those of a term, of which there may be several.
-	names map[term]facts.Names
+	// first is parallel to terms, and again has any further names of a term.
+	first facts.Names
+	again []namedTerm
+}
+
+type namedTerm struct {
+	term
+	name string
+}
+
+func (n *named) add(t term, name string) {
+	if slices.Contains(n.terms, t) {
+		n.again = append(n.again, namedTerm{t, name})
+	} else {
+		n.terms, n.first = append(n.terms, t), append(n.first, name)
+	}
 }
 
 func (n *named) namesOf(columns set) (names facts.Names) {
-	for _, t := range n.terms {
+	for i, t := range n.terms {
 		if columns.has(t) {
-			names = append(names, n.names[t][0])
+			names = append(names, n.first[i])
 		}
 	}
 	return names
@@ -133,12 +147,13 @@ func (f *frame) export(outputs []output) *facts.Facts {
 		}
 	}
 	outputs = f.withUnlisted(outputs)
-	columns := &named{names: map[term]facts.Names{}}
+	columns := &f.named
 	for _, out := range outputs {
 		if out.name != "" {
 			f.exportColumn(known, columns, out)
 		}
 	}
+	known.NotNull = f.takeNames()
 	known.Keys = f.keysOf(f.self, columns)
 	known.MayBeCoarser = !f.thinned && slices.ContainsFunc(f.tables, f.blursGrain)
 	known.Parts = append(f.exportSurrogates(surrogates, columns), f.exportParts(outputs, columns)...)
@@ -155,13 +170,10 @@ func (f *frame) blursGrain(t *table) bool {
 func (f *frame) exportColumn(known *facts.Facts, columns *named, out output) {
 	t, isTerm := f.find(out.operand)
 	if isTerm {
-		if columns.names[t] == nil {
-			columns.terms = append(columns.terms, t)
-		}
-		columns.names[t] = append(columns.names[t], out.name)
+		columns.add(t, out.name)
 	}
 	if f.steps = 0; isTerm && f.notNull.has(t) || f.isNotNull(out.operand) {
-		known.NotNull = append(known.NotNull, out.name)
+		f.names = append(f.names, out.name)
 	}
 	if value, isConstant := f.constantOf(out.operand); isConstant {
 		known.Constants = append(known.Constants, facts.Constant{Column: out.name, Value: value})
@@ -200,9 +212,9 @@ func (f *frame) keysOf(row term, columns *named) (keys []facts.Key) {
 			return
 		}
 		// One column may stand under several names.
-		for t := range found.all() {
-			for _, name := range columns.names[t][1:] {
-				key.Columns = facts.Names{name}
+		for _, other := range columns.again {
+			if found.has(other.term) {
+				key.Columns = facts.Names{other.name}
 				keys = append(keys, key)
 			}
 		}
@@ -230,4 +242,10 @@ func (f *frame) keysOf(row term, columns *named) (keys []facts.Key) {
 		}
 	}
 	return keys
+}
+
+// takeNames gives the names that were gathered, in memory of their own.
+func (f *frame) takeNames() (taken facts.Names) {
+	taken, f.names = append(taken, f.names...), f.names[:0]
+	return taken
 }

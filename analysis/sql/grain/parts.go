@@ -48,9 +48,10 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 			}
 			for i, out := range outputs {
 				if t.holdsAll(p, reads[i]) && !slices.ContainsFunc(made.Repeats, func(r facts.Repeat) bool { return isPerUnit(reads[i], &r) }) {
-					made.Columns = append(made.Columns, out.name)
+					f.names = append(f.names, out.name)
 				}
 			}
+			made.Columns = f.takeNames()
 			made.Rest = len(starred) == 1 && starred[0] == t && (p.Part == nil || p.Rest) && !f.Node.OpenItems
 			if len(made.Columns) > 0 || made.Rest {
 				parts = append(parts, made)
@@ -65,7 +66,7 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 // readsOf lists the columns that each output reads. It has none for one that they don't decide, or that only tests them.
 // Expressions matter only where they may be summed, so they are left out unless asked for.
 func (f *frame) readsOf(outputs []output, ofExpressions bool) [][]operand {
-	reads := make([][]operand, len(outputs))
+	reads := f.readLists.Take(len(outputs))
 	all := f.reads
 	defer func() { f.reads = all }()
 	for i, out := range outputs {

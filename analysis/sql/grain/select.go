@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"runnel/analysis/slab"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
@@ -41,24 +42,37 @@ type frame struct {
 	// uses are the select's names, and lastUse is the position of the one that was last asked for.
 	uses    []bind.Use
 	lastUse int
-	// likely, outputList and reads are the memory of likelyRules, outputs and readsOf.
-	likely     []rule
-	outputList []output
-	reads      []operand
+	memory
 	// lost says that the select does something that is not understood, so that nothing is known.
 	lost              bool
 	steps, aliasDepth int
 }
 
+// memory is what a frame passes on to the next.
+type memory struct {
+	// likely, outputList and reads serve likelyRules, outputs and readsOf.
+	likely     []rule
+	outputList []output
+	reads      []operand
+	named      named
+	// names gathers a list of the result.
+	names     facts.Names
+	readLists slab.Slab[[]operand]
+	tableSlab slab.Slab[table]
+	partSlab  slab.Slab[part]
+	partLists slab.Slab[*part]
+}
+
 var frames = sync.Pool{New: func() any { return new(frame) }}
 
-// release keeps the frame's lists for another select.
 func (f *frame) release() {
-	clear(f.terms)
-	clear(f.rules)
-	clear(f.outputList)
-	clear(f.reads)
-	*f = frame{terms: f.terms[:0], rules: f.rules[:0], likely: f.likely[:0], outputList: f.outputList[:0], reads: f.reads[:0]}
+	m := f.memory
+	m.outputList, m.reads, m.named = m.outputList[:0], m.reads[:0], named{m.named.terms[:0], m.named.first[:0], m.named.again[:0]}
+	m.readLists.Reset()
+	m.tableSlab.Reset()
+	m.partSlab.Reset()
+	m.partLists.Reset()
+	*f = frame{memory: m, tables: f.tables[:0], terms: f.terms[:0], rules: f.rules[:0], links: f.links[:0]}
 	frames.Put(f)
 }
 

@@ -102,11 +102,11 @@ func (r *Result) OfSource(source *bind.Source) *facts.Facts {
 
 // newTable makes terms and rules of what is known of a table.
 func (f *frame) newTable(source *bind.Source) *table {
-	t := &table{source: source, known: facts.None}
+	t := f.tableSlab.New(table{source: source, known: facts.None})
 	if source != nil {
 		t.node, t.known = source.Node, f.OfSource(source)
 	}
-	t.parts = make([]*part, 0, 1+len(t.known.Parts))
+	t.parts = f.partLists.Room(1 + len(t.known.Parts))
 	f.addPart(t, nil)
 	for i := range t.known.Parts {
 		f.rules[t.parts[0].rule].to.add(f.addPart(t, &t.known.Parts[i]).row)
@@ -122,7 +122,7 @@ func (f *frame) newTable(source *bind.Source) *table {
 }
 
 func (f *frame) addPart(t *table, known *facts.Part) *part {
-	p := &part{Part: known, row: f.newTerm(operand{}), rule: len(f.rules)}
+	p := f.partSlab.New(part{Part: known, row: f.newTerm(operand{}), rule: len(f.rules)})
 	f.rules = append(f.rules, rule{from: setOf(p.row), always: true})
 	t.parts = append(t.parts, p)
 	return p

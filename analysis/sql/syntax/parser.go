@@ -97,10 +97,20 @@ func (p *parser) release() {
 }
 
 func lowerASCII(s string) string {
+	same := 0
+	for ; same+8 <= len(s); same += 8 {
+		if eight := binary.LittleEndian.Uint64([]byte(s[same : same+8])); lowerEight(eight) != eight {
+			break
+		}
+	}
+	if rest := s[same:]; len(rest) < 8 && strings.ToLower(rest) == rest {
+		return s
+	}
 	var lower strings.Builder
 	lower.Grow(len(s))
+	lower.WriteString(s[:same])
 	var chunk [256]byte
-	for s != "" {
+	for s = s[same:]; s != ""; {
 		n := copy(chunk[:], s)
 		for i := 0; i < n; i += 8 {
 			binary.LittleEndian.PutUint64(chunk[i:], lowerEight(binary.LittleEndian.Uint64(chunk[i:])))

@@ -57,12 +57,19 @@ func (p *DateParts) lacksUnit(text string) bool {
 
 func isNoLetter(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }
 
-// HasWord reports whether a list with white space between its words has one, in any letter case.
+// HasWord reports whether a list of lower-case words with white space between them has one, in any letter case.
 func HasWord(list, word string) bool {
-	for listed := range strings.FieldsSeq(list) {
-		if len(listed) == len(word) && strings.EqualFold(listed, word) {
-			return true
+	word = strings.ToLower(word)
+	for from := 0; word != ""; {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			break
 		}
+		start, end := from+at, from+at+len(word)
+		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.Contains(word, " ")
+		}
+		from = start + 1
 	}
 	return false
 }

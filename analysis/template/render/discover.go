@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"runnel/analysis/data"
 	"runnel/analysis/diag"
@@ -24,11 +25,39 @@ func Discover(p *project.Project, macros *Macros, resource *project.Resource) *D
 	return found
 }
 
+// discoverer is the memory that one first pass hands on to the next.
+type discoverer struct {
+	renderer renderer
+	subject  Entry
+	// recentNames are the latest lists of macro names, which neighbouring resources tend to have in common.
+	recentNames [8][]string
+	next        int
+}
+
+var discoverers = sync.Pool{New: func() any { return new(discoverer) }}
+
+// shared gives a list that equals names and may be kept.
+func (d *discoverer) shared(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	for _, recent := range d.recentNames {
+		if slices.Equal(recent, names) {
+			return recent
+		}
+	}
+	d.next = (d.next + 1) % len(d.recentNames)
+	d.recentNames[d.next] = slices.Clip(slices.Clone(names))
+	return d.recentNames[d.next]
+}
+
 func discover(p *project.Project, macros *Macros, resource *project.Resource, unsetVarIsNone bool) (found *Discovery, metUnsetVar bool) {
-	subject := &Entry{Resource: resource, Config: resource.Config.Merge(resource.Overrides.Map)}
-	subject.Relation = defaultRelation(p, resource)
+	memory := discoverers.Get().(*discoverer)
+	defer discoverers.Put(memory)
+	memory.subject = Entry{Resource: resource, Config: resource.Config.Merge(resource.Overrides.Map), Relation: defaultRelation(p, resource)}
 	found = &Discovery{}
-	r := newRenderer(p, macros, discovering, subject)
+	r, subject := &memory.renderer, &memory.subject
+	r.start(p, macros, discovering, subject)
 	r.unsetVarIsNone = unsetVarIsNone
 	switch {
 	case resource.Source != nil:
@@ -59,7 +88,7 @@ func discover(p *project.Project, macros *Macros, resource *project.Resource, un
 		// dbt never compiles it, so only what stops dbt's parser matters.
 		found.Diagnostics = syntaxErrors(found.Diagnostics)
 	}
-	found.References, found.MacroNames, found.ConfigCalls = r.references, r.macroNames, r.configCalls
+	found.References, found.MacroNames, found.ConfigCalls = r.references, memory.shared(r.macroNames), r.configCalls
 	return found, r.metUnsetVar
 }
 

@@ -89,11 +89,22 @@ func constant(v jinja.Value) *jinja.Func {
 }
 
 func newRenderer(p *project.Project, macros *Macros, pass pass, subject *Entry) *renderer {
+	r := &renderer{}
+	r.start(p, macros, pass, subject)
+	return r
+}
+
+// start forgets any earlier resource, and keeps the memory of its names.
+func (r *renderer) start(p *project.Project, macros *Macros, pass pass, subject *Entry) {
 	scope := Scope{Target: p.Target.Public, Vars: subject.Resource.Package.Vars, Env: p.Options.Env, ProjectName: p.Root().Name}
 	if pass == discovering {
 		scope.Invocation = p.Options.Invocation
 	}
-	return &renderer{pass: pass, scope: scope, project: p, macros: macros, Request: Request{Subject: subject}, resource: subject.Resource}
+	clear(r.values)
+	*r = renderer{
+		pass: pass, scope: scope, project: p, macros: macros, Request: Request{Subject: subject}, resource: subject.Resource,
+		values: r.values, macroNames: r.macroNames[:0], relations: r.relations[:0],
+	}
 }
 
 type lookedUp struct {
