@@ -35,7 +35,14 @@ type Formatter struct {
 // FormatterOf reads the settings for formatting a project that is compiled.
 func FormatterOf(s *snapshot.Snapshot) (*Formatter, error) {
 	f, err := newFormatter(s.Root, s.Project)
-	if f.macros = format.NewMacros(s.Macros.Sources); s.Inferred != nil {
+	templates := func(yield func(string) bool) {
+		for file := range s.AllFiles() {
+			if IsSQLFile(file.Path) && !yield(file.Content) {
+				return
+			}
+		}
+	}
+	if f.macros = format.NewMacros(s.Macros.Sources, templates); s.Inferred != nil {
 		f.dialect = s.Inferred.Dialect
 	}
 	return f, err
@@ -67,7 +74,17 @@ func OpenFormatter(ctx context.Context, root string, options project.Options) (*
 		return slices.Sorted(maps.Keys(paths))
 	})
 	macros := sync.OnceValue(func() *render.Macros { return c.readMacros(ctx, f.files()) })
-	f.macros = format.NewMacros(func(name string) []string { return macros().Sources(name) })
+	templates := func(yield func(string) bool) {
+		for _, file := range f.files() {
+			if !IsSQLFile(file) {
+				continue
+			}
+			if content, _ := c.files.Read(file); !yield(content) {
+				return
+			}
+		}
+	}
+	f.macros = format.NewMacros(func(name string) []string { return macros().Sources(name) }, templates)
 	if p.InfersDialect && f.dialect.IsUnion() && f.Declined == "" {
 		s, err := Load(ctx, root, options)
 		if err != nil {

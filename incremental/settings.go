@@ -30,7 +30,7 @@ func FindRoot(start string) (root string, found bool) {
 		return "", false
 	}
 	for {
-		if _, isProject := layoutOf(files{store: disk{dir}}); isProject {
+		if IsRoot(dir) {
 			return dir, true
 		}
 		parent := filepath.Dir(dir)
@@ -39,6 +39,12 @@ func FindRoot(start string) (root string, found bool) {
 		}
 		dir = parent
 	}
+}
+
+// IsRoot reports whether a folder, given by its absolute path, holds a project.
+func IsRoot(dir string) bool {
+	_, isProject := layoutOf(files{store: disk{dir}})
+	return isProject
 }
 
 // FindOwner is FindRoot, except that an installed package belongs to the project that installed it.

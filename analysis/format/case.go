@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,8 @@ type letterCase struct {
 	keepsNames, inExactName bool
 	// tables are the names and aliases met in FROM clauses, in lower case.
 	tables map[string]bool
+	// declared are the functions that the text creates. It is nil until one is asked for.
+	declared map[string]bool
 	// loweredMembers are the pieces after a dot that were not in lower case.
 	loweredMembers []int
 	// afterUnnest says that the next alias names the elements of an array, and not a table.
@@ -25,26 +28,52 @@ type letterCase struct {
 // showsExactNames looks for a call such as toDate(x), which is how ClickHouse spells them.
 func (d *document) showsExactNames() bool {
 	for i, t := range d.tokens {
-		if t.class == classWord && d.is(i+1, "(") && unicode.IsLower(rune(d.source[t.start])) && strings.ContainsFunc(d.text(i), unicode.IsUpper) {
+		if t.class == classWord && d.is(i+1, "(") && isCamelCase(d.text(i)) {
 			return true
 		}
 	}
 	return false
 }
 
+func isCamelCase(word string) bool {
+	return unicode.IsLower(rune(word[0])) && strings.ContainsFunc(word, unicode.IsUpper)
+}
+
+var functionDeclaration = regexp.MustCompile(`(?i)function\s+(?:if\s+not\s+exists\s+)?(\w+)\s*\(`)
+
+// callsOwnFunction reports whether a word calls a temporary function, in the dialect that minds the case of a user's functions.
+// One that a macro declares is known only by its spelling.
+func (r *reader) callsOwnFunction(i int) bool {
+	if !r.is(i+1, "(") || !r.grammar.Has(syntax.DashedTables) {
+		return false
+	}
+	if r.declared == nil {
+		r.declared = map[string]bool{}
+		if strings.Contains(r.source, "unction") || strings.Contains(r.source, "UNCTION") {
+			for _, match := range functionDeclaration.FindAllStringSubmatch(r.source, -1) {
+				r.declared[match[1]] = true
+			}
+		}
+	}
+	return r.declared[r.text(i)] || isCamelCase(r.text(i))
+}
+
 // name makes the piece of a word that is no keyword.
-func (r *reader) name(i int, lower string) piece {
+func (r *reader) name(i int, lower string) *piece {
 	if last := r.exactPathEnd(i); last > i {
 		r.inExactName = true
 		return r.asWritten(name, i, last)
 	}
-	if r.isLoneValue(i) && lower != "null" && lower != "true" && lower != "false" {
-		return r.asWritten(name, i, i)
+	p := r.asWritten(name, i, i)
+	written := p.text
+	if written != lower && (r.isLoneValue(i) && lower != "null" && lower != "true" && lower != "false" || r.callsOwnFunction(i)) {
+		return p
+	}
+	if r.namesObject() && r.grammar.Has(syntax.DashedTables) && (r.statement == inFunction || r.previous.kind != clause) {
+		return p
 	}
 	// After a colon or a subscript comes a key of semi-structured data.
 	r.inExactName = r.inExactName || r.previous.kind == colon || r.previous.kind == dot && r.is(i-2, "]")
-	p := r.asWritten(name, i, i)
-	written := p.text
 	p.text = r.cased(written, lower)
 	switch {
 	case r.inTableClause():
@@ -86,7 +115,11 @@ func (r *reader) cased(written, lower string) string {
 }
 
 func isASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
+	var bits byte
+	for i := range len(s) {
+		bits |= s[i]
+	}
+	return bits <= unicode.MaxASCII
 }
 
 // inTableClause reports whether the reader is among the tables of a FROM or a JOIN, before any condition.
@@ -112,7 +145,7 @@ func (r *reader) exactPathEnd(i int) int {
 	if !r.grammar.Has(syntax.DashedTables) || r.previous.kind == dot {
 		return i
 	}
-	isTable := r.inTableClause() && (r.previous.kind == clause || r.previous.kind == comma)
+	isTable := r.inTableClause() && (r.previous.kind == clause || r.previous.kind == comma) || r.namesObject()
 	last, hasDot := i, false
 	for r.touches(last+1) && r.continuesPath(last+1, isTable) {
 		last++

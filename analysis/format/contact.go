@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -47,7 +48,7 @@ func (d *document) across(i int, s state) state {
 
 // edgeOf is the state that a token leaves, and by which it would run together with one before it.
 func (d *document) edgeOf(i int) state {
-	switch t := d.tokens[i]; t.class {
+	switch t := &d.tokens[i]; t.class {
 	case classWord, classNumber:
 		return inWord
 	case classText, classExpression:
@@ -55,7 +56,8 @@ func (d *document) edgeOf(i int) state {
 	case classQuoted:
 		return inQuotes
 	case classSymbol, classLineComment, classBlockComment:
-		if strings.IndexByte("+-*/<>=~!@#%^&|?:", d.source[t.start]) >= 0 {
+		switch d.source[t.start] {
+		case '+', '-', '*', '/', '<', '>', '=', '~', '!', '@', '#', '%', '^', '&', '|', '?', ':':
 			return inOperator
 		}
 	}
@@ -65,12 +67,14 @@ func (d *document) edgeOf(i int) state {
 // through is the state after a token that is not part of a block's tags.
 func (d *document) through(i int, s state, isForward bool) state {
 	switch d.tokens[i].class {
+	case classWord:
+		return s&inComment | inWord
 	case classExpression:
-		if isForward && d.mayEndInComment(i) {
-			s |= inComment
-		}
 		if d.writesNothing(i) {
 			return s
+		}
+		if isForward && d.mayEndInComment(i) {
+			s |= inComment
 		}
 	case classText:
 		if mayLeaveCommentOpen(d.text(i)) {
@@ -99,11 +103,18 @@ func mayLeaveCommentOpen(text string) bool {
 	holdsAny := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 	}
+	if !holdsAny("--", "//", "# ") {
+		return false
+	}
+	text = plainTagComment.ReplaceAllString(text, "")
 	if !holdsAny("{%-", "{{-", "{#-", "-%}", "-}}", "-#}") {
 		text = text[strings.LastIndexByte(text, '\n')+1:]
 	}
 	return holdsAny("--", "//", "# ")
 }
+
+// plainTagComment matches a {# #} that strips no white space.
+var plainTagComment = regexp.MustCompile(`\{#[^-#](?:[^#]*[^-#])?#\}`)
 
 // isAnchored reports whether a comment must stay between the same tokens: Jinja runs inside it, or another may have begun.
 func (t *token) isAnchored() bool {
@@ -147,6 +158,9 @@ func (d *document) pairBlocks() (map[int]*block, error) {
 		innermost := open[len(open)-1]
 		blocks[i], innermost.hasElse = innermost, innermost.hasElse || keyword == "else"
 		if t.class == classClose {
+			if innermost.isDefinition() {
+				d.definitions[innermost.open] = i
+			}
 			open = open[:len(open)-1]
 		}
 	}
@@ -191,11 +205,11 @@ func (d *document) step(i int, s state, blocks map[int]*block, entering class) s
 
 // findContacts fills in each token's contact.
 func (d *document) findContacts() error {
+	d.openEnded, d.definitions = map[string]bool{}, map[int]int{}
 	blocks, err := d.pairBlocks()
 	if err != nil {
 		return err
 	}
-	d.openEnded = map[string]bool{}
 	// The second round carries the end of a loop's body to its start.
 	rounds := 1
 	for _, b := range blocks {
@@ -218,8 +232,11 @@ func (d *document) findContacts() error {
 		var ahead state
 		for i := len(d.tokens) - 1; i > 0; i-- {
 			t := &d.tokens[i]
+			if !t.class.isJinja() && !d.tokens[i-1].class.isJinja() {
+				continue // A token of SQL comes before it, so no tag can meet it.
+			}
 			ahead = d.step(i, ahead, blocks, classClose) &^ inComment
-			t.glued = t.at&ahead != 0 && d.touches(i) && !d.isStripped(i) && (t.class.isJinja() || d.tokens[i-1].class.isJinja())
+			t.glued = t.at&ahead != 0 && d.touches(i) && !d.isStripped(i)
 			ahead = d.across(i, ahead)
 		}
 	}

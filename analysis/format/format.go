@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"runnel/analysis/sql/dialects"
@@ -51,28 +52,50 @@ func Source(source string, options Options) (string, error) {
 	return saved.encode(after.source), nil
 }
 
+// WouldChange reports whether Source would give another text, which it can tell after one pass.
+func WouldChange(source string, options Options) (bool, error) {
+	_, plain, err := decode(source)
+	if err != nil {
+		return false, err
+	}
+	before, err := options.read(plain)
+	if err != nil {
+		return false, err
+	}
+	after, err := pass(before, before, options)
+	return err == nil && after != before, err
+}
+
 // reformat gives the same document twice if the text is already formatted.
 func reformat(source string, options Options) (before, after *document, err error) {
-	options.KeepNames = options.KeepNames || options.Grammar.Case == syntax.Sensitive || options.Grammar.CollationMayMindCase
-	endsInComment := func(macro string) bool { return options.Macros.endsInComment(macro, options.Grammar) }
-	if before, err = read(source, options.Grammar, endsInComment); err != nil {
+	if before, err = options.read(source); err != nil {
 		return nil, nil, err
 	}
-	after = before
 	// A comment that moves, or a line that is split, can let the next pass join other lines.
+	last := before
 	for range maxPasses {
-		formatted, err := layOut(after, options)
-		if err != nil {
-			return nil, nil, err
+		if after, err = pass(before, last, options); err != nil || after == last {
+			return before, after, err
 		}
-		if formatted == after.source {
-			return before, after, nil
-		}
-		if after, err = verified(before, formatted); err != nil {
-			return nil, nil, err
-		}
+		last = after
 	}
 	return nil, nil, errors.New("its layout does not settle")
+}
+
+// pass lays a document out once, and checks the result against the original. It gives the same document if nothing moves.
+func pass(original, d *document, options Options) (*document, error) {
+	formatted, err := layOut(d, options)
+	if err != nil || formatted == d.source {
+		return d, err
+	}
+	return verified(original, formatted)
+}
+
+func (o Options) read(source string) (*document, error) {
+	return read(source, o.Grammar, surroundings{
+		endsInComment: func(macro string) bool { return o.Macros.endsInComment(macro, o.Grammar) },
+		isQuoted:      func(macro string) bool { return o.Macros.isQuoted(macro, o.Grammar) },
+	})
 }
 
 const maxPasses = 6
@@ -81,21 +104,26 @@ const maxPasses = 6
 var adapterMacro = regexp.MustCompile(`macro\s+[a-z]+__`)
 
 // read scans a text in the project's grammar or, if it holds SQL for other engines too, in the one that reads them all.
-func read(source string, g *syntax.Grammar, endsInComment func(macro string) bool) (*document, error) {
+func read(source string, g *syntax.Grammar, around surroundings) (*document, error) {
 	if strings.Contains(source, "target.type") || strings.Contains(source, "adapter.type") || adapterMacro.MatchString(source) {
-		if d, err := scan(source, dialects.Any.Grammar, endsInComment); err == nil {
+		if d, err := scan(source, dialects.Any.Grammar, around); err == nil {
 			return d, nil
 		}
 	}
-	return scan(source, g, endsInComment)
+	return scan(source, g, around)
 }
 
+// spareLayouts have memory to use again, since getting it afresh takes longer than the layout itself.
+var spareLayouts = sync.Pool{New: func() any { return new(layout) }}
+
 func layOut(d *document, options Options) (string, error) {
-	pieces, err := piecesOf(d, options)
+	l := spareLayouts.Get().(*layout)
+	defer spareLayouts.Put(l)
+	pieces, err := piecesOf(d, options, l.pieces)
 	if err != nil {
 		return "", err
 	}
-	l := newLayout(d, pieces, cmp.Or(options.LineLength, DefaultLineLength))
+	l.split(d, pieces, cmp.Or(options.LineLength, DefaultLineLength))
 	l.arrange(span{0, len(l.lines)})
 	return l.print(), nil
 }

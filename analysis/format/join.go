@@ -13,7 +13,12 @@ func (l *layout) arrange(s span) {
 	if s.from >= s.to || l.join(s) {
 		return
 	}
-	groups := l.groupsOf(s)
+	inUse := len(l.groups)
+	l.arrangeGroups(s, l.groupsOf(s))
+	l.groups = l.groups[:inUse]
+}
+
+func (l *layout) arrangeGroups(s span, groups []span) {
 	if len(groups) == 1 {
 		l.arrangeInside(s)
 		return
@@ -63,11 +68,14 @@ func (l *layout) lead(i int) *piece {
 	if current := &l.lines[i]; current.from < current.to {
 		return &l.pieces[current.from]
 	}
-	return &piece{}
+	return &noPiece
 }
 
+var noPiece piece
+
 // groupsOf cuts a span into groups: each is a line with those that are indented under it, and its closing bracket.
-func (l *layout) groupsOf(s span) (groups []span) {
+func (l *layout) groupsOf(s span) []span {
+	first := len(l.groups)
 	for from := s.from; from < s.to; {
 		to := l.lines[from].next
 		if l.isLoneOperator(from) && to < s.to {
@@ -76,9 +84,9 @@ func (l *layout) groupsOf(s span) (groups []span) {
 		for to < s.to && l.belongsUnder(to, l.lines[from].depth) {
 			to = l.lines[to].next
 		}
-		groups, from = append(groups, span{from, to}), to
+		l.groups, from = append(l.groups, span{from, to}), to
 	}
-	return groups
+	return l.groups[first:]
 }
 
 func (l *layout) belongsUnder(i int, top depth) bool {
@@ -218,8 +226,10 @@ func (l *layout) join(s span) bool {
 	joined := &l.lines[head]
 	for i := joined.next; i <= tail; i = l.lines[i].next {
 		taken := &l.lines[i]
-		joined.above, joined.beside = append(joined.above, taken.above...), append(joined.beside, taken.beside...)
-		joined.tall = joined.tall || taken.tall
+		if len(taken.above)+len(taken.beside) > 0 {
+			joined.above, joined.beside = append(joined.above, taken.above...), append(joined.beside, taken.beside...)
+		}
+		joined.hasRows, joined.tall = joined.hasRows || taken.hasRows, joined.tall || taken.tall
 	}
 	joined.to, joined.next, joined.width = l.lines[tail].to, l.lines[tail].next, width
 	if joined.next < len(l.lines) {
@@ -234,7 +244,7 @@ func (l *layout) join(s span) bool {
 func (l *layout) joinedWidth(head, tail int) (width int, canJoin bool) {
 	first := &l.lines[head]
 	room := l.limit - first.depth.indent()
-	width, isTall, isCommented := first.width, first.tall, len(first.beside) > 0
+	width, hasRows, isTall, isCommented := first.width, first.hasRows, first.tall, len(first.beside) > 0
 	if first.alone {
 		return 0, false
 	}
@@ -255,8 +265,8 @@ func (l *layout) joinedWidth(head, tail int) (width int, canJoin bool) {
 		if width += next.width; lead.spaced {
 			width++
 		}
-		isTall, isCommented = next.tall, isCommented || len(next.beside) > 0
-		if width > room && !l.fitsInRows(first, next.to) {
+		hasRows, isTall, isCommented = hasRows || next.hasRows, next.tall, isCommented || len(next.beside) > 0
+		if width > room && (!hasRows || !l.fitsInRows(first, next.to)) {
 			return 0, false
 		}
 	}

@@ -14,12 +14,14 @@ type phrase struct {
 	power power
 }
 
-// keywordList has the phrases of each kind, with commas between them. A|B is a choice, and [A|B] may be left out.
-var keywordList = []struct {
+// phraseList has the phrases of one kind, with commas between them. A|B is a choice, [A|B] may be left out, and A+B is two words.
+type phraseList struct {
 	kind    kind
 	power   power
 	phrases string
-}{
+}
+
+var queryPhrases = newVocabulary([]phraseList{
 	{clause, 0, `with [recursive], select [all|distinct], select as struct|value [all|distinct], select distinct|all as struct|value,
 		from, delete from, lateral view [outer], prewhere, where, group|cluster|distribute|sort|order|partition by,
 		having, qualify, window, limit, offset, fetch first|next, for update|share, for no key update, for key share,
@@ -38,23 +40,27 @@ var keywordList = []struct {
 	{wordOperator, powerPresence, `is [not], isnull, notnull, [not] exists`},
 	{wordOperator, powerNot, `not`},
 	{wordOperator, powerLoosest, `and, or, on`},
-}
+}...)
 
-// phrases has them by their first word, longest first.
-var phrases = sync.OnceValue(func() map[string][]phrase {
-	all := map[string][]phrase{}
-	for _, group := range keywordList {
-		for pattern := range strings.SplitSeq(group.phrases, ",") {
-			for _, words := range expand(strings.Fields(pattern)) {
-				all[words[0]] = append(all[words[0]], phrase{words, strings.Join(words, " "), group.kind, group.power})
+// vocabulary gives phrases by their first word, longest first.
+type vocabulary func() map[string][]phrase
+
+func newVocabulary(lists ...phraseList) vocabulary {
+	return sync.OnceValue(func() map[string][]phrase {
+		all := map[string][]phrase{}
+		for _, list := range lists {
+			for pattern := range strings.SplitSeq(list.phrases, ",") {
+				for _, words := range expand(strings.Fields(pattern)) {
+					all[words[0]] = append(all[words[0]], phrase{words, strings.Join(words, " "), list.kind, list.power})
+				}
 			}
 		}
-	}
-	for _, list := range all {
-		slices.SortStableFunc(list, func(a, b phrase) int { return len(b.words) - len(a.words) })
-	}
-	return all
-})
+		for _, alike := range all {
+			slices.SortStableFunc(alike, func(a, b phrase) int { return len(b.words) - len(a.words) })
+		}
+		return all
+	})
+}
 
 func expand(pattern []string) (all [][]string) {
 	if len(pattern) == 0 {
@@ -62,7 +68,7 @@ func expand(pattern []string) (all [][]string) {
 	}
 	for _, rest := range expand(pattern[1:]) {
 		for word := range strings.SplitSeq(strings.Trim(pattern[0], "[]"), "|") {
-			all = append(all, append([]string{word}, rest...))
+			all = append(all, append(strings.Split(word, "+"), rest...))
 		}
 		if pattern[0][0] == '[' {
 			all = append(all, rest)
@@ -72,7 +78,7 @@ func expand(pattern []string) (all [][]string) {
 }
 
 // keywordAt finds the keyword that starts at a token, whose text in lower case is given.
-func (d *document) keywordAt(i int, lower string) *phrase {
+func (d *document) keywordAt(i int, lower string, phrases vocabulary) *phrase {
 	candidates := phrases()[lower]
 	for c := range candidates {
 		if p := &candidates[c]; d.spells(i, p.words) && d.actsAsKeyword(i, p) {
@@ -108,17 +114,6 @@ func (d *document) actsAsKeyword(i int, p *phrase) bool {
 		return isBound || d.is(next, "between") && !d.hasClass(next+1, classExpression) || d.is(next, "unbounded") || d.is(next, "current")
 	}
 	return true
-}
-
-// startsOtherStatement reports whether a word starts a statement that is no query, which is left as it is written.
-func startsOtherStatement(word string) bool {
-	switch word {
-	case "alter", "attach", "cache", "cluster", "comment", "copy", "create", "deallocate", "declare", "describe", "discard", "do", "drop",
-		"execute", "export", "get", "grant", "insert", "list", "lock", "merge", "prepare", "put", "remove", "rename",
-		"repair", "revoke", "truncate", "unload", "update", "validate":
-		return true
-	}
-	return false
 }
 
 // power is how loosely an operator binds. A line is broken at the loosest operators first.

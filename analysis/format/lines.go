@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,6 +17,8 @@ type layout struct {
 	lines  []line
 	// last is the last line that has not been taken in.
 	last int
+	// groups is a stack, with those of each span that is being arranged.
+	groups []span
 }
 
 // line is a run of pieces, or a blank line, with its comments.
@@ -33,8 +36,8 @@ type line struct {
 	verbatim string
 	// alone says that it is never joined to another, and apart that it is never joined to the one before.
 	alone, apart bool
-	// tall says that one of its pieces has several lines.
-	tall bool
+	// hasRows says that one of its pieces has several lines, and tall that this piece is no string.
+	hasRows, tall bool
 }
 
 func (l *line) isBlank() bool { return l.from == l.to && l.verbatim == "" && l.above == nil }
@@ -56,9 +59,9 @@ type splitter struct {
 	inside depth
 }
 
-func newLayout(d *document, pieces []piece, limit int) *layout {
-	const piecesPerLine = 2
-	l := &layout{document: d, limit: limit, pieces: make([]piece, 0, len(pieces)), lines: make([]line, 0, len(pieces)/piecesPerLine+1)}
+// split starts a layout afresh. It takes over the pieces' memory: those that it keeps never get ahead of those that it reads.
+func (l *layout) split(d *document, pieces []piece, limit int) {
+	*l = layout{document: d, limit: limit, pieces: pieces[:0], lines: slices.Grow(l.lines[:0], len(pieces)*2/3), groups: l.groups}
 	s := splitter{layout: l}
 	for len(pieces) > 0 {
 		size := 1
@@ -76,13 +79,13 @@ func newLayout(d *document, pieces []piece, limit int) *layout {
 	}
 	l.last = len(l.lines) - 1
 	l.outdentBlocks()
-	return l
 }
 
 func (s *splitter) start(at depth) *line {
-	s.lines = append(s.lines, line{from: len(s.pieces), to: len(s.pieces), depth: at, above: s.waiting})
-	s.waiting = nil
-	return &s.lines[len(s.lines)-1]
+	s.lines = append(s.lines, line{})
+	started := &s.lines[len(s.lines)-1]
+	started.from, started.to, started.depth, started.above, s.waiting = len(s.pieces), len(s.pieces), at, s.waiting, nil
+	return started
 }
 
 // addWritten adds what was one line of the source.
@@ -133,7 +136,7 @@ func (s *splitter) placeTrailing() {
 func (s *splitter) addVerbatim(written []piece) {
 	var beside []piece
 	if last := len(written) - 1; last > 0 && written[last].kind == comment && !written[last].verbatim {
-		written, beside = written[:last], written[last:last+1:last+1]
+		written, beside = written[:last], []piece{written[last]}
 	}
 	lineStart := strings.LastIndexByte(s.source[:s.tokens[written[0].first].start], '\n') + 1
 	current := s.start(written[0].depth)
@@ -188,7 +191,8 @@ func (s *splitter) startWith(p *piece, isFollowed bool) *line {
 	if i > 0 && s.tokens[i-1].class.isComment() {
 		// A comment that a comma left behind could swallow a tag that strips the line break.
 		exposes := p.kind == comma && i+1 < len(s.tokens) && s.tokens[i+1].stripsBefore
-		apart = apart || exposes || s.tokens[i-1].holdsTag || strings.HasPrefix(s.text(i-1), "/*+")
+		passesTag := p.kind == comma && slices.ContainsFunc(s.waiting, func(c piece) bool { return s.tokens[c.first].isAnchored() })
+		apart = apart || exposes || passesTag || s.tokens[i-1].holdsTag || strings.HasPrefix(s.text(i-1), "/*+")
 	}
 	var passed []piece
 	if p.kind == comma && isFollowed && !apart {
@@ -211,10 +215,12 @@ func (s *splitter) add(current *line, p *piece) {
 		current.width++
 	}
 	current.to++
-	current.width += utf8.RuneCountInString(p.text)
-	current.tall = current.tall || p.kind != name && strings.Contains(p.text, "\n")
+	width, hasRows := s.measure(p)
+	current.width += width
+	if hasRows {
+		current.hasRows, current.tall = true, current.tall || p.kind != name
+	}
 	current.alone = current.alone || p.kind == semicolon || p.kind == setOperator
-	s.pieces = append(s.pieces, *p)
 	s.inside = p.depth
 	switch p.kind {
 	case clause, bracketStart, caseStart:
@@ -222,6 +228,15 @@ func (s *splitter) add(current *line, p *piece) {
 	case blockStart, blockBranch:
 		s.inside.jinja++
 	}
+	s.pieces = append(s.pieces, *p)
+}
+
+// measure gives the characters in a piece, and whether one is a line break.
+func (d *document) measure(p *piece) (width int, hasRows bool) {
+	if class := d.tokens[p.last].class; d.isASCII && (class == classWord || class == classSymbol) {
+		return len(p.text), false
+	}
+	return utf8.RuneCountInString(p.text), strings.Contains(p.text, "\n")
 }
 
 // breaksBefore reports whether a line may end between the last piece and this one.

@@ -1,23 +1,65 @@
 package format
 
 import (
+	"iter"
 	"strings"
 	"sync"
 
 	"runnel/analysis/sql/syntax"
-	"runnel/analysis/template/jinja"
 )
 
-// Macros tells which macros' text may end inside a comment. The line break after a call of one ends that comment, so it stays.
+// Macros tells what formatting one file must know of the others: which macros' text may end inside a comment, so that the
+// line break after a call stays, and which macros' text may end up in a string.
 type Macros struct {
 	sourcesOf func(name string) []string
+	templates iter.Seq[string]
 	mu        sync.Mutex // guards known
 	known     map[string]bool
+	// quoted is filled when the first macro is formatted, since that takes reading all the templates.
+	quoted     map[string]bool
+	findQuoted sync.Once
 }
 
-// NewMacros takes a function that gives the whole text of each macro that a name may call.
-func NewMacros(sourcesOf func(name string) []string) *Macros {
-	return &Macros{sourcesOf: sourcesOf, known: map[string]bool{}}
+// NewMacros takes a function that gives the whole text of each macro that a name may call, and the text of each SQL file.
+func NewMacros(sourcesOf func(name string) []string, templates iter.Seq[string]) *Macros {
+	return &Macros{sourcesOf: sourcesOf, templates: templates, known: map[string]bool{}, quoted: map[string]bool{}}
+}
+
+func (m *Macros) isQuoted(name string, g *syntax.Grammar) bool {
+	if m == nil {
+		return false
+	}
+	m.findQuoted.Do(func() {
+		for template := range m.templates {
+			if d := peek(template, g, func(string) bool { return false }); d != nil {
+				m.markQuoted(d.quotedCalls())
+			}
+		}
+	})
+	_, dispatched, _ := strings.Cut(name, "__")
+	return m.quoted[name] || m.quoted[dispatched]
+}
+
+// markQuoted notes some macros, and all that they call in turn.
+func (m *Macros) markQuoted(names []string) {
+	for _, name := range names {
+		if !m.quoted[name] {
+			m.quoted[name] = true
+			for _, source := range m.sourcesOf(name) {
+				m.markQuoted(callsIn(source))
+			}
+		}
+	}
+}
+
+// peek reads a text that is not being formatted. It gives nil if that fails.
+func peek(source string, g *syntax.Grammar, endsInComment func(macro string) bool) *document {
+	_, plain, err := decode(source)
+	if err != nil {
+		return nil
+	}
+	d, _ := read(plain, g, surroundings{endsInComment: endsInComment})
+	return d
 }
 
 func (m *Macros) endsInComment(name string, g *syntax.Grammar) bool {
@@ -35,10 +77,8 @@ func (m *Macros) lookInto(name string, g *syntax.Grammar) bool {
 	}
 	m.known[name] = false // For a macro that calls itself.
 	for _, source := range m.sourcesOf(name) {
-		if _, plain, err := decode(source); err == nil {
-			d, err := read(plain, g, func(called string) bool { return m.lookInto(called, g) })
-			m.known[name] = m.known[name] || err == nil && d.openEnded[d.definedBy(0)]
-		}
+		d := peek(source, g, func(called string) bool { return m.lookInto(called, g) })
+		m.known[name] = m.known[name] || d != nil && d.openEnded[d.definedBy(0)]
 	}
 	return m.known[name]
 }
@@ -50,20 +90,12 @@ func (d *document) definedBy(open int) string {
 }
 
 // mayEndInComment reports whether an expression names a macro or a block whose text may end inside a comment.
-func (d *document) mayEndInComment(i int) bool {
+func (d *document) mayEndInComment(i int) (may bool) {
 	tag := d.text(i)
-	if len(d.openEnded) == 0 && !strings.Contains(tag, "(") {
-		return false
+	if len(d.openEnded) > 0 || strings.Count(tag, "(") > strings.Count(tag, " ref(")+strings.Count(tag, " source(") {
+		namesIn(tag, func(name string, isCall bool) {
+			may = may || d.openEnded[name] || isCall && d.surroundings.endsInComment(name)
+		})
 	}
-	tokens := jinja.Lex(tag)
-	for at, t := range tokens {
-		if t.Kind != jinja.TokenName {
-			continue
-		}
-		name, isCall := t.Span.In(tag), tokens[at+1].Span.In(tag) == "("
-		if d.openEnded[name] || isCall && d.callEndsInComment(name) {
-			return true
-		}
-	}
-	return false
+	return may
 }

@@ -31,7 +31,7 @@ type nesting struct {
 // openBlock is what a block's next branch starts from.
 type openBlock struct {
 	innermost   *level
-	previous    piece
+	previous    neighbour
 	hasBranches bool
 }
 
@@ -98,7 +98,7 @@ func (r *reader) nest(p *piece) error {
 		r.innermost, r.previous, b.hasBranches = b.innermost, b.previous, true
 	case blockEnd:
 		if keyword := keywordOf(p.text); keyword != "endif" && keyword != "endfor" {
-			r.innermost, r.inOtherStatement = r.blocks[len(r.blocks)-1].innermost, false
+			r.innermost, r.statement = r.blocks[len(r.blocks)-1].innermost, inQuery
 		}
 		p.endsBranches = r.blocks[len(r.blocks)-1].hasBranches || len(r.blocks) > 1 && r.blocks[len(r.blocks)-2].hasBranches
 		r.blocks = r.blocks[:len(r.blocks)-1]

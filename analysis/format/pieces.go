@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"runnel/analysis/sql/syntax"
@@ -61,52 +62,63 @@ func (k kind) endsOperand() bool {
 	return k == name || k == number || k == bracketEnd || k == caseEnd || k == expression
 }
 
+// neighbour is the last piece that was not silent. Its kind is none at the start.
+type neighbour struct {
+	kind kind
+	text string
+}
+
 // reader makes pieces of a document's tokens.
 type reader struct {
 	*document
 	pieces []piece
 	nesting
 	letterCase
-	// previous is the last piece that was not silent, or the zero piece.
-	previous piece
-	// inOtherStatement holds up to a semicolon, and isOff from "fmt: off" to "fmt: on".
-	inOtherStatement, isOff bool
+	previous  neighbour
+	statement statementKind
+	// isOff holds from "fmt: off" to "fmt: on".
+	isOff bool
 }
 
-func piecesOf(d *document, options Options) ([]piece, error) {
-	r := reader{document: d, pieces: make([]piece, 0, len(d.tokens))}
-	r.keepsNames = options.KeepNames || options.Grammar.IsUnion() && d.showsExactNames()
+// piecesOf reuses the memory of a list that is no longer needed.
+func piecesOf(d *document, options Options, spare []piece) ([]piece, error) {
+	r := reader{document: d, pieces: slices.Grow(spare[:0], len(d.tokens))}
+	g := options.Grammar
+	r.keepsNames = options.KeepNames || g.Case == syntax.Sensitive || g.CollationMayMindCase || g.IsUnion() && d.showsExactNames()
 	r.tables = map[string]bool{}
 	for i := 0; i < len(d.tokens); {
-		if r.sqlDepth() == 0 && !r.isOff && !r.inOtherStatement && d.startsOtherLanguage(i) {
+		if r.sqlDepth() == 0 && !r.isOff && r.statement != inOther && d.startsOtherLanguage(i) {
 			return nil, errorAt(d.source, d.tokens[i].start, "this looks like Python or YAML, where spaces matter")
 		}
 		p := r.read(i)
 		p.verbatim = p.verbatim || r.isOff
-		p.spaced, p.followsComma = r.isSpaced(&p), r.previous.kind == comma
-		if err := r.nest(&p); err != nil {
+		p.spaced, p.followsComma = r.isSpaced(p), r.previous.kind == comma
+		if err := r.nest(p); err != nil {
 			return nil, err
 		}
 		if !p.kind.isSilent() {
-			r.previous = p
+			r.previous.kind, r.previous.text = p.kind, p.text
 		}
-		r.pieces = append(r.pieces, p)
+		r.pieces = r.pieces[:len(r.pieces)+1]
 		i = int(p.last) + 1
 	}
 	r.restoreKeys()
 	return r.pieces, nil
 }
 
-// asWritten makes a piece of some tokens, with their own text.
-func (r *reader) asWritten(k kind, first, last int) piece {
-	return piece{text: r.source[r.tokens[first].start:r.tokens[last].end], first: int32(first), last: int32(last), kind: k}
+// asWritten makes the next piece of some tokens, with their own text. It is made in its place, since copying pieces is slow.
+func (r *reader) asWritten(k kind, first, last int) *piece {
+	p := &r.pieces[:len(r.pieces)+1][len(r.pieces)]
+	*p = piece{}
+	p.text, p.first, p.last, p.kind = r.source[r.tokens[first].start:r.tokens[last].end], int32(first), int32(last), k
+	return p
 }
 
 var tagKinds = [...]kind{
 	classExpression: expression, classStatement: statement, classOpen: blockStart, classBranch: blockBranch, classClose: blockEnd,
 }
 
-func (r *reader) read(i int) piece {
+func (r *reader) read(i int) *piece {
 	switch class := r.tokens[i].class; {
 	case class.isComment():
 		return r.comment(i)
@@ -118,7 +130,7 @@ func (r *reader) read(i int) piece {
 		p := r.asWritten(tagKinds[class], i, i)
 		p.text = tidyTag(p.text)
 		return p
-	case r.inOtherStatement && !r.is(i, ";"):
+	case r.statement == inOther && !r.is(i, ";"):
 		p := r.asWritten(name, i, i)
 		p.verbatim = true
 		return p
@@ -132,7 +144,7 @@ func (r *reader) read(i int) piece {
 	return r.symbol(i)
 }
 
-func (r *reader) comment(i int) piece {
+func (r *reader) comment(i int) *piece {
 	p := r.asWritten(comment, i, i)
 	if _, body := commentParts(p.text); len(body) > 4 && strings.EqualFold(body[:4], "fmt:") {
 		switch strings.ToLower(strings.Trim(body[4:], " \t-#}*/")) {
@@ -156,24 +168,25 @@ func (d *document) isPinned(i int) bool {
 	return i < len(d.tokens) && (d.tokens[i].glued || d.continuesComment(i) && d.tokens[i].newlines == 0)
 }
 
-func (r *reader) word(i int) piece {
+func (r *reader) word(i int) *piece {
 	p := r.asWritten(name, i, i)
 	lower := strings.ToLower(p.text)
 	isMember := r.previous.kind == dot || r.previous.kind == colon && r.touches(i)
 	continuesName := r.tokens[i].glued && r.previous.kind == expression
 	if !isMember && !continuesName {
 		r.inExactName = false
-		if found := r.keywordAt(i, lower); found != nil {
+		if found := r.keywordHere(i, lower); found != nil {
 			return r.keyword(i, found)
 		}
 		if r.sqlDepth() == 0 && startsOtherStatement(lower) && !r.is(i+1, "(") {
-			r.inOtherStatement, p.verbatim = true, true
+			r.statement, p.verbatim = inOther, true
 			return p
 		}
 	}
 	switch {
 	case r.startsTypeParameters(i, lower):
-		return piece{text: r.cased(p.text, lower) + "<", first: int32(i), last: int32(i + 1), kind: bracketStart}
+		p.text, p.last, p.kind = r.cased(p.text, lower)+"<", p.last+1, bracketStart
+		return p
 	case (lower == "r" || lower == "rb" || lower == "br") && r.hasClass(i+1, classQuoted) && r.touches(i+1):
 		return r.asWritten(name, i, i+1)
 	case lower == "go" && r.grammar.Has(syntax.OptionalSemicolons) && r.tokens[i].newlines > 0 && !r.grammar.IsUnion():
@@ -189,8 +202,9 @@ func (r *reader) startsTypeParameters(i int, lower string) bool {
 	return isType && r.is(i+1, "<") && !r.hasClass(i+2, classNumber) && r.previous.kind != dot
 }
 
-func (r *reader) keyword(i int, found *phrase) piece {
-	p := piece{text: found.text, first: int32(i), last: int32(i + len(found.words) - 1), kind: found.kind, power: found.power}
+func (r *reader) keyword(i int, found *phrase) *piece {
+	p := r.asWritten(found.kind, i, i+len(found.words)-1)
+	p.text, p.power = found.text, found.power
 	next := int(p.last) + 1
 	switch {
 	case p.kind == caseEnd && !r.isInCase():

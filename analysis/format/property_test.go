@@ -47,6 +47,9 @@ func checkFormats(t *testing.T, source string, options format.Options) bool {
 	if err != nil {
 		return false
 	}
+	if changes, err := format.WouldChange(source, options); changes != (once != source) || err != nil {
+		t.Errorf("%q gives %q, but WouldChange says %v, %v", source, once, changes, err)
+	}
 	if twice, err := format.Source(once, options); twice != once {
 		t.Errorf("%q gives %q, and then %q, %v", source, once, twice, err)
 	}

@@ -10,12 +10,22 @@ import (
 
 // document is a text with its tokens.
 type document struct {
-	source  string
-	grammar *syntax.Grammar
-	tokens  []token
-	// callEndsInComment tells the macros whose text may end inside a comment, and openEnded has such blocks of this text, by name.
-	callEndsInComment func(macro string) bool
-	openEnded         map[string]bool
+	source       string
+	grammar      *syntax.Grammar
+	tokens       []token
+	isASCII      bool
+	surroundings surroundings
+	// openEnded has the names of the definitions whose text may end inside a comment.
+	openEnded map[string]bool
+	// definitions has the last token of each macro and set block, by its first.
+	definitions map[int]int
+}
+
+// surroundings is what the rest of the project tells about a macro.
+type surroundings struct {
+	endsInComment func(macro string) bool
+	// isQuoted is nil for a text that is only looked into.
+	isQuoted func(macro string) bool
 }
 
 // token is a token of SQL, or a whole Jinja tag that is outside SQL's strings and comments.
@@ -72,26 +82,39 @@ func (d *document) hasClass(i int, c class) bool {
 	return 0 <= i && i < len(d.tokens) && d.tokens[i].class == c
 }
 
-func scan(source string, g *syntax.Grammar, endsInComment func(macro string) bool) (*document, error) {
+func scan(source string, g *syntax.Grammar, around surroundings) (*document, error) {
 	tags, err := scanTags(source)
 	if err != nil {
 		return nil, err
 	}
-	// With the tags blanked out, a string or a comment runs on across those inside it, as it will once they are rendered.
-	blanked := []byte(source)
-	for _, tag := range tags {
-		for i := tag.start; i < tag.end; i++ {
-			blanked[i] = ' '
-		}
+	blanked := blankOut(source, tags)
+	d := &document{source: source, grammar: g, isASCII: isASCII(source), surroundings: around}
+	if d.tokens, err = d.weave(blanked, tags, g); g.IsUnion() && strings.Contains(source, `\`) {
+		err = d.tryBackslashes(blanked, tags, err)
 	}
-	d := &document{source: source, grammar: g, callEndsInComment: endsInComment}
-	if d.tokens, err = d.weave(string(blanked), tags, g); g.IsUnion() && strings.Contains(source, `\`) {
-		err = d.tryBackslashes(string(blanked), tags, err)
+	if err == nil {
+		err = d.findContacts()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return d, d.findContacts()
+	d.keepQuoted()
+	return d, nil
+}
+
+// blankOut puts spaces in the place of tags, so that a string or a comment runs on across those inside it, as it will once they are rendered.
+func blankOut(source string, tags []token) string {
+	if len(tags) == 0 {
+		return source
+	}
+	var blanked strings.Builder
+	blanked.Grow(len(source))
+	for _, tag := range tags {
+		blanked.WriteString(source[blanked.Len():tag.start])
+		blanked.WriteString(strings.Repeat(" ", int(tag.end-tag.start)))
+	}
+	blanked.WriteString(source[blanked.Len():])
+	return blanked.String()
 }
 
 // escaping reads strings as the engines do in which a backslash hides a quote.
@@ -121,7 +144,11 @@ func (d *document) weave(blanked string, tags []token, g *syntax.Grammar) ([]tok
 	tokens := make([]token, 0, len(blanked)/bytesPerToken+len(tags))
 	end := int32(0)
 	add := func(t token) {
-		t.newlines = uint8(min(strings.Count(d.source[end:t.start], "\n"), maxBlankLines+1))
+		for _, c := range []byte(d.source[end:t.start]) {
+			if c == '\n' && t.newlines <= maxBlankLines {
+				t.newlines++
+			}
+		}
 		tokens, end = append(tokens, t), t.end
 	}
 	for lexed := range syntax.Lex(blanked, g) {

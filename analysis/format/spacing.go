@@ -21,13 +21,13 @@ func (r *reader) isSpaced(p *piece) bool {
 	}
 	switch p.kind {
 	case bracketEnd, cast, colon, comma, dot, semicolon:
-		// A dot that touches a number becomes part of it.
-		return p.kind == dot && previous == number && wasSpaced
+		// A dot that touches a number becomes part of it, and a tag may write one.
+		return p.kind == dot && (previous == number || previous == expression) && wasSpaced
 	case clause, setOperator, caseStart, caseEnd, wordOperator:
 		return true
 	case name, star, expression:
 		if previous == dot || previous == colon {
-			return false
+			return p.kind == expression && wasSpaced && r.is(i-1, ".") && !r.hasClass(i-2, classWord) && !r.hasClass(i-2, classQuoted)
 		}
 	case number:
 		if previous == colon || previous == dot && !wasSpaced {

@@ -7,7 +7,7 @@ import (
 )
 
 // number reads a number, whose sign may be the token before it.
-func (r *reader) number(first, i int) piece {
+func (r *reader) number(first, i int) *piece {
 	last := i
 	continuesName := i > 0 && r.tokens[i-1].class.isJinja() && r.tokens[i].at&inWord != 0
 	if (r.grammar.IsUnion() || continuesName) && r.hasClass(i+1, classWord) && r.touches(i+1) {
@@ -20,7 +20,7 @@ func (r *reader) number(first, i int) piece {
 	return p
 }
 
-func (r *reader) symbol(i int) piece {
+func (r *reader) symbol(i int) *piece {
 	p := r.asWritten(symbolOperator, i, i)
 	startsOperand := (!r.previous.kind.endsOperand() || r.previous.kind == expression && !r.touches(i)) && r.touches(i+1)
 	switch p.text {
@@ -33,7 +33,7 @@ func (r *reader) symbol(i int) piece {
 	case "::":
 		p.kind, p.power = cast, powerTight
 	case ";":
-		p.kind, p.verbatim, r.inOtherStatement = semicolon, r.inOtherStatement && r.tokens[i].newlines == 0, false
+		p.kind, p.verbatim, r.statement = semicolon, r.statement == inOther && r.tokens[i].newlines == 0, inQuery
 	case "(", "[", "{":
 		p.kind = bracketStart
 		if p.text == "[" && (r.previous.kind == name || r.previous.kind == bracketEnd) || p.text == "(" && r.previous.kind == bracketEnd && r.previous.text[0] == '>' {
@@ -53,7 +53,7 @@ func (r *reader) symbol(i int) piece {
 	return p
 }
 
-func (r *reader) operator(i int, startsOperand bool) piece {
+func (r *reader) operator(i int, startsOperand bool) *piece {
 	p := r.asWritten(symbolOperator, i, i)
 	switch {
 	case strings.Trim(p.text, ">") == "" && r.isInTypeParameters():

@@ -8,12 +8,16 @@ import (
 
 // verified reads a formatted text again, and refuses it unless it means what the original does.
 func verified(before *document, formatted string) (*document, error) {
-	after, err := scan(formatted, before.grammar, before.callEndsInComment)
+	after, err := scan(formatted, before.grammar, before.surroundings)
 	if err != nil {
 		return nil, errors.New("formatting would change where a string, a comment or a tag ends")
 	}
 	i, j := before.nextSignificant(0), after.nextSignificant(0)
 	for i < len(before.tokens) && j < len(after.tokens) {
+		if before.isPlainlySame(i, after, j) {
+			i, j = before.nextSignificant(i+1), after.nextSignificant(j+1)
+			continue
+		}
 		width, otherWidth := before.closerRun(i), after.closerRun(j)
 		if width.size != otherWidth.size || width.size == 0 && !sameToken(before, i, after, j) {
 			break
@@ -36,6 +40,12 @@ func (d *document) nextSignificant(i int) int {
 		i++
 	}
 	return i
+}
+
+// isPlainlySame settles the usual case quickly: the same text, where nothing from before it can reach it.
+func (d *document) isPlainlySame(i int, other *document, j int) bool {
+	a, b := &d.tokens[i], &other.tokens[j]
+	return a.at|b.at == 0 && a.class == b.class && d.source[a.start] != '>' && d.text(i) == other.text(j)
 }
 
 // angleRun is some > signs, which close nested types with or without spaces between them.

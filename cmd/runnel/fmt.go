@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,7 +32,8 @@ type formatRun struct {
 	options     project.Options
 	check, diff bool
 	lineLength  uint
-	// formatters has one for each folder that has been asked about.
+	// formatters and roots have one for each folder that has been asked about.
+	roots      map[string]string
 	formatters map[string]*incremental.Formatter
 	files      []*formattedFile
 	listed     map[string]bool
@@ -59,7 +61,7 @@ A file that can't be formatted safely is named and left as it is. That does not 
   echo 'SELECT 1' | runnel fmt -`,
 	}
 	flags := addProjectFlags(cmd)
-	r := &formatRun{cmd: cmd, formatters: map[string]*incremental.Formatter{}, listed: map[string]bool{}}
+	r := &formatRun{cmd: cmd, formatters: map[string]*incremental.Formatter{}, roots: map[string]string{}, listed: map[string]bool{}}
 	cmd.Flags().BoolVar(&r.check, "check", false, "write nothing, and fail if a file would change")
 	cmd.Flags().BoolVar(&r.diff, "diff", false, "as --check, and print the changes")
 	cmd.Flags().UintVarP(&r.lineLength, "line-length", "l", 0, "most `characters` on a line (default: the project's, or 88)")
@@ -73,10 +75,8 @@ A file that can't be formatted safely is named and left as it is. That does not 
 		if err := r.listFiles(paths); err != nil {
 			return err
 		}
-		// Most of the time goes in waiting for the disk to confirm each write.
-		const filesAtOnce = 32
 		var group errgroup.Group
-		group.SetLimit(filesAtOnce)
+		group.SetLimit(r.filesAtOnce())
 		for _, file := range r.files {
 			group.Go(func() error {
 				if cmd.Context().Err() == nil {
@@ -90,12 +90,19 @@ A file that can't be formatted safely is named and left as it is. That does not 
 	return cmd
 }
 
+func (r *formatRun) filesAtOnce() int {
+	if r.check || r.diff {
+		return runtime.GOMAXPROCS(0)
+	}
+	return 32 // Most of the time goes in waiting for the disk to confirm each write.
+}
+
 // formatterFor is that of the project around a folder, or of the folder alone.
 func (r *formatRun) formatterFor(folder string) (f *incremental.Formatter, err error) {
 	if f = r.formatters[folder]; f != nil {
 		return f, nil
 	}
-	if root, found := incremental.FindRoot(folder); found && root != folder {
+	if root := r.rootOf(folder); root != "" && root != folder {
 		f, err = r.formatterFor(root)
 	} else if f, err = incremental.OpenFormatter(r.cmd.Context(), folder, r.options); err == nil {
 		f.LineLength = cmp.Or(int(r.lineLength), f.LineLength)
@@ -105,6 +112,21 @@ func (r *formatRun) formatterFor(folder string) (f *incremental.Formatter, err e
 	}
 	r.formatters[folder] = f
 	return f, err
+}
+
+// rootOf is incremental.FindRoot that looks at no folder twice. It gives "" outside a project.
+func (r *formatRun) rootOf(folder string) string {
+	root, isKnown := r.roots[folder]
+	if isKnown {
+		return root
+	}
+	if parent := filepath.Dir(folder); incremental.IsRoot(folder) {
+		root = folder
+	} else if parent != folder {
+		root = r.rootOf(parent)
+	}
+	r.roots[folder] = root
+	return root
 }
 
 func (r *formatRun) listFiles(paths []string) error {
@@ -161,9 +183,12 @@ func (r *formatRun) listPath(given string) error {
 
 // isInstalled reports whether a path is in a folder that a package manager fills.
 func isInstalled(path string) bool {
-	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool {
-		return slices.Contains([]string{"dbt_packages", "dbt_modules", "node_modules", "site-packages"}, name)
-	})
+	for name := range strings.SplitSeq(filepath.ToSlash(path), "/") {
+		if slices.Contains([]string{"dbt_packages", "dbt_modules", "node_modules", "site-packages"}, name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *formatRun) add(path string, f *incremental.Formatter) {
@@ -202,8 +227,12 @@ func (r *formatRun) formatFile(file *formattedFile) error {
 
 var errTooLargeToFormat = fmt.Errorf("it is larger than %d MiB", text.MaxFileSize>>20)
 
-// format gives the content as it is when it has to be skipped.
+// format gives the content as it is when it has to be skipped, or is only checked.
 func (r *formatRun) format(file *formattedFile, content string) string {
+	if r.check && !r.diff {
+		file.changed, file.skipped = format.WouldChange(content, file.formatter.Options())
+		return content
+	}
 	formatted, err := format.Source(content, file.formatter.Options())
 	if file.skipped = err; err != nil {
 		return content
