@@ -41,8 +41,8 @@ type compiler struct {
 	// Work that is always done at once, because every node's links depend on it.
 	toComplete, toLink set[project.ID]
 	// Work that can wait, and that an edit may interrupt.
-	rewrittenMacros       set[string]
-	toDiscover, toAnalyze set[project.ID]
+	rewrittenMacros, renamedDocs set[string]
+	toDiscover, toAnalyze        set[project.ID]
 
 	// dangling are the nodes with a reference that found nothing, and graphReaders those whose templates read `graph`.
 	dangling, graphReaders set[project.ID]
@@ -50,6 +50,10 @@ type compiler struct {
 	changedNames set[name]
 	// touched are the files whose diagnostics may have changed since they were last published.
 	touched set[string]
+
+	// readings are those of the large YAML files that are open. typing is nil unless one of them is only partly up to date.
+	readings map[string]*wholeReading
+	typing   *typedEntries
 }
 
 type name = project.Provided
@@ -63,6 +67,7 @@ func openSettings(root string, from files, options project.Options, watch func(d
 		declarations: newDeclarations(), depth: map[project.ID]int32{}, signs: signCounts{},
 		toComplete: set[project.ID]{}, toLink: set[project.ID]{}, toDiscover: set[project.ID]{}, toAnalyze: set[project.ID]{},
 		dangling: set[project.ID]{}, graphReaders: set[project.ID]{}, changedNames: set[name]{}, touched: set[string]{}, rewrittenMacros: set[string]{},
+		renamedDocs: set[string]{}, readings: map[string]*wholeReading{},
 	}
 	layout, isProject := layoutOf(c.settings)
 	options, faulty := withEnvironment(options, c.settings)
@@ -91,13 +96,19 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 	}
 	c.record("discovery", started, len(paths))
 	c.read(from, paths)
-	// Every node has been rendered with these macros.
-	clear(c.rewrittenMacros)
+	// Every node has been rendered with these macros, and every file is touched.
+	c.rewrittenMacros, c.renamedDocs = set[string]{}, set[string]{}
 	return c, isProject
 }
 
 // update takes in changes at paths, which may be folders. It reports false if the project must be opened anew.
 func (c *compiler) update(now files, changed set[string]) bool {
+	if path, wasTyping := c.restoreEntries(); wasTyping {
+		changed[path] = true
+	}
+	if len(changed) == 0 {
+		return true
+	}
 	if c.settings.outdated(now, changed) {
 		return false
 	}
@@ -107,11 +118,12 @@ func (c *compiler) update(now files, changed set[string]) bool {
 }
 
 func (c *compiler) settled() bool {
-	return len(c.rewrittenMacros)+len(c.toDiscover)+len(c.toAnalyze) == 0
+	return len(c.rewrittenMacros)+len(c.renamedDocs)+len(c.toDiscover)+len(c.toAnalyze) == 0
 }
 
 // settle does all the work that is left, or as much as it can before ctx ends.
 func (c *compiler) settle(ctx context.Context) {
+	c.touchDocUsers(ctx)
 	if c.markMacroUsers(ctx); ctx.Err() != nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -35,6 +36,39 @@ func TestAnEditCostsWhatItChanges(t *testing.T) {
 			}
 			s.await()
 		})
+	}
+}
+
+func TestTypingInADocsBlockShowsOnlyWhatItMayChange(t *testing.T) {
+	const docs, block = "models/docs.md", "{% docs fee %}A fee.{% enddocs %}"
+	generated := generate.New(generate.Spec{Models: 100})
+	generated.Files[docs] = block
+	generated.Files["models/area_0/schema.yml"] += "      - name: id\n        description: \"{{ doc('fee') }}\"\n"
+	s := openSession(t, generated.Files)
+	if work := s.workOf(func() { s.edit(docs, strings.Replace(block, "A fee", "The fee", 1)) }); work["showing"] != 1 {
+		t.Errorf("for a block's text the work was %v, want 1 file shown", work)
+	}
+	// The user of the block is a model, with its YAML.
+	if work := s.workOf(func() { s.edit(docs, strings.Replace(block, "fee", "fees", 1)) }); work["showing"] != 3 {
+		t.Errorf("for a block's name the work was %v, want 3 files shown", work)
+	}
+}
+
+func TestTypingInAMacroCostsTheSameAmongAnyNumber(t *testing.T) {
+	allocations := func(macros int) float64 {
+		root := t.TempDir()
+		from := files{disk{root}, map[string]buffer{"dbt_project.yml": {content: "name: shop"}}}
+		for i := range macros {
+			from.buffers[fmt.Sprintf("macros/m%d.sql", i)] = buffer{content: fmt.Sprintf("{%% macro m%d() %%}1{%% endmacro %%}", i)}
+		}
+		c, _ := newCompiler(root, from, project.Options{Home: root}, func(string) {})
+		return testing.AllocsPerRun(10, func() {
+			from.buffers["macros/m0.sql"] = buffer{content: " " + from.buffers["macros/m0.sql"].content}
+			c.update(from, set[string]{"macros/m0.sql": true})
+		})
+	}
+	if few, many := allocations(10), allocations(2000); many > few+10 {
+		t.Errorf("a keystroke makes %.0f allocations among 10 macros, and %.0f among 2,000", few, many)
 	}
 }
 

@@ -6,15 +6,13 @@ import (
 
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
-	"runnel/analysis/template/render"
 )
 
 // declarations are the resources and patches as files declare them, before the two are put together.
 type declarations struct {
-	resources  map[project.ID]*project.Resource
-	byName     map[name][]project.ID
-	patches    map[name][]*project.Patch
-	macroFiles map[string]*render.MacroFile
+	resources map[project.ID]*project.Resource
+	byName    map[name][]project.ID
+	patches   map[name][]*project.Patch
 	// toMatch are the names whose resources and patches must be paired again.
 	toMatch set[name]
 	patchOf map[project.ID]*project.Patch
@@ -25,7 +23,7 @@ type declarations struct {
 func newDeclarations() declarations {
 	return declarations{
 		resources: map[project.ID]*project.Resource{}, byName: map[name][]project.ID{}, patches: map[name][]*project.Patch{},
-		macroFiles: map[string]*render.MacroFile{}, toMatch: set[name]{}, patchOf: map[project.ID]*project.Patch{},
+		toMatch: set[name]{}, patchOf: map[project.ID]*project.Patch{},
 		strayPatches: set[*project.Patch]{},
 	}
 }

@@ -26,16 +26,18 @@ type session struct {
 	options project.Options
 	version int32
 
-	mutex   sync.Mutex
-	shown   map[string][]diag.Diagnostic
-	work    map[string]int
-	updated chan struct{}
+	mutex sync.Mutex
+	shown map[string][]diag.Diagnostic
+	// versions are those of the files when they were last shown.
+	versions map[string]int32
+	work     map[string]int
+	updated  chan struct{}
 }
 
 func openSession(t *testing.T, content map[string]string) *session {
 	s := &session{
 		t: t, root: canonical(t.TempDir()), options: project.Options{Home: t.TempDir()},
-		shown: map[string][]diag.Diagnostic{}, work: map[string]int{}, updated: make(chan struct{}, 1),
+		shown: map[string][]diag.Diagnostic{}, versions: map[string]int32{}, work: map[string]int{}, updated: make(chan struct{}, 1),
 	}
 	for path, text := range content {
 		s.write(path, text)
@@ -50,14 +52,25 @@ func (s *session) receive(update Update) {
 	defer s.mutex.Unlock()
 	for _, path := range update.Paths {
 		s.shown[path] = lint.File(update.Snapshot, path)
+		s.versions[path] = orEmpty(update.Snapshot.File(path)).Version
 	}
-	for _, phase := range update.Snapshot.Stats {
-		s.work[phase.Name] += phase.Count
+	for phase, count := range countsOf(update.Snapshot) {
+		s.work[phase] += count
 	}
+	s.work["showing"] += len(update.Paths)
 	select {
 	case s.updated <- struct{}{}:
 	default:
 	}
+}
+
+// countsOf says how many files or nodes each phase handled to make a snapshot.
+func countsOf(s *snapshot.Snapshot) map[string]int {
+	counts := map[string]int{}
+	for _, phase := range s.Stats {
+		counts[phase.Name] = phase.Count
+	}
+	return counts
 }
 
 func (s *session) must(err error) {
@@ -124,6 +137,19 @@ func (s *session) await(want ...string) {
 		case <-time.After(time.Minute):
 			s.t.Fatalf("the screen stays at %q, want %q", got, want)
 		}
+	}
+}
+
+// awaitVersion waits for the diagnostics of the last edit, which was to a file, and asks for nothing.
+func (s *session) awaitVersion(path string) {
+	for {
+		s.mutex.Lock()
+		shown := s.versions[path]
+		s.mutex.Unlock()
+		if shown == s.version {
+			return
+		}
+		<-s.updated
 	}
 }
 

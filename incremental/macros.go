@@ -1,8 +1,8 @@
 package incremental
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"runnel/analysis/template/render"
@@ -15,15 +15,13 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 	if len(changes) == 0 {
 		return
 	}
+	var files []*render.MacroFile
 	redefined := set[string]{}
 	c.rewrittenMacros[render.AnyMacro] = true
 	for path, change := range changes {
 		c.countMacroSigns(change.before, -1)
 		c.countMacroSigns(change.after, 1)
-		c.macroFiles[path] = change.after
-		if change.after == nil {
-			delete(c.macroFiles, path)
-		}
+		files = append(files, cmp.Or(change.after, &render.MacroFile{Path: path}))
 		before, after := sourcesOf(change.before), sourcesOf(change.after)
 		for _, sources := range []map[string]string{before, after} {
 			for macro := range sources {
@@ -34,16 +32,13 @@ func (c *compiler) changeMacros(changes map[string]macroChange) {
 			}
 		}
 	}
-	all := make([]*render.MacroFile, 0, len(c.macroFiles))
-	for _, path := range slices.Sorted(maps.Keys(c.macroFiles)) {
-		file := c.macroFiles[path]
-		all = append(all, file)
-		// A macro that is defined twice is reported in both files.
-		if slices.ContainsFunc(file.Macros, func(macro *render.Macro) bool { return redefined[macro.Name] }) {
-			c.touched[path] = true
+	c.draft.Macros = c.draft.Macros.With(files)
+	// A macro that is defined twice is reported with the place of the first.
+	for name := range redefined {
+		for _, macro := range c.draft.Macros.Named(name) {
+			c.touched[macro.Location.File] = true
 		}
 	}
-	c.draft.Macros = render.NewMacros(c.draft.Project, all)
 }
 
 // markMacroUsers marks the nodes that looked for a rewritten macro. It walks the project, so it is put off

@@ -89,7 +89,7 @@ func (u *randomUser) wholeContent(file string) string {
 	case path.Ext(file) == ".md":
 		return "{% docs " + u.oneOf("fee", "fees") + " %}Words.{% enddocs %}\n"
 	case path.Ext(file) == ".yml":
-		return "models:\n" + u.entry() + u.entry() + u.oneOf("",
+		return u.oneOf("", longComment) + "models:\n" + u.entry() + u.entry() + u.oneOf("",
 			"sources:\n  - name: desk\n    schema: main\n    tables:\n      - {name: "+u.oneOf("slips", "slip")+", identifier: "+u.model()+"}\n")
 	}
 	config := u.oneOf("", "", "", "enabled=false", "materialized='ephemeral'", "alias='other'", "materialized='incremental'",
@@ -98,6 +98,9 @@ func (u *randomUser) wholeContent(file string) string {
 		u.oneOf("", "", " join "+u.table()+" as b using (id)", "{% if is_incremental() %} where "+u.column()+" > 0{% endif %}",
 			"{% if execute %} where 1 in (select id from "+u.table()+"){% endif %}")
 }
+
+// longComment makes a YAML file one in which typing compiles only the changed entries.
+var longComment = "#" + strings.Repeat("-", largeYAML) + "\n"
 
 func (u *randomUser) macro() string {
 	return "{% macro " + u.oneOf("pick", "picks", "inner") + "() %}" + u.oneOf(
@@ -141,7 +144,7 @@ func (u *randomUser) did(format string, arguments ...any) {
 }
 
 func (u *randomUser) act() {
-	switch u.IntN(10) {
+	switch u.IntN(12) {
 	case 0, 1, 2:
 		file := u.oneOf(u.path(), u.savedFile())
 		u.edit(file, u.record(file, u.content(file)))
@@ -166,6 +169,8 @@ func (u *randomUser) act() {
 		u.move(from, path.Join(path.Dir(from), u.model()+path.Ext(from)))
 	case 9:
 		u.move(u.folder(), u.folder())
+	case 10, 11:
+		u.typeInYAML()
 	}
 	if u.IntN(4) == 0 {
 		_, err := u.SnapshotOf(u.t.Context(), u.savedFile())
@@ -173,8 +178,23 @@ func (u *randomUser) act() {
 	}
 }
 
+// typeInYAML makes a few small edits to a large file, and waits for the diagnostics of each as a typist does.
+func (u *randomUser) typeInYAML() {
+	file, content := u.folder()+"/schema.yml", longComment+"models:\n"+u.entry()+u.entry()+u.entry()
+	u.edit(file, u.record(file, content))
+	u.settle()
+	for range 1 + u.IntN(3) {
+		lines := strings.SplitAfter(content, "\n")
+		at := 2 + u.IntN(len(lines)-2)
+		lines[at] = u.oneOf("", u.entry()+lines[at], strings.Replace(lines[at], "e", "", 1), strings.Replace(lines[at], ":", "", 1))
+		content = strings.Join(lines, "")
+		u.edit(file, u.record(file, content))
+		u.awaitVersion(file)
+	}
+}
+
 func (u *randomUser) record(file, content string) string {
-	u.did("type %s %q", file, content)
+	u.did("type %s %q", file, strings.Replace(content, longComment, "#...\n", 1))
 	u.buffers[file] = buffer{content: content}
 	return content
 }

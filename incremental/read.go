@@ -25,7 +25,7 @@ func (c *compiler) read(from files, changed set[string]) {
 	c.draft.Files = from
 	paths := changed.list()
 	slices.Sort(paths)
-	macros, docsChanged := map[string]macroChange{}, false
+	macros := map[string]macroChange{}
 	functions := map[string][]project.Function{}
 	for i, file := range inParallel(context.Background(), paths, c.readFile) {
 		old := c.draft.File(paths[i])
@@ -43,14 +43,11 @@ func (c *compiler) read(from files, changed set[string]) {
 		}
 		if before.Declared != after.Declared {
 			c.redeclare(before, after)
-			docsChanged = docsChanged || len(before.Declared.Docs)+len(after.Declared.Docs) > 0
+			c.changeDocs(before.Declared.Docs, after.Declared.Docs)
 		}
 	}
 	c.changeMacros(macros)
 	c.changeFunctions(functions)
-	if docsChanged {
-		c.touchDescriptions()
-	}
 	c.record("parsing", started, len(paths))
 	c.complete()
 	c.link()
@@ -181,18 +178,4 @@ func idsOf(path string, declared *project.File) []project.ID {
 		ids[i] = id
 	}
 	return ids
-}
-
-// touchDescriptions marks the files that may define or use a docs block.
-func (c *compiler) touchDescriptions() {
-	for file := range c.draft.AllFiles() {
-		declared := file.Declared
-		if len(declared.Docs)+len(declared.Patches) > 0 || slices.ContainsFunc(declared.Resources, isDescribed) {
-			c.touched[file.Path] = true
-		}
-	}
-}
-
-func isDescribed(resource *project.Resource) bool {
-	return resource.Properties != nil && resource.Properties.Location.File != ""
 }

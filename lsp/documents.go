@@ -13,6 +13,7 @@ type document struct {
 	file    string
 	content string
 	version int32
+	lines   *text.Lines
 }
 
 func (s *server) document(address uri.URI) *document {
@@ -24,7 +25,7 @@ func (s *server) document(address uri.URI) *document {
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
 	if file := fileName(item.URI); file != "" {
-		s.store(&document{item.URI, file, item.Text, item.Version})
+		s.store(&document{item.URI, file, item.Text, item.Version, text.NewLines(item.Text)})
 		s.projectOf(item.URI)
 	}
 }
@@ -34,17 +35,17 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 	if doc == nil {
 		return
 	}
-	content := doc.content
+	lines := doc.lines
 	for _, change := range params.ContentChanges {
 		switch change := change.(type) {
 		case *protocol.TextDocumentContentChangeWholeDocument:
-			content = change.Text
+			lines = lines.Edited(change.Text)
 		case *protocol.TextDocumentContentChangePartial:
-			span := s.editor.span(text.NewLines(content), change.Range)
-			content = content[:span.Start] + change.Text + content[span.End:]
+			content, span := lines.Content(), s.editor.span(lines, change.Range)
+			lines = lines.Edited(content[:span.Start] + change.Text + content[span.End:])
 		}
 	}
-	s.store(&document{doc.address, doc.file, content, params.TextDocument.Version})
+	s.store(&document{doc.address, doc.file, lines.Content(), params.TextDocument.Version, lines})
 }
 
 // store gives a text to every project, since one file may be in several: a local package, or a profile.

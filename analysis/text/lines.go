@@ -39,21 +39,56 @@ type wideRune struct {
 
 // NewLines indexes content.
 func NewLines(content string) *Lines {
-	starts := make([]int32, 1, strings.Count(content, "\n")+1)
-	var wide []wideRune
+	l := &Lines{content: content, starts: make([]int32, 1, strings.Count(content, "\n")+1)}
+	l.index(0, len(content))
+	return l
+}
+
+// index adds the lines and the wide characters of a stretch of the content, which follows what is indexed.
+func (l *Lines) index(start, end int) {
 	var last wideRune
-	for i, r := range content {
-		if r == '\n' || r == '\r' && !strings.HasPrefix(content[i+1:], "\n") {
-			starts = append(starts, int32(i+1))
+	if len(l.wide) > 0 {
+		last = l.wide[len(l.wide)-1]
+	}
+	for i, r := range l.content[start:end] {
+		if i += start; r == '\n' || r == '\r' && !strings.HasPrefix(l.content[i+1:], "\n") {
+			l.starts = append(l.starts, int32(i+1))
 		} else if r >= utf8.RuneSelf {
-			_, size := utf8.DecodeRuneInString(content[i:])
+			_, size := utf8.DecodeRuneInString(l.content[i:])
 			last.end = int32(i + size)
 			last.excess[UTF16] += int32(size - utf16.RuneLen(r))
 			last.excess[Runes] += int32(size - 1)
-			wide = append(wide, last)
+			l.wide = append(l.wide, last)
 		}
 	}
-	return &Lines{content, starts, wide}
+}
+
+// Edited is NewLines for a later version of the content. It reads only the lines that differ.
+func (l *Lines) Edited(content string) *Lines {
+	changed, growth := Changed(l.content, content), int32(len(content)-len(l.content))
+	// A line on either side is read too, since an edit can part or join a CR and its LF.
+	first := max(l.Position(int(changed.Start), Bytes).Line-1, 0)
+	next := l.Position(int(changed.End), Bytes).Line + 1
+	start := int(l.starts[first])
+	edited := &Lines{content, append(make([]int32, 0, len(l.starts)+1), l.starts[:first+1]...), slices.Clone(l.wide[:l.wideBefore(start)])}
+	if next == len(l.starts) {
+		edited.index(start, len(content))
+		return edited
+	}
+	end := int(l.starts[next])
+	edited.index(start, end+int(growth))
+	for _, later := range l.starts[next+1:] {
+		edited.starts = append(edited.starts, later+growth)
+	}
+	was, now := l.excessBefore(end), edited.excessBefore(len(content))
+	for _, later := range l.wide[l.wideBefore(end):] {
+		later.end += growth
+		for unit := range later.excess {
+			later.excess[unit] += now[unit] - was[unit]
+		}
+		edited.wide = append(edited.wide, later)
+	}
+	return edited
 }
 
 // Content is the text that was indexed.
@@ -82,11 +117,18 @@ func (l *Lines) Position(offset int, unit Unit) Position {
 }
 
 func (l *Lines) unitsBefore(offset int, unit Unit) int {
-	passed := sort.Search(len(l.wide), func(i int) bool { return int(l.wide[i].end) > offset })
-	if passed == 0 {
-		return offset
+	return offset - int(l.excessBefore(offset)[unit])
+}
+
+func (l *Lines) wideBefore(offset int) int {
+	return sort.Search(len(l.wide), func(i int) bool { return int(l.wide[i].end) > offset })
+}
+
+func (l *Lines) excessBefore(offset int) (excess [Runes + 1]int32) {
+	if passed := l.wideBefore(offset); passed > 0 {
+		return l.wide[passed-1].excess
 	}
-	return offset - int(l.wide[passed-1].excess[unit])
+	return excess
 }
 
 // Offset is the inverse of Position. A column past the line's end means its end, as LSP says.

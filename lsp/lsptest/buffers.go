@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -105,6 +106,7 @@ func (c *Client) Replace(ctx context.Context, path string, span text.Span, typed
 	c.update(func() {
 		c.buffers[path] = buffer{old.content[:span.Start] + typed + old.content[span.End:], old.version + 1}
 	})
+	c.LastTyped = time.Now()
 	return c.Notify(ctx, protocol.MethodTextDocumentDidChange, Params{
 		"textDocument":   Params{"uri": c.URI(path), "version": old.version + 1},
 		"contentChanges": []Params{change},

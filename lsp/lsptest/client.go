@@ -40,6 +40,9 @@ type Options struct {
 
 // Client is one editor's connection. Its methods are safe from any goroutine.
 type Client struct {
+	// LastTyped is when the last change of text was sent, so that a benchmark can leave out the work of this client.
+	LastTyped time.Time
+
 	Options
 	// Capabilities are the server's.
 	Capabilities protocol.ServerCapabilities

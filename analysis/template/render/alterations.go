@@ -32,12 +32,12 @@ func (m *Macros) PostHookAddsColumns(config project.Config, used []string) bool 
 
 // addsColumns reports whether any macro of a name may add a column to a table.
 func (m *Macros) addsColumns(name string) bool {
-	if len(m.byName[name]) == 0 {
+	if len(m.Named(name)) == 0 {
 		return false
 	}
 	adds, known := m.addingColumns.Load(name)
 	if !known {
-		adds = slices.ContainsFunc(m.byName[name], func(macro *Macro) bool { return addsColumns(macro.Source) })
+		adds = slices.ContainsFunc(m.Named(name), func(macro *Macro) bool { return addsColumns(macro.Source) })
 		m.addingColumns.Store(name, adds)
 	}
 	return adds.(bool)

@@ -101,7 +101,7 @@ func (c *calledMacros) addDispatched(call *jinja.CallExpr) {
 
 func (c *calledMacros) add(namespace, name string) {
 	macro := c.macros.Find(c.from, namespace, name)
-	if namesakes := c.macros.byName[name]; macro == nil && namespace == "" && c.inMacro && len(namesakes) > 0 {
+	if namesakes := c.macros.Named(name); macro == nil && namespace == "" && c.inMacro && len(namesakes) > 0 {
 		macro = namesakes[0]
 	}
 	_, isBuiltin := builtins()[name]

@@ -52,7 +52,7 @@ func unknownTarget(key string) *jinja.Unknown {
 func (m *Macros) adapterVersion(name string) *Macro {
 	for _, d := range dialects.All {
 		for _, adapter := range d.Dbt.Adapters {
-			if versions := m.byName[adapter.Name+"__"+name]; len(versions) > 0 {
+			if versions := m.Named(adapter.Name + "__" + name); len(versions) > 0 {
 				return versions[0]
 			}
 		}

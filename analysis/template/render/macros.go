@@ -83,9 +83,8 @@ func (m *Macro) Parameters() []string {
 type Macros struct {
 	project *project.Project
 	adapter *dialect.Adapter
-	files   map[string]*MacroFile
-	// byName lists each name's macros in the order of their files' paths.
-	byName map[string][]*Macro
+	// byFile is by path. byName lists each name's macros in the order of their files' paths.
+	byFile, byName macroIndex
 	// prefixes are what dispatch tries before a name, such as "redshift__", "postgres__" and "default__".
 	prefixes []string
 	// addingColumns caches addsColumns, by name.
@@ -96,19 +95,39 @@ type Macros struct {
 
 // NewMacros indexes files.
 func NewMacros(p *project.Project, files []*MacroFile) *Macros {
-	m := &Macros{files: make(map[string]*MacroFile, len(files)), byName: map[string][]*Macro{}}
-	for _, file := range files {
-		m.files[file.Path] = file
-	}
-	for macro := range m.All() {
-		m.byName[macro.Name] = append(m.byName[macro.Name], macro)
-	}
-	return m.For(p)
+	return (&Macros{project: p}).With(files)
 }
+
+// With gives the macros after some files have changed. A file that is gone is given as one with no macros.
+func (m *Macros) With(files []*MacroFile) *Macros {
+	byFile, byName := map[string][]*Macro{}, map[string][]*Macro{}
+	for _, file := range files {
+		byFile[file.Path] = file.Macros
+	}
+	isReplaced := func(macro *Macro) bool { _, changed := byFile[macro.Location.File]; return changed }
+	for _, file := range files {
+		for _, macro := range slices.Concat(m.byFile.get(file.Path), file.Macros) {
+			if _, seen := byName[macro.Name]; !seen {
+				byName[macro.Name] = slices.DeleteFunc(slices.Clone(m.Named(macro.Name)), isReplaced)
+			}
+		}
+		for _, macro := range file.Macros {
+			byName[macro.Name] = append(byName[macro.Name], macro)
+		}
+	}
+	for _, namesakes := range byName {
+		slices.SortStableFunc(namesakes, func(a, b *Macro) int { return cmp.Compare(a.Location.File, b.Location.File) })
+	}
+	changed := &Macros{byFile: m.byFile.with(byFile), byName: m.byName.with(byName)}
+	return changed.For(m.project)
+}
+
+// Named lists the macros of a name, in any package. The caller must not change the list.
+func (m *Macros) Named(name string) []*Macro { return m.byName.get(name) }
 
 // For gives the same macros under other settings, whose adapter may dispatch otherwise.
 func (m *Macros) For(p *project.Project) *Macros {
-	other := &Macros{project: p, adapter: p.Target.Facts(), files: m.files, byName: m.byName}
+	other := &Macros{project: p, adapter: p.Target.Facts(), byFile: m.byFile, byName: m.byName}
 	for _, adapter := range slices.Concat([]string{p.Target.Adapter}, other.adapter.Parents, []string{"default"}) {
 		other.prefixes = append(other.prefixes, adapter+"__")
 	}
@@ -118,8 +137,9 @@ func (m *Macros) For(p *project.Project) *Macros {
 // All yields the project's and its packages' macros, in the order of their files.
 func (m *Macros) All() iter.Seq[*Macro] {
 	return func(yield func(*Macro) bool) {
-		for _, path := range slices.Sorted(maps.Keys(m.files)) {
-			for _, macro := range m.files[path].Macros {
+		byFile := maps.Collect(m.byFile.all())
+		for _, path := range slices.Sorted(maps.Keys(byFile)) {
+			for _, macro := range byFile[path] {
 				if !yield(macro) {
 					return
 				}
@@ -131,13 +151,11 @@ func (m *Macros) All() iter.Seq[*Macro] {
 // Duplicates reports the macros of a file that an earlier file of the same package defines too, which dbt refuses.
 func (m *Macros) Duplicates(path string) []diag.Diagnostic {
 	var found []diag.Diagnostic
-	if file := m.files[path]; file != nil {
-		for _, macro := range file.Macros {
-			if first := m.in(macro.Package.Name, macro.Name); first != macro {
-				d := diag.Errorf(diag.DuplicateName, macro.Location, "The macro '%s' is defined twice", macro.Name)
-				d.Related = []diag.Note{{Location: first.Location, Message: "also defined here"}}
-				found = append(found, d)
-			}
+	for _, macro := range m.byFile.get(path) {
+		if first := m.in(macro.Package.Name, macro.Name); first != macro {
+			d := diag.Errorf(diag.DuplicateName, macro.Location, "The macro '%s' is defined twice", macro.Name)
+			d.Related = []diag.Note{{Location: first.Location, Message: "also defined here"}}
+			found = append(found, d)
 		}
 	}
 	return found
@@ -145,7 +163,7 @@ func (m *Macros) Duplicates(path string) []diag.Diagnostic {
 
 // in finds a macro of one package.
 func (m *Macros) in(pkg, name string) *Macro {
-	for _, macro := range m.byName[name] {
+	for _, macro := range m.Named(name) {
 		if macro.Package.Name == pkg {
 			return macro
 		}
@@ -233,7 +251,7 @@ func (m *Macros) implementation(from *project.Package, pkg, name string) *Macro 
 // names yields the bare names that a resource of a package can call, or those in one namespace.
 func (m *Macros) names(from *project.Package, namespace string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for name := range m.byName {
+		for name := range m.byName.all() {
 			if m.Find(from, namespace, name) != nil && !yield(name) {
 				return
 			}

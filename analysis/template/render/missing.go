@@ -57,7 +57,7 @@ func (r *renderer) Missing(c *jinja.Call, callee *jinja.Undefined) jinja.Value {
 		written := strings.TrimPrefix(string(pkg)+"."+callee.Name, ".")
 		d, place := named(c.State, diag.UnknownMacro, callee.Name, "Unknown macro '%s'", written)
 		candidates := slices.Collect(r.macros.names(r.resource.Package, string(pkg)))
-		if others := r.macros.byName[callee.Name]; len(others) > 0 {
+		if others := r.macros.Named(callee.Name); len(others) > 0 {
 			d.Help = "It is in another package: write " + others[0].Package.Name + "." + callee.Name + "."
 		} else if !inPackage {
 			candidates = append(candidates, ContextNames()...)
@@ -87,7 +87,7 @@ func isLacked(method *jinja.Undefined) bool {
 }
 
 func (r *renderer) missingPackage(c *jinja.Call, owner, callee *jinja.Undefined) jinja.Value {
-	if jinja.IsMethod(callee.Name) && len(r.project.MissingPackages) == 0 && len(r.macros.byName[callee.Name]) == 0 {
+	if jinja.IsMethod(callee.Name) && len(r.project.MissingPackages) == 0 && len(r.macros.Named(callee.Name)) == 0 {
 		return c.Fail("%s", callee.Describe())
 	}
 	d, place := named(c.State, diag.UnknownMacro, owner.Name, "Unknown macro '%s.%s': there is no package '%[1]s'", owner.Name, callee.Name)
