@@ -73,7 +73,7 @@ func (r *reader) name(i int, lower string) *piece {
 		return p
 	}
 	// After a colon or a subscript comes a key of semi-structured data.
-	r.inExactName = r.inExactName || r.previous.kind == colon || r.previous.kind == dot && r.is(i-2, "]")
+	r.inExactName = r.inExactName || r.previous.kind == colon && !r.is(i+1, "(") || r.previous.kind == dot && r.is(i-2, "]")
 	p.text = r.cased(written, lower)
 	switch {
 	case r.inTableClause():

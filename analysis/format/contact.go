@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"runnel/analysis/sql/syntax"
 )
 
 // White space between SQL's tokens means nothing, but beside a tag it can. In total{% if net %}_net{% endif %} a space would
@@ -77,7 +79,7 @@ func (d *document) through(i int, s state, isForward bool) state {
 			s |= inComment
 		}
 	case classText:
-		if mayLeaveCommentOpen(d.text(i)) {
+		if isForward && d.mayLeaveCommentOpen(d.text(i)) {
 			s |= inComment
 		}
 	case classSymbol:
@@ -99,18 +101,17 @@ func (d *document) through(i int, s state, isForward bool) state {
 }
 
 // mayLeaveCommentOpen looks for the start of a comment in what may be the last line of a text once it is rendered.
-func mayLeaveCommentOpen(text string) bool {
+func (d *document) mayLeaveCommentOpen(text string) bool {
 	holdsAny := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 	}
-	if !holdsAny("--", "//", "# ") {
-		return false
+	if holdsAny("{#") {
+		text = plainTagComment.ReplaceAllString(text, "")
 	}
-	text = plainTagComment.ReplaceAllString(text, "")
 	if !holdsAny("{%-", "{{-", "{#-", "-%}", "-}}", "-#}") {
 		text = text[strings.LastIndexByte(text, '\n')+1:]
 	}
-	return holdsAny("--", "//", "# ")
+	return holdsAny("--", "//") || holdsAny("#") && d.grammar.Has(syntax.HashComments)
 }
 
 // plainTagComment matches a {# #} that strips no white space.
