@@ -15,6 +15,8 @@ type Template struct {
 	Source string
 	Body   []Stmt
 	Errors []diag.Diagnostic
+	// onlyLF says that no line of the parsed text ends in CRLF.
+	onlyLF bool
 }
 
 // Node is a statement or an expression. All nodes are pointers.

@@ -262,6 +262,9 @@ func (m *Macro) Call(c *Call) Value {
 	if failure := m.checkArguments(c); failure != nil {
 		return failure
 	}
+	if result, isKnown := m.remembered(c); isKnown {
+		return result
+	}
 	isCaller := m.Definition.Name == nil
 	returned := false
 	result := c.activate(m.Template, m.closure, func() {

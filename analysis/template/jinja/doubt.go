@@ -116,7 +116,7 @@ func (s *State) settle(v Value) Value {
 // mutate announces a change to a container.
 func (s *State) mutate(c *container) {
 	s.steps += 2 * keptSteps
-	if s.Doubt() != nil {
+	if c.changed = true; s.Doubt() != nil {
 		s.changes = append(s.changes, change{whole: c})
 	}
 }

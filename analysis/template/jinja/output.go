@@ -197,8 +197,9 @@ func (s *State) writeText(span text.Span) {
 	s.steps += span.Len() / (8 * bulk)
 	for span.Len() > 0 {
 		line := span
-		if at := strings.Index(span.In(s.template.Source), "\r\n"); at >= 0 {
-			line.End = span.Start + int32(at)
+		if !s.template.onlyLF {
+			before, _, _ := strings.Cut(span.In(s.template.Source), "\r\n")
+			line.End = span.Start + int32(len(before))
 		}
 		if s.InRoot() && line.Len() > 0 {
 			s.steps += keptSteps

@@ -26,7 +26,7 @@ func ParseSpan(file, source string, span text.Span) *Template {
 	defer tokenBuffers.Put(buffer)
 	*buffer = lexRange((*buffer)[:0], source[:span.End], int(span.Start))
 	p := parser{Template: &Template{File: file, Source: source}, tokens: *buffer}
-	p.token = p.tokens[0]
+	p.token, p.onlyLF = p.tokens[0], !strings.Contains(span.In(source), "\r")
 	p.Body = p.body()
 	return p.Template
 }

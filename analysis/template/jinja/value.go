@@ -87,6 +87,7 @@ const (
 type container struct {
 	// unknown is set once code that may not run has changed the contents.
 	unknown *Unknown
+	changed bool
 }
 
 // List is a Python list, tuple or generator.

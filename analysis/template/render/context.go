@@ -68,6 +68,14 @@ func MemberNames(path string) []string {
 }
 
 func (r *renderer) contextValue(name string) (jinja.Value, bool) {
+	value, found := r.findInContext(name)
+	if r.trial != nil && value != nil && !slices.Contains(sameForEveryResource, name) {
+		return r.spoilTrial(), true
+	}
+	return value, found
+}
+
+func (r *renderer) findInContext(name string) (jinja.Value, bool) {
 	if r.Run != nil {
 		if results, isResults := r.Run.Variables[name].(Results); isResults {
 			return r.resultList(results), true

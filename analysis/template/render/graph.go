@@ -2,6 +2,7 @@ package render
 
 import (
 	"runnel/analysis/dbtnode"
+	"runnel/analysis/slab"
 	"runnel/analysis/template/jinja"
 )
 
@@ -75,6 +76,7 @@ func (g *section) AsDict(s *jinja.State) *jinja.Dict {
 	}
 	r := rendererOf(s)
 	var members []jinja.Entry
+	var nodes slab.Slab[node]
 	for entry := range r.Graph.Entries() {
 		if !dbtnode.MayBeIn(g.name, entry.Resource) {
 			continue
@@ -86,7 +88,7 @@ func (g *section) AsDict(s *jinja.State) *jinja.Dict {
 			uniqueID := projected.UniqueID()
 			member := g.found[uniqueID]
 			if member == nil {
-				member = &node{Node: projected}
+				member = nodes.New(node{Node: projected})
 			}
 			members = append(members, jinja.Entry{Key: uniqueID, Value: member})
 		}

@@ -91,6 +91,8 @@ type Macros struct {
 	addingColumns sync.Map
 	// dispatched caches dispatch: it maps a dispatchKey to its *dispatched.
 	dispatched sync.Map
+	// constants maps a constantKey to its *constantCall, which is nil for a macro that is no constant.
+	constants sync.Map
 }
 
 // NewMacros indexes files.

@@ -68,6 +68,8 @@ type renderer struct {
 	typesOnlyCast bool
 	// holdsShared says that this render has the lock of Run.Shared.
 	holdsShared bool
+	// trial is set while a macro is tried as a constant.
+	trial *jinja.State
 	// out gathers Tables and the flags.
 	out Output
 }

@@ -28,6 +28,9 @@ func variable(r *renderer, c *jinja.Call) jinja.Value {
 			return include(c.State, value)
 		}
 	case []any, data.Map:
+		if r.trial != nil {
+			return r.spoilTrial() // A resource's template may have changed it.
+		}
 		shared, _ := r.cached("var "+name, func() (jinja.Value, bool) { return jinja.FromData(value), true })
 		return shared
 	}
