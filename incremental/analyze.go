@@ -3,6 +3,7 @@ package incremental
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"runnel/analysis/compile"
@@ -29,15 +30,24 @@ func (c *compiler) analyze(ctx context.Context, wanted set[project.ID]) {
 	for ; len(levels) > 0 && ctx.Err() == nil; depth++ {
 		ids := levels[depth]
 		delete(levels, depth)
-		for i, analysis := range inParallel(ctx, ids, func(id project.ID) *snapshot.Analysis { return c.analyzeNode(ctx, c.draft.Node(id)) }) {
-			if analysis == nil {
+		slices.Sort(ids)
+		for _, made := range inParallel(ctx, ids, func(id project.ID) *remade {
+			old := c.draft.Node(id)
+			node := *old
+			node.Analysis = c.analyzeNode(ctx, old)
+			return &remade{old, &node}
+		}) {
+			if made == nil {
 				continue
 			}
 			count++
-			if !c.setAnalysis(ids[i], analysis) {
+			if !c.setAnalysis(made.old, made.node) {
 				continue
 			}
-			for _, child := range c.draft.Children(ids[i]) {
+			for _, child := range c.draft.Children(made.node.ID) {
+				if c.depth[child] == 0 {
+					c.markStale(c.draft.Node(child))
+				}
 				// A child that is no deeper lies on a cycle with this node, and does not see its columns.
 				if !c.toAnalyze[child] && c.depth[child] > depth {
 					c.toAnalyze[child] = true
@@ -71,12 +81,9 @@ func (c *compiler) analyzeNode(ctx context.Context, node *snapshot.Node) *snapsh
 }
 
 // setAnalysis reports whether the node's signature changed.
-func (c *compiler) setAnalysis(id project.ID, analysis *snapshot.Analysis) bool {
-	node := *c.draft.Node(id)
-	changed := !node.Signature.Equal(analysis.Signature)
-	node.Analysis = analysis
-	c.put(id, &node)
-	delete(c.toAnalyze, id)
-	c.graphReaders.keep(id, analysis.ReadGraph)
-	return changed
+func (c *compiler) setAnalysis(old, node *snapshot.Node) bool {
+	c.put(old, node)
+	delete(c.toAnalyze, node.ID)
+	c.graphReaders.keep(node.ID, node.ReadGraph)
+	return !old.Signature.Equal(node.Signature)
 }

@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -14,6 +15,13 @@ import (
 type set[T comparable] map[T]bool
 
 func (s set[T]) list() []T { return slices.AppendSeq(make([]T, 0, len(s)), maps.Keys(s)) }
+
+// sorted lists a set in the order in which its items were first made, more or less, which suits the processor's caches.
+func sorted[T cmp.Ordered](s set[T]) []T {
+	items := s.list()
+	slices.Sort(items)
+	return items
+}
 
 func (s set[T]) keep(item T, wanted bool) {
 	if wanted {
@@ -50,6 +58,8 @@ type compiler struct {
 	changedNames set[name]
 	// touched are the files whose diagnostics may have changed since they were last published.
 	touched set[string]
+	// opening is set while the first files are read. Nothing follows from a change then, as all is yet to be done.
+	opening bool
 
 	// readings are those of the large YAML files that are open. typing is nil unless one of them is only partly up to date.
 	readings map[string]*wholeReading
@@ -95,7 +105,9 @@ func newCompiler(root string, from files, options project.Options, watch func(di
 		c.walk(c.reader.Folders(), paths)
 	}
 	c.record("discovery", started, len(paths))
+	c.opening = true
 	c.read(from, paths)
+	c.opening = false
 	// Every node has been rendered with these macros, and every file is touched.
 	c.rewrittenMacros, c.renamedDocs = set[string]{}, set[string]{}
 	return c, isProject
@@ -190,12 +202,15 @@ func (c *compiler) record(phase string, started time.Time, count int) {
 	c.draft.Stats[at].Count += count
 }
 
-// put writes a node to the draft and notes the files that show its diagnostics.
-func (c *compiler) put(id project.ID, node *snapshot.Node) {
-	old := c.draft.Node(id)
-	c.touch(old)
+// put writes a node, or nil, in the place of the old one, and notes the files that show its diagnostics.
+func (c *compiler) put(old, node *snapshot.Node) {
+	if c.draft.Replace(old, node); c.opening {
+		return
+	}
 	c.touch(node)
-	c.draft.SetNode(id, node)
+	if old != nil && (node == nil || old.Resource != node.Resource) {
+		c.touch(old)
+	}
 	if old == nil || node == nil || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
 		// Each of two nodes that build one relation points at the other.
 		for _, other := range slices.Concat(c.draft.Clashing(old), c.draft.Clashing(node)) {
@@ -208,6 +223,16 @@ func (c *compiler) put(id project.ID, node *snapshot.Node) {
 				c.toAnalyze[statement.About] = true
 			}
 		}
+	}
+}
+
+// markStale asks for a node to be analysed. A generic test has no query of ours, and its findings are worked out when
+// they are shown. There are several for each model, so they are spared both analysis and a depth.
+func (c *compiler) markStale(node *snapshot.Node) {
+	if node.Test == nil {
+		c.toAnalyze[node.ID] = true
+	} else if !c.opening {
+		c.touch(node)
 	}
 }
 

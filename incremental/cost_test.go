@@ -15,18 +15,18 @@ import (
 func TestAnEditCostsWhatItChanges(t *testing.T) {
 	generated := generate.New(generate.Spec{Models: 60, Shape: generate.FanOut})
 	hub, schema := generated.Models[0], "models/area_0/schema.yml"
-	const hubTests, testsInSchema = 2, 40
+	const testsInSchema = 40
 	for _, c := range []struct {
 		name, path, old, new string
 		rendered, analysed   int
 	}{
 		{"columns kept", hub.Path, "where id is not null", "where id > 0", 1, 1},
 		{"a comment", hub.Path, "with base", "-- note\nwith base", 1, 1},
-		// The children select named columns, so their own signatures stay and their tests are left alone.
-		{"a column added", hub.Path, "select * from final", "select *, 1 as one from final", 1, 60 + hubTests},
+		// The children select named columns, so their own signatures stay.
+		{"a column added", hub.Path, "select * from final", "select *, 1 as one from final", 1, 60},
 		{"an unused macro", "macros/tidy.sql", "'trim'", "'ltrim'", 0, 0},
 		{"a macro that all call", generate.MacroFile, "round(", "round( ", 60, 60},
-		{"a line above the models in YAML", schema, "version: 2", "# note\nversion: 2", 20 + testsInSchema, testsInSchema},
+		{"a line above the models in YAML", schema, "version: 2", "# note\nversion: 2", 20 + testsInSchema, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := openSession(t, generated.Files)

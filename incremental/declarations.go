@@ -32,7 +32,7 @@ func newDeclarations() declarations {
 func (c *compiler) redeclare(before, after *snapshot.File) {
 	for i, id := range after.Nodes {
 		resource := after.Declared.Resources[i]
-		if key := patchName(resource); c.resources[id] == nil && resource.Test == nil {
+		if key := patchName(resource); resource.Test == nil && c.resources[id] == nil {
 			c.byName[key], c.toMatch[key] = append(c.byName[key], id), true
 		}
 		c.resources[id], c.toComplete[id] = resource, true

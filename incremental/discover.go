@@ -16,9 +16,8 @@ import (
 func (c *compiler) complete() {
 	started := time.Now()
 	c.match()
-	ids := c.toComplete.list()
+	ids := sorted(c.toComplete)
 	c.toComplete = set[project.ID]{}
-	slices.Sort(ids)
 	for i, node := range inParallel(context.Background(), ids, c.completeNode) {
 		c.replace(ids[i], node)
 	}
@@ -31,12 +30,13 @@ func (c *compiler) completeNode(id project.ID) *snapshot.Node {
 		return nil
 	}
 	resource := c.reader.Complete(declared, c.patchOf[id])
-	if old := c.draft.Node(id); old != nil && onlyDescriptionMoved(old, resource) {
+	old := c.draft.Node(id)
+	if old != nil && onlyDescriptionMoved(old, resource) {
 		moved := *old
 		moved.Resource = resource
 		return &moved
 	}
-	return c.discoverNode(id, resource)
+	return c.discoverNode(id, resource, old)
 }
 
 // onlyDescriptionMoved reports whether an edit did no more to a model than shift its entry in a YAML file,
@@ -62,7 +62,10 @@ func (c *compiler) discover(ctx context.Context, ids []project.ID) {
 		return
 	}
 	started, count := time.Now(), 0
-	for i, node := range inParallel(ctx, ids, func(id project.ID) *snapshot.Node { return c.discoverNode(id, c.draft.Node(id).Resource) }) {
+	for i, node := range inParallel(ctx, ids, func(id project.ID) *snapshot.Node {
+		old := c.draft.Node(id)
+		return c.discoverNode(id, old.Resource, old)
+	}) {
 		if node != nil {
 			c.replace(ids[i], node)
 			count++
@@ -72,10 +75,13 @@ func (c *compiler) discover(ctx context.Context, ids []project.ID) {
 }
 
 // discoverNode keeps of the old analysis only the signature, which tells later whether dependants must follow.
-func (c *compiler) discoverNode(id project.ID, resource *project.Resource) *snapshot.Node {
+func (c *compiler) discoverNode(id project.ID, resource *project.Resource, old *snapshot.Node) *snapshot.Node {
 	node := &snapshot.Node{ID: id, Resource: resource, Links: snapshot.Unlinked, Analysis: snapshot.NoColumns}
-	if old := c.draft.Node(id); old != nil {
-		node.Links, node.Analysis = old.Links, &snapshot.Analysis{Signature: old.Signature}
+	if old != nil {
+		node.Links = old.Links
+		if old.Analysis != snapshot.NoColumns {
+			node.Analysis = &snapshot.Analysis{Signature: old.Signature}
+		}
 	}
 	node.Discovery = guarded(resource.Location, func() *render.Discovery {
 		return render.Discover(c.draft.Project, c.draft.Macros, resource)
@@ -88,10 +94,16 @@ func (c *compiler) discoverNode(id project.ID, resource *project.Resource) *snap
 // replace puts a node, or nil, in the place of the old one, and marks what must follow.
 func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	old := c.draft.Node(id)
-	c.put(id, node)
+	if old == nil && node == nil {
+		return
+	}
+	c.put(old, node)
 	c.countNodeSigns(old, -1)
 	c.countNodeSigns(node, 1)
 	if node != nil && old != nil && node.Discovery == old.Discovery {
+		return
+	}
+	if c.toLink.keep(id, node != nil); c.opening {
 		return
 	}
 	for _, seed := range [...]*snapshot.Node{old, node} {
@@ -102,10 +114,10 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 		}
 	}
 	delete(c.toDiscover, id)
-	for _, pending := range []set[project.ID]{c.toLink, c.toAnalyze} {
-		pending.keep(id, node != nil)
-	}
-	if node == nil {
+	if node != nil {
+		c.markStale(node)
+	} else {
+		delete(c.toAnalyze, id)
 		delete(c.depth, id)
 		delete(c.patchOf, id)
 		delete(c.dangling, id)
@@ -122,7 +134,7 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	}
 	if old != nil {
 		for _, referrer := range c.draft.Referrers(old) {
-			c.toAnalyze[referrer.ID] = true
+			c.markStale(referrer)
 		}
 	}
 	c.touchReadersByName(old)

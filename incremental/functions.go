@@ -8,6 +8,6 @@ func (c *compiler) changeFunctions(byFile map[string][]project.Function) {
 		return
 	}
 	for node := range c.draft.All() {
-		c.toAnalyze[node.ID] = true
+		c.markStale(node)
 	}
 }

@@ -80,6 +80,6 @@ func (c *compiler) inferDialect() {
 		return
 	}
 	for node := range c.draft.All() {
-		c.toAnalyze[node.ID] = true
+		c.markStale(node)
 	}
 }

@@ -15,21 +15,19 @@ func (c *compiler) link() {
 	started := time.Now()
 	c.inferDialect()
 	c.followNames()
-	c.followDeclarations()
-	ids := c.toLink.list()
+	if !c.opening {
+		c.followDeclarations()
+	}
+	ids := sorted(c.toLink)
 	c.toLink = set[project.ID]{}
-	var rewired []project.ID
-	for i, links := range inParallel(context.Background(), ids, func(id project.ID) *snapshot.Links {
-		return compile.Link(&c.draft.Snapshot, c.draft.Node(id))
-	}) {
-		node := *c.draft.Node(ids[i])
-		old := node.Links
-		links.Cycle, links.Loops, node.Links = old.Cycle, old.Loops, links
-		c.put(node.ID, &node)
-		c.dangling.keep(node.ID, slices.ContainsFunc(links.Edges, func(edge snapshot.Edge) bool { return edge.Target == "" }))
-		c.toAnalyze[node.ID] = true
-		if old == snapshot.Unlinked || old.Enabled != links.Enabled || !slices.Equal(old.Parents, links.Parents) {
-			rewired = append(rewired, node.ID)
+	var rewired []*snapshot.Node
+	for _, made := range inParallel(context.Background(), ids, c.linkNode) {
+		old, node := made.old, made.node
+		c.put(old, node)
+		c.dangling.keep(node.ID, slices.ContainsFunc(node.Edges, func(edge snapshot.Edge) bool { return edge.Target == "" }))
+		c.markStale(node)
+		if old.Links == snapshot.Unlinked || old.Enabled != node.Enabled || !slices.Equal(old.Parents, node.Parents) {
+			rewired = append(rewired, node)
 		}
 	}
 	if len(rewired) > 0 {
@@ -37,6 +35,17 @@ func (c *compiler) link() {
 		c.graphChanged()
 	}
 	c.record("resolution", started, len(ids))
+}
+
+// remade is a node of the draft, and what is to take its place.
+type remade struct{ old, node *snapshot.Node }
+
+func (c *compiler) linkNode(id project.ID) *remade {
+	old := c.draft.Node(id)
+	node := *old
+	node.Links = compile.Link(&c.draft.Snapshot, old)
+	node.Cycle, node.Loops = old.Cycle, old.Loops
+	return &remade{old, &node}
 }
 
 func (c *compiler) followNames() {

@@ -7,29 +7,33 @@ import (
 
 	"runnel/analysis/graph"
 	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 )
 
 // order restores two facts after nodes got other parents: each node is deeper than every parent that is not on a cycle
 // with it, and each node knows its cycles. Depths need not be the least possible, so most edits change none.
-func (c *compiler) order(rewired []project.ID) {
-	rewired = slices.DeleteFunc(rewired, func(id project.ID) bool {
-		node := c.draft.Node(id)
-		return len(node.Cycle) == 0 && c.depth[id] > 0 &&
-			!slices.ContainsFunc(node.Parents, func(parent project.ID) bool { return c.depth[parent] == 0 || c.depth[parent] >= c.depth[id] })
-	})
-	region := set[project.ID]{}
-	for _, id := range rewired {
-		region[id] = true
+func (c *compiler) order(rewired []*snapshot.Node) {
+	var ids []project.ID
+	region := map[project.ID]*snapshot.Node{}
+	add := func(node *snapshot.Node) {
+		if node.Test == nil {
+			ids, region[node.ID] = append(ids, node.ID), node
+		}
 	}
-	for i := 0; i < len(rewired); i++ {
-		for _, child := range c.draft.Children(rewired[i]) {
-			if !region[child] {
-				region[child], rewired = true, append(rewired, child)
+	for _, node := range rewired {
+		if node.Test == nil && !c.isInOrder(node) {
+			add(node)
+		}
+	}
+	for i := 0; i < len(ids) && !c.opening; i++ {
+		for _, child := range c.draft.Children(ids[i]) {
+			if region[child] == nil {
+				add(c.draft.Node(child))
 			}
 		}
 	}
-	parents := func(id project.ID) []project.ID { return c.draft.Node(id).Parents }
-	for component := range graph.Components(rewired, parents) {
+	parents := func(id project.ID) []project.ID { return region[id].Parents }
+	for component := range graph.Components(ids, parents) {
 		depth := int32(1)
 		for _, id := range component {
 			delete(c.depth, id)
@@ -44,6 +48,12 @@ func (c *compiler) order(rewired []project.ID) {
 		}
 		c.markCycles(component, parents)
 	}
+}
+
+func (c *compiler) isInOrder(node *snapshot.Node) bool {
+	own := c.depth[node.ID]
+	return len(node.Cycle) == 0 && own > 0 &&
+		!slices.ContainsFunc(node.Parents, func(parent project.ID) bool { return c.depth[parent] == 0 || c.depth[parent] >= own })
 }
 
 func (c *compiler) markCycles(component []project.ID, parents func(project.ID) []project.ID) {
@@ -76,7 +86,7 @@ func (c *compiler) setCycles(id project.ID, cycle []project.ID, loops [][]projec
 	}
 	node, links := *old, *old.Links
 	links.Cycle, links.Loops, node.Links = cycle, loops, &links
-	c.put(id, &node)
+	c.put(old, &node)
 	c.toAnalyze[id] = true
 }
 

@@ -23,11 +23,14 @@ import (
 func (c *compiler) read(from files, changed set[string]) {
 	started := time.Now()
 	c.draft.Files = from
-	paths := changed.list()
-	slices.Sort(paths)
+	paths := sorted(changed)
 	macros := map[string]macroChange{}
 	functions := map[string][]project.Function{}
-	for i, file := range inParallel(context.Background(), paths, c.readFile) {
+	read := inParallel(context.Background(), paths, c.readFile)
+	if c.opening {
+		c.makeRoomFor(read)
+	}
+	for i, file := range read {
 		old := c.draft.File(paths[i])
 		if old == nil && file == nil {
 			continue
@@ -51,6 +54,15 @@ func (c *compiler) read(from files, changed set[string]) {
 	c.record("parsing", started, len(paths))
 	c.complete()
 	c.link()
+}
+
+// makeRoomFor spares the largest sets from growing step by step.
+func (c *compiler) makeRoomFor(files []*snapshot.File) {
+	nodes := 0
+	for _, file := range files {
+		nodes += len(orEmpty(file).Nodes)
+	}
+	c.resources, c.toComplete, c.toLink = make(map[project.ID]*project.Resource, nodes), make(set[project.ID], nodes), make(set[project.ID], nodes)
 }
 
 var (

@@ -3,6 +3,7 @@ package lint
 import (
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"runnel/analysis/diag"
@@ -47,7 +48,8 @@ func File(s *snapshot.Snapshot, path string) []diag.Diagnostic {
 
 // All lists every file's findings in order.
 func All(s *snapshot.Snapshot) []diag.Diagnostic {
-	files := slices.Collect(s.AllFiles())
+	// Files lie in memory in about this order.
+	files := slices.SortedFunc(s.AllFiles(), func(a, b *snapshot.File) int { return strings.Compare(a.Path, b.Path) })
 	parts := make([][]diag.Diagnostic, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for part := range parts {

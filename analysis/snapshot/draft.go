@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -65,14 +66,7 @@ func (f *File) declared() *project.File {
 
 // indexMarks keeps track of the files that are fixtures, and of those that mark a time spine.
 func (d *Draft) indexMarks(path string, before, after *project.File) {
-	if before.Fixture != after.Fixture {
-		if before.Fixture != "" {
-			d.fixtures.remove(before.Fixture, path)
-		}
-		if after.Fixture != "" {
-			d.fixtures.add(after.Fixture, path)
-		}
-	}
+	d.fixtures.move(path, before.Fixture, after.Fixture)
 	if before.HasTimeSpine != after.HasTimeSpine {
 		d.timeSpines = slices.DeleteFunc(slices.Clone(d.timeSpines), func(other string) bool { return other == path })
 		if after.HasTimeSpine {
@@ -87,9 +81,9 @@ func (d *Draft) AddPatched(patch *project.Patch, id project.ID) { d.patched.add(
 // ClearPatched forgets which nodes a patch describes.
 func (d *Draft) ClearPatched(patch *project.Patch) { d.patched.delete(patch) }
 
-// SetNode adds or replaces the node with that id, or removes it when node is nil, and keeps the indexes true.
-func (d *Draft) SetNode(id project.ID, node *Node) {
-	old := d.Node(id)
+// Replace puts a node in the place of the draft's node of its id, and keeps the indexes true. One of them may be nil.
+func (d *Draft) Replace(old, node *Node) {
+	id := cmp.Or(node, old).ID
 	d.summary.add(old, -1)
 	d.summary.add(node, 1)
 	if old == nil || node == nil || old.Discovery != node.Discovery && !SameNames(old, node) {
@@ -100,13 +94,8 @@ func (d *Draft) SetNode(id project.ID, node *Node) {
 	if cameOrWent || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
 		d.entries = &entryList{}
 	}
-	if before, after := old.tableName(), node.tableName(); before != after {
-		if before != "" {
-			d.stored.remove(before, id)
-		}
-		if after != "" {
-			d.stored.add(after, id)
-		}
+	if cameOrWent || old.Discovery != node.Discovery {
+		d.stored.move(id, old.tableName(), node.tableName())
 	}
 	reindex(&d.readersByName, id, old.hardCodedNames(), node.hardCodedNames())
 	if before, after := old.links(), node.links(); before != after {

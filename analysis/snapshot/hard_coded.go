@@ -110,21 +110,21 @@ func (s *Snapshot) ReadersByName(node *Node) []*Node {
 }
 
 // MayReadByName lists the nodes whose SQL names a table like the node's, in whatever schema. The node may be nil.
+// It lists none where they are too many for SharingRelation, with the node or without it.
 func (s *Snapshot) MayReadByName(node *Node) []*Node {
 	return s.Lookup(s.readersByName.get(node.tableName()))
 }
 
 // Clashing lists the other nodes that build a table of the same name as a node, in whatever schema. The node may be nil.
-func (s *Snapshot) Clashing(node *Node) (others []*Node) {
+func (s *Snapshot) Clashing(node *Node) []*Node {
 	if node == nil || node.Kind.Namespace() != project.Model {
 		return nil
 	}
-	for _, id := range s.stored.get(node.tableName()) {
-		if id != node.ID && s.Node(id).Kind != project.Source {
-			others = append(others, s.Node(id))
-		}
+	namesakes := s.stored.get(node.tableName())
+	if len(namesakes) < 2 && slices.Contains(namesakes, node.ID) || len(namesakes) > mostNamesakes+1 {
+		return nil
 	}
-	return others
+	return slices.DeleteFunc(s.Lookup(namesakes), func(other *Node) bool { return other.ID == node.ID || other.Kind == project.Source })
 }
 
 // tableName is the last part of the name of the node's table in lower case, or "" if it has none.

@@ -98,5 +98,16 @@ func (l *lists[K, V]) remove(key K, value V) {
 	}
 }
 
+// move lists a value under another key. The zero key stands for none.
+func (l *lists[K, V]) move(value V, from, to K) {
+	var none K
+	if from != to && from != none {
+		l.remove(from, value)
+	}
+	if from != to && to != none {
+		l.add(to, value)
+	}
+}
+
 // list is safe to append to.
 func (l *lists[K, V]) list(key K) []V { return slices.Clip(l.get(key)) }

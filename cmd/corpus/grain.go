@@ -78,7 +78,7 @@ func countHiddenKeys(p listed, s *snapshot.Snapshot, outcomes counter) {
 			continue
 		}
 		draft := s.Draft()
-		draft.SetNode(test.ID, nil)
+		draft.Replace(draft.Node(test.ID), nil)
 		known := compile.Analyze(context.Background(), &draft.Snapshot, model).Signature.Facts()
 		outcome := success
 		if !slices.ContainsFunc(known.Keys, func(key facts.Key) bool { return key.Columns.Within(column) }) {
