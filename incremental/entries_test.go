@@ -44,7 +44,7 @@ func TestTypingInLargeYAMLCompilesOnlyItsEntry(t *testing.T) {
 		{"a column that the model lacks", "Key 50.\n", "Key 50.\n      - name: fe\n", 3},
 		{"a column mended", "Key 60.\n        tests: [unique]\n      - name: fees", "Key 60.\n        tests: [unique]\n      - name: fee", 2},
 		{"an unknown test", "Key 50.\n        tests: [unique", "Key 50.\n        tests: [uniqe", 3},
-		{"a misspelt key", "description: Key 50.", "descripton: Key 50.", 2},
+		{"a misspelt key", "description: Key 50.", "descriptio: Key 50.", 2},
 		{"an entry of no model", "name: m50\n", "name: m500\n", 3},
 		{"a new entry", "  - name: m50\n", "  - name: other\n  - name: m50\n", 2},
 		{"a source's table", "Table 50.", "Table 50.\n        colums: []", 2},

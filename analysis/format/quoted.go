@@ -39,9 +39,10 @@ func (d *document) quotedCalls() (macros []string) {
 	variables := d.quotedVariables()
 	for i, t := range d.tokens {
 		isQuoted := t.class == classQuoted && t.holdsTag
-		if t.class == classStatement || t.class == classExpression {
+		switch t.class {
+		case classStatement, classExpression:
 			isQuoted = variables[d.definedBy(i)] || editsResult.MatchString(d.text(i))
-		} else if t.class == classText {
+		case classText:
 			isQuoted = variables[d.definedBy(i-1)]
 		}
 		if isQuoted {
