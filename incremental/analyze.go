@@ -87,3 +87,40 @@ func (c *compiler) setAnalysis(old, node *snapshot.Node) bool {
 	c.graphReaders.keep(node.ID, node.ReadGraph)
 	return !old.Signature.Equal(node.Signature)
 }
+
+// analyzeUpstream analyses some nodes, and every node that a trace of their columns may reach.
+func (c *compiler) analyzeUpstream(ctx context.Context, nodes []*snapshot.Node) {
+	wanted := set[project.ID]{}
+	for len(nodes) > 0 {
+		var reached []project.ID
+		reach := func(id project.ID) {
+			if id != "" && !wanted[id] {
+				wanted[id], reached = true, append(reached, id)
+			}
+		}
+		for _, node := range nodes {
+			reach(node.ID)
+		}
+		for i := 0; i < len(reached); i++ {
+			for _, edge := range c.draft.Node(reached[i]).Edges {
+				reach(edge.Target)
+			}
+		}
+		c.analyze(ctx, wanted)
+		nodes = c.readWithoutEdge(reached)
+	}
+}
+
+// readWithoutEdge lists the nodes that analysis found some others to read, by a hard-coded name or a late reference.
+func (c *compiler) readWithoutEdge(readers []project.ID) []*snapshot.Node {
+	var read []*snapshot.Node
+	for _, reader := range c.draft.Lookup(readers) {
+		for _, table := range reader.Lineage.HardCoded {
+			read = append(read, c.draft.StoredAs(table))
+		}
+		for _, reference := range reader.LateReferences {
+			read = append(read, c.draft.Resolve(reader.Resource, &reference))
+		}
+	}
+	return slices.DeleteFunc(read, func(node *snapshot.Node) bool { return node == nil })
+}

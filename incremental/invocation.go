@@ -19,7 +19,7 @@ func ForInvocation(ctx context.Context, s *snapshot.Snapshot, invocation project
 	if err != nil {
 		return nil, err
 	}
-	live.Offline = s
+	live.Offline = s.Whole()
 	return live, nil
 }
 

@@ -132,7 +132,7 @@ func (u *randomUser) savedFile() string {
 	var saved []string
 	u.must(filepath.WalkDir(u.root, func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && entry.Name() != "dbt_project.yml" {
-			saved = append(saved, u.Path(file))
+			saved = append(saved, disk{u.root}.relative(file))
 		}
 		return err
 	}))

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"runnel/analysis/snapshot"
 	"runnel/analysis/text"
 )
 
@@ -28,6 +31,8 @@ type revision struct {
 	blobs      map[string]blob
 	folders    map[string][]entry
 	ignored    set[string]
+	// saved may have the project's files as they are on disk, which spares asking git for those that are the same.
+	saved *snapshot.Snapshot
 
 	// mutex guards the conversation with `git cat-file`.
 	mutex     sync.Mutex
@@ -160,8 +165,24 @@ func (r *revision) open(file string) (io.ReadCloser, int64, error) {
 		content, err := r.start(r.git("cat-file", "blob", found.hash))
 		return content, found.size, err
 	}
+	if content, isSame := r.savedAs(file, found); isSame {
+		return io.NopCloser(strings.NewReader(content)), found.size, nil
+	}
 	content, err := r.read(found)
 	return io.NopCloser(bytes.NewReader(content)), found.size, err
+}
+
+// savedAs gives a file's saved text, if git has the same bytes. A repository that names them by SHA-256 is always asked.
+func (r *revision) savedAs(path string, committed blob) (content string, isSame bool) {
+	if r.saved == nil {
+		return "", false
+	}
+	content = orEmpty(r.saved.File(path)).Content
+	if int64(len(content)) != committed.size {
+		return "", false
+	}
+	sum := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content))
+	return content, hex.EncodeToString(sum[:]) == committed.hash
 }
 
 func (r *revision) read(file blob) ([]byte, error) {

@@ -99,8 +99,12 @@ func Snapshots(ctx context.Context, base, head *snapshot.Snapshot) []Node {
 		}
 	}
 	for id, node := range after.nodes {
+		old := before.nodes[id]
+		if old == node {
+			continue
+		}
 		change := Node{ID: id, File: node.File(), Change: Added, Columns: []Column{}, Downstream: []string{}}
-		if old := before.nodes[id]; old != nil {
+		if old != nil {
 			change.Change = Modified
 			change.Columns, change.Rows = compareNode(ctx, before, after, old, node)
 			change.Grain = compareGrain(old, node)

@@ -23,7 +23,7 @@ func HasColumns(kind project.Kind) bool { return slices.Contains(traceable, kind
 // Find reads NODE or NODE.COLUMN as a user types it: a node is its name, such as "orders", "orders.v2" or
 // "shop.payments", or its id, such as "cube.orders". The column is "" when none is named.
 func Find(s *snapshot.Snapshot, written string) (*snapshot.Node, string, error) {
-	if node, column, found := findPlain(s, written); found {
+	if node, column, found := FindPlain(s, written); found {
 		return node, column, nil
 	}
 	nodes := namesOfNodes(s)
@@ -51,8 +51,9 @@ func Find(s *snapshot.Snapshot, written string) (*snapshot.Node, string, error) 
 	return nil, "", fmt.Errorf("'%s' names no model, seed, snapshot, source, cube or metric", written)
 }
 
-// findPlain answers for the usual names, of a source or of a model with no namesake, without a look at every node.
-func findPlain(s *snapshot.Snapshot, written string) (node *snapshot.Node, column string, found bool) {
+// FindPlain answers for the usual names, of a source or of a model with no namesake, without a look at every node.
+// A node that does not list the column is returned, but is not found.
+func FindPlain(s *snapshot.Snapshot, written string) (node *snapshot.Node, column string, found bool) {
 	first, rest, _ := strings.Cut(written, ".")
 	second, afterSecond, _ := strings.Cut(rest, ".")
 	nodes, column := s.Named(project.Source, first+"."+second), afterSecond

@@ -92,7 +92,8 @@ func (e *evaluator) term(t *term) (choice, error) {
 
 // column follows one column's lineage rather than the graph's edges.
 func (e *evaluator) column(t *term) (choice, error) {
-	node, column, err := lineage.Find(e.snapshot, t.value)
+	whole := e.snapshot.Whole()
+	node, column, err := lineage.Find(whole, t.value)
 	if err != nil {
 		return choice{}, err
 	}
@@ -103,14 +104,14 @@ func (e *evaluator) column(t *term) (choice, error) {
 	if t.feeders {
 		down = unbounded
 	}
-	tracer, found := lineage.New(e.snapshot), set{node: true}
+	tracer, found := lineage.New(whole), set{e.snapshot.Node(node.ID): true}
 	for _, step := range slices.Concat(
 		lineage.Within(tracer.Upstream(node, column), t.up),
 		lineage.Within(tracer.Downstream(node, column), down),
 	) {
-		found[step.Node] = true
+		found[e.snapshot.Node(step.Node.ID)] = true
 	}
-	maps.DeleteFunc(found, func(node *snapshot.Node, _ bool) bool { return node.Kind == snapshot.OutsideTable })
+	delete(found, nil) // A table outside the project is no node.
 	if t.feeders {
 		found = e.reach(found, unbounded, parents)
 	}

@@ -63,7 +63,9 @@ func (e *evaluator) byEffect(comparison *modified.Comparison) (predicate, error)
 	if err != nil {
 		return nil, err
 	}
-	isAffected := affected.Nodes(e.earlier.Context, base, e.snapshot)
+	whole := e.snapshot.Whole()
+	inWhole := affected.Nodes(e.earlier.Context, base, whole)
+	isAffected := func(node *snapshot.Node) bool { return inWhole(whole.Node(node.ID)) }
 	// Grants and comments change no row, and yet they are built.
 	isRedecorated, isModified := e.hasState(comparison, "modified.persisted_descriptions", "modified.configs"), e.hasState(comparison, "new", "modified")
 	return func(node *snapshot.Node) bool {

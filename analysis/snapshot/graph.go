@@ -35,6 +35,9 @@ func (g templateGraph) Columns(id project.ID) (columns []render.Column, closed, 
 	if node == nil || g.subject != nil && !g.subject.Follows(id) {
 		return nil, false, false
 	}
+	if node.Analysis == NoColumns {
+		node = g.Whole().Node(id)
+	}
 	columns = make([]render.Column, len(node.Signature.Columns))
 	for i, column := range node.Signature.Columns {
 		columns[i] = render.Column{Name: g.Project.Dialect.Stored(column.Name, column.Exact), Type: column.Type.Spell(g.Project.Dialect.Types)}

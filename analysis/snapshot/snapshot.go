@@ -25,6 +25,8 @@ type Snapshot struct {
 	Files project.Files
 	// Offline is set when the project was compiled again for one run. It is the same files, as analysis sees them.
 	Offline *Snapshot
+	// Finish is set while only some nodes are analysed, and the others have NoColumns. It analyses them all.
+	Finish func() *Snapshot
 	// Stats is the work done since the snapshot before.
 	Stats []Phase
 
@@ -53,6 +55,14 @@ type Phase struct {
 	Name  string
 	Time  time.Duration
 	Count int
+}
+
+// Whole is the snapshot with every node analysed. Its nodes have the same ids, but may be other values.
+func (s *Snapshot) Whole() *Snapshot {
+	if s.Finish == nil {
+		return s
+	}
+	return s.Finish()
 }
 
 // File returns a file of the project, or nil.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/project"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
 	"runnel/runner"
@@ -92,7 +93,7 @@ func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err 
 	if f.options.Committed {
 		s, err = f.loadRevision("HEAD")
 	} else {
-		s, err = f.load()
+		s, err = f.loadGraph()
 	}
 	if err != nil {
 		return nil, options, err
@@ -106,13 +107,38 @@ func (f *runFlags) prepare() (s *snapshot.Snapshot, options runner.Options, err 
 	s = invocation.Snapshot
 	options.Open, options.Threads = all.Open, int(f.threads)
 	options.Arguments = givenArguments(f.cmd, s.Project)
-	if options.Defer, err = f.deferral.baseline(s); err != nil || f.selected == nil {
-		return s, options, err
+	if options.Defer, err = f.deferral.baseline(s); err != nil {
+		return nil, options, err
 	}
+	if f.selected != nil {
+		if err := f.fillSelection(s, &options); err != nil {
+			return nil, options, err
+		}
+	}
+	narrowToRetry(f.cmd.Context(), s, &options)
+	return f.analyzeWhatRuns(s, options)
+}
+
+func (f *runFlags) fillSelection(s *snapshot.Snapshot, options *runner.Options) (err error) {
 	f.addSelection(s, &options.Dbt)
 	options.Limits, options.MaxRuntime = f.limits.byKind(), f.limits.wholeRun.value
 	if options.Nodes, err = f.selected.nodes(s); err == nil && f.cursors != nil {
 		options.Cursor, err = f.cursors.checked(options.Nodes)
+	}
+	return err
+}
+
+// analyzeWhatRuns gives the snapshot and the options anew, with the selected nodes and the run hooks analysed.
+func (f *runFlags) analyzeWhatRuns(graph *snapshot.Snapshot, options runner.Options) (*snapshot.Snapshot, runner.Options, error) {
+	wanted := slices.Clone(options.Nodes)
+	for node := range graph.All() {
+		if node.Kind == project.Operation {
+			wanted = append(wanted, node)
+		}
+	}
+	s, err := f.withColumns(graph, wanted...)
+	for i, node := range options.Nodes {
+		options.Nodes[i] = s.Node(node.ID)
 	}
 	return s, options, err
 }
@@ -181,7 +207,6 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	if artifacts != nil {
 		defer artifacts.Close()
 	}
-	narrowToRetry(f.cmd.Context(), s, &options)
 	lines := f.lines()
 	shown := newProgress(lines, f.cmd.ErrOrStderr())
 	options.Progress = shown.handle

@@ -59,20 +59,21 @@ func (c *checkCommand) run() (err error) {
 	if c.newOnly && c.baseRef == "" {
 		return usagef("--new-only needs --base, to know what is old")
 	}
-	if c.cmd.Flags().Changed("base") {
-		if c.baseRef == "" {
-			return usagef("--base takes a git revision")
-		}
-		if _, err = c.loadBase(); err != nil {
-			return err
-		}
+	if c.cmd.Flags().Changed("base") && c.baseRef == "" {
+		return usagef("--base takes a git revision")
+	}
+	var s *snapshot.Snapshot
+	if !c.watch {
+		s, err = c.load()
+	}
+	if err == nil && c.baseRef != "" {
+		_, err = c.loadBase()
+	}
+	if err != nil {
+		return err
 	}
 	if c.watch {
 		return c.watchProject()
-	}
-	s, err := c.load()
-	if err != nil {
-		return err
 	}
 	return c.report(s)
 }
@@ -184,7 +185,7 @@ func (c *checkCommand) redraw(s *snapshot.Snapshot) {
 
 // warnOfErrors is for commands that answer from a broken project as well as they can.
 func warnOfErrors(cmd *cobra.Command, s *snapshot.Snapshot) {
-	if count := report.CheckAll(s).Summary.Errors; count > 0 {
-		warnf(cmd, "the project has %s, so this may be incomplete; see `runnel check`", report.Count(count, "error"))
+	if report.CheckAll(s).Summary.Errors > 0 {
+		warnf(cmd, "the project has errors, so this may be incomplete; see `runnel check`")
 	}
 }

@@ -24,7 +24,7 @@ func newDebugCommand() *cobra.Command {
 	cmd.Flags().Bool("connection", false, ignoredUsage)
 	cmd.Flag("connection").Hidden = true
 	cmd.RunE = func(*cobra.Command, []string) error {
-		s, err := flags.load()
+		s, err := flags.loadGraph()
 		if err != nil {
 			return err
 		}

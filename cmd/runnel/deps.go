@@ -23,7 +23,7 @@ func newDepsCommand() *cobra.Command {
 	flags, format := addProjectFlags(cmd), addFormatFlag(cmd)
 	upgrade := cmd.Flags().Bool("upgrade", false, "take the newest versions allowed, and write the lock anew")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		s, err := flags.load()
+		s, err := flags.loadGraph()
 		if err != nil {
 			return err
 		}

@@ -50,17 +50,21 @@ func (c *lineageCommand) run(args []string) error {
 	case len(args) > 0 && c.selected.narrows():
 		return usagef("give a model or a selection, not both")
 	}
-	s, err := c.load()
+	load := c.loadGraph
+	if len(args) == 0 || c.downstream || c.format.value == formatHTML {
+		load = c.load
+	}
+	s, err := load()
 	if err != nil {
 		return err
 	}
-	warnOfErrors(c.cmd, s)
 	if len(args) == 0 {
+		warnOfErrors(c.cmd, s)
 		return c.printProject(s)
 	}
-	node, column, err := lineage.Find(s, args[0])
-	if err != nil {
-		return usageError{err}
+	s, node, column, err := c.findTraced(s, args[0])
+	if warnOfErrors(c.cmd, s); err != nil {
+		return err
 	}
 	return c.printTrace(s, node, column)
 }

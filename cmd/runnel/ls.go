@@ -25,7 +25,7 @@ func newListCommand() *cobra.Command {
 	keys := cmd.Flags().StringArray("output-keys", nil, "the `fields` of dbt's manifest that --output json prints")
 	cmd.MarkFlagsMutuallyExclusive("output", "json")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		s, err := flags.load()
+		s, err := flags.loadGraph()
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,6 +26,8 @@ type projectFlags struct {
 	vars    string
 	// stateDir is that of --state, for the commands that have it.
 	stateDir string
+	// loader is nil until the saved project is opened.
+	loader *incremental.Loader
 	// baseRef is that of --base, and base the project there, once it is loaded.
 	baseRef string
 	base    *snapshot.Snapshot
@@ -122,35 +123,9 @@ func existingFolder(flag, dir string) (string, error) {
 	return filepath.Abs(dir)
 }
 
-// load analyses the project from disk.
-func (f *projectFlags) load() (*snapshot.Snapshot, error) {
-	root, options, err := f.locate()
-	if err != nil {
-		return nil, err
-	}
-	s, err := incremental.Load(f.cmd.Context(), root, options)
-	if err != nil {
-		return nil, err
-	}
-	return s, applyDefaults(f.cmd, s.Project)
-}
-
-// loadRevision analyses the project as a git revision has it.
-func (f *projectFlags) loadRevision(gitRef string) (*snapshot.Snapshot, error) {
-	root, options, err := f.locate()
-	if err != nil {
-		return nil, err
-	}
-	s, err := incremental.LoadRevision(f.cmd.Context(), root, gitRef, options)
-	if err != nil {
-		return nil, fmt.Errorf("reading the project at %s: %w", gitRef, err)
-	}
-	return s, applyDefaults(f.cmd, s.Project)
-}
-
 // completeNames offers the names of models, seeds and snapshots to the shell.
 func (f *projectFlags) completeNames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	s, err := f.load()
+	s, err := f.loadGraph()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}

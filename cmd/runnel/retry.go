@@ -37,7 +37,7 @@ A flag that is given here replaces that command's. --state names a folder with o
 	cmd.RunE = func(*cobra.Command, []string) error {
 		// DBT_STATE is there for the command's own use, so only the flag itself moves the results.
 		stateDir := f.stateDir
-		s, err := f.load()
+		s, err := f.loadGraph()
 		if err != nil {
 			return err
 		}

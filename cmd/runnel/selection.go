@@ -101,7 +101,7 @@ func (f *selectionFlags) nodes(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
 	for _, warning := range result.Warnings {
 		warnf(f.cmd, "%s", warning)
 	}
-	return result.Nodes, nil
+	return result.Nodes, f.cmd.Context().Err()
 }
 
 // narrows reports whether the user gave any selection.

@@ -52,10 +52,7 @@ func (c *showCommand) run(args []string) error {
 	if (len(args) > 0 || c.selected.narrows()) == (c.preview.Inline != "") {
 		return usagef("give a model or --inline, and not both")
 	}
-	s, err := c.load()
-	if err == nil && c.preview.Inline == "" {
-		c.preview.Node, err = c.find(s, args)
-	}
+	s, err := c.loadSubject(args)
 	if err == nil {
 		c.preview.Defer, err = c.deferral.baseline(s)
 	}
@@ -81,6 +78,24 @@ func (c *showCommand) run(args []string) error {
 		fmt.Fprintln(c.cmd.ErrOrStderr(), "There are more rows; --limit -1 shows them all.")
 	}
 	return nil
+}
+
+// loadSubject finds the node to show, and analyses what it reads.
+func (c *showCommand) loadSubject(args []string) (*snapshot.Snapshot, error) {
+	if c.preview.Inline != "" {
+		return c.load()
+	}
+	graph, err := c.loadGraph()
+	if err != nil {
+		return nil, err
+	}
+	node, err := c.find(graph, args)
+	if err != nil {
+		return nil, err
+	}
+	s, err := c.withColumns(graph, node)
+	c.preview.Node = s.Node(node.ID)
+	return s, err
 }
 
 func (c *showCommand) find(s *snapshot.Snapshot, args []string) (*snapshot.Node, error) {

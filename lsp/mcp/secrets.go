@@ -18,7 +18,7 @@ const shortestSecret = 4
 // secrets are the values of all the variables that either may have read.
 func guardEnvironment(ctx context.Context, root string, options project.Options) (guarded project.Options, secrets []string, err error) {
 	options.ForPublishing = true
-	s, err := incremental.Load(ctx, root, options)
+	s, err := incremental.LoadGraph(ctx, root, options)
 	if err != nil {
 		return options, nil, err
 	}

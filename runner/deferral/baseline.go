@@ -64,7 +64,7 @@ func (b *Baseline) readTarget(ctx context.Context, s *snapshot.Snapshot) error {
 		return nil // One script may serve every target, and on this one nothing is elsewhere.
 	}
 	options.Target = b.Target
-	other, err := incremental.Load(ctx, s.Root, options)
+	other, err := incremental.LoadGraph(ctx, s.Root, options)
 	if err != nil {
 		return err
 	}

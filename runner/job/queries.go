@@ -221,7 +221,7 @@ func (t *task) projectOn(connection string) (*snapshot.Snapshot, error) {
 	asTarget, asProfile := t.snapshot.Project.Options, t.snapshot.Project.Options
 	asTarget.Target, asProfile.Profile, asProfile.Target = connection, connection, ""
 	for _, options := range []project.Options{asTarget, asProfile} {
-		other, err := incremental.Load(t.ctx, t.snapshot.Root, options)
+		other, err := incremental.LoadGraph(t.ctx, t.snapshot.Root, options)
 		if err != nil {
 			return nil, err
 		}
