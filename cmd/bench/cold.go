@@ -66,11 +66,23 @@ func coldChecks(ctx context.Context, b *bench) error {
 }
 
 func (b *bench) coldCheck(ctx context.Context, name, dir string, applies func(peer) bool) error {
-	ours, err := b.median(ctx, dir, b.runnel, "lsp", "check")
+	commands := [][]string{{"sh", "-c", "find . -type f -exec cat {} + > /dev/null"}}
+	for _, v := range b.versions() {
+		commands = append(commands, []string{v.runnel, "lsp", "check"})
+	}
+	costs, err := b.inTurns(ctx, dir, commands...)
 	if err != nil {
 		return err
 	}
+	reading, ours := costs[0], costs[1]
+	compare := func(tool string, theirs cost) {
+		row("", tool, theirs.wall, theirs.cpu, megabytes(theirs.peakBytes), ratio(theirs.wall, ours.wall))
+	}
 	row(name, "**Runnel**", ours.wall, ours.cpu, megabytes(ours.peakBytes), "")
+	for _, earlier := range costs[2:] {
+		compare("Runnel before", earlier)
+	}
+	compare("`find -exec cat`", reading)
 	for _, p := range b.peers() {
 		if p.command[0] == "" || !applies(p) {
 			continue
@@ -81,7 +93,7 @@ func (b *bench) coldCheck(ctx context.Context, name, dir string, applies func(pe
 			row("", p.name, "failed", "", "", "")
 			continue
 		}
-		row("", p.name, theirs.wall, theirs.cpu, megabytes(theirs.peakBytes), ratio(theirs.wall, ours.wall))
+		compare(p.name, theirs)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,30 +13,36 @@ import (
 
 func init() { suites["commands"] = timeCommands }
 
-// timeCommands times every command on the smallest and the largest project.
+var timedCommands = []string{
+	"check --base HEAD", "compile", "compile -s LAST", "ls", "ls -s +LAST", "lineage --json", "lineage LAST.id",
+	"build -s +LAST", "build -s LAST", "plan", "plan -s +LAST", "test -s LAST", "show LAST", "query --metrics cube_0.rows", "job build",
+}
+
+// timeCommands times every command beside a check, on the smallest and the largest project.
 func timeCommands(ctx context.Context, b *bench) error {
-	sizes := []int{b.sizes[0], b.sizes[len(b.sizes)-1]}
-	commands := []string{
-		"check", "check --base HEAD", "compile", "compile -s LAST", "ls", "ls -s +LAST", "lineage --json", "lineage LAST.id",
-		"build -s +LAST", "plan", "plan -s +LAST", "test -s LAST", "show LAST", "query --metrics cube_0.rows", "job build",
+	for _, size := range slices.Compact([]int{b.sizes[0], b.sizes[len(b.sizes)-1]}) {
+		table(fmt.Sprintf("Every command, %d models", size), "Command", "Binary", "Time", "Peak memory", "Time ÷ a check's")
+		for _, v := range b.versions() {
+			if err := v.timeCommands(ctx, size); err != nil {
+				return err
+			}
+		}
 	}
-	rows := make([][]any, len(commands))
-	for _, size := range sizes {
-		dir, last, err := b.committedProject(ctx, size)
+	return nil
+}
+
+func (v version) timeCommands(ctx context.Context, size int) error {
+	dir, last, err := v.committedProject(ctx, size)
+	if err != nil {
+		return err
+	}
+	for _, command := range timedCommands {
+		arguments := strings.Fields(strings.ReplaceAll(command, "LAST", last))
+		costs, err := v.inTurns(ctx, dir, append([]string{v.runnel}, arguments...), []string{v.runnel, "check"})
 		if err != nil {
 			return err
 		}
-		for i, command := range commands {
-			taken, err := b.median(ctx, dir, slices.Concat([]string{b.runnel}, strings.Fields(strings.ReplaceAll(command, "LAST", last)))...)
-			if err != nil {
-				return err
-			}
-			rows[i] = append(rows[i], taken.wall, megabytes(taken.peakBytes))
-		}
-	}
-	table("Every command", "Command", sizes[0], "Memory", sizes[1], "Memory")
-	for i, command := range commands {
-		row(append([]any{"`" + command + "`"}, rows[i]...)...)
+		row("`"+command+"`", v.name, costs[0].wall, megabytes(costs[0].peakBytes), ratio(costs[0].wall, costs[1].wall))
 	}
 	return nil
 }

@@ -21,16 +21,33 @@ const longRun = 10 * time.Second
 
 // median runs a command in a folder several times, and gives the run of median wall time.
 func (b *bench) median(ctx context.Context, dir string, command ...string) (cost, error) {
-	var costs []cost
-	for len(costs) < b.runs && (len(costs) == 0 || costs[0].wall < longRun) {
-		taken, err := once(ctx, dir, command...)
-		if err != nil {
-			return cost{}, err
-		}
-		costs = append(costs, taken)
+	medians, err := b.inTurns(ctx, dir, command)
+	if err != nil {
+		return cost{}, err
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return int(a.wall - b.wall) })
-	return costs[len(costs)/2], nil
+	return medians[0], nil
+}
+
+// inTurns is median for several commands. They take turns, so that a slow spell of the machine slows them all.
+func (b *bench) inTurns(ctx context.Context, dir string, commands ...[]string) (medians []cost, err error) {
+	costs := make([][]cost, len(commands))
+	for run := range b.runs {
+		for i, command := range commands {
+			if run > 0 && costs[i][0].wall >= longRun {
+				continue
+			}
+			taken, err := once(ctx, dir, command...)
+			if err != nil {
+				return nil, err
+			}
+			costs[i] = append(costs[i], taken)
+		}
+	}
+	for _, runs := range costs {
+		slices.SortFunc(runs, func(a, b cost) int { return int(a.wall - b.wall) })
+		medians = append(medians, runs[len(runs)/2])
+	}
+	return medians, nil
 }
 
 // once runs a command in a folder. It must succeed.

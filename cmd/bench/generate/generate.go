@@ -4,6 +4,7 @@ package generate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -25,10 +26,14 @@ const (
 	Macros Shape = "macros"
 	// OneYAML describes all models in one file.
 	OneYAML Shape = "one-yaml"
+	// GraphInRef has a ref of its own, which looks its target up in `graph`.
+	GraphInRef Shape = "graph-in-ref"
+	// Settings has each model ask a macro for the project's settings, which it works out anew.
+	Settings Shape = "settings"
 )
 
 // Shapes lists them all.
-var Shapes = []Shape{Layered, Chain, FanOut, Wide, Macros, OneYAML}
+var Shapes = []Shape{Layered, Chain, FanOut, Wide, Macros, OneYAML, GraphInRef, Settings}
 
 // Spec says which project to make. The same Spec always gives the same files.
 type Spec struct {
@@ -85,6 +90,7 @@ func New(spec Spec) *Project {
 		g.addModel(i)
 	}
 	g.layout.finish(g)
+	maps.Copy(g.Files, habits[spec.Shape].files)
 	return g.Project
 }
 
@@ -125,6 +131,6 @@ func (g *generator) addModel(index int) {
 	default:
 		model.Main, model.Joined = pick(g, built[layerStart-layerSize:layerStart]), pick(g, built[:layerStart])
 	}
-	g.Files[model.Path] = g.layout.model(model, g.query(model), g.random.IntN(4) == 0)
+	g.Files[model.Path] = habits[g.Shape].inModel + g.layout.model(model, g.query(model), g.random.IntN(4) == 0)
 	g.Project.Models = append(g.Project.Models, model)
 }

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"runnel/cmd/bench/generate"
+	"runnel/lsp/lsptest"
+)
+
+func init() { suites["projects"] = compareProjects }
+
+// pace is what a project costs.
+type pace struct {
+	models          int
+	cold, keystroke time.Duration
+}
+
+// compareProjects sets the user's projects and the other shapes beside the layered one, model for model.
+func compareProjects(ctx context.Context, b *bench) error {
+	size := b.sizes[len(b.sizes)/2]
+	specs := []generate.Spec{{Models: 1}, {Models: size}}
+	for _, shape := range []generate.Shape{generate.Macros, generate.GraphInRef, generate.Settings} {
+		specs = append(specs, generate.Spec{Models: size, Shape: shape})
+	}
+	var dirs []string
+	for _, spec := range specs {
+		dir, _, err := b.generate(spec)
+		if err != nil {
+			return err
+		}
+		dirs = append(dirs, dir)
+	}
+	table("Beside the layered shape", "Project", "Models", "Cold check", "A model's time ÷ layered", "Keystroke p95", "p95 ÷ layered")
+	var paces []pace
+	for i, dir := range append(dirs, b.projects...) {
+		own, err := b.paceOf(ctx, dir)
+		if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+		if paces = append(paces, own); i == 0 {
+			continue
+		}
+		startUp, layered := paces[0].cold, paces[1]
+		perModel := func(p pace) time.Duration { return (p.cold - startUp) / time.Duration(max(p.models, 1)) }
+		row(filepath.Base(dir), own.models, own.cold, ratio(perModel(own), perModel(layered)), own.keystroke, ratio(own.keystroke, layered.keystroke))
+	}
+	return nil
+}
+
+func (b *bench) paceOf(ctx context.Context, dir string) (pace, error) {
+	check := exec.CommandContext(ctx, b.runnel, "check", "--json")
+	check.Dir = dir
+	// A check that finds errors fails, and still prints its summary.
+	output, runErr := check.Output()
+	var found struct{ Summary struct{ Models int } }
+	if err := json.Unmarshal(output, &found); err != nil {
+		return pace{}, errors.Join(runErr, err)
+	}
+	cold, err := b.median(ctx, dir, b.runnel, "check")
+	if err != nil {
+		return pace{}, err
+	}
+	times, err := b.typeInProject(ctx, dir)
+	if err != nil {
+		return pace{}, err
+	}
+	return pace{found.Summary.Models, cold.wall, percentile(times, 95)}, nil
+}
+
+var selectWord = regexp.MustCompile(`(?i)\bselect\b`)
+
+// typeInProject adds a column after the first SELECT of random models, or at the start of one that has none.
+func (b *bench) typeInProject(ctx context.Context, dir string) (times []time.Duration, err error) {
+	client, err := lsptest.Exec(ctx, exec.CommandContext(ctx, b.runnel, "lsp"), lsptest.Options{Root: dir})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, client.Close(ctx)) }()
+	files, err := client.ModelFiles()
+	if err != nil || len(files) == 0 {
+		return nil, errors.Join(err, errors.New("it has no SQL in the folder models"))
+	}
+	e, random := &editor{Client: client}, rand.New(rand.NewPCG(b.seed, 0))
+	for range 60 {
+		file := files[random.IntN(len(files))]
+		if err := errors.Join(e.Open(ctx, file), e.Settle(ctx, file)); err != nil {
+			return nil, err
+		}
+		more, err := e.typeAndUndo(ctx, file, selectWord.FindString(e.Text(file)), " 1 + 1 as two,")
+		if err != nil {
+			return nil, err
+		}
+		times = append(times, more...)
+	}
+	return times, nil
+}
