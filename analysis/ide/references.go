@@ -85,18 +85,20 @@ func (v *View) mayNameInSQL(symbol Symbol, path string) bool {
 
 // filesWith lists the files whose text has a word in one of its spellings.
 func (v *View) filesWith(spellings ...string) []string {
-	spellings = slices.Compact(spellings)
 	var paths []string
-	for file := range v.AllFiles() {
-		has := func(word string) bool {
-			return strings.Contains(file.Content, word) && (!isIdentifier(word) || len(mentions(file.Content, word)) > 0)
-		}
-		if slices.ContainsFunc(spellings, has) {
-			paths = append(paths, file.Path)
+	for _, word := range slices.Compact(spellings) {
+		key, isOneWord := text.KeyOf(word), isIdentifier(word)
+		for file := range v.AllFiles() {
+			if isOneWord && !file.Words().MayHave(key) {
+				continue
+			}
+			if strings.Contains(file.Content, word) && (!isOneWord || len(mentions(file.Content, word)) > 0) {
+				paths = append(paths, file.Path)
+			}
 		}
 	}
 	slices.Sort(paths)
-	return paths
+	return slices.Compact(paths)
 }
 
 func (v *View) columnUses(node *snapshot.Node, symbol Symbol) []Occurrence {

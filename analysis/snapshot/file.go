@@ -34,6 +34,14 @@ type File struct {
 
 	linesOnce sync.Once
 	lines     *text.Lines
+	wordsOnce sync.Once
+	words     text.WordFilter
+}
+
+// Words spares a search of the project from reading most files again.
+func (f *File) Words() text.WordFilter {
+	f.wordsOnce.Do(func() { f.words = text.NewWordFilter(f.Content) })
+	return f.words
 }
 
 // Lines converts the file's offsets to positions.

@@ -1,0 +1,48 @@
+package text
+
+// WordFilter tells at a glance that most words are not in a text. It has a bit for each byte of the text,
+// and sets one for each word.
+type WordFilter []uint64
+
+// NewWordFilter reads a text once.
+func NewWordFilter(content string) WordFilter {
+	filter := make(WordFilter, len(content)/64+1)
+	for at := 0; at < len(content); at++ {
+		if IsWordByte(content[at]) {
+			key, length := leadingWord(content[at:])
+			slot, bit := filter.place(key)
+			*slot |= bit
+			at += length
+		}
+	}
+	return filter
+}
+
+// WordKey stands for a word in any case of its ASCII letters.
+type WordKey uint32
+
+// KeyOf gives the key of the word that a text starts with.
+func KeyOf(word string) WordKey {
+	key, _ := leadingWord(word)
+	return key
+}
+
+// MayHave is false only if the text lacks the word.
+func (f WordFilter) MayHave(key WordKey) bool {
+	slot, bit := f.place(key)
+	return *slot&bit != 0
+}
+
+func (f WordFilter) place(key WordKey) (slot *uint64, bit uint64) {
+	index := uint64(key) * uint64(64*len(f)) >> 32
+	return &f[index/64], 1 << (index % 64)
+}
+
+// leadingWord hashes as it looks for the word's end, in the manner of FNV.
+func leadingWord(content string) (key WordKey, length int) {
+	const prime, lowerCase = 0x9e3779b1, 0x20
+	for ; length < len(content) && IsWordByte(content[length]); length++ {
+		key = (key ^ WordKey(content[length]|lowerCase)) * prime
+	}
+	return key, length
+}
