@@ -56,7 +56,7 @@ func Printable(text string) string {
 
 // PrintableLines is Printable for text whose line breaks and tabs are meant.
 func PrintableLines(text string) string {
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", tab).Replace(text), "\n")
+	lines := strings.Split(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\t", tab), "\n")
 	for i, line := range lines {
 		lines[i] = Printable(line)
 	}

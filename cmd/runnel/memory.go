@@ -10,7 +10,7 @@ import (
 
 // Loading a project is worth memory for speed. Streaming rows makes garbage with no end, and would fill any room.
 const (
-	roomForLoading   = 72 << 20
+	roomForLoading   = 84 << 20
 	roomForStreaming = 24 << 20
 )
 
@@ -32,7 +32,7 @@ func paceAfterEachCollection(int) {
 	runtime.AddCleanup(new([32]byte), paceAfterEachCollection, 0)
 }
 
-// paceCollector lets the heap grow by about a third, or by garbageRoom if that is more, unless the user has set GOGC.
+// paceCollector lets the heap grow by two fifths, or by garbageRoom if that is more, unless the user has set GOGC.
 // Go's default of doubling collects a small project dozens of times while it loads, and doubles a large one's memory.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" {
@@ -41,5 +41,5 @@ func paceCollector() {
 	const smallestHeap = 4 << 20 // the runtime counts any heap as at least this
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(35, 100*garbageRoom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
+	debug.SetGCPercent(int(max(40, 100*garbageRoom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
 }
