@@ -23,7 +23,9 @@ func inParallel[Item, Result any](ctx context.Context, items []Item, work func(I
 			}
 		}()
 		for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-			makeWayForCollector(ctx, i)
+			if len(items) >= manyItems {
+				makeWayForCollector(ctx)
+			}
 			// Work that ctx cut short may have given up half-way.
 			if result := work(items[i]); ctx.Err() == nil {
 				results[i] = result

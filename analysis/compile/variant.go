@@ -118,6 +118,10 @@ func (b binding) variants(ctx context.Context) []Variant {
 func (b binding) render(ctx context.Context, request render.Request) *render.Output {
 	s := b.snapshot
 	request.Subject, request.Graph = b.node.Entry(), s.GraphFor(b.node)
+	if !b.detail {
+		// The compiler drops an analysis that a keystroke interrupts, and the keystroke waits for it to end.
+		request.Unwanted = ctx.Done()
+	}
 	return render.Render(ctx, s.Project, s.Macros, request)
 }
 

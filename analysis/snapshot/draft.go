@@ -24,7 +24,7 @@ func (d *Draft) Freeze() *Snapshot {
 	d.Stats = nil
 	for _, shared := range []interface{ share() }{
 		&d.files, &d.nodes, &d.names[0], &d.names[1], &d.names[2], &d.children, &d.mentions,
-		&d.stored, &d.readersByName, &d.statements, &d.patched, &d.docs, &d.fixtures,
+		&d.stored, &d.seeds, &d.readersByName, &d.statements, &d.patched, &d.docs, &d.fixtures,
 	} {
 		shared.share()
 	}
@@ -92,10 +92,13 @@ func (d *Draft) Replace(old, node *Node) {
 	}
 	cameOrWent := old == nil || node == nil
 	if cameOrWent || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
-		d.entries = &entryList{}
+		d.entries = d.entries.without(id)
 	}
 	if cameOrWent || old.Discovery != node.Discovery {
 		d.stored.move(id, old.tableName(), node.tableName())
+		if cmp.Or(node, old).Kind == project.Seed {
+			d.seeds.move(id, old.tableName(), node.tableName())
+		}
 	}
 	reindex(&d.readersByName, id, old.hardCodedNames(), node.hardCodedNames())
 	if before, after := old.links(), node.links(); before != after {

@@ -1,11 +1,9 @@
 package snapshot
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
-	"sync"
 
 	"runnel/analysis/project"
 	"runnel/analysis/template/render"
@@ -45,26 +43,9 @@ func (g templateGraph) Columns(id project.ID) (columns []render.Column, closed, 
 	return columns, node.Signature.Closed, node.Signature.Advisory
 }
 
-// entryList is made when a template first needs all of the graph, and is shared until an entry changes.
-type entryList struct {
-	once sync.Once
-	all  []*render.Entry
+func (g templateGraph) Entries() iter.Seq[*render.Entry] {
+	return slices.Values(g.entries.list(g.Snapshot))
 }
-
-func (g templateGraph) list() *entryList {
-	list := cmp.Or(g.entries, &entryList{})
-	list.once.Do(func() {
-		for node := range g.All() {
-			if entry, isListed := node.DbtEntry(); isListed {
-				list.all = append(list.all, entry.WithUniqueID())
-			}
-		}
-		slices.SortFunc(list.all, func(a, b *render.Entry) int { return cmp.Compare(a.ID, b.ID) })
-	})
-	return list
-}
-
-func (g templateGraph) Entries() iter.Seq[*render.Entry] { return slices.Values(g.list().all) }
 
 func (g templateGraph) Stored(identifier string) []*render.Entry {
 	var entries []*render.Entry

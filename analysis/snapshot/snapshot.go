@@ -38,10 +38,11 @@ type Snapshot struct {
 	// children are the enabled nodes with an ordered edge to a node; mentions are all other nodes with an edge to it.
 	children, mentions lists[project.ID, project.ID]
 	// stored has the relations, and readersByName the nodes that have one hard-coded, by the lower-cased name of the table.
-	stored, readersByName lists[string, project.ID]
-	statements            lists[project.ID, *Statement]
-	patched               lists[*project.Patch, project.ID]
-	docs                  lists[string, *project.Doc]
+	// seeds is the part of stored that are seeds.
+	stored, seeds, readersByName lists[string, project.ID]
+	statements                   lists[project.ID, *Statement]
+	patched                      lists[*project.Patch, project.ID]
+	docs                         lists[string, *project.Doc]
 	// fixtures are the paths of the files with a fixture's name, and timeSpines those of the files that mark a time spine.
 	fixtures   lists[string, string]
 	timeSpines []string
@@ -170,7 +171,12 @@ func (s *Summary) add(node *Node, times int) {
 // Twins lists the sources whose table a seed fills, or the seeds that fill a source's table.
 func (s *Snapshot) Twins(node *Node) []*Node {
 	own := node.Relation()
-	twins := slices.DeleteFunc(s.Lookup(s.stored.get(node.tableName())), func(other *Node) bool {
+	// Thousands of sources may have a table of one name, so they look among the seeds alone.
+	namesakes := &s.stored
+	if node.Kind == project.Source {
+		namesakes = &s.seeds
+	}
+	twins := slices.DeleteFunc(s.Lookup(namesakes.get(node.tableName())), func(other *Node) bool {
 		theirs := other.Relation()
 		isCounterpart := other.Kind != node.Kind && (other.Kind == project.Seed || other.Kind == project.Source)
 		return !isCounterpart || !other.Config().Enabled() || render.IsUnknown(own) ||

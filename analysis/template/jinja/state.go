@@ -74,6 +74,10 @@ type State struct {
 	// insistent makes it an error to branch on an Unknown or to call one.
 	insistent bool
 
+	// unwanted, and the limit on steps, are looked at again once the steps pass nextLook.
+	unwanted <-chan struct{}
+	nextLook int
+
 	steps, depth int
 	calls        []*Call
 	callCount    int
@@ -242,11 +246,27 @@ func (s *State) Raise(d diag.Diagnostic) Value {
 
 // Spend counts steps, and reports whether the render may go on.
 func (s *State) Spend(steps int) bool {
-	if s.steps += steps; s.steps > MaxSteps {
-		s.Exceed("Rendering takes more than %d steps", MaxSteps)
+	if s.steps += steps; s.steps > s.nextLook {
+		s.lookAtLimits()
 	}
 	return s.flow != aborting
 }
+
+func (s *State) lookAtLimits() {
+	const stepsBetweenLooks = 2000
+	s.nextLook = min(s.steps+stepsBetweenLooks, MaxSteps)
+	if s.steps > MaxSteps {
+		s.Exceed("Rendering takes more than %d steps", MaxSteps)
+	}
+	select {
+	case <-s.unwanted:
+		s.flow, s.carried = aborting, &Unknown{Reason: "the render was given up", Failed: true}
+	default:
+	}
+}
+
+// GiveUpWhen ends the render soon after a channel is closed. Its output then means nothing.
+func (s *State) GiveUpWhen(unwanted <-chan struct{}) { s.unwanted = unwanted }
 
 // Afford reports whether a string of that many bytes may be made.
 func (s *State) Afford(bytes int) bool {

@@ -122,7 +122,7 @@ func (r *renderer) takesToExist(found *relation) bool {
 		return true
 	}
 	isFound := func(parent *Entry) bool { return parent.ID == found.entry.ID }
-	if found.entry.Resource.Kind != project.Source && slices.ContainsFunc(r.Graph.Parents(r.Subject.ID), isFound) {
+	if found.entry.Resource.Kind != project.Source && slices.ContainsFunc(r.parents(), isFound) {
 		return true
 	}
 	if _, _, inCatalog := r.Graph.Columns(found.entry.ID); inCatalog {

@@ -104,6 +104,8 @@ type Request struct {
 	NoGuesses bool
 	// Run is nil in analysis, where what it would give is unknown.
 	Run *Run
+	// Unwanted, once it is closed, cuts the render short. The caller must then drop the output.
+	Unwanted <-chan struct{}
 }
 
 // Entry is a resource as templates see it.

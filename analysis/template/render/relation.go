@@ -297,9 +297,17 @@ func (n *relation) rename(c *jinja.Call, given func(int, string) jinja.Value) *r
 		}
 	}
 	if r := rendererOf(c.State); n.table == nil && !r.waits(c.State) {
-		r.identify(c.State, n, r.Graph.Parents(r.Subject.ID))
+		r.identify(c.State, n, r.parents())
 	}
 	return n
+}
+
+// parents are listed once, since an overridden ref may ask about each of hundreds.
+func (r *renderer) parents() []*Entry {
+	if r.parentList == nil {
+		r.parentList = r.Graph.Parents(r.Subject.ID)
+	}
+	return r.parentList
 }
 
 func unquoted(name string) string { return strings.Trim(name, "\"`") }

@@ -36,8 +36,9 @@ type renderer struct {
 	ctx     context.Context
 	Request
 	resource *project.Resource
-	// nodes is made by view.
-	nodes *dbtnode.View
+	// nodes is made by view, and parentList by parents.
+	nodes      *dbtnode.View
+	parentList []*Entry
 
 	// source is the text being rendered.
 	source text.Excerpt
@@ -258,6 +259,7 @@ func (r *renderer) run(source text.Excerpt, template *jinja.Template, work func(
 		if r.warehouse() != nil {
 			s.Insist()
 		}
+		s.GiveUpWhen(r.Unwanted)
 		return work(s)
 	})
 	out.Errors = slices.Concat(template.Errors, out.Errors)
