@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -159,7 +160,12 @@ func (q *questioner) remember(asked question, answer, outcome any) {
 func (q *questioner) Read(file string) (string, error) {
 	asked := q.ask(reading, file)
 	content, err := q.files.Read(asked.path)
-	q.remember(asked, content, err)
+	if isAbsent(err) {
+		// The disk and a git revision say so in other words.
+		q.remember(asked, content, fs.ErrNotExist)
+	} else {
+		q.remember(asked, content, err)
+	}
 	return content, err
 }
 

@@ -66,20 +66,38 @@ func Plan(ctx context.Context, s *snapshot.Snapshot, options Options) (*BuildPla
 		return nil, err
 	}
 	defer p.Close()
-	return p.walk(ctx, func(ctx context.Context, node *snapshot.Node, asset *PlannedAsset) error {
-		return p.WithSession(ctx, func(session *engine.Session) error {
-			a := p.Attempt(session, node)
-			if err := p.planAsset(ctx, a, asset); err != nil {
-				return a.Explain(ctx, err)
-			}
-			return nil
-		})
-	})
+	defer p.dropSession()
+	return p.walk(ctx, p.planOnSession)
+}
+
+// planOnSession keeps one session from asset to asset, until a template or an error may have changed it.
+func (p *planner) planOnSession(ctx context.Context, node *snapshot.Node, asset *PlannedAsset) (err error) {
+	if p.session == nil {
+		if p.session, err = p.DB.Session(ctx); err != nil {
+			return err
+		}
+	}
+	a := p.Attempt(p.session, node)
+	if err = p.planAsset(ctx, a, asset); err != nil {
+		err = a.Explain(ctx, err)
+	}
+	if err != nil || a.RanStatements {
+		p.dropSession()
+	}
+	return err
+}
+
+func (p *planner) dropSession() {
+	if p.session != nil {
+		p.session.Close()
+		p.session = nil
+	}
 }
 
 type planner struct {
 	*Run
-	plan BuildPlan
+	plan    BuildPlan
+	session *engine.Session
 	// unsettled are the nodes whose rows the build may change, and redefined the views among the others that it would replace.
 	unsettled, redefined map[project.ID]bool
 }

@@ -121,6 +121,10 @@ func (b *binder) noteCTE(c *cte) {
 }
 
 func (b *binder) noteExpr(e syntax.Expr, v value, s *scope) {
+	if count := len(b.info.Exprs); count == cap(b.info.Exprs) {
+		// append grows a long list by a quarter, and would copy that of a large VALUES dozens of times.
+		b.info.Exprs = slices.Grow(b.info.Exprs, count)
+	}
 	b.info.Exprs = append(b.info.Exprs, Expr{e, b.place(s), v})
 }
 

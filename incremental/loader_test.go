@@ -109,3 +109,21 @@ func TestRevisionFromSavedFilesEqualsOneFromNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestRevisionCompilesOnlyWhatDiffers(t *testing.T) {
+	s := openSession(t, map[string]string{
+		"dbt_project.yml":  "name: shop\n",
+		"models/loans.sql": "select 1 as id",
+		"models/books.sql": "select 'x' as title",
+	})
+	s.git("init")
+	s.commit()
+	s.write("models/loans.sql", "select 2 as id")
+	loader, err := NewLoader(t.Context(), s.root, s.options)
+	s.must(err)
+	committed, err := loader.Revision("HEAD")
+	s.must(err)
+	if work := countsOf(committed); work["rendering"] != 1 || work["analysis"] != 1 {
+		t.Errorf("the work was %v, want one node's", work)
+	}
+}
