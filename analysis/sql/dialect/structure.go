@@ -38,6 +38,8 @@ type Structure struct {
 	NeedOrder, TakeNoFrame string
 	// NoDistinctWindows refuses DISTINCT in a call with OVER, and IgnoresDistinct takes it in a call that is no aggregate.
 	NoDistinctWindows, IgnoresDistinct bool
+	// NoVolatileWindowKeys names the versions that refuse random() in a window's PARTITION BY and ORDER BY, if any do.
+	NoVolatileWindowKeys string
 	// BackwardFrames lets a frame start after its end.
 	BackwardFrames bool
 	// QualifyNeedsWindow refuses QUALIFY in a select that has no window function.

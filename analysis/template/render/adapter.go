@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -101,7 +102,7 @@ func getRelation(r *renderer, c *jinja.Call) jinja.Value {
 		if found.kind = kind; err != nil {
 			return c.Fail("%v", err)
 		}
-	case found.entry == nil, !r.takesToExist(found):
+	case found.entry == nil, r.changedTables, !r.takesToExist(found):
 		return unknown
 	case found.table.This && !r.Incremental:
 		r.out.AskedIncremental = true
@@ -148,7 +149,7 @@ func (r *renderer) columnsOf(c *jinja.Call, subject jinja.Value) jinja.Value {
 		}
 		return columnList(columns)
 	}
-	if of.entry != nil && !of.table.This {
+	if of.entry != nil && !of.table.This && !r.changedTables {
 		columns, closed, advisory := r.Graph.Columns(of.entry.ID)
 		if closed && (!advisory || r.guess(GuessedFromCatalog)) {
 			return columnList(columns)
@@ -171,6 +172,9 @@ func getMissingColumns(r *renderer, c *jinja.Call) jinja.Value {
 	return missing
 }
 
+// changesTables finds a statement after which the warehouse may differ from what the project builds.
+var changesTables = regexp.MustCompile(`(?i)(^|[;\n])\s*(drop|alter)\s`)
+
 // query runs SQL, or returns the Unknown that its result is.
 func (r *renderer) query(c *jinja.Call) ([]Column, [][]any, jinja.Value) {
 	statement := c.Need(0, "sql")
@@ -178,6 +182,7 @@ func (r *renderer) query(c *jinja.Call) ([]Column, [][]any, jinja.Value) {
 		return nil, nil, nil
 	}
 	if unknown := r.offline("the result of a query"); unknown != nil {
+		r.changedTables = r.changedTables || changesTables.MatchString(c.Readable(statement))
 		return nil, nil, unknown
 	}
 	if unknown := c.UnknownIn(statement); unknown != nil {

@@ -127,6 +127,7 @@ var contextCases = map[string]string{
 {% for c in columns %}{% if c.dtype == 'x' %}yes{% endif %}{% endfor %}`: "yes ?",
 	`{{ fromjson('[1', 0) }} {{ fromjson('1 2') }} {{ fromjson('') }} {{ fromjson('{"a":}') }} {{ context }}`:                                                                           "0 None None None ?",
 	`{{ 'pick' in context.keys() }} {{ dbt_utils.keys() | first }} {{ builtins.ref.config.project_name }} {{ model.checksum.name }}`:                                                    "True default__greet shop sha256",
+	`{% do adapter.drop_schema(ref('orders')) %}{{ adapter.get_relation('db', 'main', 'orders') }}`:                                                                                     "?",
 	`{{ adapter.get_relation('db', 'main', 'OPEN').type }}`:                                                                                                                             "view",
 	`{{ ref('orders') }} {{ ref('inline') }} {{ this }} {{ var('table') }} {{ ref('gone') }}`:                                                                                           "db.main.orders __dbt__cte__inline db.main.m db.main.orders ?",
 	`{{ this.include(database=false).quote(schema=true) }} {{ this.incorporate(path={'schema': 's'}) }}`:                                                                                `"main".m db.s.m`,

@@ -67,6 +67,8 @@ type renderer struct {
 	metUnsetVar, unsetVarIsNone bool
 	// typesOnlyCast holds inside a macro whose columns are known not to depend on their types.
 	typesOnlyCast bool
+	// changedTables says that the template would have dropped or altered something, had it a warehouse.
+	changedTables bool
 	// holdsShared says that this render has the lock of Run.Shared.
 	holdsShared bool
 	// trial is set while a macro is tried as a constant.

@@ -46,5 +46,6 @@ var structure = &dialect.Structure{
 	SpareCTENames:              true,
 	HavingMakesGroup:           true,
 	NoConstantsIn:              dialect.InOrderBy,
+	NoVolatileWindowKeys:       "DuckDB 2",
 	StarNeedsFrom:              true,
 }

@@ -34,6 +34,15 @@ What the adapter's methods ask of the warehouse's catalog.
   {{ _run('alter table ' ~ relation ~ ' alter column ' ~ adapter.quote(column_name) ~ ' set data type ' ~ new_column_type) }}
 {%- endmacro %}
 
+{% macro default__alter_relation_add_remove_columns(relation, add_columns=none, remove_columns=none) -%}
+  {% for column in add_columns or [] %}
+    {% do _run('alter table ' ~ relation ~ ' add column ' ~ adapter.quote(column.name) ~ ' ' ~ column.data_type) %}
+  {% endfor %}
+  {% for column in remove_columns or [] %}
+    {% do _run('alter table ' ~ relation ~ ' drop column ' ~ adapter.quote(column.name)) %}
+  {% endfor %}
+{%- endmacro %}
+
 {% macro _adapter_expand_target_column_types(from_relation, to_relation) %}
   {% set targets = adapter.get_columns_in_relation(to_relation) %}
   {% for wider in adapter.get_columns_in_relation(from_relation) %}
