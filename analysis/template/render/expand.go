@@ -117,7 +117,12 @@ func Description(scope Scope, source text.Excerpt) (project.Description, []diag.
 	}
 	var description project.Description
 	var written strings.Builder
-	for i, part := range strings.Split(out.Text, docMark) {
+	rendered := out.Text
+	if strings.HasSuffix(source.Text, "\n") {
+		// Jinja drops a template's last line break, which YAML's | leaves there.
+		rendered = strings.TrimSuffix(rendered, "\n")
+	}
+	for i, part := range strings.Split(rendered, docMark) {
 		if index, err := strconv.Atoi(part); i%2 == 1 && err == nil && 0 <= index && index < len(r.docs) {
 			description.Docs = append(description.Docs, r.docs[index])
 			description.Docs[len(description.Docs)-1].At = written.Len()

@@ -380,4 +380,10 @@ func TestDescription(t *testing.T) {
 	if use := got.Docs[0]; got.Text != "a  b" || use.At != 2 || use.Package != "pkg" || use.Location.Span.In(source) != "id" {
 		t.Errorf("got %+v", got)
 	}
+	// As in dbt, only a description with a tag loses its last line break.
+	for written, want := range map[string]string{"{{ 1 }}\n": "1", "1\n": "1\n"} {
+		if got, _ := render.Description(render.Scope{}, text.Excerpt{Text: written}); got.Text != want {
+			t.Errorf("%q gave %q, want %q", written, got.Text, want)
+		}
+	}
 }
