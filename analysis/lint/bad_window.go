@@ -31,6 +31,19 @@ func checkWindows(info *bind.Info) {
 	}
 	for i := range info.Selects {
 		checkQualify(info, &info.Selects[i])
+		checkWindowNames(info, &info.Selects[i])
+	}
+}
+
+// checkWindowNames only warns, since SQLite takes a second window of one name.
+func checkWindowNames(info *bind.Info, sel *bind.Select) {
+	for i, window := range sel.Node.Windows {
+		isNamesake := func(other *syntax.Window) bool { return strings.EqualFold(other.Name.Name, window.Name.Name) }
+		if !sel.Tentative && slices.ContainsFunc(sel.Node.Windows[:i], isNamesake) {
+			info.Report(bind.Problem{
+				Code: diag.BadWindow, Severity: diag.Warning, Span: window.Name.Span, Message: "The window '" + window.Name.Name + "' is defined twice",
+			})
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package bind
 import (
 	"strings"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
@@ -246,6 +247,11 @@ func (b *binder) structure(members []syntax.Expr, s *scope) value {
 		if named, isNamed := member.(*syntax.Named); isNamed {
 			id = named.Name
 			b.record(id.Span, c, Defines)
+			if b.Dialect.Structure.UniqueFields && !id.Hole && b.reporting() && b.find(row, nameOf(id), -1) >= 0 {
+				b.reportAbout(Problem{
+					Code: diag.DuplicateColumn, Severity: diag.Error, Span: id.Span, Message: "The struct has two fields named '" + id.Name + "'",
+				})
+			}
 		}
 		c.name, c.defined = nameOf(id), id.Span
 		if id.Hole || isHole(member) {

@@ -45,6 +45,10 @@ type Structure struct {
 	// QualifyNeedsWindow refuses QUALIFY in a select that has no window function.
 	QualifyNeedsWindow bool
 
+	// RowMakers lists the functions that make rows in a select list, and that no condition or aggregate may hold.
+	RowMakers string
+	// UniqueFields refuses a struct that gives two fields one name.
+	UniqueFields bool
 	// RowSubqueries reads a subquery of several columns as one value.
 	RowSubqueries bool
 	// StarNeedsFrom refuses a `*` in a select that reads no table.

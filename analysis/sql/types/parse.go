@@ -52,12 +52,12 @@ func (s *System) FromSyntax(written *syntax.Type) Type {
 	return s.withParams(s.byName(written.Name), written.Params)
 }
 
-// union is the type that holds one of a struct's fields at a time. Only its spelling is kept.
+// union is the type that holds one of a struct's fields at a time.
 func (s *System) union(members Type) Type {
 	if !members.Complete() {
 		return Type{}
 	}
-	return Named("UNION(" + members.spellFields(s) + ")")
+	return intern(shape{kind: Other, name: "UNION(" + members.spellFields(s) + ")", first: members})
 }
 
 func (s *System) withParams(t Type, params []string) Type {

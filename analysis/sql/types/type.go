@@ -20,6 +20,7 @@ type shape struct {
 	// name is the name of an Other, or of a Struct's first field.
 	name string
 	// first and rest are an Array's element, a Map's key and value, or a Struct's first field and the Struct of the others.
+	// A union's first is the Struct of its members.
 	first, rest Type
 	hasField    bool
 	// size counts the types inside it.
@@ -184,8 +185,11 @@ func (t Type) Fields() iter.Seq[Field] {
 	}
 }
 
-// Field finds a struct's field by name, in any letter case.
+// Field finds a struct's field or a union's member by name, in any letter case.
 func (t Type) Field(name string) (Type, bool) {
+	if s := t.shape(); s.kind == Other {
+		t = s.first
+	}
 	for field := range t.Fields() {
 		if strings.EqualFold(field.Name, name) {
 			return field.Type, true

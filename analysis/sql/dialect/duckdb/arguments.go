@@ -65,5 +65,8 @@ func refineCall(f *functions.Function, args []functions.Argument, result types.T
 	if len(args) == 2 && strings.HasPrefix(f.Name, "json_") && types.HasWord(pathTakers, f.Name) {
 		return afterPath(args[1].Operand, result)
 	}
+	if f.Name == "union_extract" && len(args) == 2 && args[1].Literal == types.StringLiteral {
+		result, _ = args[0].Type.Field(args[1].Written)
+	}
 	return result
 }

@@ -47,5 +47,7 @@ var structure = &dialect.Structure{
 	HavingMakesGroup:           true,
 	NoConstantsIn:              dialect.InOrderBy,
 	NoVolatileWindowKeys:       "DuckDB 2",
+	RowMakers:                  "unnest unlist",
+	UniqueFields:               true,
 	StarNeedsFrom:              true,
 }

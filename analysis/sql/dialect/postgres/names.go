@@ -40,5 +40,7 @@ var structure = &dialect.Structure{
 	HavingMakesGroup:           true,
 	NoConstantsIn:              dialect.InGroupBy | dialect.InOrderBy,
 	NoDistinctWindows:          true,
-	StarNeedsFrom:              true,
+	RowMakers: `unnest generate_series regexp_matches regexp_split_to_table json_array_elements jsonb_array_elements
+		json_array_elements_text jsonb_array_elements_text json_object_keys jsonb_object_keys`,
+	StarNeedsFrom: true,
 }
