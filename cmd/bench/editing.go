@@ -74,7 +74,7 @@ func (e *editor) replace(ctx context.Context, file string, span text.Span, typed
 
 // typeAndUndo types a text after a mark, key by key, and takes it away again. It returns each key's time.
 func (e *editor) typeAndUndo(ctx context.Context, file, mark, typed string) ([]time.Duration, error) {
-	if err := e.Open(ctx, file); err != nil {
+	if err := errors.Join(e.Open(ctx, file), e.Settle(ctx, file)); err != nil {
 		return nil, err
 	}
 	at := strings.Index(e.Text(file), mark) + len(mark)
@@ -194,7 +194,7 @@ func changeSharedMacro(ctx context.Context, e *editor) (own, all time.Duration, 
 }
 
 func changeOnlyYAML(ctx context.Context, e *editor) (own, all time.Duration, err error) {
-	return e.farReaching(ctx, "models/schema.yml", "description: One row", "sssss")
+	return e.farReaching(ctx, "models/schema.yml", "description: One row", strings.Repeat("s", 40))
 }
 
 // switchBranch rewrites 500 models as git does, with a wrong column in each, and waits until all are reported.

@@ -91,9 +91,6 @@ func (b *bench) typeInProject(ctx context.Context, dir string) (times []time.Dur
 	e, random := &editor{Client: client}, rand.New(rand.NewPCG(b.seed, 0))
 	for range 60 {
 		file := files[random.IntN(len(files))]
-		if err := errors.Join(e.Open(ctx, file), e.Settle(ctx, file)); err != nil {
-			return nil, err
-		}
 		more, err := e.typeAndUndo(ctx, file, selectWord.FindString(e.Text(file)), " 1 + 1 as two,")
 		if err != nil {
 			return nil, err
