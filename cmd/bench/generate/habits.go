@@ -10,8 +10,8 @@ var habits = map[Shape]habit{
 	GraphInRef: {files: map[string]string{"macros/ref.sql": `{% macro ref(name) -%}
     {%- set relation = builtins.ref(name) -%}
     {%- if execute -%}
-        {%- set found = graph.nodes.values() | selectattr('name', 'equalto', name) | first -%}
-        {%- if 'shared' in found.tags -%}
+        {%- set found = graph.nodes.get('model.generated.' ~ name) -%}
+        {%- if found and 'shared' in found.tags -%}
             {{ return(relation.replace_path(schema='shared')) }}
         {%- endif -%}
     {%- endif -%}
