@@ -8,7 +8,7 @@ import (
 )
 
 // layers is the order of ARCHITECTURE.md: a package imports its own layer and those after it.
-var layers = []string{"cmd", "lsp", "runner", "incremental", "analysis", "testdata"}
+var layers = []string{"cmd", "lsp", "runner", "incremental", "analysis", "alloc", "testdata"}
 
 // confined are the imports that only some packages may have, by prefix.
 var confined = map[string][]string{
@@ -20,6 +20,7 @@ var confined = map[string][]string{
 	"github.com/jackc/pgx":               {"runnel/runner/engine/postgres", "runnel/runner/engine/redshift"},
 	"github.com/snowflakedb/":            {"runnel/runner/engine/snowflake"},
 	"google.golang.org/api":              {"runnel/runner/engine/bigquery"},
+	"runnel/alloc":                       {"runnel/cmd/runnel"},
 	"runnel/runner/engine/snowflake":     {"runnel/cmd/runnel"},
 	"runnel/runner/engine/bigquery":      {"runnel/cmd/runnel"},
 	"github.com/trinodb/trino-go-client": {"runnel/runner/engine/trino"},

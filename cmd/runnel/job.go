@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"runnel/alloc"
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/report"
 	"runnel/analysis/snapshot"
@@ -64,7 +65,7 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	}
 	options.Notice = func(message string) { fmt.Fprintln(stderr, report.PrintableLines(message)) }
 	options.Ended = func(result *job.Result) { printJobResult(out, s, result, options.DryRun) }
-	setGarbageRoom(roomForStreaming)
+	alloc.ExpectStreaming()
 	ended, err := job.Run(cmd.Context(), s, options)
 	if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
 		fmt.Fprint(stderr, report.Diagnostics(s, styleFor(stderr), failure.Diagnostics))

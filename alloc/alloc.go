@@ -1,4 +1,8 @@
-package main
+// Package alloc paces the garbage collector of the program that imports it.
+//
+// Go starts packages in the order of their paths. This one's comes before our others', and before the drivers, whose
+// tables would otherwise cause two collections at every start.
+package alloc
 
 import (
 	"os"
@@ -21,6 +25,9 @@ func init() {
 	setGarbageRoom(roomForLoading)
 	paceAfterEachCollection(0)
 }
+
+// ExpectStreaming is for a command that goes on to stream rows.
+func ExpectStreaming() { setGarbageRoom(roomForStreaming) }
 
 func setGarbageRoom(bytes uint64) {
 	garbageRoom.Store(bytes)
