@@ -4,8 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"runnel/analysis/sql/syntax"
+	"runnel/analysis/text"
 )
 
 // White space between SQL's tokens means nothing, but beside a tag it can. In total{% if net %}_net{% endif %} a space would
@@ -241,7 +243,27 @@ func (d *document) findContacts() error {
 			ahead = d.across(i, ahead)
 		}
 	}
+	d.glueEndsOfNames()
 	return nil
+}
+
+// glueEndsOfNames keeps together what may be the rest of a name that starts before a tag, as in {{ t }}$row$id.
+// With no start of its own, it is read as several tokens.
+func (d *document) glueEndsOfNames() {
+	isOutsideNames := func(r rune) bool {
+		return r < utf8.RuneSelf && !text.IsWordByte(byte(r)) && !strings.ContainsRune("$#@", r)
+	}
+	inName := false
+	for i := 1; i < len(d.tokens); i++ {
+		t := &d.tokens[i]
+		if d.tokens[i-1].class.isJinja() {
+			inName = t.at&inWord != 0
+		} else {
+			inName = inName && d.touches(i)
+		}
+		inName = inName && t.class != classLineComment && !strings.ContainsFunc(d.text(i), isOutsideNames)
+		t.glued = t.glued || inName && d.touches(i) && !d.isStripped(i)
+	}
 }
 
 // endsComment reports whether the line break before a token may be what ends a comment from before a tag.

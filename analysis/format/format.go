@@ -15,7 +15,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"runnel/analysis/sql/dialects"
 	"runnel/analysis/sql/syntax"
@@ -38,7 +37,7 @@ type Options struct {
 
 // Source formats a template. The error says why a text must be left as it is.
 func Source(source string, options Options) (string, error) {
-	saved, plain, err := decode(source)
+	saved, plain, err := options.decode(source)
 	if err != nil {
 		return "", err
 	}
@@ -54,7 +53,7 @@ func Source(source string, options Options) (string, error) {
 
 // WouldChange reports whether Source would give another text, which it can tell after one pass.
 func WouldChange(source string, options Options) (bool, error) {
-	_, plain, err := decode(source)
+	_, plain, err := options.decode(source)
 	if err != nil {
 		return false, err
 	}
@@ -128,37 +127,6 @@ func layOut(d *document, options Options) (string, error) {
 	return l.print(), nil
 }
 
-// encoding is how a file was saved.
-type encoding struct{ mark, newline string }
-
-const byteOrderMark = "\uFEFF"
-
-// decode gives a text with no byte order mark and with \n for every line ending, which is also how Jinja reads it.
-func decode(source string) (encoding, string, error) {
-	if !utf8.ValidString(source) || strings.Contains(source, "\x00") {
-		return encoding{}, "", errors.New("it is not UTF-8 text")
-	}
-	saved := encoding{newline: "\n"}
-	if rest, hasMark := strings.CutPrefix(source, byteOrderMark); hasMark {
-		saved.mark, source = byteOrderMark, rest
-	}
-	if !strings.Contains(source, "\r") {
-		return saved, source, nil
-	}
-	switch both, feeds := strings.Count(source, "\r\n"), strings.Count(source, "\n"); {
-	case feeds == 0:
-		saved.newline = "\r"
-	case both*2 >= feeds:
-		saved.newline = "\r\n"
-	}
-	return saved, strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n"), nil
-}
-
-func (e encoding) encode(plain string) string {
-	return e.mark + strings.ReplaceAll(plain, "\n", e.newline)
-}
-
-// errorAt names the line of an offset, which is all that a reader needs to find the cause.
 func errorAt(source string, offset int32, format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", 1+strings.Count(source[:offset], "\n"), fmt.Sprintf(format, args...))
 }

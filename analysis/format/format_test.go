@@ -59,6 +59,9 @@ func TestFilesKeepHowTheyWereSaved(t *testing.T) {
 			}
 		}
 	}
+	if got, err := format.Source("SELECT 'a\r\nb'\n\n\n", optionsFor("duckdb")); err == nil {
+		t.Errorf("a string lost its own line ending: %q", got)
+	}
 	for _, other := range []string{"select 'caf\xe9'", "\xff\xfes\x00e\x00", "s\x00e\x00"} {
 		if _, err := format.Source(other, optionsFor("duckdb")); err == nil {
 			t.Errorf("%q is taken for UTF-8", other)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -56,38 +57,48 @@ func compareProjects(ctx context.Context, b *bench) error {
 }
 
 func (b *bench) paceOf(ctx context.Context, dir string) (pace, error) {
-	check := exec.CommandContext(ctx, b.runnel, "check", "--json")
-	check.Dir = dir
-	// A check that finds errors fails, and still prints its summary.
-	output, runErr := check.Output()
-	var found struct{ Summary struct{ Models int } }
-	if err := json.Unmarshal(output, &found); err != nil {
-		return pace{}, errors.Join(runErr, err)
+	files, err := b.modelFiles(ctx, dir)
+	if err != nil {
+		return pace{}, err
 	}
 	cold, err := b.median(ctx, dir, b.runnel, "check")
 	if err != nil {
 		return pace{}, err
 	}
-	times, err := b.typeInProject(ctx, dir)
+	times, err := b.typeInModelsOf(ctx, dir, files)
 	if err != nil {
 		return pace{}, err
 	}
-	return pace{found.Summary.Models, cold.wall, percentile(times, 95)}, nil
+	return pace{len(files), cold.wall, percentile(times, 95)}, nil
+}
+
+// modelFiles lists the files of a project's SQL models, those of its packages too.
+func (b *bench) modelFiles(ctx context.Context, dir string) (files []string, err error) {
+	output, err := exec.CommandContext(ctx, b.runnel, "ls", "--resource-type", "model", "--json", "--project-dir", dir).Output()
+	var listed struct{ Nodes []struct{ File string } }
+	if err := cmp.Or(err, json.Unmarshal(output, &listed)); err != nil {
+		return nil, err
+	}
+	for _, node := range listed.Nodes {
+		if filepath.Ext(node.File) != ".py" {
+			files = append(files, node.File)
+		}
+	}
+	if len(files) == 0 {
+		return nil, errors.New("it has no SQL model")
+	}
+	return files, nil
 }
 
 var selectWord = regexp.MustCompile(`(?i)\bselect\b`)
 
-// typeInProject adds a column after the first SELECT of random models, or at the start of one that has none.
-func (b *bench) typeInProject(ctx context.Context, dir string) (times []time.Duration, err error) {
+// typeInModelsOf adds a column after the first SELECT of random models, or at the start of one that has none.
+func (b *bench) typeInModelsOf(ctx context.Context, dir string, files []string) (times []time.Duration, err error) {
 	client, err := lsptest.Exec(ctx, exec.CommandContext(ctx, b.runnel, "lsp"), lsptest.Options{Root: dir})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, client.Close(ctx)) }()
-	files, err := client.ModelFiles()
-	if err != nil || len(files) == 0 {
-		return nil, errors.Join(err, errors.New("it has no SQL in the folder models"))
-	}
 	e, random := &editor{Client: client}, rand.New(rand.NewPCG(b.seed, 0))
 	for range 60 {
 		file := files[random.IntN(len(files))]
