@@ -261,8 +261,12 @@ func (d *document) glueEndsOfNames() {
 		} else {
 			inName = inName && d.touches(i)
 		}
-		inName = inName && t.class != classLineComment && !strings.ContainsFunc(d.text(i), isOutsideNames)
-		t.glued = t.glued || inName && d.touches(i) && !d.isStripped(i)
+		if inName = inName && t.class != classLineComment; !inName {
+			continue
+		}
+		endOfName := strings.IndexFunc(d.text(i), isOutsideNames)
+		t.glued = t.glued || endOfName != 0 && d.touches(i) && !d.isStripped(i)
+		inName = endOfName < 0
 	}
 }
 

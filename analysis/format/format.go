@@ -106,10 +106,23 @@ var adapterMacro = regexp.MustCompile(`macro\s+[a-z]+__`)
 func read(source string, g *syntax.Grammar, around surroundings) (*document, error) {
 	if strings.Contains(source, "target.type") || strings.Contains(source, "adapter.type") || adapterMacro.MatchString(source) {
 		if d, err := scan(source, dialects.Any.Grammar, around); err == nil {
-			return d, nil
+			return d, d.checkCommentsIn(g)
 		}
 	}
 	return scan(source, g, around)
+}
+
+// checkCommentsIn refuses a # or // that was taken for a comment, and is an operator in a grammar.
+func (d *document) checkCommentsIn(g *syntax.Grammar) error {
+	for i, t := range d.tokens {
+		if t.class != classLineComment {
+			continue
+		}
+		if marker, _ := commentParts(d.text(i)); marker == "#" && !g.Has(syntax.HashComments) || marker == "//" && !g.Has(syntax.SlashComments) {
+			return errorAt(d.source, t.start, "it has SQL for several engines, and %s starts a comment in only some", marker)
+		}
+	}
+	return nil
 }
 
 // spareLayouts have memory to use again, since getting it afresh takes longer than the layout itself.

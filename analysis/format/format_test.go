@@ -59,12 +59,21 @@ func TestFilesKeepHowTheyWereSaved(t *testing.T) {
 			}
 		}
 	}
-	if got, err := format.Source("SELECT 'a\r\nb'\n\n\n", optionsFor("duckdb")); err == nil {
-		t.Errorf("a string lost its own line ending: %q", got)
-	}
 	for _, other := range []string{"select 'caf\xe9'", "\xff\xfes\x00e\x00", "s\x00e\x00"} {
 		if _, err := format.Source(other, optionsFor("duckdb")); err == nil {
 			t.Errorf("%q is taken for UTF-8", other)
+		}
+	}
+}
+
+func TestRefusesWhatCouldChangeItsMeaning(t *testing.T) {
+	for name, source := range map[string]string{
+		"a string with a line ending of its own": "SELECT 'a\r\nb'\n\n\n",
+		"a control character that stops a strip": "SELECT -- note\n\x1e{{- x }}",
+		"a division that looks like a comment":   "SELECT {% if target.type == 'duckdb' %}7\n// 2\n{% endif %}",
+	} {
+		if got, err := format.Source(source, optionsFor("duckdb")); err == nil {
+			t.Errorf("%s became %q", name, got)
 		}
 	}
 }

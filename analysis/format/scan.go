@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"runnel/analysis/sql/syntax"
 )
@@ -143,10 +144,14 @@ func (d *document) weave(blanked string, tags []token, g *syntax.Grammar) ([]tok
 	const bytesPerToken = 6
 	tokens := make([]token, 0, len(blanked)/bytesPerToken+len(tags))
 	end := int32(0)
+	var invisible error
 	add := func(t token) {
-		for _, c := range []byte(d.source[end:t.start]) {
+		for _, c := range d.source[end:t.start] {
 			if c == '\n' && t.newlines <= maxBlankLines {
 				t.newlines++
+			} else if c != ' ' && !unicode.IsSpace(c) && invisible == nil {
+				// SQL's lexer passes over it, but a tag that strips white space may stop there.
+				invisible = errorAt(d.source, t.start, "the invisible character %U stands between two tokens", c)
 			}
 		}
 		tokens, end = append(tokens, t), t.end
@@ -168,7 +173,7 @@ func (d *document) weave(blanked string, tags []token, g *syntax.Grammar) ([]tok
 	for _, tag := range tags {
 		add(tag)
 	}
-	return tokens, nil
+	return tokens, invisible
 }
 
 func classOf(t syntax.Token, sql string) class {
