@@ -100,7 +100,7 @@ func (o Options) read(source string) (*document, error) {
 const maxPasses = 6
 
 // adapterMacro finds a macro with an adapter's prefix.
-var adapterMacro = regexp.MustCompile(`macro\s+[a-z]+__`)
+var adapterMacro = regexp.MustCompile(`\{%[-+]?\s*macro\s+[a-z]+__`)
 
 // read scans a text in the project's grammar or, if it holds SQL for other engines too, in the one that reads them all.
 func read(source string, g *syntax.Grammar, around surroundings) (*document, error) {

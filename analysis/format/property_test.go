@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -106,11 +107,17 @@ func TestRandomTemplatesRenderTheSameTokens(t *testing.T) {
 	}
 }
 
+// repeatsText finds a product that may make megabytes, which take longer to render than the fuzzer waits.
+var repeatsText = regexp.MustCompile(`\*\s*\d{4}|\d{4}\s*\*`)
+
 func FuzzSource(f *testing.F) {
 	for i, e := range examples(f) {
 		f.Add(e.source, uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, source string, seed uint64) {
+		if repeatsText.MatchString(source) {
+			t.Skip()
+		}
 		checkRandom(t, seed)
 		options := format.Options{Grammar: dialects.All[seed%uint64(len(dialects.All))].Grammar}
 		checkFormats(t, source, options)

@@ -124,6 +124,12 @@ func (s *tagScanner) textBlock(open token, keyword string) error {
 		}
 		if depth == 0 {
 			body := s.source[open.end:tag.start]
+			if body != "" && strings.TrimSpace(plainTagComment.ReplaceAllString(body, "")) == "" {
+				// White space is all the value that it has, as when it names a line break. So it is kept as one tag.
+				whole := &s.tags[len(s.tags)-1]
+				whole.class, whole.end, whole.stripsAfter = classStatement, tag.end, tag.stripsAfter
+				return nil
+			}
 			start := tag.start - int32(len(strings.TrimLeftFunc(body, unicode.IsSpace)))
 			if size := len(strings.TrimSpace(body)); size > 0 {
 				size += max(strings.IndexByte(s.source[int(start)+size:tag.start], '\n'), 0)
