@@ -60,8 +60,6 @@ type compiler struct {
 	touched set[string]
 	// opening is set while the first files are read. Nothing follows from a change then, as all is yet to be done.
 	opening bool
-	// unwatched says that nobody is shown what changes, so that touched need not be kept up.
-	unwatched bool
 
 	// readings are those of the large YAML files that are open. typing is nil unless one of them is only partly up to date.
 	readings map[string]*wholeReading
@@ -239,7 +237,7 @@ func (c *compiler) markStale(node *snapshot.Node) {
 }
 
 func (c *compiler) touch(node *snapshot.Node) {
-	if node == nil || c.unwatched {
+	if node == nil {
 		return
 	}
 	c.touched[node.File()] = true

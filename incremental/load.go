@@ -13,10 +13,9 @@ import (
 // Loader compiles a project once, and analyses no more of its SQL than is asked for. It is safe for several goroutines.
 // What it gives after its context has ended may be incomplete.
 type Loader struct {
-	ctx      context.Context
-	options  project.Options
-	settings *project.Project
-	mutex    sync.Mutex
+	ctx     context.Context
+	options project.Options
+	mutex   sync.Mutex
 	// compiler is nil once it has moved on to a revision, and whole until all is analysed.
 	compiler *compiler
 	whole    *snapshot.Snapshot
@@ -33,12 +32,8 @@ func newLoader(ctx context.Context, root string, from files, options project.Opt
 	if !isProject {
 		return nil, fmt.Errorf("%w in %s", ErrNoProject, root)
 	}
-	c.unwatched = true
-	return &Loader{ctx: ctx, options: options, settings: c.draft.Project, compiler: c}, ctx.Err()
+	return &Loader{ctx: ctx, options: options, compiler: c}, ctx.Err()
 }
-
-// Project gives the project's settings.
-func (l *Loader) Project() *project.Project { return l.settings }
 
 // Graph gives every node with its config and its links, but with no columns.
 func (l *Loader) Graph() *snapshot.Snapshot { return l.Upstream(nil) }

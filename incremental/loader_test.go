@@ -35,9 +35,9 @@ func (u *randomUser) saveFiles(count int) {
 	}
 }
 
-func (u *randomUser) loader() *Loader {
-	loader, err := NewLoader(u.t.Context(), u.root, u.options)
-	u.must(err)
+func (s *session) loader() *Loader {
+	loader, err := NewLoader(s.t.Context(), s.root, s.options)
+	s.must(err)
 	return loader
 }
 
@@ -75,8 +75,7 @@ func TestUpstreamAnalysesNothingElse(t *testing.T) {
 		"models/fees.sql":  "select id from {{ ref('loans') }}",
 		"models/books.sql": "select 'x' as title",
 	})
-	loader, err := NewLoader(t.Context(), s.root, s.options)
-	s.must(err)
+	loader := s.loader()
 	partial := loader.Upstream(loader.Graph().NodesIn("models/fees.sql"))
 	if analysed := countsOf(partial)["analysis"]; analysed != 2 {
 		t.Errorf("analysed %d nodes, want 2", analysed)
@@ -119,9 +118,7 @@ func TestRevisionCompilesOnlyWhatDiffers(t *testing.T) {
 	s.git("init")
 	s.commit()
 	s.write("models/loans.sql", "select 2 as id")
-	loader, err := NewLoader(t.Context(), s.root, s.options)
-	s.must(err)
-	committed, err := loader.Revision("HEAD")
+	committed, err := s.loader().Revision("HEAD")
 	s.must(err)
 	if work := countsOf(committed); work["rendering"] != 1 || work["analysis"] != 1 {
 		t.Errorf("the work was %v, want one node's", work)

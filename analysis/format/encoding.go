@@ -11,8 +11,8 @@ type encoding struct{ mark, newline string }
 
 const byteOrderMark = "\uFEFF"
 
-// decode refuses a text in which one kind of line ending for all lines could change what a string holds.
-func (o Options) decode(source string) (encoding, string, error) {
+// decodeSafely is decode, but refuses a text in which one kind of line ending for all lines could change a string.
+func (o Options) decodeSafely(source string) (encoding, string, error) {
 	saved, plain, err := decode(source)
 	if err != nil || !strings.Contains(source, "\r") || saved.encode(plain) == source {
 		return saved, plain, err
@@ -53,5 +53,3 @@ func decode(source string) (encoding, string, error) {
 func (e encoding) encode(plain string) string {
 	return e.mark + strings.ReplaceAll(plain, "\n", e.newline)
 }
-
-// errorAt names the line of an offset, which is all that a reader needs to find the cause.

@@ -37,7 +37,7 @@ type Options struct {
 
 // Source formats a template. The error says why a text must be left as it is.
 func Source(source string, options Options) (string, error) {
-	saved, plain, err := options.decode(source)
+	saved, plain, err := options.decodeSafely(source)
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func Source(source string, options Options) (string, error) {
 
 // WouldChange reports whether Source would give another text, which it can tell after one pass.
 func WouldChange(source string, options Options) (bool, error) {
-	_, plain, err := options.decode(source)
+	_, plain, err := options.decodeSafely(source)
 	if err != nil {
 		return false, err
 	}
@@ -140,6 +140,7 @@ func layOut(d *document, options Options) (string, error) {
 	return l.print(), nil
 }
 
+// errorAt names the line of an offset, which is all that a reader needs to find the cause.
 func errorAt(source string, offset int32, format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", 1+strings.Count(source[:offset], "\n"), fmt.Sprintf(format, args...))
 }

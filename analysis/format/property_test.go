@@ -115,12 +115,11 @@ func FuzzSource(f *testing.F) {
 		f.Add(e.source, uint64(i))
 	}
 	f.Fuzz(func(t *testing.T, source string, seed uint64) {
-		if repeatsText.MatchString(source) {
-			t.Skip()
-		}
 		checkRandom(t, seed)
 		options := format.Options{Grammar: dialects.All[seed%uint64(len(dialects.All))].Grammar}
-		checkFormats(t, source, options)
+		if !repeatsText.MatchString(source) {
+			checkFormats(t, source, options)
+		}
 		_, _ = format.Lines(source, int(seed%5), int(seed%7), options)
 	})
 }

@@ -7,7 +7,7 @@ import (
 // Lines is Source for the lines from first to last, counted from 0. Those around them change too only as far as they are
 // joined with them. The lines get the indentation that they would have if all of the text were formatted.
 func Lines(source string, first, last int, options Options) (string, error) {
-	saved, plain, err := options.decode(source)
+	saved, plain, err := options.decodeSafely(source)
 	if err != nil {
 		return "", err
 	}

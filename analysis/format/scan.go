@@ -149,7 +149,7 @@ func (d *document) weave(blanked string, tags []token, g *syntax.Grammar) ([]tok
 		for _, c := range d.source[end:t.start] {
 			if c == '\n' && t.newlines <= maxBlankLines {
 				t.newlines++
-			} else if c != ' ' && !unicode.IsSpace(c) && invisible == nil {
+			} else if !unicode.IsSpace(c) && invisible == nil {
 				// SQL's lexer passes over it, but a tag that strips white space may stop there.
 				invisible = errorAt(d.source, t.start, "the invisible character %U stands between two tokens", c)
 			}

@@ -9,32 +9,26 @@ import (
 	"runnel/incremental"
 )
 
-// open reads the project from disk, and analyses none of its SQL yet.
-func (f *projectFlags) open() error {
-	root, options, err := f.locate()
-	if err != nil {
-		return err
-	}
-	if f.loader, err = incremental.NewLoader(f.cmd.Context(), root, options); err != nil {
-		return err
-	}
-	return applyDefaults(f.cmd, f.loader.Project())
-}
-
 // load gives the project with every node analysed.
 func (f *projectFlags) load() (*snapshot.Snapshot, error) {
-	if err := f.open(); err != nil {
-		return nil, err
-	}
-	return f.loader.Whole(), f.cmd.Context().Err()
+	return f.loadAs((*incremental.Loader).Whole)
 }
 
 // loadGraph gives the project's names, config and links, and no columns.
 func (f *projectFlags) loadGraph() (*snapshot.Snapshot, error) {
-	if err := f.open(); err != nil {
+	return f.loadAs((*incremental.Loader).Graph)
+}
+
+func (f *projectFlags) loadAs(take func(*incremental.Loader) *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+	root, options, err := f.locate()
+	if err != nil {
 		return nil, err
 	}
-	return f.loader.Graph(), nil
+	if f.loader, err = incremental.NewLoader(f.cmd.Context(), root, options); err != nil {
+		return nil, err
+	}
+	s := take(f.loader)
+	return s, cmp.Or(f.cmd.Context().Err(), applyDefaults(f.cmd, s.Project))
 }
 
 // withColumns gives a snapshot in which some nodes of s are analysed, with all that they come from.
