@@ -23,15 +23,17 @@ func checkHardCodedTables(s *snapshot.Snapshot, node *snapshot.Node) (found []di
 		if meant == nil || meant.ID == node.ID || slices.Contains(node.Parents, meant.ID) || slices.Contains(meant.Parents, node.ID) {
 			continue
 		}
-		call, effect := s.Project.Authoring.Call(meant.Resource), "may be built first, and reads that table in every target"
+		call := s.Project.Authoring.Call(meant.Resource)
+		severity, effect := diag.Warning, "may be built first, and reads that table in every target"
 		if meant.Kind == project.Source {
 			if !named.Exact {
 				continue // No order is wrong, and each caller of the macro would be told the same.
 			}
-			effect = "is not selected with it, and does not follow it to another place"
+			// Nothing builds a source, so no order is wrong.
+			severity, effect = diag.Hint, "is not selected with it, and does not follow it to another place"
 		}
 		d := diag.Warningf(diag.HardCodedTable, named.Location, "This is the table of the %s '%s', but '%s' does not depend on it: it %s",
-			meant.Kind, meant.DisplayName(), node.Name, effect).WithHelp("Write " + call + ".")
+			meant.Kind, meant.DisplayName(), node.Name, effect).WithSeverity(severity).WithHelp("Write " + call + ".")
 		if named.Exact {
 			d.Fixes = []diag.Fix{{Title: "Replace with " + call, Span: named.Span, NewText: call}}
 		}
