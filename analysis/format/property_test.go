@@ -42,6 +42,9 @@ func renderedTokens(source string, g *syntax.Grammar, values variables) (tokens 
 	return tokens, isWhole
 }
 
+// repeatsText finds a product that may make megabytes, which take longer to render than the fuzzer waits.
+var repeatsText = regexp.MustCompile(`\*\s*\d{4}|\d{4}\s*\*`)
+
 // checkFormats reports whether the text was formatted, rather than refused.
 func checkFormats(t *testing.T, source string, options format.Options) bool {
 	once, err := format.Source(source, options)
@@ -53,6 +56,9 @@ func checkFormats(t *testing.T, source string, options format.Options) bool {
 	}
 	if twice, err := format.Source(once, options); twice != once {
 		t.Errorf("%q gives %q, and then %q, %v", source, once, twice, err)
+	}
+	if repeatsText.MatchString(source) {
+		return true
 	}
 	for _, flags := range [][2]bool{{true, true}, {true, false}, {false, true}, {false, false}} {
 		values := variables{"p": flags[0], "q": flags[1], "x": "word"}
@@ -107,9 +113,6 @@ func TestRandomTemplatesRenderTheSameTokens(t *testing.T) {
 	}
 }
 
-// repeatsText finds a product that may make megabytes, which take longer to render than the fuzzer waits.
-var repeatsText = regexp.MustCompile(`\*\s*\d{4}|\d{4}\s*\*`)
-
 func FuzzSource(f *testing.F) {
 	for i, e := range examples(f) {
 		f.Add(e.source, uint64(i))
@@ -117,9 +120,7 @@ func FuzzSource(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string, seed uint64) {
 		checkRandom(t, seed)
 		options := format.Options{Grammar: dialects.All[seed%uint64(len(dialects.All))].Grammar}
-		if !repeatsText.MatchString(source) {
-			checkFormats(t, source, options)
-		}
+		checkFormats(t, source, options)
 		_, _ = format.Lines(source, int(seed%5), int(seed%7), options)
 	})
 }
