@@ -74,7 +74,8 @@ func (b *bench) paceOf(ctx context.Context, dir string) (pace, error) {
 
 // modelFiles lists the files of a project's SQL models, those of its packages too.
 func (b *bench) modelFiles(ctx context.Context, dir string) (files []string, err error) {
-	output, err := exec.CommandContext(ctx, b.runnel, "ls", "--resource-type", "model", "--json", "--project-dir", dir).Output()
+	output, err := exec.CommandContext(ctx, b.runnel, "ls", "-s", "resource_type:model", "--indirect-selection", "empty",
+		"--json", "--project-dir", dir).Output()
 	var listed struct{ Nodes []struct{ File string } }
 	if err := cmp.Or(err, json.Unmarshal(output, &listed)); err != nil {
 		return nil, err
