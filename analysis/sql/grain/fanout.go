@@ -49,9 +49,9 @@ func (f *frame) checkAggregate(call *syntax.Call, counts bool, keys set) {
 	if call.Filter != nil {
 		f.eachColumn(call.Filter, add)
 	}
-	// Grouping by a cast or a hash of a key is grouping by the key.
+	// Grouping by a cast, a hash or a tidied form of a key is grouping by the key.
 	for key := range keys.all() {
-		if e := f.terms[key].expr; e != nil && len(f.spellingOf(e).operands) > 0 {
+		if e := f.terms[key].expr; e != nil && (onlyTidies(e) || len(f.spellingOf(e).operands) > 0) {
 			f.eachColumn(e, func(o operand) { keys.add(f.termOf(o)) })
 		}
 	}

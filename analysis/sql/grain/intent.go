@@ -39,6 +39,8 @@ var (
 	catalogue = words(strings.Fields("product products sku plan price item variant part supply service token symbol currency track type code"))
 )
 
+var tidiers = facts.Names{"lower", "upper", "initcap", "trim", "ltrim", "rtrim"}
+
 // mostGroupKeys is the length past which most of a GROUP BY must only describe the rest.
 const mostGroupKeys = 4
 
@@ -59,9 +61,21 @@ func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) 
 	return picks || slices.ContainsFunc(columns, func(o operand) bool { return validity.in(o.column) || !isRange && picking.in(o.column) })
 }
 
+// onlyTidies reports whether an expression changes no more of a column than its letter case and the spaces at its ends.
+func onlyTidies(e syntax.Expr) bool {
+	call, isCall := e.(*syntax.Call)
+	if !isCall || len(call.Args) != 1 || !tidiers.Has(call.Func.Name) {
+		return false
+	}
+	_, isColumn := call.Args[0].(*syntax.Name)
+	return isColumn || onlyTidies(call.Args[0])
+}
+
 // seemsCovered reports whether the columns that a join matches are probably unique, though they leave part of a key open.
 func seemsCovered(table string, matched, open facts.Names, key facts.Key) bool {
-	isSurrogate := len(key.Columns) == 1 && hashedKey.in(key.Columns[0])
+	// A key such as contract_id, beside a column named contract, is likely made of that column and others.
+	isMadeOf := func(column string) bool { return facts.Same(column+"_id", key.Columns[0]) }
+	isSurrogate := len(key.Columns) == 1 && (hashedKey.in(key.Columns[0]) || slices.ContainsFunc(matched, isMadeOf))
 	isOwnID := func(column string) bool {
 		thing, isID := strings.CutSuffix(strings.ToLower(column), "_id")
 		thing, isNumber := strings.CutSuffix(thing, "_number")

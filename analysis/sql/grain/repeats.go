@@ -1,6 +1,8 @@
 package grain
 
 import (
+	"slices"
+
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
 )
@@ -103,9 +105,19 @@ func (f *frame) findRepeats() {
 			if found, isLikely := f.evidence(other, decided); isLikely {
 				found.Table, found.LookedUp, found.Optional = t.name(), at < position, at < position && t.padded
 				whole.repeats = append(whole.repeats, repeat{found, other.row()})
+			} else if f.isMatched(other, decided) {
+				// It may well have one such row, so what is looked up from it need not repeat either.
+				decided = closure(rules, decided.with(setOf(other.row())), everything)
 			}
 		}
 	}
+}
+
+// isMatched reports whether a condition matches a table with terms that are decided.
+func (f *frame) isMatched(t *table, decided set) bool {
+	return slices.ContainsFunc(f.links, func(l link) bool {
+		return l.a == t && decided.covers(l.ofB) || l.b == t && decided.covers(l.ofA)
+	})
 }
 
 // evidence says why a table has several rows for the terms that are decided: it is matched on some of them, and has
