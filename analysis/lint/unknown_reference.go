@@ -49,6 +49,9 @@ func checkReferences(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagnosti
 			}
 			d = d.WithSeverity(diag.Warning).WithHelp("It could also belong to a package that is not installed.")
 		}
+		if len(namesakes) == 0 && mayBeUpstream(s, edge.Reference) {
+			d = d.WithSeverity(diag.Warning).WithHelp("If it is a public model of another project, name that project first.")
+		}
 		if targetIsGuessed(s) && slices.ContainsFunc(namesakes, func(n *snapshot.Node) bool { return mayBeOnForAnotherTarget(s, n) }) {
 			d = d.WithSeverity(diag.Warning).
 				WithHelp("No profile was found, and the project's real target may enable it. Add a profile to be sure.")
@@ -86,6 +89,11 @@ func subjectIsGone(s *snapshot.Snapshot, node *snapshot.Node) bool {
 
 func mayBeInMissingPackage(s *snapshot.Snapshot, reference *project.Reference) bool {
 	return len(s.Project.MissingPackages) > 0 && reference.Kind.IsRelation() && s.Project.Package(reference.Package) == nil
+}
+
+// mayBeUpstream follows dbt, which looks for a name with no package in every project that it knows.
+func mayBeUpstream(s *snapshot.Snapshot, reference *project.Reference) bool {
+	return len(s.Project.UpstreamProjects) > 0 && reference.Kind == project.Model && reference.Package == ""
 }
 
 var missingCodes = map[project.Kind]diag.Code{
