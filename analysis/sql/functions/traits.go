@@ -19,6 +19,8 @@ const (
 	Hashes
 	// Spells writes a value in another way that loses nothing.
 	Spells
+	// Tidies changes no more of a text than its letter case and the spaces at its ends.
+	Tidies
 )
 
 var traits = func() map[string]Trait {
@@ -34,6 +36,7 @@ var traits = func() map[string]Trait {
 		PicksNotNull: "coalesce ifnull nvl",
 		Hashes:       "md5 sha1 sha2 sha256 sha512 md5_hex md5_binary farm_fingerprint",
 		Spells:       "hex to_hex to_base64 to_utf8 tostring",
+		Tidies:       "lower upper initcap trim ltrim rtrim",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			byName[name] |= trait

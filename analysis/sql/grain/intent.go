@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/sql/functions"
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
 )
@@ -39,8 +40,6 @@ var (
 	catalogue = words(strings.Fields("product products sku plan price item variant part supply service token symbol currency track type code"))
 )
 
-var tidiers = facts.Names{"lower", "upper", "initcap", "trim", "ltrim", "rtrim"}
-
 // mostGroupKeys is the length past which most of a GROUP BY must only describe the rest.
 const mostGroupKeys = 4
 
@@ -61,10 +60,10 @@ func (f *frame) picksOne(condition syntax.Expr, columns []operand) (picks bool) 
 	return picks || slices.ContainsFunc(columns, func(o operand) bool { return validity.in(o.column) || !isRange && picking.in(o.column) })
 }
 
-// onlyTidies reports whether an expression changes no more of a column than its letter case and the spaces at its ends.
+// onlyTidies reports whether an expression is a column under functions such as lower and trim.
 func onlyTidies(e syntax.Expr) bool {
 	call, isCall := e.(*syntax.Call)
-	if !isCall || len(call.Args) != 1 || !tidiers.Has(call.Func.Name) {
+	if !isCall || len(call.Args) != 1 || !functions.Tidies.Of(call.Func.Name) {
 		return false
 	}
 	_, isColumn := call.Args[0].(*syntax.Name)

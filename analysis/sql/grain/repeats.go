@@ -1,8 +1,6 @@
 package grain
 
 import (
-	"slices"
-
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
 )
@@ -102,10 +100,11 @@ func (f *frame) findRepeats() {
 			if decided.has(other.row()) || len(whole.repeats) == mostRepeats {
 				continue
 			}
-			if found, isLikely := f.evidence(other, decided); isLikely {
+			links := f.linksFrom(other, decided)
+			if found, isLikely := f.evidence(other, links, decided); isLikely {
 				found.Table, found.LookedUp, found.Optional = t.name(), at < position, at < position && t.padded
 				whole.repeats = append(whole.repeats, repeat{found, other.row()})
-			} else if f.isMatched(other, decided) {
+			} else if len(links) > 0 {
 				// It may well have one such row, so what is looked up from it need not repeat either.
 				decided = closure(rules, decided.with(setOf(other.row())), everything)
 			}
@@ -113,32 +112,32 @@ func (f *frame) findRepeats() {
 	}
 }
 
-// isMatched reports whether a condition matches a table with terms that are decided.
-func (f *frame) isMatched(t *table, decided set) bool {
-	return slices.ContainsFunc(f.links, func(l link) bool {
-		return l.a == t && decided.covers(l.ofB) || l.b == t && decided.covers(l.ofA)
-	})
+// linksFrom lists the links that match a table with terms that are decided. The table is side a of each.
+func (f *frame) linksFrom(t *table, decided set) (links []link) {
+	for _, l := range f.links {
+		if l.b == t {
+			l.a, l.b, l.ofA, l.ofB = l.b, l.a, l.ofB, l.ofA
+		}
+		if l.a == t && decided.covers(l.ofB) {
+			links = append(links, l)
+		}
+	}
+	return links
 }
 
 // evidence says why a table has several rows for the terms that are decided: it is matched on some of them, and has
 // a known key that they don't cover.
-func (f *frame) evidence(many *table, decided set) (found facts.Repeat, isLikely bool) {
+func (f *frame) evidence(many *table, links []link, decided set) (found facts.Repeat, isLikely bool) {
 	if len(many.known.Keys) == 0 || many.known.MayBeCoarser || many.narrowed {
 		return found, false
 	}
 	var matched facts.Names
-	for _, l := range f.links {
-		if l.b == many {
-			l.a, l.b, l.ofA, l.ofB = l.b, l.a, l.ofB, l.ofA
-		}
-		switch {
-		case l.a != many || !decided.covers(l.ofB):
-		case !l.exact:
+	for _, l := range links {
+		if !l.exact {
 			return found, false
-		default:
-			matched, found.On = append(matched, f.namesIn(l.ofA)...), append(found.On, f.namesIn(l.ofB)...)
-			found.Join = max(found.Join, l.a.join, l.b.join)
 		}
+		matched, found.On = append(matched, f.namesIn(l.ofA)...), append(found.On, f.namesIn(l.ofB)...)
+		found.Join = max(found.Join, l.a.join, l.b.join)
 	}
 	keys := many.known.Smallest()
 	for _, key := range keys {
