@@ -42,14 +42,11 @@ func renderedTokens(source string, g *syntax.Grammar, values variables) (tokens 
 	return tokens, isWhole
 }
 
-// repeatsText finds a product that may make megabytes, which take longer to render than the fuzzer waits.
-var repeatsText = regexp.MustCompile(`\*\s*\d{4}|\d{4}\s*\*`)
-
-// checkFormats reports whether the text was formatted, rather than refused.
-func checkFormats(t *testing.T, source string, options format.Options) bool {
+// checkSettles formats a text, and checks that a second time changes nothing.
+func checkSettles(t *testing.T, source string, options format.Options) (once string, isFormatted bool) {
 	once, err := format.Source(source, options)
 	if err != nil {
-		return false
+		return "", false
 	}
 	if changes, err := format.WouldChange(source, options); changes != (once != source) || err != nil {
 		t.Errorf("%q gives %q, but WouldChange says %v, %v", source, once, changes, err)
@@ -57,8 +54,14 @@ func checkFormats(t *testing.T, source string, options format.Options) bool {
 	if twice, err := format.Source(once, options); twice != once {
 		t.Errorf("%q gives %q, and then %q, %v", source, once, twice, err)
 	}
-	if repeatsText.MatchString(source) {
-		return true
+	return once, true
+}
+
+// checkFormats reports whether the text was formatted, rather than refused.
+func checkFormats(t *testing.T, source string, options format.Options) bool {
+	once, isFormatted := checkSettles(t, source, options)
+	if !isFormatted {
+		return false
 	}
 	for _, flags := range [][2]bool{{true, true}, {true, false}, {false, true}, {false, false}} {
 		values := variables{"p": flags[0], "q": flags[1], "x": "word"}
@@ -113,6 +116,9 @@ func TestRandomTemplatesRenderTheSameTokens(t *testing.T) {
 	}
 }
 
+// repeatsText finds a product that may make megabytes, which take longer to render than the fuzzer waits.
+var repeatsText = regexp.MustCompile(`\*\s*\d{4}|\d{4}\s*\*`)
+
 func FuzzSource(f *testing.F) {
 	for i, e := range examples(f) {
 		f.Add(e.source, uint64(i))
@@ -120,7 +126,11 @@ func FuzzSource(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string, seed uint64) {
 		checkRandom(t, seed)
 		options := format.Options{Grammar: dialects.All[seed%uint64(len(dialects.All))].Grammar}
-		checkFormats(t, source, options)
+		if repeatsText.MatchString(source) {
+			checkSettles(t, source, options)
+		} else {
+			checkFormats(t, source, options)
+		}
 		_, _ = format.Lines(source, int(seed%5), int(seed%7), options)
 	})
 }
