@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"runnel/analysis/project"
@@ -25,6 +26,7 @@ type constantKey struct {
 // constantCall is a macro's result, and the marks that the call leaves on its render.
 type constantCall struct {
 	value                       jinja.Value
+	holes                       []jinja.Hole
 	steps                       int
 	macroNames                  []string
 	needsSecondPass, readTarget bool
@@ -55,7 +57,7 @@ func (r *renderer) Remembered(s *jinja.State, macro *jinja.Macro) (jinja.Value, 
 	r.needsSecondPass, r.readTarget = r.needsSecondPass || call.needsSecondPass, r.readTarget || call.readTarget
 	r.out.ReadAdapter, r.out.Guesses = r.out.ReadAdapter || call.readAdapter, r.out.Guesses|call.guesses
 	s.Spend(call.steps)
-	return jinja.Copy(call.value), true
+	return s.Adopt(call.value, call.holes), true
 }
 
 // tryAsConstant returns nil for a macro that is no constant, or is not worth remembering.
@@ -71,12 +73,13 @@ func (r *renderer) tryAsConstant(macro *jinja.Macro) *constantCall {
 	})
 	target, out := apart.values["target"].value, apart.out
 	switch {
-	case steps < leastRememberedSteps || steps > jinja.MaxSteps || len(result.Errors)+len(result.Holes) > 0:
+	case steps < leastRememberedSteps || steps > jinja.MaxSteps || len(result.Errors) > 0:
+	case slices.ContainsFunc(result.Holes, func(hole jinja.Hole) bool { return !jinja.IsPlainData(hole.Unknown) }):
 	case apart.readInvocation || apart.metUnsetVar || out.Volatile || out.AskedIncremental || len(out.Approximations) > 0:
 	case jinja.WasChanged(target) || !jinja.IsPlainData(result.Value, target):
 	default:
 		return &constantCall{
-			value: result.Value, steps: steps, macroNames: apart.macroNames, needsSecondPass: apart.needsSecondPass,
+			value: result.Value, holes: result.Holes, steps: steps, macroNames: apart.macroNames, needsSecondPass: apart.needsSecondPass,
 			readTarget: apart.readTarget, readAdapter: out.ReadAdapter, guesses: out.Guesses,
 		}
 	}

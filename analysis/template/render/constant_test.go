@@ -7,6 +7,7 @@ import (
 
 	"runnel/analysis/data"
 	"runnel/analysis/template/render"
+	"runnel/analysis/text"
 )
 
 // busy is enough work for a macro to be remembered.
@@ -27,6 +28,9 @@ func TestARememberedMacroGivesWhatItWouldHave(t *testing.T) {
 		`{{ return({'a': [dbt_utils.greet(), dbt.type_bigint()]}) }}`,
 		`{{ return({'a': [env_var('UNSET'), invocation_id]}) }}`,
 		`{{ return({'a': [modules.datetime.datetime.now() ~ '']}) }}`,
+		`{{ return({'a': [env_var('UNSET'), 'in ' ~ env_var('OTHER')]}) }}`,
+		`{% set a = [1] %}{% if env_var('UNSET') %}{% do a.append(2) %}{% endif %}{{ return({'a': a, 'b': 1}) }}`,
+		`{% set quoted %}'{{ env_var('UNSET') }}'{% endset %}{{ return({'a': [quoted | upper], 'b': {quoted: 1}}) }}`,
 		`{{ return({'a': var('list')}) }}`,
 		`{{ return({'a': [needs_var(), nothing]}) }}`,
 		`{{ config(tags=['x']) }}{{ return({'a': []}) }}`,
@@ -37,6 +41,7 @@ func TestARememberedMacroGivesWhatItWouldHave(t *testing.T) {
 		`{% set v = m(ARG) %}{% do v.a.append(2) %}{{ v.a }} {{ v.b }} {{ m(ARG).a }} {{ var('list') }} {{ target.name }}`,
 		`{% do target.update({'name': 'mine'}) %}{% do var('list').append(9) %}{{ m(ARG).a }}`,
 		`{{ config(materialized='incremental') }}{{ m(ARG).a }}`,
+		`{{ env_var('FIRST') }} {{ m(ARG).a | join(' ') }} {{ env_var('LAST') }}`,
 	}
 	for _, body := range bodies {
 		w := newWorld("postgres", `{% macro m(unused=none) %}`+busy+body+`{% endmacro %}`)
@@ -48,7 +53,7 @@ func TestARememberedMacroGivesWhatItWouldHave(t *testing.T) {
 				out := w.render(model, render.Request{Incremental: true})
 				return fmt.Sprintln(
 					found.Config, found.MacroNames, found.NeedsSecondPass, found.ReadTarget, len(found.References), found.Diagnostics,
-					shown(out.SQL), out.MacroNames, out.ReadAdapter, out.Volatile, out.AskedIncremental, out.Diagnostics,
+					withReasons(out), out.MacroNames, out.ReadAdapter, out.Volatile, out.AskedIncremental, out.Diagnostics,
 				)
 			}
 			if got, want := outcome(" "), outcome("1"); got != want {
@@ -58,8 +63,16 @@ func TestARememberedMacroGivesWhatItWouldHave(t *testing.T) {
 	}
 }
 
+// withReasons is the SQL with each hole's reason in its place.
+func withReasons(out *render.Output) string {
+	return holes.ReplaceAllStringFunc(out.SQL, func(word string) string {
+		index, _ := text.FindHole(word)
+		return out.Holes[index]
+	})
+}
+
 func TestAConstantMacroRunsOnceByItsAllocations(t *testing.T) {
-	w := newWorld("postgres", `{% macro settings() %}`+busy+`{{ return({'schema': target.schema}) }}{% endmacro %}`)
+	w := newWorld("postgres", `{% macro settings() %}`+busy+`{{ return({'schema': target.schema ~ env_var('UNSET')}) }}{% endmacro %}`)
 	model := w.model("m", `select '{{ settings().schema }}'`)
 	if allocations := testing.AllocsPerRun(10, func() { w.discover(model) }); allocations > 200 {
 		t.Errorf("discovery makes %v allocations", allocations)
