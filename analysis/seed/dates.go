@@ -32,6 +32,12 @@ func parseTime(s string, as reading) (time.Time, bool) {
 	case isoTime:
 		return parseAny(s, isoLayouts...)
 	}
+	if len(s) >= len(time.DateTime) && startsLikeISO(s) {
+		// This is how warehouses export every row, and the pattern is slow.
+		if moment, valid := parseAny(s, time.DateTime+"Z07:00", time.DateTime); valid {
+			return moment, true
+		}
+	}
 	parts := datePattern.FindStringSubmatch(s)
 	if parts == nil {
 		return time.Time{}, false
