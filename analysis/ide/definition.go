@@ -84,7 +84,7 @@ func (v *View) whereNamed(node *snapshot.Node, name string, seen map[*snapshot.N
 	}
 	seen[node] = true
 	place := v.ColumnPlace(node, name)
-	if written := v.written(place); place.File == node.File() && !strings.Contains(written, "*") && len(mentions(written, name)) > 0 {
+	if written := v.written(place); place.File == node.File() && !strings.Contains(written, "*") && hasMention(written, name) {
 		return []text.Location{place}
 	}
 	var places []text.Location

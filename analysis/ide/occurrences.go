@@ -15,6 +15,10 @@ func (v *View) Occurrences(path string) []Occurrence { return v.occurrences(path
 
 // occurrences spares rendering and binding the file's queries unless withSQL is set.
 func (v *View) occurrences(path string, withSQL bool) []Occurrence {
+	return tidy(v.untidyOccurrences(path, withSQL))
+}
+
+func (v *View) untidyOccurrences(path string, withSQL bool) []Occurrence {
 	file := v.File(path)
 	if file == nil {
 		return nil
@@ -34,8 +38,8 @@ func (v *View) occurrences(path string, withSQL bool) []Occurrence {
 	for _, place := range v.Project.Authoring.Vars {
 		found = append(found, Occurrence{Symbol: Symbol{Kind: VarKind, Name: place.Key}, Location: place.Location})
 	}
-	found = slices.Concat(found, v.jinjaOccurrences(file), v.yamlOccurrences(file))
-	return tidy(slices.DeleteFunc(found, func(o Occurrence) bool { return o.File != path }))
+	found = append(append(found, v.jinjaOccurrences(file)...), v.yamlOccurrences(file)...)
+	return slices.DeleteFunc(found, func(o Occurrence) bool { return o.File != path })
 }
 
 // tidy sorts occurrences and drops repeats, such as loops and the two builds of an incremental model give.

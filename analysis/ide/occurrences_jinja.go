@@ -20,6 +20,9 @@ func (v *View) templates(file *snapshot.File) []text.Excerpt {
 	}
 	var found []text.Excerpt
 	if setup.IsYAML(file.Path) {
+		if !jinja.HasTags(file.Content) {
+			return nil
+		}
 		eachScalar(v.yamlOf(file), func(scalar *yamldoc.Node) {
 			if scalar.IsTemplate() {
 				found = append(found, scalar.Excerpt())

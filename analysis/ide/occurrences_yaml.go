@@ -76,6 +76,9 @@ func eachScalar(root *yamldoc.Node, visit func(*yamldoc.Node)) {
 
 // yamlOccurrences are the names that belong to no node: macros that are described or overridden, and nodes in settings.
 func (v *View) yamlOccurrences(file *snapshot.File) []Occurrence {
+	if file.Role == project.Declarations && !strings.Contains(file.Content, "macros") && !strings.Contains(file.Content, "selectors") {
+		return nil // Only settings have a tree of configs, so this one need not be parsed.
+	}
 	root := v.yamlOf(file)
 	var found []Occurrence
 	for _, entry := range root.Get("macros").Items() {

@@ -66,7 +66,7 @@ func (v *View) uses(symbol Symbol, seenIn string) []Occurrence {
 	other := func(o Occurrence) bool { return o.Symbol != symbol }
 	for _, path := range paths {
 		if v.ctx.Err() == nil {
-			found = append(found, slices.DeleteFunc(v.occurrences(path, v.mayNameInSQL(symbol, path)), other)...)
+			found = append(found, slices.DeleteFunc(v.untidyOccurrences(path, v.mayNameInSQL(symbol, path)), other)...)
 		}
 	}
 	return tidy(slices.DeleteFunc(found, other))
@@ -87,12 +87,12 @@ func (v *View) mayNameInSQL(symbol Symbol, path string) bool {
 func (v *View) filesWith(spellings ...string) []string {
 	var paths []string
 	for _, word := range slices.Compact(spellings) {
-		key, isOneWord := text.KeyOf(word), isIdentifier(word)
-		for file := range v.AllFiles() {
-			if isOneWord && !file.Words().MayHave(key) {
-				continue
-			}
-			if strings.Contains(file.Content, word) && (!isOneWord || len(mentions(file.Content, word)) > 0) {
+		isOneWord, files := isIdentifier(word), v.AllFiles()
+		if isOneWord {
+			files = slices.Values(v.FilesThatMayHave(word))
+		}
+		for file := range files {
+			if strings.Contains(file.Content, word) && (!isOneWord || hasMention(file.Content, word)) {
 				paths = append(paths, file.Path)
 			}
 		}

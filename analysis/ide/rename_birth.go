@@ -56,7 +56,7 @@ func (v *View) findBirths(o Occurrence) ([]*birth, error) {
 		return nil, v.storedObstacle(node, o.Symbol.Name)
 	case node != nil && node.Kind == project.Source:
 		return nil, fmt.Errorf("no model of this project gives the column '%s' its name: it is the warehouse's, in the source %s", o.Symbol.Name, node.DisplayName())
-	case node != nil && len(mentions(node.Template.Text, o.Symbol.Name)) == 0 && node.Signature.Closed:
+	case node != nil && !hasMention(node.Template.Text, o.Symbol.Name) && node.Signature.Closed:
 		return nil, v.obstacle(v.ColumnPlace(node, o.Symbol.Name), "a macro or a `*` gives the column '%s' its name: select it by name in a model, and rename it there", o.Symbol.Name)
 	}
 	return nil, fmt.Errorf("no model of this project gives the column '%s' its name: select it by name in a model, and rename it there", o.Symbol.Name)
@@ -109,7 +109,7 @@ func (q *query) takesAlias(item bind.Occurrence) bool {
 // A filter on the call can then give it an alias, and the columns stay in their order.
 func (q *query) isListedByMacro(item bind.Occurrence) bool {
 	o := q.occurrence(item)
-	return item.Role == bind.Passes && o.Computed && o.quoted && endOfCall(q.node.Template, o.Location) > 0 && len(mentions(q.view.written(o.Location), item.Symbol.Name)) == 0
+	return item.Role == bind.Passes && o.Computed && o.quoted && endOfCall(q.node.Template, o.Location) > 0 && !hasMention(q.view.written(o.Location), item.Symbol.Name)
 }
 
 // endOfCall is the offset in the file at which the call ends that a `{{ }}` at a place prints, or else 0.

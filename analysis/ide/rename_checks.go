@@ -81,7 +81,7 @@ func (r columnRename) checkCarrier(node *snapshot.Node) error {
 		readers = append(readers, r.Referrers(twin)...)
 	}
 	for _, reader := range readers {
-		if len(mentions(reader.Template.Text, r.name)) > 0 || r.hasColumn(reader, r.name) || !reader.Signature.Closed {
+		if hasMention(reader.Template.Text, r.name) || r.hasColumn(reader, r.name) || !reader.Signature.Closed {
 			return r.obstacle(reader.Location, "%s may read it from the table of %s, with no ref", reader.DisplayName(), node.DisplayName())
 		}
 	}
@@ -146,7 +146,7 @@ func (r columnRename) checkOtherReaders() error {
 			continue
 		}
 		for _, o := range r.jinjaOccurrences(file) {
-			if o.Symbol.Kind == NodeKind && r.carriers[o.Symbol.Node] && len(mentions(blockAround(file, o.Span), r.name)) > 0 {
+			if o.Symbol.Kind == NodeKind && r.carriers[o.Symbol.Node] && hasMention(blockAround(file, o.Span), r.name) {
 				return r.obstacle(o.Location, "a query that can't be followed may read it from %s", o.Symbol.Name)
 			}
 		}
@@ -154,10 +154,13 @@ func (r columnRename) checkOtherReaders() error {
 	return nil
 }
 
+// mayNameACarrier looks only after quotes, where the name in a ref stands.
 func (r columnRename) mayNameACarrier(file *snapshot.File) bool {
-	for word := range words(file.Content) {
-		if r.carrierNames[word] {
-			return true
+	for _, quote := range [...]string{`'`, `"`} {
+		for quoted := range strings.SplitSeq(file.Content, quote) {
+			if r.carrierNames[wordAt(quoted, 0).In(quoted)] {
+				return true
+			}
 		}
 	}
 	return false
@@ -181,12 +184,12 @@ func (r columnRename) checkSettings(node *snapshot.Node) error {
 		return nil
 	}
 	for _, key := range append([]string{"column_types"}, columnSettings...) {
-		if value := node.Config().Own(key); value == nil || len(mentions(fmt.Sprint(value), r.name)) == 0 {
+		if value := node.Config().Own(key); value == nil || !hasMention(fmt.Sprint(value), r.name) {
 			continue
 		}
 		// A setting that the node's own text spells out has its occurrences.
 		if !slices.ContainsFunc(node.Discovery.ConfigPlaces, func(place project.KeyPlace) bool {
-			return place.Key == key && slices.Contains(columnSettings, key) && len(mentions(r.written(place.Location), r.name)) > 0
+			return place.Key == key && slices.Contains(columnSettings, key) && hasMention(r.written(place.Location), r.name)
 		}) {
 			return r.obstacle(node.Location, "the setting '%s' of %s names it", key, node.DisplayName())
 		}
@@ -232,7 +235,7 @@ func (r columnRename) checkDeclaration(node *snapshot.Node) error {
 		return nil
 	}
 	macro := r.Macros.Find(node.Package, node.Test.Namespace, "test_"+node.Test.Macro)
-	if macro != nil && !macro.Package.Downloaded && len(mentions(macro.Source, r.name)) > 0 {
+	if macro != nil && !macro.Package.Downloaded && hasMention(macro.Source, r.name) {
 		return r.obstacle(macro.Location, "the test '%s' has the name in its own SQL", node.Test.Macro)
 	}
 	known := r.declaredOccurrences(node)

@@ -62,7 +62,7 @@ func (c *dataCheck) visit(n syntax.Node) bool {
 			c.refuse(n.Span, "its name becomes a key of JSON or XML")
 		}
 	case *syntax.Pivot:
-		if n.Unpivot && len(mentions(n.Span.In(c.q.Output.SQL), c.name)) > 0 {
+		if n.Unpivot && hasMention(n.Span.In(c.q.Output.SQL), c.name) {
 			c.refuse(n.Span, "UNPIVOT turns its name into a value")
 		}
 	case *syntax.Star:

@@ -121,7 +121,7 @@ func (q *query) makesValueOf(node *snapshot.Node) bool {
 		if _, exact := q.Output.Locate(token.Span); exact || named == written && !q.node.Discovery.NeedsSecondPass {
 			continue
 		}
-		if len(mentions(named, node.Name)) > 0 || q.node == node && len(mentions(named, "this")) > len(mentions(written, "this")) {
+		if hasMention(named, node.Name) || q.node == node && len(mentions(named, "this")) > len(mentions(written, "this")) {
 			return true
 		}
 	}

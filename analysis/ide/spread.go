@@ -113,7 +113,7 @@ func (s *spread) queriesOf(node *snapshot.Node) []*query {
 	reads := func(origins []bind.Origin) bool {
 		return slices.ContainsFunc(origins, func(o bind.Origin) bool { return s.includes(ColumnSymbol(o.Node, o.Column)) })
 	}
-	if s.carriers[node.ID] || len(mentions(node.Template.Text, s.name)) > 0 || reads(node.Lineage.Conditions) || reads(node.Lineage.Uses) ||
+	if s.carriers[node.ID] || hasMention(node.Template.Text, s.name) || reads(node.Lineage.Conditions) || reads(node.Lineage.Uses) ||
 		slices.ContainsFunc(node.Lineage.Columns, func(column bind.ColumnLineage) bool { return reads(column.From) }) {
 		return s.queries(node)
 	}

@@ -53,6 +53,14 @@ func mentions(content, name string) []text.Span {
 	return found
 }
 
+// hasMention reports whether mentions would find any.
+func hasMention(content, name string) bool {
+	if at := strings.Index(content, name); at >= 0 && name != "" && wordAt(content, at) == text.SpanOf(at, at+len(name)) {
+		return true
+	}
+	return len(mentions(content, name)) > 0
+}
+
 func isWord(word, name string) bool { return len(word) == len(name) && strings.EqualFold(word, name) }
 
 // lineStart is the offset at which the line that holds offset begins.

@@ -34,6 +34,7 @@ func (d *Draft) Freeze() *Snapshot {
 // SetFile adds or replaces the file at path, or removes it when file is nil.
 func (d *Draft) SetFile(path string, file *File) {
 	old := d.File(path)
+	d.words = d.words.after(path)
 	d.indexMarks(path, old.declared(), file.declared())
 	if old != nil && (file == nil || file.Declared != old.Declared) {
 		for _, doc := range old.Declared.Docs {

@@ -38,8 +38,8 @@ type File struct {
 	words     text.WordFilter
 }
 
-// Words spares a search of the project from reading most files again.
-func (f *File) Words() text.WordFilter {
+// wordFilter spares a search of the project from reading most files again.
+func (f *File) wordFilter() text.WordFilter {
 	f.wordsOnce.Do(func() { f.words = text.NewWordFilter(f.Content) })
 	return f.words
 }

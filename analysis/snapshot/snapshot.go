@@ -47,6 +47,7 @@ type Snapshot struct {
 	fixtures   lists[string, string]
 	timeSpines []string
 	entries    *entryList
+	words      wordIndex
 	summary    Summary
 	functions  functionIndex
 }

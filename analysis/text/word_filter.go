@@ -1,7 +1,7 @@
 package text
 
 // WordFilter tells at a glance that most words are not in a text. It has a bit for each byte of the text,
-// and sets one for each word.
+// and sets three in one slot for each word.
 type WordFilter []uint64
 
 // NewWordFilter reads a text once.
@@ -10,8 +10,8 @@ func NewWordFilter(content string) WordFilter {
 	for at := 0; at < len(content); at++ {
 		if IsWordByte(content[at]) {
 			key, length := leadingWord(content[at:])
-			slot, bit := filter.place(key)
-			*slot |= bit
+			slot, bits := filter.place(key)
+			*slot |= bits
 			at += length
 		}
 	}
@@ -29,13 +29,14 @@ func KeyOf(word string) WordKey {
 
 // MayHave is false only if the text lacks the word.
 func (f WordFilter) MayHave(key WordKey) bool {
-	slot, bit := f.place(key)
-	return *slot&bit != 0
+	slot, bits := f.place(key)
+	return *slot&bits == bits
 }
 
-func (f WordFilter) place(key WordKey) (slot *uint64, bit uint64) {
-	index := uint64(key) * uint64(64*len(f)) >> 32
-	return &f[index/64], 1 << (index % 64)
+func (f WordFilter) place(key WordKey) (slot *uint64, bits uint64) {
+	// The key's high bits pick the slot. Its low ones are poorly mixed, so it is mixed again for the bits.
+	mixed := uint64(key) * 0x9e3779b97f4a7c15
+	return &f[uint64(key)*uint64(len(f))>>32], 1<<(mixed>>58) | 1<<(mixed>>52%64) | 1<<(mixed>>46%64)
 }
 
 // leadingWord hashes as it looks for the word's end, in the manner of FNV.

@@ -20,7 +20,7 @@ func TestWordFilterHasEveryWordAndFewOthers(t *testing.T) {
 			strays++
 		}
 	}
-	if strays > 75 || NewWordFilter("").MayHave(KeyOf("loans")) {
+	if strays > 15 || NewWordFilter("").MayHave(KeyOf("loans")) {
 		t.Errorf("%d of 500 absent words pass", strays)
 	}
 }
