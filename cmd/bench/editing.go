@@ -62,14 +62,13 @@ func (e *editor) stop(ctx context.Context) (int64, error) {
 	return peakMemory(e.server.ProcessState), nil
 }
 
-// replace returns the time from one change of text to that version's diagnostics.
+// replace returns the time from sending one change of text to that version's diagnostics.
 func (e *editor) replace(ctx context.Context, file string, span text.Span, typed string) (time.Duration, error) {
-	started := time.Now()
 	if err := e.Replace(ctx, file, span, typed); err != nil {
 		return 0, err
 	}
 	_, err := e.AwaitDiagnostics(ctx, file)
-	return time.Since(started), err
+	return time.Since(e.LastTyped), err
 }
 
 // typeAndUndo types a text after a mark, key by key, and takes it away again. It returns each key's time.
