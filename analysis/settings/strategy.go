@@ -13,10 +13,14 @@ type Strategy string
 
 // The strategies. Any other is the name of one that the project defines.
 const (
-	Append       Strategy = "append"
+	// Append only adds rows.
+	Append Strategy = "append"
+	// DeleteInsert removes the rows of the window, and those with a key among the new rows, and then adds these.
 	DeleteInsert Strategy = "delete+insert"
-	Merge        Strategy = "merge"
-	Overwrite    Strategy = "insert_overwrite"
+	// Merge updates the rows with a key among the new rows, and adds the rest.
+	Merge Strategy = "merge"
+	// Overwrite removes the partitions that have new rows, and then adds these.
+	Overwrite Strategy = "insert_overwrite"
 )
 
 var strategyNames = []string{"append", "merge", "delete+insert", "microbatch", "insert_overwrite"}

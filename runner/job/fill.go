@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/engine"
 	"runnel/runner/state"
@@ -114,15 +115,15 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 	if err != nil {
 		return err
 	}
-	change := write.Change{Strategy: write.DeleteInsert, OnSchemaChange: write.AppendNewColumns}
+	change := write.Change{Strategy: settings.DeleteInsert, OnSchemaChange: write.AppendNewColumns}
 	if _, closed := b.declaredColumns(); closed {
 		change.OnSchemaChange = write.Ignore
 	}
 	switch mode {
 	case "append":
-		change.Strategy = write.Append
+		change.Strategy = settings.Append
 	case "update", "upsert":
-		change.Strategy = write.Merge
+		change.Strategy = settings.Merge
 		change.Keys, err = b.texts(b.Fields.Get("mergeKey"))
 	default:
 		if mode == "overwrite_dynamic" && b.Fields.Get("mergeKey") != nil {

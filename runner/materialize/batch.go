@@ -6,6 +6,7 @@ import (
 
 	"runnel/analysis/cursor"
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/template/render"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
@@ -73,7 +74,7 @@ func (b *batch) writeTo(ctx context.Context, destination *write.Table, amends bo
 	}
 	change := b.Recipe.change
 	if b.merges() {
-		change.Strategy = write.Merge
+		change.Strategy = settings.Merge
 	}
 	change.Cursor = &write.Cursor{
 		Column: b.Recipe.Cursor.Column, Volatile: b.course.volatile, WholePositions: b.mayWiden, Late: &b.late,

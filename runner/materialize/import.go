@@ -10,6 +10,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/types"
 	"runnel/runner/datafile"
@@ -19,8 +20,8 @@ import (
 )
 
 func importOf(source *snapshot.Node) data.Map {
-	settings, _ := source.Config().Own("import").(data.Map)
-	return settings
+	config, _ := source.Config().Own("import").(data.Map)
+	return config
 }
 
 // ImportsOnto reports whether an import adds to the table that is there, rather than replacing it.
@@ -32,13 +33,13 @@ func (a *Asset) ImportsOnto(ctx context.Context) (bool, error) {
 }
 
 func (a *Asset) importFile(ctx context.Context) error {
-	settings := importOf(a.Node)
-	name := settings.String("file")
+	config := importOf(a.Node)
+	name := config.String("file")
 	if name == "" {
 		return outcome.FailAt(a.Node, diag.BadValue, "The import of '%s' needs a file, as in {file: data/loans.csv}", a.Node.DisplayName())
 	}
 	file := datafile.File{
-		Path: a.DB.Options.Resolve(jobspec.ImportedFile(a.Node)), Format: settings.String("format"), Settings: settings, Warn: a.Warn,
+		Path: a.DB.Options.Resolve(jobspec.ImportedFile(a.Node)), Format: config.String("format"), Settings: config, Warn: a.Warn,
 	}
 	load := func(table project.Relation) (int64, error) { return datafile.Import(ctx, a.Session, file, table) }
 	amends, err := a.ImportsOnto(ctx)
@@ -57,20 +58,20 @@ func (a *Asset) importFile(ctx context.Context) error {
 			if err := destination.Fit(ctx, "select * from "+a.DB.Name(loaded), true); err != nil {
 				return err
 			}
-			return a.appendImported(ctx, destination, loaded, settings)
+			return a.appendImported(ctx, destination, loaded, config)
 		})
 	})
 }
 
 // appendImported adds the file's rows from the table's last position on, less those that it has already.
-func (a *Asset) appendImported(ctx context.Context, destination *write.Table, loaded project.Relation, settings data.Map) error {
+func (a *Asset) appendImported(ctx context.Context, destination *write.Table, loaded project.Relation, config data.Map) error {
 	columns, err := a.Session.Columns(ctx, loaded)
 	if err != nil {
 		return err
 	}
-	column, found := write.Find(columns, settings.String("cursor"))
+	column, found := write.Find(columns, config.String("cursor"))
 	if !found {
-		return outcome.FailAt(a.Node, diag.UnknownColumn, "%s has no column '%s' for the cursor of '%s'", settings.String("file"), settings.String("cursor"), a.Node.DisplayName())
+		return outcome.FailAt(a.Node, diag.UnknownColumn, "%s has no column '%s' for the cursor of '%s'", config.String("file"), config.String("cursor"), a.Node.DisplayName())
 	}
 	if row, err := a.Session.Value(ctx, "select 1 from "+a.DB.Name(loaded)+" limit 1"); err != nil {
 		return err
@@ -89,7 +90,7 @@ func (a *Asset) appendImported(ctx context.Context, destination *write.Table, lo
 	a.recallLateColumns()
 	delta := fmt.Sprintf("select * from %s where %s", a.DB.Name(loaded), a.fromLastPosition(column, had))
 	return destination.Apply(ctx, destination.Query(ctx, delta), write.Change{
-		Strategy: write.Append, OnSchemaChange: write.AppendNewColumns,
+		Strategy: settings.Append, OnSchemaChange: write.AppendNewColumns,
 		Cursor: &write.Cursor{Column: column.Name, OnlyNewRows: !repeats, Late: &a.late},
 	})
 }

@@ -19,7 +19,7 @@ func recipeOf(read settings.Node) *Recipe {
 	if in := read.Incremental; in != nil {
 		r.Incremental = *in
 		r.change = write.Change{
-			Strategy: write.Strategy(in.Strategy), Keys: in.Keys, Update: in.Update, Keep: in.Keep, OnSchemaChange: string(in.OnSchemaChange),
+			Strategy: in.Strategy, Keys: in.Keys, Update: in.Update, Keep: in.Keep, OnSchemaChange: string(in.OnSchemaChange),
 			NullKeysMatch: in.NullKeysMatch, Clauses: in.Clauses, Replaced: in.Replaced,
 		}
 		for _, predicate := range in.Predicates {

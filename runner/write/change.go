@@ -8,20 +8,6 @@ import (
 	"runnel/runner/engine"
 )
 
-// Strategy is how new rows join those that a table has.
-type Strategy string
-
-const (
-	// Append only adds rows.
-	Append Strategy = "append"
-	// DeleteInsert removes the rows of the window, and those with a key among the new rows, and then adds these.
-	DeleteInsert Strategy = "delete+insert"
-	// Merge updates the rows with a key among the new rows, and adds the rest.
-	Merge Strategy = "merge"
-	// Overwrite removes the partitions that have new rows, and then adds these.
-	Overwrite Strategy = "insert_overwrite"
-)
-
 // The aliases of the destination and the new rows are dbt's, because users write them in predicates.
 const (
 	Old = "DBT_INTERNAL_DEST"
@@ -30,7 +16,7 @@ const (
 
 // Change is an incremental write.
 type Change struct {
-	Strategy Strategy
+	Strategy settings.Strategy
 	// Keys are columns, or for DeleteInsert also expressions.
 	Keys []string
 	// NullKeysMatch lets a null in a key match a null in a merge. With a cursor it always does.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/settings"
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
@@ -39,7 +40,7 @@ func (m *merger) inspectCursor(ctx context.Context) (err error) {
 		return refuse("the cursor %s is not a column of the model", m.Cursor.Column)
 	}
 	m.cursor = m.Dialect.QuoteIdent(column.Name)
-	if m.Strategy == Append {
+	if m.Strategy == settings.Append {
 		m.matchOld = true
 		return nil
 	}
@@ -72,7 +73,7 @@ func (m *merger) outsideWindow() string { return fmt.Sprintf("not coalesce(%s, f
 // overlap is the condition on the old rows that may be among the new ones.
 func (m *merger) overlap() string {
 	overlap := fmt.Sprintf("(%s >= (select min(%[1]s) from %s) or %[1]s is null)", m.cursor, m.delta)
-	if m.Strategy == DeleteInsert {
+	if m.Strategy == settings.DeleteInsert {
 		overlap += " and " + m.outsideWindow()
 	}
 	return overlap

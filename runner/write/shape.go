@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/sql/types"
 	"runnel/runner/engine"
 )
@@ -48,7 +49,7 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 	}
 	s.had, s.incoming = had, incoming
 	mode, lenient := change.OnSchemaChange, change.Cursor != nil
-	byName := t.MergesByName && change.Strategy == Merge && len(change.Keep) == 0
+	byName := t.MergesByName && change.Strategy == settings.Merge && len(change.Keep) == 0
 	var differences []string
 	note := func(format string, args ...any) { differences = append(differences, fmt.Sprintf(format, args...)) }
 	refused := false

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"runnel/analysis/settings"
 	"runnel/runner/engine"
 )
 
@@ -36,27 +37,27 @@ type merger struct {
 
 // inspect resolves the names in the change, and asks the new rows what the statements must allow for.
 func (m *merger) inspect(ctx context.Context, destination string, added []engine.Column) (err error) {
-	if m.Strategy == Overwrite {
+	if m.Strategy == settings.Overwrite {
 		m.replaced, err = m.inNewPartitions(ctx)
 		return err
 	}
 	if err = m.resolveKeys(); err != nil {
 		return err
 	}
-	if m.Strategy == Merge && len(m.keys) == 0 {
+	if m.Strategy == settings.Merge && len(m.keys) == 0 {
 		if m.clauses != nil {
 			return nil // No row matches.
 		}
-		m.Strategy = Append
+		m.Strategy = settings.Append
 	}
-	matchesNulls := m.Cursor != nil && m.Strategy != Append || m.NullKeysMatch && m.Strategy == Merge
+	matchesNulls := m.Cursor != nil && m.Strategy != settings.Append || m.NullKeysMatch && m.Strategy == settings.Merge
 	if matchesNulls && len(m.keys) > 0 {
 		m.nullKeys, err = m.exists(ctx, m.delta, join(m.keys, "%s is null", " or "))
 		if err != nil {
 			return err
 		}
 	}
-	if m.nullKeys && m.Strategy == DeleteInsert {
+	if m.nullKeys && m.Strategy == settings.DeleteInsert {
 		if m.withNewKey, err = m.amongNewRows(ctx, m.keys); err != nil {
 			return err
 		}
@@ -69,7 +70,7 @@ func (m *merger) inspect(ctx context.Context, destination string, added []engine
 	if m.matchOld && len(m.keys) == 0 {
 		return m.inspectRepeats(ctx, destination, added)
 	}
-	if m.Strategy != Merge {
+	if m.Strategy != settings.Merge {
 		return nil
 	}
 	if err := checkListed(m.columns, m.Update); err != nil {
@@ -88,7 +89,7 @@ func (m *merger) resolveKeys() error {
 	for _, key := range m.Keys {
 		columns, areColumns := findAll(m.columns, key)
 		if !areColumns {
-			if m.Strategy != DeleteInsert || m.Cursor != nil {
+			if m.Strategy != settings.DeleteInsert || m.Cursor != nil {
 				return refuse("unique_key %s is not a column of the model", key)
 			}
 			m.keys = append(m.keys, key)
@@ -126,7 +127,7 @@ func (m *merger) names() []string {
 func (m *merger) statements(table string) []string {
 	insert := fmt.Sprintf("insert into %s (%s) ", table, m.ColumnList(m.columns))
 	switch deletedRows := m.deletedRows(); {
-	case m.Strategy == Merge:
+	case m.Strategy == settings.Merge:
 		return m.upsert(table, insert)
 	case deletedRows == "":
 		return []string{insert + m.fresh(table)}
@@ -151,10 +152,10 @@ func (m *merger) sameKey() string {
 
 // deletedRows is the condition on the old rows that are deleted, or "".
 func (m *merger) deletedRows() string {
-	if m.Strategy == Overwrite {
+	if m.Strategy == settings.Overwrite {
 		return m.replaced + join(m.Predicates, " and (%s)", "")
 	}
-	if m.Strategy != DeleteInsert {
+	if m.Strategy != settings.DeleteInsert {
 		return ""
 	}
 	var conditions []string
