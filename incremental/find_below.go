@@ -26,7 +26,7 @@ func FindBelow(top string) (roots []string) {
 			}
 			entries, _ := os.ReadDir(dir) // A folder that can't be listed shows no project.
 			for _, entry := range entries {
-				if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && !slices.Contains(installedCode, name) {
+				if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && !holdsCopies(name) {
 					below = append(below, filepath.Join(dir, name))
 				}
 			}
@@ -38,5 +38,12 @@ func FindBelow(top string) (roots []string) {
 	return roots
 }
 
-// installedCode are the folders in which other people's projects turn up.
-var installedCode = []string{"node_modules", "site-packages", "venv", "dbt_packages", "dbt_modules", "target"}
+// IsInstalledCode reports whether a folder of that name is one that a package manager fills.
+func IsInstalledCode(name string) bool {
+	return slices.Contains([]string{"node_modules", "site-packages", "dbt_packages", "dbt_modules"}, name)
+}
+
+// holdsCopies picks the folders in which other people's projects turn up.
+func holdsCopies(name string) bool {
+	return IsInstalledCode(name) || name == "venv" || name == "target"
+}

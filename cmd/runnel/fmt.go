@@ -183,12 +183,7 @@ func (r *formatRun) listPath(given string) error {
 
 // isInstalled reports whether a path is in a folder that a package manager fills.
 func isInstalled(path string) bool {
-	for name := range strings.SplitSeq(filepath.ToSlash(path), "/") {
-		if slices.Contains([]string{"dbt_packages", "dbt_modules", "node_modules", "site-packages"}, name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), incremental.IsInstalledCode)
 }
 
 func (r *formatRun) add(path string, f *incremental.Formatter) {

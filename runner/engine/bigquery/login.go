@@ -23,6 +23,7 @@ import (
 	"google.golang.org/api/option"
 
 	"runnel/analysis/data"
+	"runnel/analysis/text"
 	"runnel/runner/engine"
 )
 
@@ -77,7 +78,11 @@ func ownLogin(ctx context.Context, profile data.Map, options engine.Options) (lo
 	if err != nil {
 		return login{}, err
 	}
-	return fileLogin(ctx, []byte(strings.TrimPrefix(string(content), "\uFEFF")), scopesOf(profile))
+	key, err := text.Decode(content)
+	if err != nil {
+		return login{}, fmt.Errorf("reading the credentials: %w", err)
+	}
+	return fileLogin(ctx, []byte(key), scopesOf(profile))
 }
 
 // secretTokens prefers the refresh token, since nothing says whether the other has expired.

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"runnel/analysis/data"
+	"runnel/analysis/text"
 	"runnel/runner/engine"
 )
 
@@ -83,9 +84,10 @@ func privateKey(profile data.Map, options engine.Options) (*rsa.PrivateKey, erro
 		if err != nil {
 			return nil, fmt.Errorf("reading private_key_path: %w", errors.Unwrap(err))
 		}
-		written = string(content)
+		if written, err = text.Decode(content); err != nil {
+			return nil, fmt.Errorf("reading private_key_path: %w", err)
+		}
 	}
-	written = strings.TrimPrefix(written, "\uFEFF")
 	der, err := base64.StdEncoding.DecodeString(strings.TrimSpace(written))
 	if block, _ := pem.Decode([]byte(written)); block != nil {
 		der = block.Bytes
