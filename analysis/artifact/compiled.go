@@ -1,17 +1,15 @@
 package artifact
 
 import (
-	"cmp"
 	"context"
 	"path"
-	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
-	"golang.org/x/sync/errgroup"
-
 	"runnel/analysis/compile"
+	"runnel/analysis/parallel"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
@@ -92,38 +90,52 @@ type Compiled struct {
 	Gaps int
 }
 
-// WriteCompiled renders nodes and hands each one's SQL to write, from several goroutines.
+// batchSize is the most files of one folder that are written together.
+const batchSize = 64
+
+// WriteCompiled renders nodes, and hands their SQL to write from several goroutines: some files of one folder at a time, by name.
 // A node whose template fails has a diagnostic instead of a file.
 func WriteCompiled(ctx context.Context, s *snapshot.Snapshot, nodes []*snapshot.Node, paths map[project.ID]string,
-	run *render.Run, write func(path, sql string) error,
+	run *render.Run, write func(dir string, files map[string]string) error,
 ) (Compiled, error) {
-	type outcome struct{ written, gaps bool }
-	outcomes := make([]outcome, len(nodes))
-	workers, working := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, node := range nodes {
-		if paths[node.ID] == "" || working.Err() != nil {
-			continue
-		}
-		workers.Go(func() error {
-			output := compile.SQL(working, s, node, compile.Request{Run: run})
-			if output.Failed {
-				return nil
-			}
-			_, gaps := text.FindHole(output.SQL)
-			outcomes[i] = outcome{true, gaps}
-			return write(paths[node.ID], output.SQL)
-		})
-	}
-	err := cmp.Or(workers.Wait(), ctx.Err())
-	compiled := Compiled{Files: map[project.ID]string{}}
-	for i, node := range nodes {
-		if outcomes[i].written {
-			compiled.Files[node.ID] = paths[node.ID]
-		}
-		if outcomes[i].gaps {
+	batches := batchesByFolder(nodes, paths)
+	compiled := Compiled{Files: make(map[project.ID]string, len(nodes))}
+	var noting sync.Mutex
+	note := func(id project.ID, sql string) {
+		_, hasGap := text.FindHole(sql)
+		noting.Lock()
+		defer noting.Unlock()
+		if compiled.Files[id] = paths[id]; hasGap {
 			compiled.Gaps++
 		}
 	}
+	err := parallel.Each(ctx, len(batches), func(i int) error {
+		files := make(map[string]string, len(batches[i]))
+		for _, node := range batches[i] {
+			if output := compile.SQL(ctx, s, node, compile.Request{Run: run}); !output.Failed {
+				files[path.Base(paths[node.ID])] = output.SQL
+				note(node.ID, output.SQL)
+			}
+		}
+		if len(files) == 0 || ctx.Err() != nil {
+			return nil
+		}
+		return write(path.Dir(paths[batches[i][0].ID]), files)
+	})
 	return compiled, err
+}
+
+func batchesByFolder(nodes []*snapshot.Node, paths map[project.ID]string) (batches [][]*snapshot.Node) {
+	latest := map[string]int{}
+	for _, node := range nodes {
+		if paths[node.ID] == "" {
+			continue
+		}
+		dir := path.Dir(paths[node.ID])
+		if at, found := latest[dir]; !found || len(batches[at]) == batchSize {
+			latest[dir], batches = len(batches), append(batches, nil)
+		}
+		batches[latest[dir]] = append(batches[latest[dir]], node)
+	}
+	return batches
 }

@@ -68,37 +68,43 @@ type Options struct {
 
 // Write writes the manifest of some nodes, one to a line, so that a large one is never whole in memory.
 func Write(w io.Writer, s *snapshot.Snapshot, nodes []*snapshot.Node, options Options) error {
-	p, tracer, vertices := s.Project, lineage.New(s), Vertices(s, nodes)
+	p, vertices := s.Project, Vertices(s, nodes)
 	for i, vertex := range vertices {
 		vertex.CompiledFile = options.CompiledFiles[nodes[i].ID]
 	}
-	described := func(i int) any { return describe(s, nodes[i], vertices[i]) }
+	described := func(_ *lineage.Tracer, i int) any { return describe(s, nodes[i], vertices[i]) }
+	traced := func(tracer *lineage.Tracer, i int) any { return tracer.Table(nodes[i]) }
 	among := func(kinds ...project.Kind) func(project.Kind) bool {
 		return func(kind project.Kind) bool { return slices.Contains(kinds, kind) }
 	}
 	out := newObjectWriter(w)
+	out.raw("{")
 	out.member("metadata", Metadata{SchemaVersion, options.RunnelVersion, options.GeneratedAt, p.Name, p.Layout, p.Target.Name, p.Dialect.Name})
 	for _, section := range []struct {
 		name  string
 		holds func(project.Kind) bool
-		entry func(int) any
+		entry func(*lineage.Tracer, int) any
 	}{
 		{"sources", among(project.Source), described},
 		{"models", among(project.Model, project.Seed, project.Snapshot), described},
 		{"cubes", among(project.Cube, project.SemanticModel), described},
 		{"metrics", among(project.Metric), described},
-		{"lineage", func(kind project.Kind) bool { return !options.SkipLineage && lineage.HasColumns(kind) }, func(i int) any { return tracer.Table(nodes[i]) }},
-		{"graph", func(project.Kind) bool { return true }, func(i int) any { return vertices[i] }},
+		{"lineage", func(kind project.Kind) bool { return !options.SkipLineage && lineage.HasColumns(kind) }, traced},
+		{"graph", func(project.Kind) bool { return true }, func(_ *lineage.Tracer, i int) any { return vertices[i] }},
 	} {
 		out.open(section.name)
-		for i, node := range nodes {
-			if section.holds(node.Kind) {
-				out.member(vertices[i].ID, section.entry(i))
+		out.members(len(nodes), func(part *objectWriter, from, to int) {
+			tracer := lineage.New(s)
+			for i := from; i < to; i++ {
+				if section.holds(nodes[i].Kind) {
+					part.member(vertices[i].ID, section.entry(tracer, i))
+				}
 			}
-		}
+		})
 		out.close()
 	}
-	return out.finish()
+	out.raw("}\n")
+	return out.flush()
 }
 
 // Vertices gives each node's place in the graph, in the same order. Tests may share a name, so a repeated id gets a number.

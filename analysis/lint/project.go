@@ -1,12 +1,12 @@
 package lint
 
 import (
-	"runtime"
+	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"runnel/analysis/diag"
+	"runnel/analysis/parallel"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 )
@@ -50,17 +50,12 @@ func File(s *snapshot.Snapshot, path string) []diag.Diagnostic {
 func All(s *snapshot.Snapshot) []diag.Diagnostic {
 	// Files lie in memory in about this order.
 	files := slices.SortedFunc(s.AllFiles(), func(a, b *snapshot.File) int { return strings.Compare(a.Path, b.Path) })
-	parts := make([][]diag.Diagnostic, runtime.GOMAXPROCS(0))
-	var workers sync.WaitGroup
-	for part := range parts {
-		workers.Go(func() {
-			for i := part; i < len(files); i += len(parts) {
-				parts[part] = append(parts[part], File(s, files[i].Path)...)
-			}
-		})
-	}
-	workers.Wait()
-	return diag.Normalize(slices.Concat(parts...))
+	found := make([][]diag.Diagnostic, len(files))
+	_ = parallel.Each(context.Background(), len(files), func(i int) error {
+		found[i] = File(s, files[i].Path)
+		return nil
+	})
+	return diag.Normalize(slices.Concat(found...))
 }
 
 // Node lists the findings about one node, in its own file and in the one that describes it.

@@ -15,9 +15,9 @@ import (
 	"github.com/natefinch/atomic"
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"runnel/analysis/format"
+	"runnel/analysis/parallel"
 	"runnel/analysis/project"
 	"runnel/analysis/report"
 	"runnel/analysis/text"
@@ -75,17 +75,11 @@ A file that can't be formatted safely is named and left as it is. That does not 
 		if err := r.listFiles(paths); err != nil {
 			return err
 		}
-		var group errgroup.Group
-		group.SetLimit(r.filesAtOnce())
-		for _, file := range r.files {
-			group.Go(func() error {
-				if cmd.Context().Err() == nil {
-					file.failed = r.formatFile(file)
-				}
-				return cmd.Context().Err()
-			})
-		}
-		return cmp.Or(group.Wait(), r.report())
+		err = parallel.EachOn(cmd.Context(), r.filesAtOnce(), len(r.files), func(i int) error {
+			r.files[i].failed = r.formatFile(r.files[i])
+			return nil
+		})
+		return cmp.Or(err, r.report())
 	}
 	return cmd
 }

@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -36,7 +35,7 @@ func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*sna
 	started := time.Now()
 	paths := artifact.CompiledPaths(s)
 	run := &render.Run{Invocation: project.Invocation{Command: "compile", ID: uuid.NewString(), Started: started}}
-	compiled, err := artifact.WriteCompiled(ctx, s, nodes, paths, run, f.writer())
+	compiled, err := artifact.WriteCompiled(ctx, s, nodes, paths, run, f.writeFiles)
 	if err == nil {
 		err = f.prune(paths, nodes, compiled.Files)
 	}
@@ -56,24 +55,6 @@ func (f *Folder) Compile(ctx context.Context, s *snapshot.Snapshot, nodes []*sna
 func (f *Folder) WriteManifest(s *snapshot.Snapshot, nodes []*snapshot.Node, options artifact.Options) error {
 	options.GeneratedAt = time.Now().UTC().Format(time.RFC3339)
 	return f.replace(ManifestFile, func(w io.Writer) error { return artifact.Write(w, s, nodes, options) })
-}
-
-func (f *Folder) writer() func(name, content string) error {
-	var made sync.Map
-	return func(name, content string) error {
-		// Reading a file costs far less than rewriting it, and most are as the last compile left them.
-		if old, err := f.ReadFile(name); err == nil && string(old) == content {
-			return nil
-		}
-		dir := path.Dir(name)
-		if _, done := made.Load(dir); !done {
-			if err := f.MkdirAll(dir, 0o777); err != nil {
-				return err
-			}
-			made.Store(dir, true)
-		}
-		return f.WriteFile(name, []byte(content), 0o666)
-	}
 }
 
 // prune keeps what was just written, and the earlier files of nodes that were not selected.
@@ -97,7 +78,7 @@ func (f *Folder) prune(paths map[project.ID]string, selected []*snapshot.Node, w
 			_ = f.Remove(name) // The user may have removed it already.
 		}
 	}
-	return f.writer()(indexFile, strings.Join(slices.Sorted(maps.Keys(kept)), "\n"))
+	return f.writeFiles(artifact.CompiledDir, map[string]string{path.Base(indexFile): strings.Join(slices.Sorted(maps.Keys(kept)), "\n")})
 }
 
 // sameFile is true of two names that differ only in letter case, where the file system ignores it.

@@ -60,6 +60,28 @@ func (f *Folder) WriteJSON(name string, value any) error {
 	})
 }
 
+// writeFiles writes some files of one folder, by name. It opens the folder once, since a Root walks each path a step at a time.
+func (f *Folder) writeFiles(dir string, files map[string]string) error {
+	if err := f.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	folder, err := f.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	for name, content := range files {
+		// Reading a file costs far less than rewriting it, and most are as they were left the last time.
+		if old, err := folder.ReadFile(name); err == nil && string(old) == content {
+			continue
+		}
+		if err := folder.WriteFile(name, []byte(content), 0o666); err != nil {
+			return fmt.Errorf("in %s: %w", dir, err)
+		}
+	}
+	return nil
+}
+
 // replace writes a file aside and then renames it, so a reader never sees half of it.
 func (f *Folder) replace(name string, write func(io.Writer) error) error {
 	temporary := name + "." + rand.Text() + ".tmp"

@@ -30,12 +30,11 @@ func (f *Folder) WriteSite(dir string, files site.Files) error {
 	if err := f.MkdirAll(path.Join(dir, site.PartsDir), 0o777); err != nil {
 		return err
 	}
-	write := f.writer()
 	for name, content := range files {
 		if name == site.IndexFile {
 			continue
 		}
-		if err := write(path.Join(dir, name), string(content)); err != nil {
+		if err := f.writeFiles(path.Join(dir, path.Dir(name)), map[string]string{path.Base(name): string(content)}); err != nil {
 			return err
 		}
 	}
