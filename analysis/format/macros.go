@@ -1,10 +1,13 @@
 package format
 
 import (
+	"context"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
+	"runnel/analysis/parallel"
 	"runnel/analysis/sql/syntax"
 )
 
@@ -30,11 +33,15 @@ func (m *Macros) isQuoted(name string, g *syntax.Grammar) bool {
 		return false
 	}
 	m.findQuoted.Do(func() {
-		for template := range m.templates {
-			if d := peek(template, g, func(string) bool { return false }); d != nil {
-				m.markQuoted(d.quotedCalls())
+		templates := slices.Collect(m.templates)
+		calls := make([][]string, len(templates))
+		_ = parallel.Each(context.Background(), len(templates), func(i int) error {
+			if d := peek(templates[i], g, func(string) bool { return false }); d != nil {
+				calls[i] = d.quotedCalls()
 			}
-		}
+			return nil
+		})
+		m.markQuoted(slices.Concat(calls...))
 	})
 	_, dispatched, _ := strings.Cut(name, "__")
 	return m.quoted[name] || m.quoted[dispatched]

@@ -20,8 +20,13 @@ func namesIn(text string, visit func(name string, isCall bool)) {
 	}
 }
 
-// editsResult matches a tag that takes what a call gives for plain text, as when it escapes the quotes in it.
-var editsResult = regexp.MustCompile(`\)\s*[.|]\s*replace\s*\(|from(yaml|json)\(`)
+var replacesInResult = regexp.MustCompile(`\)\s*[.|]\s*replace\s*\(`)
+
+// editsResult reports whether a tag takes what a call gives for plain text, as when it escapes the quotes in it.
+func editsResult(tag string) bool {
+	decodes := strings.Contains(tag, "fromyaml(") || strings.Contains(tag, "fromjson(")
+	return decodes || strings.Contains(tag, "replace") && replacesInResult.MatchString(tag)
+}
 
 // quotedVariables are those that are named inside the document's strings.
 func (d *document) quotedVariables() map[string]bool {
@@ -41,7 +46,7 @@ func (d *document) quotedCalls() (macros []string) {
 		isQuoted := t.class == classQuoted && t.holdsTag
 		switch t.class {
 		case classStatement, classExpression:
-			isQuoted = variables[d.definedBy(i)] || editsResult.MatchString(d.text(i))
+			isQuoted = variables[d.definedBy(i)] || editsResult(d.text(i))
 		case classText:
 			isQuoted = variables[d.definedBy(i-1)]
 		}
