@@ -53,15 +53,22 @@ func parseAs(src string, g *Grammar, memory *arena, rule func(*parser)) *Tree {
 	if !g.IsUnion() || len(tree.Errors) == 0 || tree.Errors[0].Limit {
 		return tree
 	}
+	var furthest *Grammar
+	reached := tree.Errors[0].Span
 	for _, engine := range g.members {
-		other := newParser(src, readingOf(engine), memory).run(rule)
-		other.Refusals = nil
+		trial := newParser(src, readingOf(engine), memory)
+		trial.stopsAtError = true
+		other := trial.run(rule)
 		if len(other.Errors) == 0 {
+			other.Refusals = nil
 			return other
 		}
-		if other.Errors[0].Span.Start > tree.Errors[0].Span.End {
-			tree = other
+		if other.Errors[0].Span.Start > reached.End {
+			furthest, reached = engine, other.Errors[0].Span
 		}
+	}
+	if furthest != nil {
+		return newParser(src, readingOf(furthest), memory).run(rule)
 	}
 	return tree
 }

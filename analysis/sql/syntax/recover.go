@@ -15,6 +15,8 @@ type recovery struct {
 	failed bool
 	// silent says that no more errors are to be reported.
 	silent bool
+	// stopsAtError is set for a trial, of which only the place of the first error matters.
+	stopsAtError bool
 	doubt
 	// failures counts the errors met, reported or not, and failedAt is the offset of the last.
 	failures int
@@ -74,6 +76,10 @@ func (p *parser) report(span text.RenderedSpan, message, help string) {
 	if !p.excused {
 		p.failed = true
 		p.tree.Errors = append(p.tree.Errors, Error{Span: span, Message: message, Help: help})
+	}
+	if p.failed && p.stopsAtError {
+		p.silent = true
+		p.seek(len(p.tokens))
 	}
 }
 
