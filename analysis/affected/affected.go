@@ -13,6 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"runnel/analysis/compile"
+	"runnel/analysis/parallel"
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
@@ -21,7 +22,7 @@ import (
 // Nodes gives a test for the nodes of head that are new, whose table may differ from the one that base gives them,
 // or whose query reads a column that may. It has an answer for relations and singular tests: see Judges.
 func Nodes(ctx context.Context, base, head *snapshot.Snapshot) func(*snapshot.Node) bool {
-	before, after := newSummer(ctx, base), newSummer(ctx, head)
+	both := newRevisions(ctx, base, head)
 	old := map[string]*snapshot.Node{}
 	for node := range base.All() {
 		if node.Enabled && Judges(node) {
@@ -30,7 +31,7 @@ func Nodes(ctx context.Context, base, head *snapshot.Snapshot) func(*snapshot.No
 	}
 	return func(node *snapshot.Node) bool {
 		was := old[node.UniqueID()]
-		return was == nil || before.of(was).withReads() != after.of(node).withReads()
+		return was == nil || both.before.of(was).withReads() != both.after.of(node).withReads()
 	}
 }
 
@@ -41,7 +42,15 @@ func Judges(node *snapshot.Node) bool {
 
 type sum = xxh3.Uint128
 
-func sumOf(parts ...any) sum { return xxh3.HashString128(fmt.Sprintf("%#v", parts)) }
+// sumOf takes a long text by its own sum, since quoting it is far slower.
+func sumOf(parts ...any) sum {
+	for i, part := range parts {
+		if long, isText := part.(string); isText && len(long) > 64 {
+			parts[i] = xxh3.HashString128(long)
+		}
+	}
+	return xxh3.HashString128(fmt.Sprintf("%#v", parts))
+}
 
 // summary stands for the contents of a node's table.
 type summary struct {
@@ -62,14 +71,31 @@ type summer struct {
 	ctx context.Context
 	*snapshot.Snapshot
 	known map[project.ID]*summary
+	// declarations has one for each node that can be summed up.
+	declarations map[project.ID]sum
+	both         *revisions
 }
 
-func newSummer(ctx context.Context, s *snapshot.Snapshot) *summer {
-	return &summer{ctx, s, map[project.ID]*summary{}}
+func newSummer(ctx context.Context, s *snapshot.Snapshot, both *revisions) *summer {
+	made := &summer{ctx, s, map[project.ID]*summary{}, map[project.ID]sum{}, both}
+	nodes := slices.DeleteFunc(slices.Collect(s.All()), func(node *snapshot.Node) bool { return !node.Enabled || !Judges(node) })
+	sums := make([]sum, len(nodes))
+	_ = parallel.Each(ctx, len(nodes), func(i int) error {
+		sums[i] = made.declaration(nodes[i])
+		return nil
+	})
+	for i, node := range nodes {
+		made.declarations[node.ID] = sums[i]
+	}
+	return made
 }
 
 func (s *summer) of(node *snapshot.Node) *summary {
-	if s.known[node.ID] == nil {
+	switch {
+	case s.known[node.ID] != nil:
+	case s.both.isUntouched(node.ID):
+		s.known[node.ID] = &summary{rows: sumOf(node.ID)}
+	default:
 		s.known[node.ID] = &summary{} // A node on a cycle meets itself.
 		s.known[node.ID] = s.summarize(node)
 	}
@@ -96,7 +122,7 @@ func (s *summer) summarize(node *snapshot.Node) *summary {
 	}
 	variants := compile.Inspect(s.ctx, s.Snapshot, node)
 	// Any input's rows may bear on the node's. Its columns do as a whole until the query says otherwise.
-	inputs, wholeInputs := []any{s.declaration(node)}, []any{}
+	inputs, wholeInputs := []any{s.declarations[node.ID]}, []any{}
 	for _, parent := range s.Lookup(node.Parents) {
 		inputs, wholeInputs = append(inputs, s.of(parent).rows), append(wholeInputs, s.of(parent).whole())
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"runnel/analysis/affected"
 	"runnel/analysis/artifact/dbtfile"
 	"runnel/analysis/modified"
@@ -87,27 +89,28 @@ func (e *evaluator) compare() (*modified.Comparison, error) {
 	if e.comparison != nil {
 		return e.comparison, nil
 	}
-	old, err := e.oldManifest()
+	readOld, err := e.oldManifest()
 	if err != nil {
 		return nil, err
 	}
-	now, err := manifestOf(e.snapshot)
-	if err != nil {
+	var old, now *previous.Manifest
+	var reading errgroup.Group
+	reading.Go(func() (err error) { old, err = readOld(); return err })
+	reading.Go(func() (err error) { now, err = manifestOf(e.snapshot); return err })
+	if err := reading.Wait(); err != nil {
 		return nil, err
 	}
 	e.comparison = &modified.Comparison{Old: old, New: now, ComparesUnrendered: e.snapshot.Project.Flags.Bool("state_modified_compare_more_unrendered_values", false)}
 	return e.comparison, nil
 }
 
-func (e *evaluator) oldManifest() (*previous.Manifest, error) {
+// oldManifest gives the part of reading it that may run beside other work.
+func (e *evaluator) oldManifest() (func() (*previous.Manifest, error), error) {
 	if e.earlier.Base == nil {
-		return e.earlier.State.Manifest()
+		return e.earlier.State.Manifest, nil
 	}
 	base, err := e.earlier.Base()
-	if err != nil {
-		return nil, err
-	}
-	return manifestOf(base)
+	return func() (*previous.Manifest, error) { return manifestOf(base) }, err
 }
 
 // manifestOf goes by way of JSON, so that both sides of a comparison have been through the same reader.

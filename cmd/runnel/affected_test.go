@@ -129,14 +129,25 @@ func TestAffectedLeavesOutNoChange(t *testing.T) {
 	if err := session.ExecAll(t.Context(), "set threads = 1; create table "+target.Schema+".given as from ("+given+") t(a, b, c, d)"); err != nil {
 		t.Fatal(err)
 	}
+	// Snapshots of one workspace share what an edit left alone, as a revision shares it with the saved files.
+	workspace := incremental.Open(target.Root, project.Options{}, func(incremental.Update) {})
+	defer workspace.Stop()
+	sharing := func() (*snapshot.Snapshot, error) { return workspace.CaughtUp(t.Context()) }
+	afresh := func() (*snapshot.Snapshot, error) {
+		return incremental.Load(t.Context(), target.Root, project.Options{})
+	}
 	spared, changed := 0, 0
 	for seed := range uint64(edits / editsPerProject) {
 		c := &choices{values: map[string]int{}, random: rand.New(rand.NewPCG(seed, 0))}
-		before, rowsBefore := buildRandom(t, target, session, c.project(seed%4 == 0))
+		load := sharing
+		if seed%3 == 2 {
+			load = afresh
+		}
+		before, rowsBefore := buildRandom(t, target, session, c.project(seed%4 == 0), load)
 		for range editsPerProject {
 			c.values[c.used[c.random.IntN(len(c.used)*2/3)]] += 1 + c.random.IntN(7)
 			c.used = nil
-			after, rowsAfter := buildRandom(t, target, session, c.project(seed%4 == 0))
+			after, rowsAfter := buildRandom(t, target, session, c.project(seed%4 == 0), load)
 			isAffected, isBelowEdit := affected.Nodes(t.Context(), before, after), false
 			for i := range randomModels {
 				old, node := modelNumber(before, i), modelNumber(after, i)
@@ -174,10 +185,12 @@ func lacksInput(s *snapshot.Snapshot, node *snapshot.Node, rows [][]string) bool
 }
 
 // buildRandom gives the rows of each model, under its columns. Those of one that fails, or that reads one that did, are nil.
-func buildRandom(t *testing.T, target enginetest.Target, session *engine.Session, files map[string]string) (*snapshot.Snapshot, [][]string) {
+func buildRandom(t *testing.T, target enginetest.Target, session *engine.Session, files map[string]string,
+	load func() (*snapshot.Snapshot, error),
+) (*snapshot.Snapshot, [][]string) {
 	t.Helper()
 	writeFiles(t, target.Root, files)
-	s, err := incremental.Load(t.Context(), target.Root, project.Options{})
+	s, err := load()
 	if err != nil {
 		t.Fatal(err)
 	}
