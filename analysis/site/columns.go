@@ -7,7 +7,7 @@ import (
 	"runnel/analysis/lineage"
 )
 
-// columnsPart is what the explorer and the search need of some nodes.
+// columnsPart is what the explorer and a node's page need of some nodes.
 type columnsPart struct {
 	Nodes []nodeColumns `json:"nodes"`
 	// Texts has each description once, and the empty one first. A Description is a place here.

@@ -17,6 +17,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -40,10 +41,14 @@ type Files map[string][]byte
 
 // IsPart reports whether a path is one that Build may give a part.
 func IsPart(name string) bool {
-	isColumns, _ := path.Match(PartsDir+"/columns-[0-9]*.js", name)
-	isDetails, _ := path.Match(PartsDir+"/details-[0-9]*.js", name)
-	return isColumns || isDetails
+	return slices.ContainsFunc([]string{"columns", "details", "search"}, func(kind string) bool {
+		isOfKind, _ := path.Match(PartsDir+"/"+kind+"-[0-9]*.js", name)
+		return isOfKind
+	})
 }
+
+// inQuotes makes JSON a JavaScript string, since a browser reads that twice as fast as the same object in code.
+var inQuotes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 
 // Build makes the site of some nodes.
 // It publishes whatever the snapshot holds, so load that with project.Options.ForPublishing.
@@ -57,7 +62,7 @@ func Build(ctx context.Context, s *snapshot.Snapshot, selected []*snapshot.Node)
 	outline.Version, outline.Overview = versionOf(parts), b.overview()
 	files := Files{}
 	for name, part := range parts {
-		files[PartsDir+"/"+name+".js"] = slices.Concat(fmt.Appendf(nil, "runnelPart(%q,%q,", name, outline.Version), part, []byte(");\n"))
+		files[PartsDir+"/"+name+".js"] = fmt.Appendf(nil, "runnelPart(%q,%q,'%s');\n", name, outline.Version, inQuotes.Replace(string(part)))
 	}
 	var index bytes.Buffer
 	err = writePage(&index, s.Project.Name, outline, nil)
@@ -124,14 +129,17 @@ func (b *builder) parts(ctx context.Context, withDetails bool) (map[string][]byt
 			return cmp.Or(err, working.Err())
 		})
 	}
+	search := newSearchPart()
 	for number, nodes := range slices.Collect(slices.Chunk(b.nodes, partSize)) {
 		// The tracer is for one goroutine, so only the encoding of the columns is left to a worker.
 		columns := b.columnsPart(nodes)
+		search.add(columns)
 		encode(fmt.Sprint("columns-", number), func() any { return columns })
 		if withDetails {
 			encode(fmt.Sprint("details-", number), func() any { return b.detailsPart(working, nodes) })
 		}
 	}
+	encode(searchPartName, func() any { return search })
 	return parts, workers.Wait()
 }
 

@@ -47,6 +47,13 @@ export interface PackedColumn {
 /** The column is -1 where the node hands nothing on. */
 export type PackedEdge = [node: number, column: number, kind: number];
 
+/** For each node, its columns' names, and the places in texts of its own description and then of theirs. */
+export interface SearchPart {
+  names: string[][];
+  described: number[][];
+  texts: string[];
+}
+
 export interface Details {
   facts?: [label: string, value: string][];
   keys?: string[];
@@ -69,7 +76,7 @@ export type LoadedNode = OutlineNode & ColumnsPart['nodes'][number] & Omit<Colum
 declare global {
   interface Window {
     /** Each part's file calls this. */
-    runnelPart(name: string, version: string, part: unknown): void;
+    runnelPart(name: string, version: string, json: string): void;
   }
 }
 
@@ -90,7 +97,8 @@ export class Project {
         append(this.children, parent, number);
       }
     }
-    window.runnelPart = (name, version, part) => version === this.outline.version && this.arrived.set(name, part);
+    window.runnelPart = (name, version, json) =>
+      version === this.outline.version && this.arrived.set(name, JSON.parse(json));
   }
 
   numberOf(id: string): number | undefined {
@@ -116,6 +124,10 @@ export class Project {
 
   async details(number: number): Promise<Details> {
     return (await this.partOf<Details[]>('details', number))[number % this.outline.part_size] ?? {};
+  }
+
+  searched(): Promise<SearchPart> {
+    return this.partOf('search', 0);
   }
 
   private partOf<Part>(kind: string, node: number): Promise<Part> {

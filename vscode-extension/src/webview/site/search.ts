@@ -1,38 +1,36 @@
 // Searches a site, ranking as analysis/lineage/search.go does for the panel.
 
 import type { Match, Matches } from '../../views';
-import type { LoadedNode, Project } from './data';
+import type { Project } from './data';
 
 const maxMatches = 50;
 const [sameName, nameStarts, inName, inDescription, noMatch] = [0, 1, 2, 3, 4];
 
-interface Candidate extends Match {
-  /** In lower case: the node's name, the column's or '', and the description. */
-  owner: string;
-  own: string;
-  text: string;
-}
-
 /** Search finds the nodes and columns that have every word of a query in their name or their own description. */
 export class Search {
-  private candidates?: Candidate[];
+  /** The descriptions in lower case. */
+  private lowered?: string[];
 
   constructor(private readonly project: Project) {}
 
   async find(query: string): Promise<Matches> {
     // Focusing the empty box starts the loading, which then goes on while the user types.
-    this.candidates ??= (await Promise.all(this.project.outline.nodes.map((_, i) => this.project.load(i)))).flatMap(
-      candidatesOf,
-    );
+    const { names, described, texts } = await this.project.searched();
+    this.lowered ??= texts.map((text) => text.toLowerCase());
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const byRank: Candidate[][] = [[], [], [], []];
-    for (const candidate of words.length > 0 ? this.candidates : []) {
-      byRank[rank(words, candidate)]?.push(candidate);
+    const byRank: Match[][] = [[], [], [], []];
+    for (const [number, { id: node, name, kind }] of words.length > 0 ? this.project.outline.nodes.entries() : []) {
+      const owner = name.toLowerCase();
+      for (const [i, text] of (described[number] ?? []).entries()) {
+        const column = names[number]?.[i - 1];
+        const matches = byRank[rank(words, owner, column?.toLowerCase() ?? '', this.lowered[text] ?? '')];
+        matches?.push({ node, name, kind, column, description: texts[text] ?? '' });
+      }
     }
     let best: Match[] = [];
     for (const matches of byRank) {
       if (best.length < maxMatches) {
-        matches.sort((a, b) => a.own.length - b.own.length || a.name.length - b.name.length);
+        matches.sort((a, b) => (a.column?.length ?? 0) - (b.column?.length ?? 0) || a.name.length - b.name.length);
         best = best.concat(matches.slice(0, maxMatches - best.length));
       }
     }
@@ -40,28 +38,8 @@ export class Search {
   }
 }
 
-function candidatesOf({ id: node, name, kind, description, columns, texts }: LoadedNode): Candidate[] {
-  const owner = name.toLowerCase();
-  const candidate = (column: string | undefined, text = 0): Candidate => {
-    const description = texts[text]?.text ?? '';
-    return {
-      node,
-      name,
-      kind,
-      column,
-      description,
-      owner,
-      own: column?.toLowerCase() ?? '',
-      text: description.toLowerCase(),
-    };
-  };
-  return [
-    candidate(undefined, description),
-    ...columns.map((column) => candidate(column.name, column.inherited_from ? 0 : column.description)),
-  ];
-}
-
-function rank(words: string[], { owner, own: column, text }: Candidate): number {
+/** All are in lower case: the node's name, the column's or '', and the description. */
+function rank(words: string[], owner: string, column: string, text: string): number {
   const typed = words.at(-1) ?? '';
   // The query must end in a column's name, or a node's name would find all its columns.
   const [own, last] = column ? [column, typed.slice(typed.lastIndexOf('.') + 1)] : [owner, typed];
