@@ -1,6 +1,8 @@
 package grain
 
 import (
+	"slices"
+
 	"runnel/analysis/sql/grain/facts"
 	"runnel/analysis/sql/syntax"
 )
@@ -139,14 +141,21 @@ func (f *frame) evidence(many *table, links []link, decided set) (found facts.Re
 		matched, found.On = append(matched, f.namesIn(l.ofA)...), append(found.On, f.namesIn(l.ofB)...)
 		found.Join = max(found.Join, l.a.join, l.b.join)
 	}
-	keys := many.known.Smallest()
-	for _, key := range keys {
+	var telling []facts.Names
+	for _, key := range many.known.Smallest() {
 		open := f.namesIn(f.columnsOf(many, key.Columns).without(decided))
 		if len(matched) == 0 || seemsCovered(many.name(), matched, open, key) {
 			return found, false
 		}
+		// Numbering gives any table a key, which says only that the rows of a partition are several.
+		if len(open) < len(key.Columns) || !slices.ContainsFunc(key.Columns, many.known.RowNumbers.Has) {
+			telling = append(telling, key.Columns)
+		}
 	}
-	found.By, found.Key = many.name(), keys[0].Columns
+	if len(telling) == 0 {
+		return found, false
+	}
+	found.By, found.Key = many.name(), telling[0]
 	return found, true
 }
 
