@@ -100,7 +100,7 @@ func (b *bench) coldCheck(ctx context.Context, name, dir string, applies func(pe
 
 // scaling compares a cold check of each shape with that of one ten times its size.
 func scaling(ctx context.Context, b *bench) error {
-	table("Ten times the input", "Shape", "Small", "Large", "Time", "Time ratio", "Peak memory", "Memory ratio")
+	table("Ten times the input", "Shape", "Binary", "Small", "Large", "Time", "Time ratio", "Peak memory", "Memory ratio")
 	pairs := [][2]generate.Spec{
 		{{Models: 5000, Shape: generate.Layered}, {Models: 50000, Shape: generate.Layered}},
 		{{Models: 1000, Shape: generate.Wide, Columns: 50}, {Models: 1000, Shape: generate.Wide, Columns: 500}},
@@ -116,20 +116,30 @@ func scaling(ctx context.Context, b *bench) error {
 		pairs = append(pairs, [2]generate.Spec{small, large})
 	}
 	for _, pair := range pairs {
-		var costs [2]cost
-		var sizes [2]string
-		for i, spec := range pair {
-			dir, project, err := b.generate(spec)
-			if err != nil {
-				return err
-			}
-			sizes[i] = fmt.Sprintf("%d × %d", spec.Models, len(project.Models[0].Columns))
-			if costs[i], err = b.median(ctx, dir, b.runnel, "lsp", "check"); err != nil {
-				return err
-			}
+		if err := b.compareSizes(ctx, pair); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) compareSizes(ctx context.Context, pair [2]generate.Spec) error {
+	var dirs, sizes [2]string
+	for i, spec := range pair {
+		dir, project, err := b.generate(spec)
+		if err != nil {
+			return err
+		}
+		dirs[i], sizes[i] = dir, fmt.Sprintf("%d × %d", spec.Models, len(project.Models[0].Columns))
+	}
+	for _, v := range b.versions() {
+		check := func(dir string) []string { return []string{v.runnel, "lsp", "check", "--project-dir", dir} }
+		costs, err := b.inTurns(ctx, b.scratch, check(dirs[0]), check(dirs[1]))
+		if err != nil {
+			return err
 		}
 		small, large := costs[0], costs[1]
-		row(pair[0].Shape, sizes[0], sizes[1], large.wall, ratio(large.wall, small.wall), megabytes(large.peakBytes), ratio(large.peakBytes, small.peakBytes))
+		row(pair[0].Shape, v.name, sizes[0], sizes[1], large.wall, ratio(large.wall, small.wall), megabytes(large.peakBytes), ratio(large.peakBytes, small.peakBytes))
 	}
 	return nil
 }

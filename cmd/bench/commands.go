@@ -18,6 +18,12 @@ var timedCommands = []string{
 	"build -s +LAST", "build -s LAST", "plan", "plan -s +LAST", "test -s LAST", "show LAST", "query --metrics cube_0.rows", "job build",
 }
 
+// laterCommands are not timed on an earlier binary, which may lack them.
+var laterCommands = []string{
+	"parse", "compile --dbt-artifacts target/dbt", "ls --state target/dbt -s state:modified+", "ls --base HEAD -s state:modified+",
+	"ls --base HEAD -s state:affected", "diff LAST", "docs", "fmt --check",
+}
+
 // timeCommands times every command beside a check, on the smallest and the largest project.
 func timeCommands(ctx context.Context, b *bench) error {
 	for _, size := range slices.Compact([]int{b.sizes[0], b.sizes[len(b.sizes)-1]}) {
@@ -36,7 +42,11 @@ func (v version) timeCommands(ctx context.Context, size int) error {
 	if err != nil {
 		return err
 	}
-	for _, command := range timedCommands {
+	commands := timedCommands
+	if v.name == latest {
+		commands = slices.Concat(commands, laterCommands)
+	}
+	for _, command := range commands {
 		arguments := strings.Fields(strings.ReplaceAll(command, "LAST", last))
 		costs, err := v.inTurns(ctx, dir, append([]string{v.runnel}, arguments...), []string{v.runnel, "check"})
 		if err != nil {

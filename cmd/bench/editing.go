@@ -141,67 +141,83 @@ func (v version) timeTyping(ctx context.Context, size int) error {
 	return nil
 }
 
-// editing times the changes that reach far, at the largest size.
+// farChange is an edit that reaches many models. It gives the time of each keystroke, and of all that follows from one.
+type farChange struct {
+	name   string
+	spec   generate.Spec
+	change func(context.Context, *editor) (own []time.Duration, all time.Duration, err error)
+}
+
+// editing times the changes that reach far. Those whose keystrokes should not depend on the project's size are timed at each.
 func editing(ctx context.Context, b *bench) error {
-	size := b.sizes[len(b.sizes)-1]
-	table("Edits that reach far", "Change", "The edited file (p95)", "Everything", "A cold check", "Share of it")
-	for _, c := range []struct {
-		name   string
-		spec   generate.Spec
-		change func(context.Context, *editor) (own, all time.Duration, err error)
-	}{
+	largest := b.sizes[len(b.sizes)-1]
+	changes := []farChange{
 		{"A column with 1,000 models downstream", generate.Spec{Models: 1001, Shape: generate.FanOut}, renameHubColumn},
-		{fmt.Sprintf("A macro that %d models call", size), generate.Spec{Models: size}, changeSharedMacro},
-		{fmt.Sprintf("A branch switch, 500 of %d models", size), generate.Spec{Models: size}, switchBranch},
-		{fmt.Sprintf("One YAML file for %d models", size), generate.Spec{Models: size, Shape: generate.OneYAML}, changeOnlyYAML},
-	} {
-		e, err := b.edit(ctx, c.spec)
-		if err != nil {
-			return err
+		{fmt.Sprintf("A branch switch, 500 of %d models", largest), generate.Spec{Models: largest}, switchBranch},
+		{fmt.Sprintf("One YAML file for %d models", largest), generate.Spec{Models: largest, Shape: generate.OneYAML}, changeOnlyYAML},
+	}
+	for _, size := range b.sizes {
+		changes = append(changes,
+			farChange{fmt.Sprintf("A macro that %d models call", size), generate.Spec{Models: size}, changeSharedMacro},
+			farChange{fmt.Sprintf("A docs block among %d models", size), generate.Spec{Models: size}, changeDocsBlock})
+	}
+	table("Edits that reach far", "Change", "Binary", "The edited file, median / p95", "Everything")
+	for _, c := range changes {
+		for _, v := range b.versions() {
+			e, err := v.edit(ctx, c.spec)
+			if err != nil {
+				return err
+			}
+			own, all, err := c.change(ctx, e)
+			if _, stopErr := e.stop(ctx); err != nil || stopErr != nil {
+				return errors.Join(err, stopErr)
+			}
+			row(c.name, v.name, medianAndP95(own), all)
 		}
-		cold, err := b.median(ctx, e.Root, b.runnel, "lsp", "check")
-		if err != nil {
-			return err
-		}
-		own, all, err := c.change(ctx, e)
-		if _, stopErr := e.stop(ctx); err != nil || stopErr != nil {
-			return errors.Join(err, stopErr)
-		}
-		row(c.name, map[bool]any{true: own, false: ""}[own > 0], all, cold.wall, ratio(all, cold.wall))
 	}
 	return nil
 }
 
 // farReaching types keys in quick succession, then one more that is left to reach everything.
-func (e *editor) farReaching(ctx context.Context, file, mark, keys string) (own, all time.Duration, err error) {
+func (e *editor) farReaching(ctx context.Context, file, mark, keys string) (own []time.Duration, all time.Duration, err error) {
 	times, err := e.typeAndUndo(ctx, file, mark, keys)
 	if err != nil {
-		return 0, 0, err
+		return nil, 0, err
 	}
 	at, started := strings.Index(e.Text(file), mark)+len(mark), time.Now()
 	err = errors.Join(e.Replace(ctx, file, text.SpanOf(at, at), keys[:1]), e.Settle(ctx, file))
-	return percentile(times, 95), time.Since(started), err
+	return times, time.Since(started), err
 }
 
-func renameHubColumn(ctx context.Context, e *editor) (own, all time.Duration, err error) {
+func renameHubColumn(ctx context.Context, e *editor) (own []time.Duration, all time.Duration, err error) {
 	hub := e.Models[0]
 	return e.farReaching(ctx, hub.Path, " as "+hub.Columns[5].Name, strings.Repeat("x", 40))
 }
 
-func changeSharedMacro(ctx context.Context, e *editor) (own, all time.Duration, err error) {
+func changeSharedMacro(ctx context.Context, e *editor) (own []time.Duration, all time.Duration, err error) {
 	return e.farReaching(ctx, generate.MacroFile, "round(", strings.Repeat(" ", 40))
 }
 
-func changeOnlyYAML(ctx context.Context, e *editor) (own, all time.Duration, err error) {
+func changeDocsBlock(ctx context.Context, e *editor) (own []time.Duration, all time.Duration, err error) {
+	const file = "models/docs.md"
+	if err := os.WriteFile(filepath.Join(e.Root, file), []byte("{% docs fee %}A fee.{% enddocs %}\n"), 0o644); err != nil {
+		return nil, 0, err
+	}
+	own, all, err = e.farReaching(ctx, file, "A fee", strings.Repeat("s", 40))
+	return own, all, errors.Join(err, os.Remove(filepath.Join(e.Root, file)))
+}
+
+func changeOnlyYAML(ctx context.Context, e *editor) (own []time.Duration, all time.Duration, err error) {
 	return e.farReaching(ctx, "models/schema.yml", "description: One row", strings.Repeat("s", 40))
 }
 
 // switchBranch rewrites 500 models as git does, with a wrong column in each, and waits until all are reported.
-func switchBranch(ctx context.Context, e *editor) (own, all time.Duration, err error) {
-	changed := min(500, len(e.Models))
+func switchBranch(ctx context.Context, e *editor) (own []time.Duration, all time.Duration, err error) {
+	closed := e.Models[:len(e.Models)-1] // The last is open, so its file is not looked at.
+	changed := min(500, len(closed))
 	rewrite := func(old, replacement string) error {
 		for i := range changed {
-			file := filepath.Join(e.Root, e.Models[i*len(e.Models)/changed].Path)
+			file := filepath.Join(e.Root, closed[i*len(closed)/changed].Path)
 			content, err := os.ReadFile(file)
 			if err := errors.Join(err, os.Remove(file), os.WriteFile(file, []byte(strings.Replace(string(content), old, replacement, 1)), 0o644)); err != nil {
 				return err
@@ -218,5 +234,5 @@ func switchBranch(ctx context.Context, e *editor) (own, all time.Duration, err e
 		return reported >= changed
 	}))
 	all = time.Since(started)
-	return 0, all, errors.Join(err, rewrite("where idd is", "where id is"))
+	return nil, all, errors.Join(err, rewrite("where idd is", "where id is"))
 }

@@ -109,9 +109,12 @@ type version struct {
 	name string
 }
 
+// latest is the name of the binary that is being timed.
+const latest = "now"
+
 // versions gives the binary to time, then the earlier one if there is one.
 func (b *bench) versions() []version {
-	versions := []version{{b, "now"}}
+	versions := []version{{b, latest}}
 	if b.before != "" {
 		earlier := *b
 		earlier.runnel, earlier.before = b.before, ""

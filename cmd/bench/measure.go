@@ -58,7 +58,8 @@ func once(ctx context.Context, dir string, command ...string) (cost, error) {
 	started := time.Now()
 	output, err := process.CombinedOutput()
 	// A check that finds errors in someone's project has still done its work.
-	if err != nil && (!slices.Contains(command, "check") || process.ProcessState.ExitCode() != 1) {
+	isCheck := slices.Contains(command, "check") || slices.Contains(command, "--check")
+	if err != nil && (!isCheck || process.ProcessState.ExitCode() != 1) {
 		return cost{}, fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output[max(0, len(output)-2000):])
 	}
 	return costOf(process.ProcessState, time.Since(started)), nil
@@ -72,6 +73,14 @@ func costOf(state *os.ProcessState, wall time.Duration) cost {
 func percentile(times []time.Duration, percent int) time.Duration {
 	slices.Sort(times)
 	return times[min(len(times)*percent/100, len(times)-1)]
+}
+
+// medianAndP95 is a cell for some times, which is empty if there are none.
+func medianAndP95(times []time.Duration) string {
+	if len(times) == 0 {
+		return ""
+	}
+	return readable(percentile(times, 50)) + " / " + readable(percentile(times, 95))
 }
 
 // table starts a table in Markdown.

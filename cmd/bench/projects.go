@@ -51,9 +51,14 @@ func compareProjects(ctx context.Context, b *bench) error {
 		}
 		startUp, layered := paces[0].cold, paces[1]
 		perModel := func(p pace) time.Duration { return (p.cold - startUp) / time.Duration(max(p.models, 1)) }
-		row(filepath.Base(dir), own.models, own.cold, ratio(perModel(own), perModel(layered)), own.keystroke, ratio(own.keystroke, layered.keystroke))
+		row(nameOf(dir), own.models, own.cold, ratio(perModel(own), perModel(layered)), own.keystroke, ratio(own.keystroke, layered.keystroke))
 	}
 	return nil
+}
+
+// nameOf has the folder above too, since many projects are in one called dbt or integration_tests.
+func nameOf(dir string) string {
+	return filepath.Join(filepath.Base(filepath.Dir(dir)), filepath.Base(dir))
 }
 
 func (b *bench) paceOf(ctx context.Context, dir string) (pace, error) {

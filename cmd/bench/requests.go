@@ -63,28 +63,24 @@ var requestKinds = []requestKind{
 
 // requests times each kind of request through stdio, from sending it to having its whole answer.
 func requests(ctx context.Context, b *bench) error {
-	dirs, heading := []string{}, []any{"Request"}
+	var dirs []string
 	for _, size := range b.sizes {
 		dir, _, err := b.generate(generate.Spec{Models: size})
 		if err != nil {
 			return err
 		}
-		dirs, heading = append(dirs, dir), append(heading, fmt.Sprintf("%d models", size))
+		dirs = append(dirs, dir)
 	}
-	for _, dir := range b.projects {
-		dirs, heading = append(dirs, dir), append(heading, filepath.Base(dir))
-	}
-	rows := make([][]any, len(requestKinds))
-	for _, dir := range dirs {
-		times, err := b.timeRequests(ctx, dir)
-		if err != nil {
-			return err
-		}
-		for i := range rows {
-			if len(times[i]) == 0 {
-				rows[i] = append(rows[i], "")
-			} else {
-				rows[i] = append(rows[i], readable(percentile(times[i], 50))+" / "+readable(percentile(times[i], 95)))
+	heading, rows := []any{"Request"}, make([][]any, len(requestKinds))
+	for _, dir := range append(dirs, b.projects...) {
+		for _, v := range b.versions() {
+			times, err := v.timeRequests(ctx, dir)
+			if err != nil {
+				return err
+			}
+			heading = append(heading, filepath.Base(dir)+", "+v.name)
+			for i := range rows {
+				rows[i] = append(rows[i], medianAndP95(times[i]))
 			}
 		}
 	}
