@@ -2,6 +2,7 @@ package desugar
 
 import (
 	"slices"
+	"strings"
 
 	"runnel/analysis/sql/syntax"
 )
@@ -25,11 +26,20 @@ func unpipe(query *syntax.Query) {
 }
 
 // input returns a SELECT * over the rows so far, to which the next operator can add its clause.
-func (l *pipeline) input() *syntax.Select {
-	if body, isSelect := l.query.Body.(*syntax.Select); isSelect && l.query.OrderBy == nil && passesRowsOn(body) {
+func (l *pipeline) input(next *syntax.Pipe) *syntax.Select {
+	body, isSelect := l.query.Body.(*syntax.Select)
+	if isSelect && l.query.OrderBy == nil && passesRowsOn(body) && !l.undoesFilter(next, body) {
 		return body
 	}
 	return l.wrap(syntax.Alias{})
+}
+
+// undoesFilter reports whether an operator may add rows that an earlier LIMIT or WHERE would have kept out.
+// In one select those clauses would come last, and seem to hold of the result.
+func (l *pipeline) undoesFilter(next *syntax.Pipe, body *syntax.Select) bool {
+	addsRows := next.Operator == "join" || next.Operator == "union" || subtotals(next.Keys) != nil
+	padsWithNulls := func(join syntax.Join) bool { return join.Kind == syntax.JoinRight || join.Kind == syntax.JoinFull }
+	return l.query.Limits != nil && addsRows || body.Where != nil && slices.ContainsFunc(next.Joins, padsWithNulls)
 }
 
 func passesRowsOn(body *syntax.Select) bool {
@@ -52,8 +62,8 @@ func (l *pipeline) apply(pipe *syntax.Pipe) {
 		l.wrap(syntax.Alias{Name: pipe.Alias})
 		return
 	}
-	body := l.input()
-	body.Piped, l.aliasesLive = true, true
+	body := l.input(pipe)
+	l.aliasesLive = true
 	switch pipe.Operator {
 	case "select":
 		body.Items, body.Distinct, body.AsStruct, body.AsValue = pipe.Items, pipe.Distinct, pipe.AsStruct, pipe.AsValue
@@ -62,6 +72,7 @@ func (l *pipeline) apply(pipe *syntax.Pipe) {
 		body.Items = slices.Concat(body.Items, pipe.Items)
 	case "aggregate":
 		body.Items, body.Grouped, body.GroupByAll = slices.Concat(plainKeys(pipe.Keys, nil), pipe.Items), true, true
+		body.GroupBy = subtotals(pipe.Keys)
 		l.aliasesLive = false
 	case "set", "drop", "rename":
 		body.Items = editedStar(pipe)
@@ -83,11 +94,26 @@ func (l *pipeline) apply(pipe *syntax.Pipe) {
 	m.OtherKeys, m.Limits = slices.Concat(m.OtherKeys, pipe.OtherKeys), slices.Concat(m.Limits, pipe.Limits)
 }
 
+// subtotals lists the ROLLUP, CUBE and GROUPING SETS among the keys of AGGREGATE. They are left empty, since their
+// members become items, and say only that some rows are totals of others.
+func subtotals(keys []syntax.Item) (groups []syntax.Expr) {
+	for _, key := range keys {
+		if group, isOp := key.Expr.(*syntax.Op); isOp && makesSubtotals(group) {
+			groups = append(groups, &syntax.Op{At: syntax.At{Span: group.Span}, Op: group.Op})
+		}
+	}
+	return groups
+}
+
+func makesSubtotals(group *syntax.Op) bool {
+	return group.Op == syntax.OpRollup || group.Op == syntax.OpCube || group.Op == syntax.OpGroupingSets
+}
+
 // plainKeys adds to found the columns that the keys of AGGREGATE give, which takes ROLLUP and its kind apart.
 func plainKeys(keys, found []syntax.Item) []syntax.Item {
 	for _, key := range keys {
 		group, isOp := key.Expr.(*syntax.Op)
-		if !isOp || !slices.Contains([]string{syntax.OpRollup, syntax.OpCube, syntax.OpGroupingSets, syntax.OpRow}, group.Op) {
+		if !isOp || !makesSubtotals(group) && group.Op != syntax.OpRow {
 			found = appendKey(found, key)
 			continue
 		}
@@ -100,13 +126,20 @@ func plainKeys(keys, found []syntax.Item) []syntax.Item {
 
 // appendKey adds a key, unless it is a column that several grouping sets share and that is there already.
 func appendKey(found []syntax.Item, key syntax.Item) []syntax.Item {
-	if _, isName := key.Expr.(*syntax.Name); isName && key.Alias.Name == "" {
-		written := syntax.PrintNode(&key)
-		if slices.ContainsFunc(found, func(other syntax.Item) bool { return syntax.PrintNode(&other) == written }) {
-			return found
-		}
+	if slices.ContainsFunc(found, func(other syntax.Item) bool { return sameColumn(key, other) }) {
+		return found
 	}
 	return append(found, key)
+}
+
+// sameColumn reports whether two items are one name with no alias. The engines that have pipes ignore its case.
+func sameColumn(a, b syntax.Item) bool {
+	x, isName := a.Expr.(*syntax.Name)
+	y, isNameToo := b.Expr.(*syntax.Name)
+	if !isName || !isNameToo || a.Alias.Name != "" || b.Alias.Name != "" {
+		return false
+	}
+	return slices.EqualFunc(x.Parts, y.Parts, func(p, q syntax.Ident) bool { return strings.EqualFold(p.Name, q.Name) })
 }
 
 // editedStar is the * REPLACE, * EXCEPT or * RENAME that does what SET, DROP or RENAME does.

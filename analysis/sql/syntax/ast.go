@@ -179,8 +179,6 @@ type Select struct {
 	Windows             []*Window
 	// ConnectBy holds the conditions of START WITH and CONNECT BY.
 	ConnectBy []Expr
-	// Piped says that package desugar made it from pipe operators.
-	Piped bool
 	// OpenItems says that a hole or an error may hide or change output columns.
 	OpenItems bool
 	// OpenScope says that a hole or an error after the select list may hide tables or clauses.
