@@ -239,7 +239,7 @@ func (l *lexer) unlessHole(start int, kind TokenKind) TokenKind {
 
 func (l *lexer) number() TokenKind {
 	start := l.pos
-	if radix := l.peek(1) | 0x20; l.peek(0) == '0' && (radix == 'x' || radix == 'b' || radix == 'o') && !l.afterDot {
+	if l.peek(0) == '0' && !l.afterDot && l.radixFollows() {
 		l.skipWord()
 		return l.unlessHole(start, TokenNumber)
 	}
@@ -260,6 +260,13 @@ func (l *lexer) number() TokenKind {
 		l.pos = end
 	}
 	return TokenNumber
+}
+
+// radixFollows reports whether the current 0 starts 0x, 0b or 0o. In a = 0or b, the letter starts a keyword.
+func (l *lexer) radixFollows() bool {
+	radix, next := l.peek(1)|0x20, l.peek(2)|0x20
+	startsWord := 'a' <= next && next <= 'z'
+	return radix == 'x' || (radix == 'b' || radix == 'o') && !startsWord
 }
 
 func isNumberSuffix(s string) bool {
