@@ -73,9 +73,7 @@ func (l *lists[T]) of(items ...T) []T {
 	if len(items) == 0 {
 		return nil
 	}
-	list := l.Take(len(items))
-	copy(list, items)
-	return list
+	return append(l.Room(len(items)), items...)
 }
 
 // pop ends a list of one item, and returns that.

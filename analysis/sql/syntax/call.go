@@ -24,14 +24,14 @@ func (p *parser) call(start int32, name []Ident, receiver Expr) Expr {
 	if last > 0 {
 		call.Qualifier = name[:last:last]
 	}
-	var sequence sequence
-	p.arguments(call, function, receiver, &sequence)
+	var rank sequence
+	p.arguments(call, function, receiver, &rank)
 	if p.word == "(" && p.takesParameters(function) {
-		p.rareIf(call.Args == nil || call.Distinct || call.Method || sequence > 0)
+		p.rareIf(call.Args == nil || call.Distinct || call.Method || rank > 0)
 		call.Params = call.Args
-		p.arguments(call, function, nil, &sequence)
+		p.arguments(call, function, nil, &rank)
 	}
-	for p.tok.Kind == TokenWord && p.callSuffix(call, &sequence) {
+	for p.tok.Kind == TokenWord && p.callSuffix(call, &rank) {
 	}
 	return finish(p, start, call)
 }
@@ -113,7 +113,15 @@ func (p *parser) argumentSuffixes(call *Call, last *sequence) {
 
 // atArgumentSuffix reports whether the arguments have ended, though a comma or nothing at all came last.
 func (p *parser) atArgumentSuffix() bool {
-	return p.at("order", "by") || p.peekIs(0, "null", "absent") && p.peek(1) == "on" || p.word == "returning" && p.isName(1) && p.peek(2) == ")"
+	switch p.word {
+	case "order":
+		return p.peek(1) == "by"
+	case "null", "absent":
+		return p.peek(1) == "on"
+	case "returning":
+		return p.isName(1) && p.peek(2) == ")"
+	}
+	return false
 }
 
 func (p *parser) atNullTreatment() bool {

@@ -86,7 +86,7 @@ func (p *parser) wordPrecedence() precedence {
 		return precIs
 	case "in", "between", "overlaps":
 		return precPattern
-	case "div", "mod":
+	case OpDiv, "mod":
 		return precProduct
 	case "collate":
 		return precZone
@@ -227,7 +227,7 @@ func (p *parser) noteOperator() {
 		p.uses(NullSafeEquals)
 	case "%":
 		p.uses(PercentOperator)
-	case "div":
+	case OpDiv:
 		p.uses(DivOperator)
 	case "->", "->>":
 		if p.word == "->>" || p.ahead(1).Kind == TokenString {
@@ -311,6 +311,8 @@ func (p *parser) unary() Expr {
 
 // prefixesName reports whether a name follows the current word, rather than a keyword or an operator.
 func (p *parser) prefixesName() bool {
-	return p.isName(1) && !lookAt(p, 1, (*parser).atKeyword) && lookAt(p, 1, (*parser).infixPrecedence) == precLowest &&
-		!continuesOperand(p.peek(1)) && !p.peekIs(1, "nulls", "preceding", "following")
+	if !p.isNameNotKeyword(1) || lookAt(p, 1, (*parser).infixPrecedence) != precLowest {
+		return false
+	}
+	return !continuesOperand(p.peek(1)) && !p.peekIs(1, "nulls", "preceding", "following")
 }

@@ -55,7 +55,7 @@ func (p *parser) tablePrimary() Table {
 		return valuesTable(p.values())
 	case p.at("table", "("), p.at("rows", "from", "("):
 		return p.wrappedFunction(lateral)
-	case p.word == "unpivot" && p.has(AtPositions) && p.isName(1) && (p.peekIs(2, ".", "[") || p.peek(2) == "as" && p.peek(4) == "at"):
+	case p.word == "unpivot" && p.unpivotsObject():
 		p.skipRare(1)
 		return &TableFunc{Lateral: true, Expr: p.binary(precUnary)}
 	case p.word == "{" && p.has(BracedParameters):
@@ -74,13 +74,21 @@ func (p *parser) tablePrimary() Table {
 	return p.bad("a table")
 }
 
+// unpivotsObject reports whether the current UNPIVOT starts Redshift's UNPIVOT x AS v AT k, rather than naming a table.
+func (p *parser) unpivotsObject() bool {
+	if !p.has(AtPositions) || !p.isName(1) {
+		return false
+	}
+	return p.peekIs(2, ".", "[") || p.peek(2) == "as" && p.peek(4) == "at"
+}
+
 func (p *parser) atLateral() bool {
 	return p.word == "lateral" && (p.peek(1) == "(" || p.isName(1) && (p.isReservedHere() || p.peekIs(2, "(", ".")))
 }
 
 // atTablePrefix reports whether ONLY or STREAM comes before a table, rather than naming one.
 func (p *parser) atTablePrefix() bool {
-	if p.word != "only" && p.word != "stream" || !p.isName(1) || lookAt(p, 1, (*parser).atKeyword) {
+	if p.word != "only" && p.word != "stream" || !p.isNameNotKeyword(1) {
 		return false
 	}
 	return p.peekIs(2, ".", "(") || p.isReservedHere()
@@ -132,7 +140,11 @@ func (p *parser) bracketedTable(lateral bool) Table {
 // loneSubquery is the query in brackets that is all of a FROM clause, if there is one.
 func loneSubquery(joins []Join) *Query {
 	derived, isDerived := joins[0].Table.(*Derived)
-	if !isDerived || len(joins) > 1 || derived.Lateral || derived.Spelling != nil || derived.Alias.Name.Name != "" || derived.Alias.Columns != nil {
+	if !isDerived || len(joins) > 1 {
+		return nil
+	}
+	hasAlias := derived.Alias.Name.Name != "" || derived.Alias.Columns != nil
+	if hasAlias || derived.Lateral || derived.Spelling != nil {
 		return nil
 	}
 	return derived.Query

@@ -40,7 +40,7 @@ func (p *parser) position(table Table, aliased bool) bool {
 		if p.accept("as") || p.atTableAlias() {
 			offset = p.ident("an alias")
 		}
-	case p.word == "at" && aliased && p.has(AtPositions) && p.isName(1) && !lookAt(p, 1, (*parser).atKeyword):
+	case p.word == "at" && aliased && p.has(AtPositions) && p.isNameNotKeyword(1):
 		p.skipRare(1)
 		offset = p.takeIdent()
 	default:
@@ -101,7 +101,7 @@ func (p *parser) tableOption(aliased bool) bool {
 	case "final":
 		return (p.has(Final) || aliased && p.grammar.Has(Final)) && p.acceptRare("final")
 	case "watermark":
-		return p.isName(1) && p.peekIs(2, "delay", "(", ".", "as") && !lookAt(p, 1, (*parser).atKeyword) && p.acceptRule("watermark")
+		return p.isNameNotKeyword(1) && p.peekIs(2, "delay", "(", ".", "as") && p.acceptRule("watermark")
 	case "indexed", "not":
 		return p.acceptRule("index_choice")
 	}

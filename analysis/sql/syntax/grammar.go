@@ -126,8 +126,7 @@ func (g *Grammar) Spell(name string) string {
 
 func isPlainWord(name string) bool {
 	for i, c := range []byte(name) {
-		letter := 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_'
-		if !letter && (i == 0 || c < '0' || c > '9') {
+		if !isLetter(c) && c != '_' && (i == 0 || !isDigit(c)) {
 			return false
 		}
 	}

@@ -1,7 +1,5 @@
 package syntax
 
-import "runnel/analysis/text"
-
 // joins reads the tables of a FROM clause. It sets open when a hole among them may hide more.
 func (p *parser) joins(open *bool) []Join {
 	start := p.start()
@@ -72,8 +70,7 @@ func (p *parser) tableAfterComma() bool {
 		return true
 	}
 	start := p.start()
-	join := Join{Table: p.table()}
-	p.addJoin(start, join)
+	p.addJoin(start, Join{Table: p.table()})
 	return true
 }
 
@@ -101,7 +98,9 @@ func takesCondition(join *Join) bool {
 }
 
 func (p *parser) missCondition(join *Join) {
-	if p.tree.Holes && holdsHole(join.Span.In(p.src)) || p.has(ArrayTables) && mayBeArray(join.Table) || join.HasCondition() && join.Asof {
+	mayBeHidden := p.tree.Holes && holdsHole(join.Span.In(p.src))
+	needsNone := p.has(ArrayTables) && mayBeArray(join.Table) || join.Asof && join.HasCondition()
+	if mayBeHidden || needsNone {
 		return
 	}
 	if join.Kind == JoinInner {
@@ -109,11 +108,6 @@ func (p *parser) missCondition(join *Join) {
 	} else {
 		p.usesAt(OuterJoinWithoutCondition, join.Keywords)
 	}
-}
-
-func holdsHole(sql string) bool {
-	_, found := text.FindHole(sql)
-	return found
 }
 
 // mayBeArray reports whether a table may be made from a column of an earlier one.

@@ -143,7 +143,7 @@ func (p *parser) atClause() bool {
 		if next == "preceding" || next == "following" || p.peek(-1) == "interval" && isTimeUnit(next) {
 			return false
 		}
-		return !continuesOperand(next) && !isCloser(next) && !isReserved(next) && next != "+" && next != "-" && next != "*"
+		return !continuesOperand(next) && !isCloser(next) && !isReserved(next) && !p.peekIs(1, "+", "-", "*")
 	case "prewhere":
 		return p.has(Prewhere)
 	case "settings":
@@ -205,8 +205,11 @@ func (p *parser) atQuery(offset int) bool {
 	case "select":
 		return !p.has(KeywordNames) || !p.peekIs(offset+1, ",", ")", ".", "=")
 	case "with":
-		return !continuesOperand(next) && (next != "(" || p.grammar.Has(ScalarWith) && p.peek(offset+2) == "select" || p.has(ScalarWith)) ||
-			p.atCTE(offset+1)
+		if next == "(" {
+			// WITH (x) AS name starts a query, and WITH(a AS x, result) is an expression.
+			return p.has(ScalarWith) || p.grammar.Has(ScalarWith) && p.peek(offset+2) == "select"
+		}
+		return !continuesOperand(next) || p.atCTE(offset+1)
 	case "from":
 		return !continuesOperand(next) && (!p.has(KeywordNames) || p.isName(offset+1) || next == "(")
 	case "values":

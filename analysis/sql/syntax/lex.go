@@ -112,8 +112,7 @@ type lexer struct {
 }
 
 func newLexer(src string, s reading) lexer {
-	_, holes := text.FindHole(src)
-	return lexer{reading: s, src: src, holes: holes}
+	return lexer{reading: s, src: src, holes: holdsHole(src)}
 }
 
 func (l *lexer) next() Token {
@@ -188,10 +187,12 @@ func (l *lexer) scan() TokenKind {
 
 var wordBytes = func() (table [256]bool) {
 	for c := range table {
-		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(byte(c)) || c == '_' || c == '$' || c >= utf8.RuneSelf
+		table[c] = isLetter(byte(c)) || isDigit(byte(c)) || c == '_' || c == '$' || c >= utf8.RuneSelf
 	}
 	return table
 }()
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
@@ -217,31 +218,29 @@ func (l *lexer) word() TokenKind {
 	if l.pos-start <= 2 && !l.afterDot && l.prefixedString(l.src[start:l.pos]) {
 		return TokenString
 	}
-	if l.pos-start == 1 && l.src[start]|0x20 == 'u' && l.peek(0) == '&' && l.peek(1) == '"' && l.has(DoubleQuotedNames) {
+	isUnicodePrefix := l.pos-start == 1 && l.src[start]|0x20 == 'u' && l.peek(0) == '&'
+	if isUnicodePrefix && l.peek(1) == '"' && l.has(DoubleQuotedNames) {
 		l.pos++
 		l.quoted('"', false)
 		return TokenQuotedName
 	}
-	if l.unlessHole(start, TokenWord) == TokenHole {
+	if l.passedHole(start) {
 		return l.holeLessKeyword(start)
 	}
 	return TokenWord
 }
 
-func (l *lexer) unlessHole(start int, kind TokenKind) TokenKind {
-	if l.holes {
-		if _, found := text.FindHole(l.src[start:l.pos]); found {
-			return TokenHole
-		}
-	}
-	return kind
-}
+// passedHole reports whether the text read since start holds a hole.
+func (l *lexer) passedHole(start int) bool { return l.holes && holdsHole(l.src[start:l.pos]) }
 
 func (l *lexer) number() TokenKind {
 	start := l.pos
 	if l.peek(0) == '0' && !l.afterDot && l.radixFollows() {
 		l.skipWord()
-		return l.unlessHole(start, TokenNumber)
+		if l.passedHole(start) {
+			return TokenHole
+		}
+		return TokenNumber
 	}
 	l.skipDigits()
 	if !l.afterDot {
@@ -251,7 +250,7 @@ func (l *lexer) number() TokenKind {
 	l.skipWord()
 	switch {
 	case l.pos == end:
-	case l.unlessHole(start, TokenWord) == TokenHole:
+	case l.passedHole(start):
 		return TokenHole
 	case !l.afterDot && l.has(DigitNames) && isNumberSuffix(l.src[end:l.pos]):
 	case l.afterDot || l.has(DigitNames) && !strings.Contains(l.src[start:end], "."):
@@ -264,9 +263,8 @@ func (l *lexer) number() TokenKind {
 
 // radixFollows reports whether the current 0 starts 0x, 0b or 0o. In a = 0or b, the letter starts a keyword.
 func (l *lexer) radixFollows() bool {
-	radix, next := l.peek(1)|0x20, l.peek(2)|0x20
-	startsWord := 'a' <= next && next <= 'z'
-	return radix == 'x' || (radix == 'b' || radix == 'o') && !startsWord
+	radix := l.peek(1) | 0x20
+	return radix == 'x' || (radix == 'b' || radix == 'o') && !isLetter(l.peek(2))
 }
 
 func isNumberSuffix(s string) bool {

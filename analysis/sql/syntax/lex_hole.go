@@ -3,7 +3,14 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"runnel/analysis/text"
 )
+
+func holdsHole(sql string) bool {
+	_, found := text.FindHole(sql)
+	return found
+}
 
 // holeLessKeyword takes a keyword off either end of the word just read, which holds a hole. What fills a hole often
 // starts and ends with a quote, so that from{{ table }}where is three tokens when it runs.

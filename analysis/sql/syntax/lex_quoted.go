@@ -40,8 +40,8 @@ func (l *lexer) startsComment(feature Feature) bool {
 		return l.has(feature)
 	}
 	before := strings.TrimRight(l.src[:l.pos], " \t")
-	divides := feature == SlashComments
-	return divides && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n,(")) || !operatorUse.MatchString(l.src[l.pos:])
+	lacksDividend := feature == SlashComments && (before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n,("))
+	return lacksDividend || !operatorUse.MatchString(l.src[l.pos:])
 }
 
 func (l *lexer) nestedComment() {

@@ -89,17 +89,10 @@ func (p *parser) limit(m *Modifiers, body Body) {
 	start := p.start()
 	limit := Limit{Kind: p.limitKind(m, body)}
 	p.next()
-	usual := limit.Kind == LimitFetch && p.accept("first")
-	if limit.Kind == LimitFetch && !usual {
-		p.accept("next")
-	}
-	p.limitCount(&limit)
 	if limit.Kind == LimitFetch {
-		usual = p.accept("rows") && usual
-		p.accept("row")
-		limit.WithTies = p.acceptAll("with", "ties")
-		p.rareIf(!limit.WithTies && !p.accept("only") || !usual)
+		p.fetch(&limit)
 	} else {
+		p.limitCount(&limit)
 		p.rareIf(p.acceptAny("row", "rows"))
 		limit.WithTies = p.acceptAll("with", "ties")
 	}
@@ -108,6 +101,20 @@ func (p *parser) limit(m *Modifiers, body Body) {
 	if p.acceptRare("by") && !p.accept("all") {
 		p.otherKeys(m, p.exprList())
 	}
+}
+
+// fetch reads what follows the word FETCH. Its usual form is FIRST n ROWS, then ONLY or WITH TIES.
+func (p *parser) fetch(limit *Limit) {
+	saysFirst := p.accept("first")
+	if !saysFirst {
+		p.accept("next")
+	}
+	p.limitCount(limit)
+	saysRows := p.accept("rows")
+	p.accept("row")
+	limit.WithTies = p.acceptAll("with", "ties")
+	isEnded := limit.WithTies || p.accept("only")
+	p.rareIf(!saysFirst || !saysRows || !isEnded)
 }
 
 // limitKind is the kind of the clause that starts at the current word, after those in m.

@@ -3,14 +3,17 @@ package syntax
 import (
 	"slices"
 	"strings"
-
-	"runnel/analysis/text"
 )
 
 // isName reports whether the token at an offset could be a name, keywords aside.
 func (p *parser) isName(offset int) bool {
 	kind := p.ahead(offset).Kind
 	return kind == TokenWord || kind == TokenQuotedName || kind == TokenHole
+}
+
+// isNameNotKeyword is isName for a token that atKeyword would not take for a keyword.
+func (p *parser) isNameNotKeyword(offset int) bool {
+	return p.isName(offset) && !lookAt(p, offset, (*parser).atKeyword)
 }
 
 // isQuotedAlias reports whether the current token is a string that the dialect, or a setting of it, takes for a name.
@@ -40,7 +43,7 @@ func (p *parser) takeIdent() Ident {
 		p.usesAt(Backticks, ident.Span)
 	}
 	if p.tree.Holes {
-		_, ident.Hole = text.FindHole(ident.Name)
+		ident.Hole = holdsHole(ident.Name)
 	}
 	return ident
 }
@@ -69,10 +72,7 @@ func (p *parser) ident(what string) Ident {
 
 // keywordFillsNamePlace reports whether the current keyword, which stands where a name must, is that name.
 func (p *parser) keywordFillsNamePlace() bool {
-	if endsOperand(p.peek(1)) || p.peek(1) == "from" || !p.isReservedHere() {
-		return true
-	}
-	return lookAt(p, 1, (*parser).atKeyword)
+	return p.followedByItemEnd() || !p.isReservedHere() || lookAt(p, 1, (*parser).atKeyword)
 }
 
 // isReservedHere reports whether this engine reserves the current word.

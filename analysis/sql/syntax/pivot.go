@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 func (p *parser) atPivot() bool {
 	switch p.word {
 	case "pivot", "match_recognize":
@@ -153,12 +155,10 @@ func (p *parser) pivotValues(keys []Expr) PivotOn {
 }
 
 func hasHole(items []Item) bool {
-	for _, item := range items {
-		if _, hole := item.Expr.(*Hole); hole || item.Alias.Hole {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(items, func(item Item) bool {
+		_, isHole := item.Expr.(*Hole)
+		return isHole || item.Alias.Hole
+	})
 }
 
 // pivotStatement reads DuckDB's PIVOT t ON ... USING ... and UNPIVOT t ON ... INTO ....

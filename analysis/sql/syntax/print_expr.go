@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -133,7 +134,7 @@ func (w *printer) call(call *Call) {
 		w.between(".")
 		args = args[1:]
 	}
-	w.dotted(append(call.Qualifier[:len(call.Qualifier):len(call.Qualifier)], call.Func)...)
+	w.dotted(append(slices.Clip(call.Qualifier), call.Func)...)
 	if call.Params != nil {
 		w.gap = ""
 		inBrackets(w, w.exprs, call.Params)

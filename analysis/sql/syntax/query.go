@@ -95,7 +95,11 @@ func (p *parser) holeBody() Body {
 }
 
 func (p *parser) atDescription(offset int) bool {
-	return p.has(DescribeQueries) && p.peekIs(offset, "describe", "desc", "summarize", "show") && (!continuesOperand(p.peek(offset+1)) || p.peek(offset+1) == "from")
+	if !p.has(DescribeQueries) || !p.peekIs(offset, "describe", "desc", "summarize", "show") {
+		return false
+	}
+	next := p.peek(offset + 1)
+	return !continuesOperand(next) || next == "from"
 }
 
 // description reads DESCRIBE, SUMMARIZE or SHOW as a subquery. Its columns are the engine's own.

@@ -111,6 +111,7 @@ func (p *parser) missingOperand() *Bad {
 	return p.bad("an expression")
 }
 
+// surplusNow is surplus, counted if it has not been.
 func (p *parser) surplusNow() int {
 	if !p.counted {
 		p.counted = true
@@ -131,6 +132,7 @@ func bracketDepth(word string) int {
 	return 0
 }
 
+// newStretch lets the parser report an error again, at an outermost CTE or at the select after the last.
 func (p *parser) newStretch() {
 	if p.depth == 1 && (p.word == "select" || p.atCTE(0)) {
 		p.failed = false
@@ -172,7 +174,7 @@ func (p *parser) expected(what string) {
 	switch {
 	case p.tok.Kind == tokenEnd:
 		help = "The query stops too early: write " + what + " after this."
-	case p.atKeyword() && (endsOperand(p.peek(1)) || p.peek(1) == "from"):
+	case p.atKeyword() && p.followedByItemEnd():
 		help = "If this is a name, quote it: " + p.grammar.QuoteIdent(p.tok.Span.In(p.src)) + "."
 	}
 	p.report(p.blame(), "Expected "+what+" but found "+p.found(), help)
@@ -244,7 +246,7 @@ func (p *parser) skipToCloser() {
 func (p *parser) enter() bool {
 	p.depth++
 	if p.depth > MaxNesting {
-		p.refuse(fmt.Sprintf("The query nests more than %d levels deep", MaxNesting))
+		p.giveUp(fmt.Sprintf("The query nests more than %d levels deep", MaxNesting))
 		return false
 	}
 	return true
@@ -260,11 +262,12 @@ func (p *parser) link(n int) {
 	}
 	p.links++
 	if p.links > MaxChain {
-		p.refuse(fmt.Sprintf("The query chains more than %d operations", MaxChain))
+		p.giveUp(fmt.Sprintf("The query chains more than %d operations", MaxChain))
 	}
 }
 
-func (p *parser) refuse(message string) {
+// giveUp ends the parse at one of the limits.
+func (p *parser) giveUp(message string) {
 	if p.tok.Kind != tokenEnd {
 		p.tree.Errors = []Error{{Span: p.blame(), Message: message, Help: "Split it into CTEs or into several models.", Limit: true}}
 	} else {

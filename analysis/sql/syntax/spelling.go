@@ -66,7 +66,8 @@ func (p *parser) isUnusual(start int32) bool {
 	return start <= p.failedAt || len(p.rarities) > 0 && p.rarities[len(p.rarities)-1].at >= start
 }
 
-// finish places a node from start to the last token read. Every node passes through it, finished or seal.
+// finish places a node from start to the last token read, and gives it a Spelling if it is unusual.
+// A node of several tokens ends with a call of finish, finished or seal.
 func finish[N Node](p *parser, start int32, node N) N {
 	node.place().Span = p.from(start).Span
 	if p.isUnusual(start) {

@@ -6,7 +6,8 @@ func Walk(node Node, visit func(Node) bool) {
 	w.node(node)
 }
 
-// Replace walks a tree as Walk does, but first puts what swap returns in the place of each expression.
+// Replace walks a tree as Walk does, but first puts what swap returns in the place of each expression
+// that a field holds. One that only a Spelling holds is walked, but not swapped.
 func Replace(node Node, visit func(Node) bool, swap func(Expr) Expr) {
 	w := walker{visit: visit, swap: swap}
 	w.node(node)
