@@ -1,8 +1,6 @@
 package types
 
-import (
-	"strings"
-)
+import "strings"
 
 // DateParts are the words for parts of dates. All lists are in lower case, with white space between their words.
 type DateParts struct {

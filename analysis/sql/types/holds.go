@@ -5,25 +5,28 @@ import "cmp"
 // wholeDigits are those that the signed integers need.
 var wholeDigits = map[Kind]int{TinyInt: 3, SmallInt: 5, Integer: 10, BigInt: 19, HugeInt: 39}
 
-// Holds reports whether one type has room for every value of another.
+// Holds reports whether one type has room for every value of another. It knows only the common ways to widen, so it
+// may say no of a pair that fits, such as an unsigned integer in a wider one, or a date in a date.
 func Holds(wide, narrow Type) bool {
 	digits, scale := wide.Digits()
 	needed, neededScale := narrow.Digits()
-	if whole := wholeDigits[narrow.Kind()]; whole > 0 {
+	whole, isWhole := wholeDigits[narrow.Kind()]
+	if isWhole {
 		needed, neededScale = whole, 0
 	}
-	isExact := wholeDigits[narrow.Kind()] > 0 || narrow.Kind() == Decimal && needed > 0
+	isExact := isWhole || narrow.Kind() == Decimal && needed > 0
 	switch wide.Kind() {
 	case Text:
 		return narrow.Kind() != Bytes && (wide.Length() == 0 || narrow.Length() > 0 && narrow.Length() <= wide.Length())
 	case Timestamp:
 		return narrow.Kind() == Date
 	case Double:
-		return narrow.Kind() == Real || isExact && needed <= 15
+		const digitsOfDouble = 15
+		return narrow.Kind() == Real || isExact && needed <= digitsOfDouble
 	case Decimal:
 		return isExact && (digits == 0 || scale >= neededScale && digits-scale >= needed-neededScale)
 	}
-	return wholeDigits[narrow.Kind()] > 0 && wholeDigits[wide.Kind()] >= needed
+	return isWhole && wholeDigits[wide.Kind()] >= needed
 }
 
 // KeepsOrRefuses reports whether a column stores each value of another type as it is, or else fails.
@@ -51,8 +54,7 @@ func (t Type) Portable() Kind {
 		return Double
 	case Text, Bool, BigInt, Double, Decimal, Date, Time, Timestamp, TimestampTZ, Bytes:
 		return kind
-	}
-	if t.Kind() == Other {
+	case Other:
 		return cmp.Or(portableByName[t.shape().name], Other)
 	}
 	return Other

@@ -66,6 +66,7 @@ func (l *Literals) integerKind(number Operand) Kind {
 
 // Fits reports whether a whole number as written is in the range of a kind of integer.
 func (x Operand) Fits(kind Kind) bool {
+	// The signed kinds, and then the unsigned ones, double in width from 8 bits.
 	width := 8 << ((kind - TinyInt) % (UTinyInt - TinyInt))
 	isUnsigned := kind >= UTinyInt
 	magnitude, err := strconv.ParseUint(strings.ReplaceAll(x.Written, "_", ""), 10, 64)

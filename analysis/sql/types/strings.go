@@ -56,7 +56,8 @@ func (s *System) Misreads(written string, to Type) bool {
 	case to.Family() == Temporal:
 		return s.Strings.misreadsDate(text)
 	case kind == UUID:
-		return len(text) < len("00000000")*4 && !strings.Contains(text, "-")
+		const hexDigits = 32
+		return len(text) < hexDigits && !strings.Contains(text, "-")
 	}
 	return false
 }

@@ -57,9 +57,9 @@ type System struct {
 	// Refine, if set, gives a result the parameters that the rules leave out, such as a decimal's digits.
 	Refine func(operation string, x, y Operand, result Type) Type
 
-	// The indexes are made on first use.
 	// parsed has the Type of each text that Parse has read. A project declares the same few for thousands of columns.
-	parsed               sync.Map
+	parsed sync.Map
+	// The indexes are made on first use.
 	rulesOnce, namesOnce sync.Once
 	parsedRules          *rules
 	namesIndex           map[string]Type
