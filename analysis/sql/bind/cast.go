@@ -11,6 +11,7 @@ import (
 
 func (b *binder) cast(cast *syntax.Cast, s *scope) value {
 	operand := b.castOperand(cast, s)
+	b.castFormat(cast.Format, s)
 	system := b.Dialect.Types
 	// A cast makes a type certain, whatever its operand's rests on.
 	result := value{typ: system.FromSyntax(cast.Type), basis: operand.basis & types.Nulls}
@@ -43,6 +44,15 @@ func (b *binder) castOperand(cast *syntax.Cast, s *scope) value {
 		return b.expr(op, s).as(types.Of(types.Array))
 	}
 	return b.expr(cast.Expr, s)
+}
+
+// castFormat binds the format of a cast, if it has one. An AT TIME ZONE after it belongs to the cast, and is no operator.
+func (b *binder) castFormat(format syntax.Expr, s *scope) {
+	if op, isOp := format.(*syntax.Op); isOp && op.Op == syntax.OpAtTimeZone {
+		b.dropOperands(b.operands(op.Args, s))
+	} else {
+		b.expr(format, s)
+	}
 }
 
 func (b *binder) checkCast(cast *syntax.Cast, operand, result value) {

@@ -199,6 +199,7 @@ func (b *binder) operator(op *syntax.Op, s *scope) value {
 	failures := len(b.failures)
 	args := b.operands(op.Args, s)
 	defer b.dropOperands(args)
+	b.expr(op.Escape, s)
 	if basisOf(args)&types.Nulls != 0 {
 		b.failures = b.failures[:failures] // Beside a NULL, the engine need not compute the other operand.
 	}

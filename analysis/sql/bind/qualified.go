@@ -93,7 +93,7 @@ func (b *binder) resolveDotted(parts []syntax.Ident, s *scope, how need) found {
 
 func (b *binder) isParameter(id syntax.Ident, s *scope) bool {
 	for ; s != nil && s.frame == nil; s = s.outer {
-		if slices.ContainsFunc(s.parameters, func(c *column) bool { return strings.EqualFold(c.text, id.Name) }) {
+		if slices.ContainsFunc(s.parameters, func(c *column) bool { return b.same(c.name, nameOf(id)) }) {
 			return true
 		}
 	}

@@ -152,7 +152,10 @@ func (a *attempt) withDigits(written string) types.Type {
 		if err != nil || a.args[1].Literal != types.NumberLiteral {
 			return types.Of(types.Decimal)
 		}
-		scale = min(scale, max(places, 0))
+		if a.args[1].Negative {
+			places = 0
+		}
+		scale = min(scale, places)
 	default:
 		scale, _ = strconv.Atoi(second)
 	}

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"strings"
 
 	"runnel/analysis/sql/dialect"
@@ -9,7 +10,10 @@ import (
 )
 
 // NameItem names a select item after its outermost function, type or keyword.
-func NameItem(item dialect.Unnamed) (name string, exact bool) { return itemName(item.Expr), false }
+func NameItem(item dialect.Unnamed) (name string, exact bool) {
+	name, _ = itemName(item.Expr)
+	return name, false
+}
 
 // catalogTypeNames are the names in PostgreSQL's own catalog, where they differ from those in SQL.
 var catalogTypeNames = map[types.Kind]string{
@@ -17,45 +21,40 @@ var catalogTypeNames = map[types.Kind]string{
 	types.Double: "float8", types.Decimal: "numeric", types.TimestampTZ: "timestamptz", types.Timestamp: "timestamp",
 }
 
-func itemName(e syntax.Expr) string {
-	const none = "?column?"
+// itemName also says whether the name is firm. One that isn't gives way to that of a cast or a CASE around it.
+func itemName(e syntax.Expr) (name string, firm bool) {
 	switch e := e.(type) {
 	case *syntax.Name:
-		return e.Parts[len(e.Parts)-1].Name
+		return e.Parts[len(e.Parts)-1].Name, true
 	case *syntax.Call:
 		if strings.EqualFold(e.Func.Name, "trim") {
-			return "btrim"
+			return "btrim", true
 		}
-		return e.Func.Name
+		return e.Func.Name, true
 	case *syntax.Cast:
-		if inner := itemName(e.Expr); inner != none && inner != "case" || e.Type == nil {
-			return inner
+		if name, firm = itemName(e.Expr); firm || e.Type == nil {
+			return name, firm
 		}
-		if internal := catalogTypeNames[typeSystem.FromSyntax(e.Type).Kind()]; internal != "" {
-			return internal
-		}
-		return e.Type.Name
+		return cmp.Or(catalogTypeNames[typeSystem.FromSyntax(e.Type).Kind()], e.Type.Name), false
 	case *syntax.Case:
-		if inner := itemName(e.Else); inner != none {
-			return inner
+		if name, firm = itemName(e.Else); firm {
+			return name, true
 		}
-		return "case"
+		return "case", false
 	case *syntax.Op:
 		switch e.Op {
 		case syntax.OpArray, syntax.OpRow, syntax.OpExists:
-			return e.Op
+			return e.Op, true
 		case syntax.OpIndex, syntax.OpSlice, syntax.OpCollate:
 			return itemName(e.Args[0])
 		case syntax.OpAtTimeZone:
-			return "timezone"
+			return "timezone", true
 		}
 	case *syntax.Query:
 		if sel, isSelect := e.Body.(*syntax.Select); isSelect && len(sel.Items) == 1 {
-			if alias := sel.Items[0].Alias.Name; alias != "" {
-				return alias
-			}
-			return itemName(sel.Items[0].Expr)
+			name, _ = itemName(sel.Items[0].Expr)
+			return cmp.Or(sel.Items[0].Alias.Name, name), true
 		}
 	}
-	return none
+	return "?column?", false
 }
