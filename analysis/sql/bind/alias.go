@@ -14,7 +14,7 @@ func (b *binder) declareAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
 		if !a.explicit {
 			a.written = b.implicitName(item.Expr)
 		}
-		if a.written.Hole || !a.explicit && isHole(item.Expr) {
+		if a.hasHiddenName() {
 			f.hiddenAliases = b.holeIn(item)
 		}
 		f.declare(a)
@@ -26,6 +26,9 @@ func (b *binder) declareAliases(f *frame, sel *syntax.Select, q *syntax.Query) {
 		b.declareInlineAliases(f, sel, q)
 	}
 }
+
+// hasHiddenName reports whether a hole is the item's name, or stands for the whole item.
+func (a *alias) hasHiddenName() bool { return a.written.Hole || !a.explicit && isHole(a.expr) }
 
 // readEqualsAsAliases turns each select item a = b into b AS a, unless a is a known column.
 func (b *binder) readEqualsAsAliases(f *frame) {
@@ -101,7 +104,7 @@ func (b *binder) aliasColumn(f *frame, a *alias) *column {
 		*a.bound = true
 	}
 	wasInAggregate := b.inAggregate
-	b.inAggregate = a.bound != nil
+	b.inAggregate = a.bound != nil // A name given outside the select list may stand inside an aggregate.
 	a.setBinding(true)
 	s := b.clauseScope(f, dialect.InSelect, a.position)
 	b.recordScope(a.span, s)

@@ -3,6 +3,7 @@ package bind
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -157,6 +158,26 @@ type Lineage struct {
 	HardCoded []project.ID
 }
 
+// Origins yields every upstream column that is read in any way, maybe more than once.
+func (l *Lineage) Origins() iter.Seq[Origin] {
+	return func(yield func(Origin) bool) {
+		all := func(origins []Origin) bool {
+			for _, origin := range origins {
+				if !yield(origin) {
+					return false
+				}
+			}
+			return true
+		}
+		for _, column := range l.Columns {
+			if !all(column.From) {
+				return
+			}
+		}
+		_ = all(l.Conditions) && all(l.Uses)
+	}
+}
+
 // ColumnLineage is where one output column comes from. A constant has neither origins nor a reason.
 type ColumnLineage struct {
 	From []Origin
@@ -206,7 +227,7 @@ type Result struct {
 	Lineage   Lineage
 	// Spans is parallel to Signature.Columns: where the query last names each, or else the `*` that brings it.
 	Spans []text.RenderedSpan
-	// Joins are the places of those that Signature.Rows blames for repeating rows, by their numbers there.
+	// Joins are the places of the joins that Signature.Rows blames for repeating rows, indexed by its numbers for them.
 	Joins []text.RenderedSpan
 	// Unresolved is "" when the model counts as resolved, and otherwise one of a few short reasons to group by.
 	Unresolved string

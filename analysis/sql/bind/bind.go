@@ -165,6 +165,13 @@ func (b *binder) result(output *relation) *Result {
 func (r *Result) noteOutput(origins flow) {
 	for _, o := range origins {
 		o.output = true
+	}
+	r.noteStops(origins)
+}
+
+// noteStops keeps the first reason why the query is not resolved.
+func (r *Result) noteStops(origins flow) {
+	for _, o := range origins {
 		if o.stop != nil && r.Unresolved == "" {
 			r.Unresolved = o.stop.group
 		}
@@ -176,11 +183,7 @@ func (r *Result) noteRests(of *relation) {
 		if x.table != nil && x.table.Node != "" {
 			r.Lineage.Passthrough = append(r.Lineage.Passthrough, x.table.Node)
 		}
-		for _, o := range x.flow {
-			if o.stop != nil && r.Unresolved == "" {
-				r.Unresolved = o.stop.group
-			}
-		}
+		r.noteStops(x.flow)
 	}
 }
 

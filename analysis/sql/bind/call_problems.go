@@ -145,7 +145,7 @@ func (b *binder) mayHaveOtherArguments(call *syntax.Call) bool {
 		}
 		return false
 	}
-	return slices.ContainsFunc(call.Args, spreads) || b.Tree.Holes && hasHole(b.text(call.Span))
+	return slices.ContainsFunc(call.Args, spreads) || b.holdsHole(call.Span)
 }
 
 func (b *binder) describeArgument(v value) string {

@@ -8,8 +8,11 @@ import (
 	"runnel/analysis/sql/types"
 )
 
-// exprValue binds an expression for expr.
-func (b *binder) exprValue(e syntax.Expr, s *scope) value {
+// expr binds an expression, which may be nil, notes its value in Info, and leaves its origins on the stack.
+func (b *binder) expr(e syntax.Expr, s *scope) value {
+	if e == nil {
+		return value{}
+	}
 	b.spend(1)
 	mark := len(b.stack)
 	v := b.evaluate(e, s)
@@ -17,8 +20,14 @@ func (b *binder) exprValue(e syntax.Expr, s *scope) value {
 	if b.Dialect.Types.Literals.Folded && len(b.stack) == mark && v.typ.Kind() == types.Text {
 		v.literal = types.StringLiteral
 	}
+	b.noteExpr(e, v, s)
+	if b.isMarked(e) {
+		b.push(b.stopped(marked))
+	}
 	return v
 }
+
+func (b *binder) isMarked(e syntax.Expr) bool { return b.Mark != nil && b.Mark(e) }
 
 func (b *binder) evaluate(e syntax.Expr, s *scope) value {
 	switch e := e.(type) {
@@ -191,7 +200,7 @@ func (b *binder) operator(op *syntax.Op, s *scope) value {
 		return b.predicate(types.Type{})
 	case syntax.OpUnknown:
 		// A hole beside a word may make it anything: a keyword, a type, an alias.
-		if b.Tree.Holes && hasHole(b.text(op.Span)) {
+		if b.holdsHole(op.Span) {
 			b.quiet++
 			defer func() { b.quiet-- }()
 		}

@@ -157,8 +157,10 @@ func (b *binder) flowOf(l *leaf) flow { return append(b.flows.Room(1), origin{le
 func (b *binder) stopped(why *stop) flow { return b.flowOf(b.sharedLeaf(leaf{stop: why})) }
 
 // holeIn explains the first hole written in a node, or else the syntax error that must be there.
-func (b *binder) holeIn(node syntax.Node) *stop {
-	index, found := text.FindHole(b.text(node.Extent()))
+func (b *binder) holeIn(node syntax.Node) *stop { return b.holeAt(node.Extent()) }
+
+func (b *binder) holeAt(span text.RenderedSpan) *stop {
+	index, found := text.FindHole(b.text(span))
 	switch {
 	case !found && len(b.Tree.Errors) > 0:
 		return syntaxStop
@@ -167,6 +169,8 @@ func (b *binder) holeIn(node syntax.Node) *stop {
 	}
 	return &stop{byHole, "part of the SQL is known only when the model is built"}
 }
+
+func (b *binder) holdsHole(span text.RenderedSpan) bool { return b.Tree.Holes && hasHole(b.text(span)) }
 
 func (b *binder) text(span text.RenderedSpan) string {
 	if span.Start < 0 || span.Len() < 0 || int(span.End) > len(b.SQL) {

@@ -65,6 +65,9 @@ type Expr struct {
 // Type is the expression's type, which may be unknown.
 func (e *Expr) Type() types.Type { return e.typ }
 
+// Basis is what the expression's type rests on.
+func (e *Expr) Basis() types.Basis { return e.basis }
+
 // Call is a call and the function that it means.
 type Call struct {
 	Node *syntax.Call
@@ -184,7 +187,7 @@ type positions[K comparable] struct {
 // mostScans is how many questions are answered by a scan, which is all that most queries get.
 const mostScans = 12
 
-// entry finds the last entry for a node, or the last that is not tentative if there is one.
+// entry finds the last entry for a node that is not tentative, or else its first.
 func entry[K comparable, E any](list []E, index *positions[K], node K, keyOf func(*E) (key K, tentative bool)) (found *E) {
 	if index.asked++; index.asked <= mostScans {
 		for i := range list {

@@ -9,21 +9,6 @@ import (
 	"runnel/analysis/sql/syntax"
 )
 
-// expr binds an expression, notes its value in Info, and leaves its origins on the stack.
-func (b *binder) expr(e syntax.Expr, s *scope) value {
-	if e == nil {
-		return value{}
-	}
-	v := b.exprValue(e, s)
-	b.noteExpr(e, v, s)
-	if b.isMarked(e) {
-		b.push(b.stopped(marked))
-	}
-	return v
-}
-
-func (b *binder) isMarked(e syntax.Expr) bool { return b.Mark != nil && b.Mark(e) }
-
 // selectScope is the scope of the select that an expression stands in, or nil.
 func selectScope(s *scope) *scope {
 	for ; s != nil && s.with == nil; s = s.outer {

@@ -48,6 +48,9 @@ func (v Value) Unsure() bool { return v.column.unsure }
 // Table is the node whose own column it is, or nil.
 func (v Value) Table() *Table { return v.column.table }
 
+// Listed reports whether it is one of the known columns of its Table.
+func (v Value) Listed() bool { return v.column.listed }
+
 // Lineage is where the column comes from.
 func (v Value) Lineage() ColumnLineage {
 	lineage, _ := v.column.flow.export(nil)
@@ -86,9 +89,4 @@ func (info *Info) Repeats(r Row) iter.Seq2[int, int] {
 func (info *Info) SameTable(x, y syntax.Ident) bool { return info.binder.same(nameOf(x), nameOf(y)) }
 
 // HasHole reports whether a node's text holds a hole.
-func (info *Info) HasHole(node syntax.Node) bool {
-	return info.Tree.Holes && hasHole(info.binder.text(node.Extent()))
-}
-
-// Listed reports whether it is one of the known columns of its Table.
-func (v Value) Listed() bool { return v.column.listed }
+func (info *Info) HasHole(node syntax.Node) bool { return info.binder.holdsHole(node.Extent()) }

@@ -154,7 +154,7 @@ func (b *binder) provenance(v value, before, after string) string {
 		return ""
 	}
 	for _, up := range b.tables {
-		if up.table != nil && up.table.Node != "" && up.table.Node == c.flow[0].node {
+		if up.table.Node != "" && up.table.Node == c.flow[0].node {
 			return before + "from " + up.title + after
 		}
 	}

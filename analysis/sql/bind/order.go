@@ -47,7 +47,7 @@ func (b *binder) mayName(sel Select, written *syntax.Name, reach dialect.Reach) 
 		return true
 	}
 	for _, src := range f.sources {
-		mayQualify := b.calls(src, first) || src.anyName || len(written.Parts) > 2
+		mayQualify := b.isCalled(src, first) || src.anyName || len(written.Parts) > 2
 		if mayQualify || reach == dialect.Tables && mayHave(src.relation) {
 			return true
 		}

@@ -64,7 +64,8 @@ func (b *binder) pivot(p *syntax.Pivot, s *scope) *source {
 
 func (b *binder) addItems(output *relation, exprs []syntax.Expr, s *scope) {
 	for _, e := range exprs {
-		b.add(output, slot{column: b.item(&alias{expr: e, written: b.implicitName(e), name: nameOf(b.implicitName(e))}, s)})
+		id := b.implicitName(e)
+		b.add(output, slot{column: b.item(&alias{expr: e, written: id, name: nameOf(id)}, s)})
 	}
 }
 

@@ -234,8 +234,7 @@ func (b *binder) values(values *syntax.Values, s *scope) *relation {
 		b.spend(len(values.Rows))
 		for _, row := range values.Rows {
 			if i < len(row) {
-				cell := b.expr(row[i], s)
-				b.arguments = append(b.arguments, cell)
+				b.pushOperand(row[i], s)
 			}
 		}
 		all := b.common("a column of VALUES", b.arguments[first:])

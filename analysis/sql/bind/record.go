@@ -59,14 +59,17 @@ func (b *binder) recordUse(id syntax.Ident, f found) {
 	case !b.Detail:
 	case f.isConstant && f.source != nil:
 		b.recordSource(id.Span, f.source, Uses)
-	case f.defined.Len() > 0 || !hasStop(f.flow, unknownStop):
+	case !f.isUnknownName():
 		b.record(id.Span, f.column, Uses)
 	}
 }
 
+// isUnknownName reports whether a column only stands in for a name that resolves to nothing.
+func (c *column) isUnknownName() bool { return c.defined.Len() == 0 && hasStop(c.flow, unknownStop) }
+
 // recordPass notes a select item that takes its name from the column that it reads.
 func (b *binder) recordPass(span text.RenderedSpan, c, from *column) {
-	if b.Detail && !from.isConstant && (from.defined.Len() > 0 || !hasStop(from.flow, unknownStop)) {
+	if b.Detail && !from.isConstant && !from.isUnknownName() {
 		b.nameAfter(c, from)
 		b.record(span, c, Passes)
 	}

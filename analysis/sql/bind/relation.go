@@ -118,6 +118,13 @@ func (r *relation) inherit(from *relation, except []name) {
 	r.inheritDoubts(from)
 }
 
+// asRest is the unlisted columns of r, for a relation that hands them on.
+func (r *relation) asRest(except []name) rest {
+	unlikely := !slices.ContainsFunc(r.rests, func(x rest) bool { return !x.unlikely })
+	return rest{because: r.openBecause(), arms: []*relation{r}, except: except, unlikely: unlikely}
+}
+
+// inheritDoubts gives r the reasons that from has not to report a name.
 func (r *relation) inheritDoubts(from *relation) {
 	r.advisory = r.advisory || from.advisory
 	if len(r.tolerated) == 0 {

@@ -43,7 +43,7 @@ func (b *binder) renamed(r *relation, names []syntax.Ident) *relation {
 		b.add(output, slot{column: b.define(id, v, origins), span: id.Span})
 	}
 	if i := slices.IndexFunc(names, func(id syntax.Ident) bool { return id.Hole }); i >= 0 {
-		b.open(output, b.holeIn(&syntax.At{Span: names[i].Span}))
+		b.open(output, b.holeAt(names[i].Span))
 	} else if r.closed() {
 		for _, s := range r.slots[min(len(names), len(r.slots)):] {
 			b.add(output, s)

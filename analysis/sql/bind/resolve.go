@@ -41,7 +41,7 @@ func (b *binder) resolve(parts []syntax.Ident, s *scope, how need) found {
 	for _, id := range parts {
 		if id.Hole || id.Name == "" {
 			b.recordQualifier(parts, s)
-			return found{column: b.unknownColumn(name{}, b.holeIn(&syntax.At{Span: id.Span}))}
+			return found{column: b.unknownColumn(name{}, b.holeAt(id.Span))}
 		}
 	}
 	var result found
@@ -308,7 +308,7 @@ func (b *binder) scanQualifiedNames(f *frame) {
 // wholeRow reads a table's name as a value.
 func (b *binder) wholeRow(s *scope, n name) found {
 	for _, src := range s.inSight() {
-		if !b.calls(src, n) {
+		if !b.isCalled(src, n) {
 			continue
 		}
 		if src.element != nil {

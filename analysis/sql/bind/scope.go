@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"slices"
-
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
@@ -98,12 +96,6 @@ type alias struct {
 	aggregate, window *syntax.Call
 }
 
-// asRest is a source's unlisted columns.
-func (r *relation) asRest(except []name) rest {
-	unlikely := !slices.ContainsFunc(r.rests, func(x rest) bool { return !x.unlikely })
-	return rest{because: r.openBecause(), arms: []*relation{r}, except: except, unlikely: unlikely}
-}
-
 // scopeOver is a scope with nothing but some tables.
 func (b *binder) scopeOver(outer *scope, sources ...*source) *scope {
 	f := b.frames.New(frame{sources: append(b.lists.Room(len(sources)), sources...), scope: outer})
@@ -132,7 +124,8 @@ func (s *scope) offers(position int) bool {
 	return src.absorbedBy == 0 || src.absorbedBy >= len(sources)
 }
 
-func (b *binder) calls(src *source, n name) bool {
+// isCalled reports whether a name may qualify the columns of a source.
+func (b *binder) isCalled(src *source, n name) bool {
 	return b.sameTable(src.name, n) || b.sameTable(src.otherName, n)
 }
 

@@ -170,7 +170,7 @@ func (b *binder) selectList(f *frame, sel *syntax.Select) *relation {
 		}
 		c := b.aliasColumn(f, a)
 		switch {
-		case a.written.Hole || !a.explicit && isHole(item.Expr):
+		case a.hasHiddenName():
 			b.open(output, b.holeIn(item))
 			continue
 		case c.text == "":

@@ -81,6 +81,7 @@ func (b *binder) counterpart(first, arm *relation, i int) *column {
 	return b.columns.New(column{name: n, flow: c.flow})
 }
 
+// contributing leaves out the arms that EXCEPT subtracts.
 func contributing(written []syntax.Arm, arms []*relation) []*relation {
 	kept := arms[:1:1]
 	for i, arm := range arms[1:] {

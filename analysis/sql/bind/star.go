@@ -204,7 +204,7 @@ func (b *binder) modify(all *changes, row *relation, parts []syntax.Ident, s *sc
 		}
 	}
 	if id.Hole {
-		all.hidden = b.holeIn(&syntax.At{Span: id.Span})
+		all.hidden = b.holeAt(id.Span)
 		return
 	}
 	matched := false

@@ -13,7 +13,7 @@ import (
 var (
 	unnesters    = words("unnest")
 	exploders    = words("explode explode_outer")
-	numbered     = words("posexplode posexplode_outer")
+	posExploders = words("posexplode posexplode_outer")
 	spreaders    = words("inline inline_outer stack json_tuple untuple")
 	depthOptions = words("recursive max_depth")
 )
@@ -31,7 +31,7 @@ func (b *binder) tableFunction(t *syntax.TableFunc, s *scope) *source {
 		return b.valueTable(b.collection(call, call.Args[0], s), t.Alias, t.Offset, t)
 	case unnesters.has(called):
 		r = b.unnest(call, t, s)
-	case exploders.has(called) || numbered.has(called):
+	case exploders.has(called) || posExploders.has(called):
 		r = b.explode(call, t, s)
 	default:
 		r = b.declaredTable(call, t, s)
@@ -200,29 +200,30 @@ func (b *binder) spread(values []*column, width int) *relation {
 	if width <= 0 {
 		r.rests = []rest{{because: "the columns of a table function aren't known", flow: all}}
 	}
-	var types []types.Type
+	var parts []types.Type
 	if len(values) == 1 {
-		types = partTypes(values[0].typ)
+		parts = partTypes(values[0].typ)
 	}
 	for i := range width {
 		c := b.columns.New(column{flow: all})
-		if len(types) == width {
-			c.value = values[0].as(types[i])
+		if len(parts) == width {
+			c.value = values[0].as(parts[i])
 		}
 		b.add(r, slot{column: c})
 	}
 	return r
 }
 
+// partTypes are those of a map's key and value, or of the fields of an array's elements.
 func partTypes(t types.Type) []types.Type {
 	if t.Kind() == types.Map {
 		return []types.Type{t.Key(), t.Element()}
 	}
-	var types []types.Type
+	var parts []types.Type
 	for field := range t.Element().Fields() {
-		types = append(types, field.Type)
+		parts = append(parts, field.Type)
 	}
-	return types
+	return parts
 }
 
 // explode is Spark's: col for an array, or key and value for a map.
@@ -232,7 +233,7 @@ func (b *binder) explode(call *syntax.Call, t *syntax.TableFunc, s *scope) *rela
 	}
 	of := b.collection(call, call.Args[0], s)
 	r := b.newRelation(4)
-	if numbered.has(nameOf(call.Func)) {
+	if posExploders.has(nameOf(call.Func)) {
 		b.add(r, slot{column: b.columns.New(column{name: newName("pos", false), value: typed(types.Integer), flow: of.flow})})
 	}
 	switch named := len(t.Alias.Columns) - len(r.slots); {
@@ -317,7 +318,7 @@ func (b *binder) makesColumns(call *syntax.Call, aliased bool, s *scope) bool {
 	switch {
 	case spreaders.has(called):
 		return !aliased || b.names.Unnest.AliasedCallsSpread
-	case exploders.has(called) || numbered.has(called):
+	case exploders.has(called) || posExploders.has(called):
 		return !aliased
 	case !unnesters.has(called) || len(call.Args) == 0 || !b.names.Unnest.SpreadsInSelect:
 		return false

@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 
+	"runnel/analysis/diag"
 	"runnel/analysis/sql/dialect"
 	"runnel/analysis/sql/syntax"
 )
@@ -33,7 +34,7 @@ func (b *binder) joinUsing(f *frame, join *syntax.Join, group int, right *source
 	doubt := f.hiddenSources
 	for _, id := range join.Using {
 		if id.Hole {
-			doubt = b.holeIn(&syntax.At{Span: id.Span})
+			doubt = b.holeAt(id.Span)
 			continue
 		}
 		n := nameOf(id)
@@ -44,7 +45,7 @@ func (b *binder) joinUsing(f *frame, join *syntax.Join, group int, right *source
 				lacking = keep(f.sources[group:len(f.sources)-1], func(src *source) bool { return src.absorbedBy == 0 })
 			}
 			if doubt == nil {
-				b.reportMissing(id, lacking, nil, 0)
+				b.reportMissing(id, lacking, nil, diag.Error)
 			}
 			doubt = cmp.Or(doubt, unknownStop)
 			continue

@@ -108,6 +108,3 @@ func (b *binder) literal(l *syntax.Literal) value {
 func (b *binder) number(l *syntax.Literal, negative bool) value {
 	return value{typ: b.Dialect.Types.Number(l.Text, negative).Type, literal: types.NumberLiteral, constant: l, negative: negative}
 }
-
-// Basis is what the expression's type rests on.
-func (e *Expr) Basis() types.Basis { return e.basis }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"runnel/analysis/sql/dialect"
+	"runnel/analysis/sql/syntax"
 	"runnel/analysis/sql/types"
 )
 
@@ -30,6 +31,9 @@ func vocabularyOf(names *dialect.Names) *vocabulary {
 	vocabularies.Store(names, v)
 	return v
 }
+
+// IsDatePart reports whether some engine takes a bare word for a date part, as it does the day of dateadd(day, 1, x).
+func IsDatePart(word string) bool { return dateParts.has(nameOf(syntax.Ident{Name: word})) }
 
 var dateParts = words(`millennium millennia mil mils century centuries c cent cents decade decades dec decs
 	year years y yy yyy yyyy yr yrs isoyear yearofweek yearofweekiso quarter quarters q qq qtr qtrs

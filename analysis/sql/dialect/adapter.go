@@ -38,10 +38,10 @@ type Adapter struct {
 	Materializations []string
 	// AppendsByDefault says that an incremental model that names no strategy only adds rows, even with a unique_key.
 	AppendsByDefault bool
-	// DoubleFloatsFlag names the project flag under which a seed's column that is declared `float` is a double.
-	DoubleFloatsFlag string
 	// MergesByDefault says that such a model merges on its unique_key.
 	MergesByDefault bool
+	// DoubleFloatsFlag names the project flag under which a seed's column that is declared `float` is a double.
+	DoubleFloatsFlag string
 	// NoDatabases says that a relation's name has two parts at most.
 	NoDatabases bool
 	// UnquotedRelations and UnquotedSeedColumns say what gets no quotes unless the project asks for them.

@@ -22,7 +22,7 @@ import (
 type Function struct {
 	// Name is as the engine lists it, and Title in capitals.
 	Name, Title string
-	// Kind is the first of Window, Aggregate, Scalar and Table that any overload has.
+	// Kind is the first of Window, Aggregate, Scalar and TableValued that any overload has.
 	Kind      Kind
 	Overloads []Overload
 	// FirstChoice is, for a function such as coalesce or if, the position from which its arguments are the values to

@@ -50,9 +50,12 @@ var combinators = [...]struct{ suffix, effect string }{
 func combined(table *functions.Table, name string) *functions.Function {
 	// No real name is near this long, and each suffix takes a step.
 	const longest = 100
+	if len(name) > longest {
+		return nil
+	}
 	for _, combinator := range combinators {
 		stem, found := strings.CutSuffix(name, combinator.suffix)
-		if !found || len(name) > longest {
+		if !found {
 			continue
 		}
 		base := table.Find(stem)
