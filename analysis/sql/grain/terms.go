@@ -242,7 +242,7 @@ func (f *frame) folds(call *syntax.Call) bool {
 	return slices.ContainsFunc(f.calls, func(c *bind.Call) bool { return c.Node == call })
 }
 
-// SameText reports whether two expressions are written alike, but for white space and the letter case of bare words.
+// SameText reports whether two expressions are written alike, but for white space and the case of ASCII letters in bare words.
 func SameText(sql string, a, b syntax.Expr) bool {
 	x, y := a.Extent().In(sql), b.Extent().In(sql)
 	if x == y {
@@ -255,7 +255,7 @@ func SameText(sql string, a, b syntax.Expr) bool {
 		switch {
 		case x == "" || y == "":
 			return x == y
-		case x[0] != y[0] && (quote != 0 || !strings.EqualFold(x[:1], y[:1])):
+		case x[0] != y[0] && (quote != 0 || lowerASCII(x[0]) != lowerASCII(y[0])):
 			return false
 		case x[0] == quote:
 			quote = 0
@@ -263,4 +263,11 @@ func SameText(sql string, a, b syntax.Expr) bool {
 			quote = x[0]
 		}
 	}
+}
+
+func lowerASCII(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
 }
