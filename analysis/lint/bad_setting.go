@@ -37,16 +37,19 @@ func checkSettings(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diag
 	return found
 }
 
-// wordIn is the place of a word's last use in a setting. It is empty if the word is not spelled there.
+// wordIn is the place of a word's last use in a setting. It is empty if the word is not spelled there, or only inside longer ones.
 func wordIn(s *snapshot.Snapshot, at text.Location, word string) text.Span {
 	file := s.File(at.File)
 	if file == nil || int(at.Span.End) > len(file.Content) {
 		return text.Span{}
 	}
-	offset := strings.LastIndex(at.Span.In(file.Content), word)
-	if offset < 0 {
-		return text.Span{}
+	setting := at.Span.In(file.Content)
+	isInWord := func(i int) bool { return 0 <= i && i < len(setting) && text.IsWordByte(setting[i]) }
+	for offset := len(setting) - len(word); offset >= 0; offset-- {
+		if strings.HasPrefix(setting[offset:], word) && !isInWord(offset-1) && !isInWord(offset+len(word)) {
+			start := int(at.Span.Start) + offset
+			return text.SpanOf(start, start+len(word))
+		}
 	}
-	start := int(at.Span.Start) + offset
-	return text.SpanOf(start, start+len(word))
+	return text.Span{}
 }

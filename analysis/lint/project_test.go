@@ -43,6 +43,18 @@ func TestProjects(t *testing.T) {
 	}
 }
 
+func TestAFixInASettingLeavesLongerNamesAlone(t *testing.T) {
+	const model = "{{ config(materialized='incremental', unique_key=['dya', 'order_dya']) }} select 1 as day, 2 as order_dya"
+	found := lint.All(load(t, txtar.Parse([]byte("-- dbt_project.yml --\nname: shop\n-- models/keyed.sql --\n"+model))))
+	if len(found) != 1 || len(found[0].Fixes) != 1 {
+		t.Fatalf("got %v, want one finding with a fix", found)
+	}
+	fix := found[0].Fixes[0]
+	if got := model[:fix.Span.Start] + fix.NewText + model[fix.Span.End:]; !strings.Contains(got, "['day', 'order_dya']") {
+		t.Errorf("the fix gives %s", got)
+	}
+}
+
 func load(t *testing.T, archive *txtar.Archive) *snapshot.Snapshot {
 	root := t.TempDir()
 	files, err := txtar.FS(archive)
