@@ -82,8 +82,12 @@ func faultOfOver(info *bind.Info, entry *bind.Call) (problem bind.Problem, found
 	return problem, found
 }
 
+// isBeforeHole reports whether a hole follows a call, with at most comments between them.
 func isBeforeHole(info *bind.Info, call *syntax.Call) bool {
 	for token := range syntax.Lex(info.SQL[call.Span.End:], info.Dialect.Grammar) {
+		if token.Kind == syntax.TokenComment {
+			continue
+		}
 		token.Span.Start, token.Span.End = token.Span.Start+call.Span.End, token.Span.End+call.Span.End
 		return info.HasHole(&syntax.At{Span: token.Span})
 	}
