@@ -72,18 +72,38 @@ func IsSlip(word string, known iter.Seq[string]) bool {
 		if len(candidate) < minSlipLength || max(len(word)-len(candidate), len(candidate)-len(word)) > 1 || word[0] != candidate[0] {
 			continue
 		}
-		a, b := word, candidate
-		for a != "" && b != "" && a[0] == b[0] {
-			a, b = a[1:], b[1:]
-		}
-		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-			a, b = a[:len(a)-1], b[:len(b)-1]
-		}
-		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] {
+		if DifferenceOf(word, candidate).IsSlip() {
 			return true
 		}
 	}
 	return false
+}
+
+// Difference is what is left of two words without the start and the end that they share.
+type Difference struct {
+	// Start is the length of the shared start.
+	Start          int
+	Written, Meant string
+}
+
+// DifferenceOf compares two words byte by byte.
+func DifferenceOf(written, meant string) Difference {
+	start := 0
+	for start < len(written) && start < len(meant) && written[start] == meant[start] {
+		start++
+	}
+	a, b := written[start:], meant[start:]
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return Difference{start, a, b}
+}
+
+// IsSlip reports whether it is at most one letter added, dropped or changed, or two that are swapped.
+func (d Difference) IsSlip() bool {
+	a, b := d.Written, d.Meant
+	isSwap := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return isSwap || len(a) <= 1 && len(b) <= 1
 }
 
 // minSlipLength keeps short words, which are all near each other, from being taken for slips.

@@ -27,9 +27,13 @@ func checkArbitraryRows(info *bind.Info) {
 		}
 	}
 	for _, s := range info.Selects {
-		if on := s.Node.DistinctOn; len(on) > 0 && s.Query != nil && !s.Tentative && !s.Query.OrderByAll && isArbitrary(info, s.Node, on, s.Query.OrderBy) &&
-			!slices.ContainsFunc(slices.Concat(on, s.Query.OrderBy), isLiteral) {
-			reportArbitraryRow(info, on[0].Extent().Cover(on[len(on)-1].Extent()), s.Query.OrderBy)
+		if len(s.Node.DistinctOn) == 0 || s.Query == nil || s.Tentative || s.Query.OrderByAll {
+			continue
+		}
+		on, order := s.Node.DistinctOn, s.Query.OrderBy
+		mayHavePositions := slices.ContainsFunc(slices.Concat(on, order), isLiteral)
+		if !mayHavePositions && isArbitrary(info, s.Node, on, order) {
+			reportArbitraryRow(info, on[0].Extent().Cover(on[len(on)-1].Extent()), order)
 		}
 	}
 }
@@ -96,8 +100,9 @@ func isWindowCall(node syntax.Node) bool {
 	return isCall && call.Over != nil
 }
 
-func hasAnyPart(e syntax.Expr, is func(syntax.Node) bool) (found bool) {
-	syntax.Walk(e, func(node syntax.Node) bool {
+// hasAnyPart reports whether a node, or any inside it, passes a test.
+func hasAnyPart(whole syntax.Node, is func(syntax.Node) bool) (found bool) {
+	syntax.Walk(whole, func(node syntax.Node) bool {
 		found = found || is(node)
 		return !found
 	})

@@ -54,7 +54,7 @@ func checkDemand(info *bind.Info, call *syntax.Call, demand functions.Demand) {
 		operand := typed.Operand()
 		literal, isLiteral := e.(*syntax.Literal)
 		switch {
-		case demand.NotNull && isLiteral && literal.Kind == syntax.LitNull:
+		case demand.NotNull && isNull(e):
 			info.Report(problem(e, "can't be NULL"))
 		case demand.Check == nil, operand.Literal == types.StringLiteral && (!isLiteral || literal.Next != nil):
 		case demand.Check(operand) != "":

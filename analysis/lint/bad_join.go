@@ -22,7 +22,7 @@ func checkJoins(info *bind.Info) {
 		for j := range sel.Node.From {
 			switch join := &sel.Node.From[j]; {
 			case sel.Tentative:
-			case join.Asof && join.On != nil && !info.HasHole(sel.Node) && !hasInequality(join.On):
+			case join.Asof && join.On != nil && !info.HasHole(sel.Node) && !hasAnyPart(join.On, mayBeInequality):
 				info.Report(bind.Problem{
 					Code: diag.SQLSyntax, Severity: info.Dialect.Structure.Certainty(), Span: join.On.Extent(),
 					Message: "An ASOF join needs an inequality in its condition", Help: "Say which row is the nearest, as in a.at >= b.at.",
@@ -34,13 +34,9 @@ func checkJoins(info *bind.Info) {
 	}
 }
 
-func hasInequality(condition syntax.Expr) (found bool) {
-	syntax.Walk(condition, func(node syntax.Node) bool {
-		op, isOp := node.(*syntax.Op)
-		found = found || isOp && slices.Contains([]string{"<", "<=", ">", ">=", syntax.OpBetween, syntax.OpUnknown}, op.Op)
-		return !found
-	})
-	return found
+func mayBeInequality(node syntax.Node) bool {
+	op, isOp := node.(*syntax.Op)
+	return isOp && slices.Contains([]string{"<", "<=", ">", ">=", syntax.OpBetween, syntax.OpUnknown}, op.Op)
 }
 
 // checkFilterOnly reports a column that is read, after the joins, from the table that a semi or anti join tests.

@@ -20,8 +20,8 @@ func checkSettings(s *snapshot.Snapshot, node *snapshot.Node) (found []diag.Diag
 		return nil
 	}
 	for _, problem := range settings.Of(s, node).Problems {
-		isP011 := problem.Key == "cursor_inputs" && len(node.Edges) == 0
-		if problem.Cause != settings.Invalid && problem.Cause != settings.Doubtful || isP011 {
+		readsNothing := problem.Key == "cursor_inputs" && len(node.Edges) == 0 // That is left to checkCursorInputs.
+		if problem.Cause != settings.Invalid && problem.Cause != settings.Doubtful || readsNothing {
 			continue
 		}
 		at := node.ConfigPlace(problem.Key)

@@ -162,16 +162,12 @@ func checkQualify(info *bind.Info, sel *bind.Select) {
 	if node.Qualify == nil || sel.Tentative || !structure.QualifyNeedsWindow || info.HasHole(node) {
 		return
 	}
-	whole, hasWindow := syntax.Node(node), false
+	whole := syntax.Node(node)
 	if sel.Query != nil && len(sel.Query.OrderBy) > 0 {
 		whole = sel.Query
 	}
-	syntax.Walk(whole, func(node syntax.Node) bool {
-		_, isWindow := node.(*syntax.Window)
-		hasWindow = hasWindow || isWindow
-		return !hasWindow
-	})
-	if !hasWindow {
+	isWindow := func(part syntax.Node) bool { _, is := part.(*syntax.Window); return is }
+	if !hasAnyPart(whole, isWindow) {
 		info.Report(bind.Problem{
 			Code: diag.BadWindow, Severity: structure.Certainty(), Span: node.Qualify.Extent(),
 			Message: "QUALIFY needs a window function, in itself or in the select list", Help: "Use WHERE or HAVING instead.",

@@ -38,8 +38,8 @@ func unknownDateParts(info *bind.Info) {
 			Message: fmt.Sprintf("'%s' is no date part that %s takes in %s", word, call.Node.Func.Name, info.Dialect.Title),
 		}
 		// An engine may read a part that is a string only when it has a value to work on.
-		isNull := func(e syntax.Expr) bool { return info.ExprOf(e) != nil && info.ExprOf(e).Basis()&types.Nulls != 0 }
-		if takers.Doubted || span != argument.Extent() && slices.ContainsFunc(call.Node.Args, isNull) {
+		mayBeNull := func(e syntax.Expr) bool { return info.ExprOf(e) != nil && info.ExprOf(e).Basis()&types.Nulls != 0 }
+		if takers.Doubted || span != argument.Extent() && slices.ContainsFunc(call.Node.Args, mayBeNull) {
 			problem.Severity = diag.Warning
 		}
 		info.Report(problem)

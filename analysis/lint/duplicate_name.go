@@ -32,14 +32,14 @@ func checkRelationTaken(s *snapshot.Snapshot, node *snapshot.Node) []diag.Diagno
 	if other == nil {
 		return nil
 	}
-	relation := node.Relation()
-	d := diag.Errorf(diag.DuplicateName, node.Location, "The relation %s.%s is also that of the %s '%s'",
-		relation.Schema, relation.Identifier, kindWord(other.Kind), other.DisplayName())
-	d.Related = []diag.Note{{Location: other.Location, Message: "also built here"}}
 	// The project's real target, or a package that is missing, may name the schemas otherwise.
 	if s.Project.Target.Implicit && (node.Discovery.ReadTarget || other.Discovery.ReadTarget) || len(s.Project.MissingPackages) > 0 {
 		return nil
 	}
+	relation := node.Relation()
+	d := diag.Errorf(diag.DuplicateName, node.Location, "The relation %s.%s is also that of the %s '%s'",
+		relation.Schema, relation.Identifier, kindWord(other.Kind), other.DisplayName())
+	d.Related = []diag.Note{{Location: other.Location, Message: "also built here"}}
 	return []diag.Diagnostic{d.WithHelp("Give one of the two another alias or schema.")}
 }
 

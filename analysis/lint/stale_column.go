@@ -75,7 +75,8 @@ func (c *columnSet) has(name string) bool {
 	columns := c.node.Signature.Columns
 	for range columns {
 		column := &columns[c.next%len(columns)]
-		if c.next++; strings.EqualFold(column.Name, name) {
+		c.next++
+		if strings.EqualFold(column.Name, name) {
 			return true
 		}
 	}

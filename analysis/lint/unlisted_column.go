@@ -63,22 +63,16 @@ func isSlip(written, listed string) bool {
 		return false
 	}
 	written = strings.ToLower(written)
-	x, y := written, strings.ToLower(listed)
-	for x != "" && y != "" && x[0] == y[0] {
-		x, y = x[1:], y[1:]
-	}
-	start := len(written) - len(x)
-	for x != "" && y != "" && x[len(x)-1] == y[len(y)-1] {
-		x, y = x[:len(x)-1], y[:len(y)-1]
+	difference := diag.DifferenceOf(written, strings.ToLower(listed))
+	start, x, y := difference.Start, difference.Written, difference.Meant
+	if x == y || !difference.IsSlip() {
+		return false
 	}
 	// Columns often come in series: line1 and line2, pos_x and pos_y, id and _id.
 	isWholeWord := (start == 0 || written[start-1] == '_') && (start+len(x) == len(written) || written[start+len(x)] == '_')
 	hasLeadingMark := start == 0 && x+y == "_"
+	isInSeries := strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || hasLeadingMark
 	// A table may well have one signer beside its signers.
 	isSingular := x == "" && y == "s" && start == len(written) && !strings.ContainsAny(written[start-1:], "siu")
-	if strings.ContainsFunc(x+y, unicode.IsDigit) || isWholeWord && x != "" || hasLeadingMark || isSingular {
-		return false
-	}
-	isSwap := len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
-	return isSwap || x != y && len(x) <= 1 && len(y) <= 1
+	return !isInSeries && !isSingular
 }
