@@ -27,7 +27,7 @@ func (f *frame) isNotNull(o operand) bool {
 	}
 	switch e := o.expr.(type) {
 	case *syntax.Literal:
-		return e.Kind == syntax.LitBool || e.Kind == syntax.LitNumber || e.Kind == syntax.LitString
+		return isPlainValue(e)
 	case *syntax.Cast:
 		return e.Form == syntax.CastLiteral || f.allNotNull(e.Expr) && f.keepsValue(e)
 	case *syntax.Case:
@@ -38,6 +38,10 @@ func (f *frame) isNotNull(o operand) bool {
 		return f.callIsNotNull(e)
 	}
 	return false
+}
+
+func isPlainValue(literal *syntax.Literal) bool {
+	return literal.Kind == syntax.LitBool || literal.Kind == syntax.LitNumber || literal.Kind == syntax.LitString
 }
 
 func (f *frame) allNotNull(exprs ...syntax.Expr) bool {

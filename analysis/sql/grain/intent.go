@@ -103,7 +103,8 @@ func all(columns facts.Names, is func(string) bool) bool {
 // namesSameThing reports whether one name has all the words of a key's column, as step_key has those of step_id.
 func namesSameThing(column, other string) bool {
 	stem := slices.DeleteFunc(strings.Split(column, "_"), func(word string) bool { return word == "" || identifying.in(word) })
-	return len(stem) > 0 && facts.Names(stem).Within(strings.Split(other, "_")) && !facts.Names(strings.Split(other, "_")).Has("parent") && identifying.in(other)
+	otherWords := facts.Names(strings.Split(other, "_"))
+	return len(stem) > 0 && facts.Names(stem).Within(otherWords) && !otherWords.Has("parent") && identifying.in(other)
 }
 
 // isPerUnit reports whether a value seems to be that of one use of a thing, such as a product's price in an order's line.

@@ -183,7 +183,7 @@ func (f *frame) exportColumn(known *facts.Facts, columns *named, out output) {
 	}
 }
 
-// constantOf is the text or whole number that an operand is.
+// constantOf is the text, number or boolean that an operand is in every row.
 func (f *frame) constantOf(o operand) (value string, found bool) {
 	if o.table != nil {
 		return o.table.constant(o.column)
@@ -192,7 +192,7 @@ func (f *frame) constantOf(o operand) (value string, found bool) {
 		o.expr = cast.Expr
 	}
 	literal, isLiteral := o.expr.(*syntax.Literal)
-	if !isLiteral || literal.Next != nil || f.HasHole(literal) || literal.Kind != syntax.LitString && literal.Kind != syntax.LitNumber && literal.Kind != syntax.LitBool {
+	if !isLiteral || !isPlainValue(literal) || literal.Next != nil || f.HasHole(literal) {
 		return "", false
 	}
 	return literal.Text, true

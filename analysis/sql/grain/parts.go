@@ -37,7 +37,7 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 			if !f.thinned {
 				made.Repeats = f.exportRepeats(t, p, columns)
 			}
-			if p.Part != nil && len(p.Keys) > 0 || p.Part == nil && len(t.known.Keys) > 0 && !closure(f.rules, setOf(p.row), f.notNull).has(f.self) {
+			if f.hasOwnKeys(t, p) {
 				made.Keys = f.keysOf(p.row, columns)
 			}
 			if !made.Padded && len(made.Repeats)+len(made.Keys) == 0 {
@@ -61,6 +61,14 @@ func (f *frame) exportParts(outputs []output, columns *named) (parts []facts.Par
 	// Those that may give a finding are the last to be dropped.
 	slices.SortStableFunc(parts, func(a, b facts.Part) int { return min(len(b.Repeats), 1) - min(len(a.Repeats), 1) })
 	return parts
+}
+
+// hasOwnKeys reports whether a part has keys. Those of a whole table don't count if they are the select's keys too.
+func (f *frame) hasOwnKeys(t *table, p *part) bool {
+	if p.Part != nil {
+		return len(p.Keys) > 0
+	}
+	return len(t.known.Keys) > 0 && !closure(f.rules, setOf(p.row), f.notNull).has(f.self)
 }
 
 // readsOf lists the columns that each output reads. It has none for one that they don't decide, or that only tests them.

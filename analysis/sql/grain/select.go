@@ -78,7 +78,9 @@ func (f *frame) release() {
 
 func (r *Result) infer(s *selected) *facts.Facts {
 	node := s.Node
-	if node.OpenScope || !s.Whole() && !node.OpenItems || node.ConnectBy != nil || node.AsStruct || node.AsValue || s.Output().Len() > maxWidth {
+	isPartlyRead := node.OpenScope || !s.Whole() && !node.OpenItems
+	packsColumns := node.AsStruct || node.AsValue
+	if isPartlyRead || packsColumns || node.ConnectBy != nil || s.Output().Len() > maxWidth {
 		return facts.None
 	}
 	if source := r.handedOn(s); source != nil {
@@ -111,7 +113,9 @@ func (r *Result) infer(s *selected) *facts.Facts {
 // handedOn finds the table of a select that is only `select * from` it, as many CTEs are.
 func (r *Result) handedOn(s *selected) *bind.Source {
 	node := s.Node
-	if len(node.Items) != 1 || len(node.From) != 1 || node.Where != nil || node.Grouped || node.Qualify != nil || node.Distinct || node.DistinctOn != nil {
+	filters := node.Where != nil || node.Qualify != nil
+	folds := node.Grouped || node.Distinct || node.DistinctOn != nil
+	if len(node.Items) != 1 || len(node.From) != 1 || filters || folds {
 		return nil
 	}
 	star, isStar := node.Items[0].Expr.(*syntax.Star)

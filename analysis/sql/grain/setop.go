@@ -17,7 +17,7 @@ func (r *Result) ofSetOperation(op *syntax.SetOp) *facts.Facts {
 	}
 	names := namesOf(row)
 	for range r.Repeats(row) {
-		return facts.None
+		return facts.None // Facts go by name, and two columns share one.
 	}
 	var known facts.Facts
 	if slices.ContainsFunc(op.Arms, func(arm syntax.Arm) bool { return arm.Op == "union" }) {
