@@ -21,6 +21,7 @@ func Analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *sn
 }
 
 func analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {
+	isSingularTest := node.Kind == project.Test && node.Test == nil
 	switch {
 	case !node.Enabled:
 		return snapshot.NoColumns
@@ -32,10 +33,10 @@ func analyze(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *sn
 		return analyzeSeed(s, node)
 	case node.Python:
 		return declaredAnalysis(s, node, "it is a Python model")
-	case node.Kind.Namespace() != project.Model && node.Kind != project.Analysis && (node.Kind != project.Test || node.Test != nil):
-		return snapshot.NoColumns
+	case node.Kind.Namespace() == project.Model, node.Kind == project.Analysis, isSingularTest:
+		return analyzeSQL(ctx, s, node)
 	}
-	return analyzeSQL(ctx, s, node)
+	return snapshot.NoColumns
 }
 
 func analyzeSQL(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node) *snapshot.Analysis {

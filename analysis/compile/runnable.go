@@ -99,7 +99,7 @@ func (in *inliner) splice(main *render.Output) *render.Output {
 	return &whole
 }
 
-// withClause gives the offset after a leading WITH or WITH RECURSIVE, or else that of the first token.
+// withClause gives the offset after a leading WITH or WITH RECURSIVE, or else 0.
 func withClause(query string, s *snapshot.Snapshot) (at int, found bool) {
 	for token := range syntax.Lex(query, s.Project.Dialect.Grammar) {
 		switch word := token.Span.In(query); {

@@ -58,7 +58,8 @@ func InspectText(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node,
 func Inline(s *snapshot.Snapshot, query string) *snapshot.Node {
 	const name = "inline_query"
 	node := detached(s, name, &project.Resource{
-		Kind: project.Model, Config: project.Config{}.Merge(data.Map{{Key: "materialized", Value: "ephemeral"}}), Package: s.Project.Root(), Name: name, FQN: []string{s.Project.Name, name},
+		Kind: project.Model, Package: s.Project.Root(), Name: name, FQN: []string{s.Project.Name, name},
+		Config:   project.Config{}.Merge(data.Of("materialized", "ephemeral")),
 		Location: text.Location{File: name}, Template: text.Excerpt{File: name, Text: query}, Properties: &project.Properties{},
 	})
 	node.Analysis = Analyze(context.Background(), s, node)
@@ -212,7 +213,9 @@ func (v Variant) Diagnostics() []diag.Diagnostic {
 		found = append(found, d)
 	}
 	for _, problem := range v.Result.Problems {
-		found = append(found, v.locate(problem)...)
+		if d, isShown := v.locate(problem); isShown {
+			found = append(found, d)
+		}
 	}
 	for i := range found {
 		found[i].Message = v.Output.WithoutPlaceholders(found[i].Message)
@@ -220,11 +223,12 @@ func (v Variant) Diagnostics() []diag.Diagnostic {
 	return found
 }
 
-func (v Variant) locate(problem bind.Problem) []diag.Diagnostic {
+// locate leads a problem from the rendered SQL back to the file.
+func (v Variant) locate(problem bind.Problem) (_ diag.Diagnostic, isShown bool) {
 	at, exact := v.Output.Locate(problem.Span)
 	if !exact && (problem.Severity == diag.Hint || problem.OnlyIfWritten) {
 		// Nobody can tidy up from here what a macro wrote.
-		return nil
+		return diag.Diagnostic{}, false
 	}
 	d := diag.Diagnostic{Location: at, Code: problem.Code, Severity: problem.Severity, Message: problem.Message, Help: problem.Help}
 	if problem.Name != "" {
@@ -241,5 +245,5 @@ func (v Variant) locate(problem bind.Problem) []diag.Diagnostic {
 		place, _ := v.Output.Locate(note.Span)
 		d.Related = append(d.Related, diag.Note{Location: place, Message: note.Message, Join: note.Join})
 	}
-	return []diag.Diagnostic{d}
+	return d, true
 }

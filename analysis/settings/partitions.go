@@ -41,7 +41,8 @@ func (r *reader) readPartitions() {
 			}
 		}
 	}
-	if r.needKnown("partitions", r.config.Get("partitions")); len(in.Replaced) > 0 && len(in.Partitions) != 1 {
+	r.needKnown("partitions", r.config.Get("partitions"))
+	if len(in.Replaced) > 0 && len(in.Partitions) != 1 {
 		r.unsupported("partitions", "a list of partitions unless partition_by has one column")
 	}
 }

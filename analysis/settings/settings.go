@@ -98,7 +98,8 @@ type reader struct {
 func Of(s *snapshot.Snapshot, node *snapshot.Node) Node {
 	r := reader{snapshot: s, node: node, config: node.Config()}
 	r.Header, r.ContinueOnError = r.config.String("sql_header"), r.config.String("on_error") == "continue"
-	if r.checkKeys(); r.has(Unknown) {
+	r.checkKeys()
+	if r.has(Unknown) {
 		return r.Node // The rest would only blame the gaps that the unknown values leave.
 	}
 	r.checkMaterialization()
@@ -202,7 +203,8 @@ func (r *reader) unsupported(key, what string) {
 
 // needsDbt is unsupported for what the user's dbt can do. It can't with a cursor, which it would ignore.
 func (r *reader) needsDbt(key, what string) {
-	if r.unsupported(key, what); r.snapshot.Project.IsDbt && r.config.Own("cursor") == nil {
+	r.unsupported(key, what)
+	if r.snapshot.Project.IsDbt && r.config.Own("cursor") == nil {
 		r.Problems[len(r.Problems)-1].ForDbt = what
 	}
 }

@@ -79,7 +79,8 @@ func (r *reader) readStrategyOptions(written string) {
 	case in.Strategy == Append && in.Cursor == nil:
 		in.Keys = nil
 	case in.Strategy == Merge:
-		if r.readMergeClauses(); in.Cursor != nil && len(in.Keys) == 0 {
+		r.readMergeClauses()
+		if in.Cursor != nil && len(in.Keys) == 0 {
 			r.wrong(Doubtful, "incremental_strategy", "merge needs a unique_key")
 		}
 	}

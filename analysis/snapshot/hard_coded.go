@@ -110,12 +110,12 @@ func (s *Snapshot) ReadersByName(node *Node) []*Node {
 }
 
 // MayReadByName lists the nodes whose SQL names a table like the node's, in whatever schema. The node may be nil.
-// It lists none where they are too many for SharingRelation, with the node or without it.
 func (s *Snapshot) MayReadByName(node *Node) []*Node {
 	return s.Lookup(s.readersByName.get(node.tableName()))
 }
 
 // Clashing lists the other nodes that build a table of the same name as a node, in whatever schema. The node may be nil.
+// It lists none where they are too many for SharingRelation, with the node or without it.
 func (s *Snapshot) Clashing(node *Node) []*Node {
 	if node == nil || node.Kind.Namespace() != project.Model {
 		return nil

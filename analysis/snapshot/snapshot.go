@@ -180,8 +180,8 @@ func (s *Snapshot) Twins(node *Node) []*Node {
 	twins := slices.DeleteFunc(s.Lookup(namesakes.get(node.tableName())), func(other *Node) bool {
 		theirs := other.Relation()
 		isCounterpart := other.Kind != node.Kind && (other.Kind == project.Seed || other.Kind == project.Source)
-		return !isCounterpart || !other.Config().Enabled() || render.IsUnknown(own) ||
-			!strings.EqualFold(theirs.Schema, own.Schema) || !strings.EqualFold(theirs.Database, own.Database)
+		sameSchema := strings.EqualFold(theirs.Schema, own.Schema) && strings.EqualFold(theirs.Database, own.Database)
+		return !isCounterpart || !sameSchema || !isConfiguredOn(other) || render.IsUnknown(own)
 	})
 	slices.SortFunc(twins, Compare)
 	return twins
