@@ -69,7 +69,8 @@ func (f *fileReader) readSeed(name, entry *yamldoc.Node) {
 	})
 }
 
-var startsQuery = regexp.MustCompile(`(?i)^\s*(\(\s*)*(select|with|values|from|--)\b`)
+// startsQuery looks at the first word after any brackets and comments.
+var startsQuery = regexp.MustCompile(`(?i)^([\s(]|--.*\n|/\*([^*]|\*+[^*/])*\*+/)*(select|with|values|from)\b`)
 
 func (f *fileReader) readSource(name, entry *yamldoc.Node) {
 	source := f.declare(project.Source, name.Text, name.Location())
