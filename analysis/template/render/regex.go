@@ -153,7 +153,11 @@ var specialCharacter = regexp.MustCompile(`[()[\]{}?*+\-|^$\\.&~#\s]`)
 
 func reModule() *module {
 	attrs := map[string]jinja.Value{
-		"compile": jinja.NewFunc(func(c *jinja.Call) jinja.Value { return pattern{patternArgument(c).source, c.Int(1, "flags", 0)} }),
+		"compile": jinja.NewFunc(func(c *jinja.Call) jinja.Value {
+			p := patternArgument(c)
+			p.flags |= c.Int(1, "flags", 0)
+			return p
+		}),
 		"escape": jinja.NewFunc(func(c *jinja.Call) jinja.Value {
 			return specialCharacter.ReplaceAllString(c.Text(0, "pattern", ""), `\$0`)
 		}),
