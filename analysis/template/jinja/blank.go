@@ -10,8 +10,12 @@ type BlankWatcher interface {
 // watchBlank returns a value that is about to become text.
 func (s *State) watchBlank(v Value) Value {
 	undefined, isUndefined := v.(*Undefined)
+	if !isUndefined || !undefined.IsName {
+		return v
+	}
 	watcher, watches := s.host.(BlankWatcher)
-	if isUndefined && undefined.IsName && watches && !s.insistent && !s.tolerant && !s.failed && !s.template.setsUnderIf(undefined.Name) {
+	warns := !s.insistent && !s.tolerant && !s.failed
+	if watches && warns && !s.template.setsUnderIf(undefined.Name) {
 		watcher.Blank(s, undefined.Name)
 	}
 	return v

@@ -43,7 +43,7 @@ func textual(m *method) *method {
 	return anyValue(func(c *Call, v Value) Value { return m.invoke(c, c.Str(v)) })
 }
 
-// anyValue is on for filters and tests, whose receiver may be nil.
+// anyValue makes a filter or a test. Unlike a method, it takes a receiver of any type, None included.
 func anyValue(run func(c *Call, v Value) Value) *method { return &method{run: run} }
 
 var (

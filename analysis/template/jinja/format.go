@@ -46,8 +46,10 @@ func (s *State) substitute(fields *regexp.Regexp, pattern string, replacement fu
 // percent is pattern % operand.
 func (s *State) percent(pattern string, operand Value) Value {
 	args := []Value{operand}
-	if tuple, isList := operand.(*List); isList && tuple.Kind == KindTuple {
-		args = tuple.Items
+	list, isList := operand.(*List)
+	isTuple := isList && list.Kind == KindTuple
+	if isTuple {
+		args = list.Items
 	}
 	used := 0
 	result := s.substitute(percentField, pattern, func(groups []string) string {
@@ -67,7 +69,7 @@ func (s *State) percent(pattern string, operand Value) Value {
 		}
 		return s.formatValue(s.percentValue(v, verb), percentSpec(flags, groups[3], groups[4], verb))
 	})
-	if tuple, isList := operand.(*List); isList && tuple.Kind == KindTuple && used < len(args) {
+	if isTuple && used < len(args) {
 		return s.Fail("The format has fewer fields than values")
 	}
 	return result

@@ -14,6 +14,7 @@ type method struct {
 
 type methods map[string]*method
 
+// on makes a method of the type T.
 func on[T any](run func(c *Call, receiver T) Value) *method {
 	return &method{run: func(c *Call, receiver Value) Value { return run(c, receiver.(T)) }}
 }

@@ -155,11 +155,13 @@ func (s *State) combine(op string, a, b Value) (Value, bool) {
 		}
 	}
 	// A dict's keys() are a list here, and subtract as a set does.
-	if op == "-" && (is[*List](a) || is[*Dict](a)) && (is[*List](b) || is[*Dict](b)) {
+	if op == "-" && isCollection(a) && isCollection(b) {
 		return s.filterSet(NewSet(s.Items(a)), NewSet(s.Items(b)), false), true
 	}
 	return nil, false
 }
+
+func isCollection(v Value) bool { return is[*List](v) || is[*Dict](v) }
 
 func (s *State) repeat(piece string, count int) string {
 	if count <= 0 || !s.Afford(len(piece)*count) {

@@ -104,13 +104,7 @@ func NewList(items ...Value) *List { return &List{Items: items} }
 func NewTuple(items ...Value) *List { return &List{Kind: KindTuple, Items: items} }
 
 // ListOf makes a list from Go values that are Values already.
-func ListOf[T any](items []T) *List {
-	list := &List{Items: make([]Value, len(items))}
-	for i, item := range items {
-		list.Items[i] = item
-	}
-	return list
-}
+func ListOf[T any](items []T) *List { return &List{Items: data.ListOf(items)} }
 
 // Namespace is what namespace() returns: the one value whose attributes a template can set.
 type Namespace struct{ attrs *Dict }

@@ -78,10 +78,15 @@ func (c *calledMacros) addCallsIn(template *jinja.Template) {
 			c.addDispatched(call)
 		case len(parts) == 1 && c.reached(parts[0]):
 			c.add("", parts[0])
-		case len(parts) == 2 && (c.inMacro || c.reached(parts[0]) && (parts[0] == "dbt" || c.reached(parts[1]))):
+		case len(parts) == 2 && (c.inMacro || c.reachedIn(parts[0], parts[1])):
 			c.add(parts[0], parts[1])
 		}
 	}
+}
+
+// reachedIn is reached for a qualified call. The first pass notes no names of dbt's own macros.
+func (c *calledMacros) reachedIn(namespace, name string) bool {
+	return c.reached(namespace) && (namespace == "dbt" || c.reached(name))
 }
 
 func (c *calledMacros) addDispatched(call *jinja.CallExpr) {

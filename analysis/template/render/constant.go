@@ -72,10 +72,11 @@ func (r *renderer) tryAsConstant(macro *jinja.Macro) *constantCall {
 		return value
 	})
 	target, out := apart.values["target"].value, apart.out
+	differsByRender := apart.readInvocation || apart.metUnsetVar || out.Volatile || out.AskedIncremental
 	switch {
 	case steps < leastRememberedSteps || steps > jinja.MaxSteps || len(result.Errors) > 0:
 	case slices.ContainsFunc(result.Holes, func(hole jinja.Hole) bool { return !jinja.IsPlainData(hole.Unknown) }):
-	case apart.readInvocation || apart.metUnsetVar || out.Volatile || out.AskedIncremental || len(out.Approximations) > 0:
+	case differsByRender || len(out.Approximations) > 0:
 	case jinja.WasChanged(target) || !jinja.IsPlainData(result.Value, target):
 	default:
 		return &constantCall{

@@ -154,7 +154,7 @@ func (r *renderer) resourceValue(name string) (jinja.Value, bool) {
 	case "selected_resources":
 		return &jinja.Unknown{Reason: "the selection is known only in a build"}, true
 	case "results", "schemas", "database_schemas":
-		return &jinja.Unknown{Reason: "'" + name + "' is known only at the end of a build"}, r.resource.Kind == "operation"
+		return &jinja.Unknown{Reason: "'" + name + "' is known only at the end of a build"}, r.resource.Kind == project.Operation
 	}
 	return nil, false
 }
@@ -253,8 +253,13 @@ func (l lookup) Item(s *jinja.State, key jinja.Value) (jinja.Value, bool) {
 	return rendererOf(s).contextValue(s.Str(key))
 }
 
+// logs reports whether the run has a log, and the call is certain to be made.
+func (r *renderer) logs(c *jinja.Call) bool {
+	return r.Run != nil && r.Run.Log != nil && c.Doubt() == nil
+}
+
 func (r *renderer) log(c *jinja.Call) {
-	if r.Run != nil && r.Run.Log != nil && c.Doubt() == nil {
+	if r.logs(c) {
 		r.Run.Log(c.Text(0, "msg", ""))
 	}
 }

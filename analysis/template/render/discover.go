@@ -130,7 +130,8 @@ func (r *renderer) discoverSQL(found *Discovery) {
 	found.Diagnostics, out.Diagnostics = out.Diagnostics, nil
 	// A placeholder for a relation may be what caused an error.
 	failedOnPlaceholder := len(out.Tables) > 0 && slices.ContainsFunc(found.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.JinjaError })
-	if found.NeedsSecondPass = (r.needsSecondPass || failedOnPlaceholder || out.placeholderTouchesWord()) && !out.Failed; found.NeedsSecondPass {
+	found.NeedsSecondPass = (r.needsSecondPass || failedOnPlaceholder || out.placeholderTouchesWord()) && !out.Failed
+	if found.NeedsSecondPass {
 		found.Diagnostics = nil
 	} else {
 		found.Output = out

@@ -107,11 +107,13 @@ func (n *node) field(r *renderer, name string) (jinja.Value, bool) {
 	if !found {
 		value, found = n.Field(name)
 	}
-	if config, isMap := value.(data.Map); isMap && name == "config" && n.role == asModel {
-		value = dbtnode.WithoutNones(config)
-	}
-	if config, isMap := value.(data.Map); isMap && name == "config" && n.role == asObject {
-		return nodeConfig{dictFrom(config)}, true
+	if config, isMap := value.(data.Map); isMap && name == "config" {
+		switch n.role {
+		case asModel:
+			value = dbtnode.WithoutNones(config)
+		case asObject:
+			return nodeConfig{dictFrom(config)}, true
+		}
 	}
 	return jinja.FromData(value), found
 }

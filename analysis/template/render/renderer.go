@@ -84,7 +84,7 @@ func function(run func(r *renderer, c *jinja.Call) jinja.Value) *jinja.Func {
 	return jinja.NewFunc(func(c *jinja.Call) jinja.Value { return run(rendererOf(c.State), c) })
 }
 
-// lenientFunction makes a context function that is.
+// lenientFunction makes a context function that deals with Unknown arguments itself.
 func lenientFunction(run func(r *renderer, c *jinja.Call) jinja.Value) *jinja.Func {
 	return jinja.NewLenientFunc(func(c *jinja.Call) jinja.Value { return run(rendererOf(c.State), c) })
 }
@@ -265,10 +265,12 @@ func (r *renderer) run(source text.Excerpt, template *jinja.Template, work func(
 		return work(s)
 	})
 	out.Errors = slices.Concat(template.Errors, out.Errors)
+	guessedTarget := r.readTarget && r.project != nil && r.project.Target.Implicit
 	for i := range out.Errors {
 		d := &out.Errors[i]
 		d.Location = source.Locate(d.Span)
-		if r.readTarget && r.project != nil && r.project.Target.Implicit && d.Code != diag.JinjaSyntax && d.Code != diag.LimitExceeded && len(d.Fixes) == 0 {
+		failsOnAnyTarget := d.Code == diag.JinjaSyntax || d.Code == diag.LimitExceeded || len(d.Fixes) > 0
+		if guessedTarget && !failsOnAnyTarget {
 			*d = d.WithSeverity(diag.Warning).WithHelp("No profile was found, and this may work with the project's real target. Add a profile to be sure.")
 		}
 		d.Fixes = slices.DeleteFunc(slices.Clone(d.Fixes), func(fix diag.Fix) bool { return r.exactly(fix.Span).Len() == 0 })

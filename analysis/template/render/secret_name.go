@@ -6,7 +6,7 @@ import (
 )
 
 // IsSecret reports whether an environment variable is one whose value must never be shown.
-func IsSecret(name string) bool { return strings.HasPrefix(name, secretPrefix) }
+func IsSecret(name string) bool { return strings.HasPrefix(name, "DBT_ENV_SECRET") }
 
 // Secrets lists the values of an environment's secret variables.
 func Secrets(env map[string]string) (values []string) {

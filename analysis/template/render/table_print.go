@@ -12,7 +12,7 @@ import (
 )
 
 func printed(c *jinja.Call, content string) jinja.Value {
-	if r := rendererOf(c.State); r.Run != nil && r.Run.Log != nil && c.Doubt() == nil {
+	if r := rendererOf(c.State); r.logs(c) {
 		r.Run.Log(strings.TrimSuffix(content, "\n"))
 	}
 	return nil

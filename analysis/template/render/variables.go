@@ -10,8 +10,6 @@ import (
 	"runnel/analysis/template/jinja"
 )
 
-const secretPrefix = "DBT_ENV_SECRET"
-
 // MetadataPrefix starts the names of the environment variables that dbt copies into its artifacts.
 const MetadataPrefix = "DBT_ENV_CUSTOM_ENV_"
 
@@ -72,7 +70,7 @@ func environmentVariable(r *renderer, c *jinja.Call) jinja.Value {
 		return unknown
 	}
 	name := c.Str(key)
-	isSecret := strings.HasPrefix(name, secretPrefix)
+	isSecret := IsSecret(name)
 	if isSecret && !r.scope.Secrets {
 		d, _ := named(c.State, diag.JinjaError, name, "The secret '%s' may be used only in profiles.yml and packages.yml", name)
 		return report(c.State, d)
