@@ -65,20 +65,21 @@ func ParseDbt(content string) (Columns, error) {
 		Name, Type, Comment string
 		Index               int
 	}
-	var file struct {
-		Nodes, Sources map[string]struct{ Columns map[string]column }
-	}
+	type tables map[string]struct{ Columns map[string]column }
+	var file struct{ Nodes, Sources tables }
 	if err := json.Unmarshal([]byte(content), &file); err != nil {
 		return nil, err
 	}
 	relations := Columns{}
-	for _, section := range [...]map[string]struct{ Columns map[string]column }{file.Nodes, file.Sources} {
+	for _, section := range [...]tables{file.Nodes, file.Sources} {
 		for id, relation := range section {
 			for _, c := range slices.SortedFunc(maps.Values(relation.Columns), func(a, b column) int {
 				return cmp.Or(a.Index-b.Index, strings.Compare(a.Name, b.Name))
 			}) {
 				// BigQuery lists the fields of a struct beside it, and a made-up column for a table whose own it can't see.
-				if parent, _, nested := strings.Cut(c.Name, "."); (!nested || relation.Columns[parent].Name == "") && c.Name != "<unknown>" {
+				parent, _, nested := strings.Cut(c.Name, ".")
+				isField := nested && relation.Columns[parent].Name != ""
+				if !isField && c.Name != "<unknown>" {
 					relations[id] = append(relations[id], project.Column{Name: c.Name, Type: c.Type, Description: project.Description{Text: c.Comment}})
 				}
 			}

@@ -43,10 +43,11 @@ func readConfigTree(expander *setup.Expander, level *yamldoc.Node, inherited *co
 	var own data.Map
 	written := inherited.written
 	for key, value := range level.Entries {
-		if isConfig(key, value) {
-			written = written.With(strings.TrimSpace(strings.TrimPrefix(key.Text, "+")), value.Data())
+		if !isConfig(key, value) {
+			continue
 		}
-		if isConfig(key, value) && !isEmptyFolder(key, value) {
+		written = written.With(strings.TrimSpace(strings.TrimPrefix(key.Text, "+")), value.Data())
+		if !isEmptyFolder(key, value) {
 			own = append(own, data.Entry{Key: key.Text, Value: expander.ValueOf(key.Text, value)})
 		}
 	}

@@ -42,7 +42,7 @@ func (r *reader) readProfile(expander *setup.Expander) setup.Connection {
 	candidates := []string{profilesFile}
 	if dir != "" {
 		candidates = []string{path.Join(setup.Clean(dir), profilesFile)}
-	} else if options.Home != "" && (named != "" || r.root.file.Get("profile") != nil) {
+	} else if options.Home != "" && (named != "" || s.Wanted) {
 		// A project that names no profile must not come upon a connection that was meant for another.
 		candidates = append(candidates, path.Join(setup.Clean(options.Home), ".dbt", profilesFile))
 	}
@@ -83,7 +83,7 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 	s.Project().Flags, s.Project().ReadsInvocation = expander.Map(profiles.Get("config")), render.MayReadInvocation(content)
 	s.Project().DatabaseFiles = databaseFiles(profiles, expander)
 	profile := profiles.Get(s.Profile)
-	if profile == nil && s.root.file.Get("profile") == nil && s.Profile == s.root.Name {
+	if profile == nil && !s.Wanted && s.Profile == s.root.Name {
 		profile = profiles.Get("default")
 	}
 	if profile == nil {
@@ -92,7 +92,6 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 		}
 		return
 	}
-	expander.Problems = nil
 	if output := s.chooseOutput(profile, expander); output != nil {
 		s.readOutput(output, expander)
 	}
@@ -100,7 +99,6 @@ func (s *profileSearch) readFile(file, content string, expected bool, expander s
 
 // databaseFiles is for jobs, which must not delete the files of any target.
 func databaseFiles(profiles *yamldoc.Node, expander setup.Expander) (all []data.Map) {
-	expander.Problems = nil
 	for _, profile := range profiles.Entries {
 		for _, output := range profile.Get("outputs").Entries {
 			var files data.Map
@@ -120,7 +118,7 @@ func (s *profileSearch) chooseOutput(profile *yamldoc.Node, expander setup.Expan
 	unknown, isUnknown := written.(data.Unknown)
 	if s.Name == "" && isUnknown {
 		s.Problem = "The target of the profile '" + s.Profile + "' is not known: " + unknown.Reason
-	} else if s.Name = cmp.Or(s.Name, data.String(written), "default"); outputs.Get(s.Name).Is(yamldoc.Mapping) {
+	} else if s.Name = cmp.Or(s.Name, s.Default); outputs.Get(s.Name).Is(yamldoc.Mapping) {
 		return outputs.Get(s.Name)
 	} else {
 		s.fail(diag.BadValue, "The profile '%s' has no target '%s'; it has: %s", s.Profile, s.Name, setup.KeysOf(outputs))

@@ -232,19 +232,21 @@ func (p *headerParser) call(name *yamldoc.Node) *yamldoc.Node {
 	return n
 }
 
-// quoted reads a string. A backslash keeps the next character, except in triple quotes and in a "description".
+// quoted reads a string. A backslash keeps the next character, except in triple quotes and in a description in double
+// quotes. A description in single quotes may also write a quote twice.
 func (p *headerParser) quoted(isDescription bool) *yamldoc.Node {
 	quote := p.content[p.at : p.at+1]
 	if strings.HasPrefix(p.content[p.at:], `"""`) {
 		quote = `"""`
 	}
 	escapes := quote == "'" || quote == `"` && !isDescription
+	doubles := quote == "'" && isDescription
 	start := p.at + len(quote)
 	var unescaped []byte
 	from := start
 	for p.at = start; p.at < len(p.content); p.at++ {
 		switch rest := p.content[p.at:]; {
-		case len(rest) > 1 && (escapes && rest[0] == '\\' || isDescription && quote == "'" && rest[:2] == "''"):
+		case len(rest) > 1 && (escapes && rest[0] == '\\' || doubles && rest[:2] == "''"):
 			unescaped, from = append(unescaped, p.content[from:p.at]...), p.at+1
 			p.at++
 		case rest[0] == quote[0] && strings.HasPrefix(rest, quote) && (len(quote) == 1 || !strings.HasPrefix(rest[1:], quote)):

@@ -72,11 +72,17 @@ func exactSchemas() text.Excerpt {
 	return text.Excerpt{File: projectFile, Text: macro, Pieces: []text.Piece{{}}}
 }
 
+// defaultTarget is the name of the target that the files pick, or nil.
+func (r *reader) defaultTarget() *yamldoc.Node {
+	return cmp.Or(r.file.Get("target"), r.file.Get("default_target"))
+}
+
 func (r *reader) chooseTarget() (name, problem string) {
-	written := cmp.Or(r.file.Get("target"), r.file.Get("default_target"))
-	name = cmp.Or(r.Project().Options.Target, written.String())
-	if r.target = r.file.Get("targets").Get(name); r.target == nil && (r.Project().Options.Target != "" || name != "" && r.file.Get("targets") != nil) {
-		problem = fmt.Sprintf("There is no target '%s'; there are: %s", name, setup.KeysOf(r.file.Get("targets")))
+	asked, written, targets := r.Project().Options.Target, r.defaultTarget(), r.file.Get("targets")
+	name = cmp.Or(asked, written.String())
+	mustExist := asked != "" || name != "" && targets != nil
+	if r.target = targets.Get(name); r.target == nil && mustExist {
+		problem = fmt.Sprintf("There is no target '%s'; there are: %s", name, setup.KeysOf(targets))
 		r.Report(diag.Errorf(diag.BadValue, written.Location(), "%s", problem))
 	}
 	return name, problem
@@ -85,7 +91,7 @@ func (r *reader) chooseTarget() (name, problem string) {
 // connection translates the active connection into a dbt profile's keys.
 func (r *reader) connection(name, problem string) setup.Connection {
 	c := setup.Connection{Profile: r.Project().Name, Name: name, Problem: problem}
-	c.Targets, c.Default = r.file.Get("targets"), cmp.Or(r.file.Get("target"), r.file.Get("default_target")).String()
+	c.Targets, c.Default = r.file.Get("targets"), r.defaultTarget().String()
 	table := cmp.Or(r.target.Get("connection"), r.file.Get("connection"))
 	if named := table; named.Is(yamldoc.String) {
 		if table = r.file.Get("connections").Get(named.Text); table == nil {
@@ -122,11 +128,11 @@ func (r *reader) targetDecides(key string) bool {
 	return written != "" && written != "preserve" && !strings.Contains(written, "${CTX:")
 }
 
-// sort is what a file holds.
-type sort uint8
+// fileKind is what a file holds.
+type fileKind uint8
 
 const (
-	unrelated sort = iota
+	unrelated fileKind = iota
 	model
 	sources
 	seedData
@@ -143,7 +149,7 @@ var topFolders = []string{"models", "sources", "seeds", "audits", "enums", "cons
 func (r *reader) Folders() []string { return append(slices.Clone(topFolders), "sql") }
 
 // classify also returns the file's path below its top folder.
-func classify(file string) (holds sort, below string) {
+func classify(file string) (holds fileKind, below string) {
 	top, below, _ := strings.Cut(strings.TrimPrefix(file, "sql/"), "/")
 	extension := setup.Extension(file)
 	switch {
@@ -152,7 +158,7 @@ func classify(file string) (holds sort, below string) {
 	case top == "seeds" && extension == ".csv":
 		return seedData, below
 	case setup.IsYAML(file):
-		return map[string]sort{"sources": sources, "seeds": seedEntries}[top], below
+		return map[string]fileKind{"sources": sources, "seeds": seedEntries}[top], below
 	case extension != ".sql":
 		return unrelated, below
 	}
