@@ -21,15 +21,15 @@ func InspectAsDbt(
 ) (columns []project.Column, closed bool, problems []diag.Diagnostic) {
 	s := &dbtScanner{scanner: newScanner(resource, config, d)}
 	whole := s.read(file)
-	for i, column := range s.Columns {
+	for i := range s.Columns {
+		column := &s.Columns[i]
 		kind, known := s.values[i].kind(whole)
 		if column.Kind != Declared && known {
 			column.Type = kind.sqlType(d)
-			s.reportSurprise(&column, kind, &s.values[i])
+			s.reportLostZero(column, kind, &s.values[i])
 		}
-		columns = append(columns, project.Column{Name: column.Name, Type: column.Type, Location: column.Location})
 	}
-	return columns, len(columns) > 0 && !diag.HasErrors(s.problems), s.problems
+	return s.inspected()
 }
 
 type dbtScanner struct {
@@ -115,7 +115,7 @@ func (s *dbtScanner) readRow(cells []string) bool {
 	return true
 }
 
-func (s *dbtScanner) reportSurprise(column *Column, kind Kind, values *dbtValues) {
+func (s *dbtScanner) reportLostZero(column *Column, kind Kind, values *dbtValues) {
 	if (kind == Integer || kind == Float) && values.leadingZero.seen() {
 		s.reportAt(diag.Warning, values.leadingZero, fmt.Sprintf("loses its leading zero, as dbt makes the column '%s' a number", column.Name),
 			"Declare the column's type in column_types.")
@@ -152,10 +152,10 @@ func (v *dbtValues) addNumber(value string, in *records) bool {
 	bare = trimSign(strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(bare, ",", ""), "_", "")))
 	mantissa, exponent, hasExponent := cutExponent(bare)
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	if len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction) {
+	if !isMantissa(whole, fraction) {
 		return types.HasWord("inf infinity nan snan", bare) // Python's Decimal reads these too.
 	}
-	if hasExponent && (trimSign(exponent) == "" || !allDigits(trimSign(exponent))) {
+	if hasExponent && !isExponent(exponent) {
 		return false
 	}
 	v.fraction = v.fraction || placesOf(bare) > 0

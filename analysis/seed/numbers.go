@@ -13,9 +13,14 @@ import (
 func isPlainNumber(s string) bool {
 	mantissa, exponent, hasExponent := cutExponent(trimSign(s))
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	return len(whole)+len(fraction) > 0 && allDigits(whole) && allDigits(fraction) &&
-		(!hasExponent || trimSign(exponent) != "" && len(trimSign(exponent)) <= 2 && allDigits(trimSign(exponent)))
+	return isMantissa(whole, fraction) && (!hasExponent || isExponent(exponent) && len(trimSign(exponent)) <= 2)
 }
+
+func isMantissa(whole, fraction string) bool {
+	return len(whole)+len(fraction) > 0 && allDigits(whole) && allDigits(fraction)
+}
+
+func isExponent(s string) bool { return trimSign(s) != "" && allDigits(trimSign(s)) }
 
 func cutExponent(s string) (mantissa, exponent string, found bool) {
 	for i := range len(s) {
@@ -80,7 +85,9 @@ type formatted struct {
 }
 
 var (
-	dressedPattern = regexp.MustCompile(`^(\()?([-+\x{2212}])?(\p{Sc})?[ \x{a0}]?(-)?([\d.,'\x{2019} \x{a0}\x{202f}]*\d)([eE][-+]?\d\d?)?[ \x{a0}\x{202f}]?(\p{Sc}|%)?(-)?(\))?$`)
+	// formattedPattern has these groups: an opening bracket, a sign, a currency, a minus, the digits with their marks,
+	// an exponent, a currency or a percent sign, a minus, and a closing bracket.
+	formattedPattern = regexp.MustCompile(`^(\()?([-+\x{2212}])?(\p{Sc})?[ \x{a0}]?(-)?([\d.,'\x{2019} \x{a0}\x{202f}]*\d)([eE][-+]?\d\d?)?[ \x{a0}\x{202f}]?(\p{Sc}|%)?(-)?(\))?$`)
 	// thousandsPattern has Indian grouping too.
 	thousandsPattern = regexp.MustCompile(`^[1-9](\d{0,2}(_\d{3})+|\d?(_\d\d)+_\d{3})$`)
 	ipv4Address      = regexp.MustCompile(`^((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}$`)
@@ -95,7 +102,7 @@ func unformat(s string, mark byte) (number formatted, valid bool) {
 		return number, false // Its point could only part thousands, and three digits would follow.
 	}
 	narrow := width.Fold.String(s)
-	parts := dressedPattern.FindStringSubmatch(narrow)
+	parts := formattedPattern.FindStringSubmatch(narrow)
 	if parts == nil || (parts[1] == "") != (parts[9] == "") {
 		return number, false
 	}
@@ -119,7 +126,9 @@ func unformat(s string, mark byte) (number formatted, valid bool) {
 		number.plain = "-" + number.plain
 	}
 	number.unit = parts[3] + parts[7]
-	number.unusual = narrow != s || parts[1]+parts[8] != "" || parts[2] == "\u2212" || separator != 0 && separator != '.' && separator != ','
+	hasOddMinus := parts[1]+parts[8] != "" || parts[2] == "\u2212"
+	hasOddSeparator := separator != 0 && separator != '.' && separator != ','
+	number.unusual = narrow != s || hasOddMinus || hasOddSeparator
 	return number, true
 }
 

@@ -81,11 +81,19 @@ func (s *scanner) scan(file io.Reader, limit int64) {
 			}
 			return
 		}
-		if !s.isSound(err) || n == s.shape.header && !s.readHeader(cells) || n >= s.firstRow() && !s.readRow(cells) {
+		if !s.isSound(err) || !s.readRecord(n, cells) {
 			break
 		}
 	}
 	s.finishEarly()
+}
+
+// readRecord reports whether the scan may go on. In a file with no header, the first record gives the width and is a row too.
+func (s *scanner) readRecord(n int, cells []string) bool {
+	if n == s.shape.header && !s.readHeader(cells) {
+		return false
+	}
+	return n < s.firstRow() || s.readRow(cells)
 }
 
 func (s *scanner) givenDelimiter() rune {

@@ -70,6 +70,11 @@ func Scan(file io.Reader, resource *project.Resource, config project.Config, d *
 func Inspect(file io.Reader, resource *project.Resource, config project.Config, d *dialect.Dialect) (columns []project.Column, closed bool, problems []diag.Diagnostic) {
 	s := newScanner(resource, config, d)
 	s.scan(file, MaxInspected)
+	return s.inspected()
+}
+
+// inspected is what the scan found, as analysis wants it.
+func (s *scanner) inspected() (columns []project.Column, closed bool, problems []diag.Diagnostic) {
 	for _, column := range s.Columns {
 		columns = append(columns, project.Column{Name: column.Name, Type: column.Type, Location: column.Location})
 	}
