@@ -81,10 +81,12 @@ func (n *Node) inputMeasures(visited map[string]bool) []any {
 			measures = append(measures, input.inputMeasures(visited)...)
 		}
 	}
-	var kept []string
+	seen := map[string]bool{}
 	return slices.DeleteFunc(measures, func(measure any) bool {
-		kept = append(kept, repr(measure))
-		return slices.Index(kept, repr(measure)) < len(kept)-1
+		key := repr(measure)
+		isRepeated := seen[key]
+		seen[key] = true
+		return isRepeated
 	})
 }
 

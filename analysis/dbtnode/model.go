@@ -104,7 +104,7 @@ func (n *Node) primaryKey() any {
 
 // testedKey prefers the columns that are tested to be unique and not null, then those whose unique test is enabled.
 func testedKey(tests []*Entry) []string {
-	var unique, onceUnique, notNull []string
+	var unique, disabledUnique, notNull []string
 	for _, entry := range tests {
 		test := entry.Resource.Test
 		columns := []string{test.Column}
@@ -115,13 +115,13 @@ func testedKey(tests []*Entry) []string {
 		case isUnique && entry.Config.Enabled():
 			unique = append(unique, columns...)
 		case isUnique:
-			onceUnique = append(onceUnique, columns...)
+			disabledUnique = append(disabledUnique, columns...)
 		case test.Macro == "not_null":
 			notNull = append(notNull, columns...)
 		}
 	}
 	both := slices.DeleteFunc(notNull, func(column string) bool {
-		return !slices.Contains(unique, column) && !slices.Contains(onceUnique, column)
+		return !slices.Contains(unique, column) && !slices.Contains(disabledUnique, column)
 	})
 	switch {
 	case len(both) > 0:
@@ -129,5 +129,5 @@ func testedKey(tests []*Entry) []string {
 	case len(unique) > 0:
 		return unique
 	}
-	return onceUnique
+	return disabledUnique
 }

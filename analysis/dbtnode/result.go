@@ -77,8 +77,6 @@ func (r *Result) thread() string {
 	return "Thread-1"
 }
 
-func (r *Result) isTest() bool { return r.Entry.Resource.Kind.IsTest() }
-
 func (r *Result) response() data.Map {
 	switch {
 	case r.Status == "success" && r.Entry.Resource.Kind != project.Operation:
@@ -108,7 +106,7 @@ func (r *Result) message() any {
 }
 
 func (r *Result) failures() any {
-	if r.isTest() && r.Status != "error" && r.Status != "skipped" {
+	if r.Entry.Resource.Kind.IsTest() && r.Status != "error" && r.Status != "skipped" {
 		return r.Failures
 	}
 	return nil

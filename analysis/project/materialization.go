@@ -20,9 +20,6 @@ const (
 	AsExternal         Materialization = "external"
 )
 
-// IsTest reports whether the kind is a data test or a unit test.
-func (k Kind) IsTest() bool { return k == Test || k == UnitTest }
-
 // BuiltInMaterializations are those of models that Runnel has itself on every engine.
 var BuiltInMaterializations = []Materialization{AsView, AsTable, AsIncremental, AsEphemeral, AsSnapshot}
 

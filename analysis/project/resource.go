@@ -43,6 +43,9 @@ func (k Kind) Namespace() Kind {
 // IsRelation reports whether a query can select from resources of this kind.
 func (k Kind) IsRelation() bool { return k.Namespace() == Model || k == Source }
 
+// IsTest reports whether the kind is a data test or a unit test.
+func (k Kind) IsTest() bool { return k == Test || k == UnitTest }
+
 // ID identifies a resource inside the compiler. It holds no position, and is not shown to users.
 type ID string
 

@@ -12,7 +12,7 @@ type cursor struct {
 	offset, line, column int
 	// tabWidth, if not 0, is how many spaces the library was given for each tab that starts a line.
 	tabWidth int
-	// rareBreaks says that some line does not end in LF.
+	// rareBreaks says that some line ends in neither LF nor CRLF.
 	rareBreaks bool
 }
 
@@ -47,10 +47,12 @@ func (c *cursor) seek(line, column int) int {
 		}
 		c.offset += size
 		c.column++
-		// YAML 1.1 has three line breaks that editors don't.
-		if r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' || r == '\r' && !strings.HasPrefix(c.content[c.offset:], "\n") {
+		if r == '\n' || isRareBreak(r) || r == '\r' && !strings.HasPrefix(c.content[c.offset:], "\n") {
 			c.startLine()
 		}
 	}
 	return c.offset
 }
+
+// isRareBreak is true for the three line breaks that YAML 1.1 has and editors don't.
+func isRareBreak(r rune) bool { return r == '\u0085' || r == '\u2028' || r == '\u2029' }
