@@ -2,7 +2,6 @@ package affected
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,8 +41,7 @@ func (s *summer) declaration(node *snapshot.Node) sum {
 			config["column."+column.Name] = data.Map{{Key: column.Type, Value: column.Extra.Get("constraints")}}
 		}
 	}
-	encoded, _ := json.Marshal(config) // Every value of a config has a JSON form.
-	parts := []any{string(encoded), node.Relation()}
+	parts := []any{config, node.Relation()}
 	for _, hook := range s.renderHooks(node) {
 		parts = append(parts, s.compact(hook))
 	}
@@ -95,8 +93,7 @@ func (s *summer) written(node *snapshot.Node, variants []compile.Variant) sum {
 
 // source sums up a template with the macros of some names and with the variables, any of which it may read.
 func (s *summer) source(template string, macroNames []string) sum {
-	variables, _ := json.Marshal(s.Project.Root().Vars)
-	parts := []any{withoutReturns.Replace(template), string(variables)}
+	parts := []any{withoutReturns.Replace(template), s.Project.Root().Vars}
 	for _, name := range macroNames {
 		for _, pkg := range s.Project.Packages {
 			if macro := s.Macros.Find(nil, pkg.Name, name); macro != nil {
