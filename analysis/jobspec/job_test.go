@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/dialect/postgres"
 	"runnel/analysis/sql/syntax"
 	"runnel/analysis/text"
+	"runnel/analysis/yamldoc"
 )
 
 var bare = &project.Project{Packages: []*project.Package{{}}}
@@ -88,5 +90,31 @@ func TestDurations(t *testing.T) {
 		if got, err := ParseDuration(written); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%s: got %s, %v", written, got, err)
 		}
+	}
+}
+
+// A script whose variables are unset must not run the job with its default.
+func TestAnArgumentIsNeverDropped(t *testing.T) {
+	job := &Job{
+		Parameters: []Parameter{{Name: "day", Type: "date", Default: &yamldoc.Node{Kind: yamldoc.String, Text: "2026-01-01"}}},
+		snapshot:   &snapshot.Snapshot{Project: bare},
+	}
+	for written, want := range map[string]string{
+		"day:start= day:end=": "a range is given as",
+		"day:=2026-03-01":     "must be written name=value",
+		"day=2026-03-01":      "2026-03-01",
+		"day:start=2026-03-01 day:end=2026-03-02 day:step=": "2026-03-01",
+	} {
+		runs, err := job.Bind(strings.Fields(written))
+		if got := fmt.Sprint(runs, err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", written, got)
+		}
+	}
+}
+
+func TestAPatternKeepsItsFlagsToItself(t *testing.T) {
+	names, err := Pattern("(?i)loans", "fines")
+	if err != nil || !names.MatchString("LOANS") || !names.MatchString("fines") || names.MatchString("FINES") {
+		t.Errorf("got %v, %v", names, err)
 	}
 }

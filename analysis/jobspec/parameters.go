@@ -115,9 +115,9 @@ func (j *Job) Bind(written []string) ([]Arguments, error) {
 	given := map[string]string{}
 	for _, argument := range written {
 		key, value, isPair := strings.Cut(argument, "=")
-		name, bound, _ := strings.Cut(key, ":")
+		name, bound, isRange := strings.Cut(key, ":")
 		switch _, repeated := given[key]; {
-		case !isPair || !slices.Contains([]string{"", "start", "end", "step"}, bound):
+		case !isPair || isRange && !slices.Contains([]string{"start", "end", "step"}, bound):
 			return nil, fmt.Errorf("'%s' must be written name=value, name:start=, name:end= or name:step=", argument)
 		case repeated:
 			return nil, fmt.Errorf("'%s' is given twice", key)
@@ -162,8 +162,9 @@ func (j *Job) parameterNames() (names []string) {
 
 func (j *Job) valuesOf(p Parameter, given map[string]string, earlier Arguments) ([]Argument, error) {
 	written, isGiven := given[p.Name]
-	start, end, step := given[p.Name+":start"], given[p.Name+":end"], given[p.Name+":step"]
-	if start+end+step != "" {
+	start, hasStart := given[p.Name+":start"]
+	end, hasEnd := given[p.Name+":end"]
+	if step := given[p.Name+":step"]; hasStart || hasEnd || step != "" {
 		if isGiven || start == "" || end == "" {
 			return nil, fmt.Errorf("a range is given as %s:start= and %[1]s:end=, with no %[1]s=", p.Name)
 		}

@@ -230,5 +230,6 @@ func Pattern(expressions ...string) (*regexp.Regexp, error) {
 			return nil, err
 		}
 	}
-	return regexp.Compile("^(?:" + strings.Join(expressions, "|") + ")$")
+	// Each has brackets of its own, or a flag such as (?i) would hold for those after it.
+	return regexp.Compile("^(?:(?:" + strings.Join(expressions, ")|(?:") + "))$")
 }
