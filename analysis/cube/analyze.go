@@ -118,7 +118,8 @@ func neededType(d *dialect.Dialect, member *Member, input types.Type) string {
 	case family == types.NoFamily:
 	case member.Role == Measure && (member.Type == Sum || member.Type == Avg):
 		// Some engines add up booleans and intervals, and average times.
-		if family != types.Numeric && family != types.Boolean && input.Kind() != types.Interval && (family != types.Temporal || member.Type == Sum) {
+		addsUp := family == types.Numeric || family == types.Boolean || input.Kind() == types.Interval
+		if !addsUp && (family != types.Temporal || member.Type == Sum) {
 			return "a number"
 		}
 	case member.Role == Dimension && member.Type == Time:

@@ -262,8 +262,10 @@ func (w *cubeWriter) memberSQL(member *Member, e *Expression, calculated bool) {
 // refuse reports a problem, and returns a function that writes a hole in its place.
 func (d *draft) refuse(problems ...diag.Diagnostic) func() {
 	d.report(problems...)
-	return func() { d.hole("a name in its SQL is not resolved") }
+	return d.unresolved
 }
+
+func (d *draft) unresolved() { d.hole("a name in its SQL is not resolved") }
 
 func (w *cubeWriter) otherCube(e *Expression, cube syntax.Ident, member *Member) diag.Diagnostic {
 	at := e.locate(cube.Span)

@@ -23,7 +23,7 @@ func (m *Metric) Compose(_ context.Context, s *snapshot.Snapshot, node *snapshot
 	if len(m.Operands) == 0 {
 		w.hole("it has no expression")
 	}
-	if m.Type == Cumulative || len(m.Operands) == 2 || len(m.Operands) == 1 && (m.Operands[0].Divides || m.Operands[0].isPrior()) {
+	if m.losesType() {
 		w.write(untyped)
 	}
 	w.write("(")
@@ -51,6 +51,14 @@ func (m *Metric) Compose(_ context.Context, s *snapshot.Snapshot, node *snapshot
 	return w.output()
 }
 
+// losesType reports whether a query computes the value in a type of its own: a quotient, a running total or another period's.
+func (m *Metric) losesType() bool {
+	if m.Type == Cumulative || len(m.Operands) == 2 {
+		return true
+	}
+	return len(m.Operands) == 1 && (m.Operands[0].Divides || m.Operands[0].isPrior())
+}
+
 // isPrior reports whether the expression is only another period's value, which is no mere copy of it.
 func (e *Expression) isPrior() bool {
 	if name := e.Lone(); name != nil {
@@ -62,17 +70,10 @@ func (e *Expression) isPrior() bool {
 
 type metricWriter struct{ *draft }
 
-func (w metricWriter) view(cube string) *View {
-	if node := Find(w.snapshot, project.Cube, cube); node != nil {
-		return ViewOf(w.snapshot, node)
-	}
-	return nil
-}
-
 func (w metricWriter) operand(e *Expression) {
 	w.expression(e, func(name Name) (text.RenderedSpan, func()) {
 		operand, valid := OperandOf(name.Name)
-		if cube := w.view(operand.Cube.Name); valid && cube != nil {
+		if cube := ViewNamed(w.snapshot, operand.Cube.Name); valid && cube != nil {
 			if measure, problems := cube.expect(e, operand.Name, Measure); measure.Part == nil {
 				return name.Span, w.refuse(problems...)
 			}
@@ -90,7 +91,7 @@ func (w metricWriter) operand(e *Expression) {
 // so only a query can find it wrong.
 func (w metricWriter) condition(e *Expression, grained bool) {
 	w.expression(e, func(name Name) (text.RenderedSpan, func()) {
-		cube := w.view(name.Parts[0].Name)
+		cube := ViewNamed(w.snapshot, name.Parts[0].Name)
 		if owner := w.cubeWith(name.Parts[0].Name); len(name.Parts) == 1 && owner != nil {
 			return name.Span, w.dimensionOf(owner, e, name.Parts[0])
 		}
@@ -107,7 +108,7 @@ func (w metricWriter) condition(e *Expression, grained bool) {
 // cubeWith finds, among the cubes that the metric names, the first with a dimension or a segment of that name.
 func (w metricWriter) cubeWith(member string) *View {
 	for _, reference := range w.node.References {
-		if cube := w.view(reference.Name); cube != nil && reference.Kind == project.Cube {
+		if cube := ViewNamed(w.snapshot, reference.Name); cube != nil && reference.Kind == project.Cube {
 			if found, has := cube.Member(member); has && found.Part.Role != Measure {
 				return cube
 			}
@@ -126,7 +127,7 @@ func (w metricWriter) checkTimeDimension(e *Expression) {
 	name := e.Lone()
 	if len(name.Parts) != 2 {
 		w.report(diag.Errorf(diag.BadValue, e.locate(name.Span), "Write the time dimension as cube.dimension"))
-	} else if cube := w.view(name.Parts[0].Name); cube != nil {
+	} else if cube := ViewNamed(w.snapshot, name.Parts[0].Name); cube != nil {
 		if member, found := cube.Member(name.Parts[1].Name); found && member.Part.Role == Dimension && member.Part.Type != Time {
 			w.report(diag.Errorf(diag.MeasureType, e.locate(name.Span), "'%s' is a %s dimension, not a time", name.Parts[1].Name, member.Part.Type))
 		}

@@ -110,6 +110,14 @@ func ViewOf(s *snapshot.Snapshot, node *snapshot.Node) *View {
 	return v
 }
 
+// ViewNamed is ViewOf for the cube with a name, or nil if there is none.
+func ViewNamed(s *snapshot.Snapshot, name string) *View {
+	if node := Find(s, project.Cube, name); node != nil {
+		return ViewOf(s, node)
+	}
+	return nil
+}
+
 func (v *View) add(owner *snapshot.Node) {
 	spec, nearer := owner.Spec.(*Cube), v.Joins
 	v.Line = append(v.Line, owner)

@@ -177,7 +177,9 @@ func (v *View) MeaningOf(name Name, calculated bool) Meaning {
 		meaning.Cube = first
 	}
 	if calculated && !name.InAggregate && (first == last || len(name.Parts) == 2 && meaning.Cube != nil) {
-		if member, found := v.Member(last.Name); found && member.Part.Role == Measure || !name.InCall && !strings.HasPrefix(strings.ToLower(last.Name), "current_") {
+		member, found := v.Member(last.Name)
+		mayBeKeyword := name.InCall || strings.HasPrefix(strings.ToLower(last.Name), "current_")
+		if found && member.Part.Role == Measure || !mayBeKeyword {
 			meaning.Member = last
 		}
 	}

@@ -89,7 +89,8 @@ func (r *reader) inlineSemanticModel(entry *yamldoc.Node) {
 			r.measureMetric(measure.Name, metric)
 		}
 	}
-	for key, list := range map[string]string{"dimension": "dimensions", "entity": "entities"} {
+	for _, keys := range [][2]string{{"dimension", "dimensions"}, {"entity", "entities"}} {
+		key, list := keys[0], keys[1]
 		for _, column := range entry.Get("columns").Items() {
 			if details := column.Get(key); details != nil {
 				provideMember(model, list, details.Get("name").String(), column.Get("name").String())
@@ -141,9 +142,8 @@ func (r *reader) semanticMember(model *project.Resource, key string, entry *yaml
 		provideMember(model, key, name.Text)
 		noteIdentifier(model, entry.Get("type"), member.SQL.Text)
 	} else {
-		if member.Role, member.Type = Measure, keyword(entry, "agg"); dbtAggregates[member.Type] != "" {
-			member.Type = dbtAggregates[member.Type]
-		}
+		aggregate := keyword(entry, "agg")
+		member.Role, member.Type = Measure, cmp.Or(dbtAggregates[aggregate], aggregate)
 		model.Provides = append(model.Provides, project.Provided{Kind: project.Measure, Name: name.Text})
 		if entry.Get("create_metric").Bool(false) {
 			model.Provides = append(model.Provides, project.Provided{Kind: project.Metric, Name: name.Text})
@@ -280,7 +280,7 @@ func (m *DbtMetric) Compose(_ context.Context, s *snapshot.Snapshot, node *snaps
 			d.write(", ")
 		}
 		if s.Resolve(node.Resource, &input.reference) == nil {
-			d.refuse()()
+			d.unresolved()
 			continue
 		}
 		name := syntax.Ident{Name: input.name.Text, Span: text.RenderedSpanOf(0, len(input.name.Text))}

@@ -107,13 +107,6 @@ func (o *offers) nodes(kind project.Kind, except *snapshot.Node) {
 	}
 }
 
-func (o *offers) cubeNamed(name string) *cube.View {
-	if node := cube.Find(o.Snapshot, project.Cube, name); node != nil {
-		return cube.ViewOf(o.Snapshot, node)
-	}
-	return nil
-}
-
 func (o *offers) members(of *cube.View, roles ...cube.Role) {
 	for _, member := range of.Members {
 		if name := member.Part.Name.Text; slices.Contains(roles, member.Part.Role) {
@@ -124,7 +117,7 @@ func (o *offers) members(of *cube.View, roles ...cube.Role) {
 
 func (o *offers) inCube(view *cube.View, calculated, inJoin bool) {
 	if o.qualifier != "" && !view.IsCalled(o.qualifier) {
-		if view = o.cubeNamed(o.qualifier); view == nil {
+		if view = cube.ViewNamed(o.Snapshot, o.qualifier); view == nil {
 			return
 		}
 	}
@@ -158,7 +151,7 @@ func (o *offers) inMetric(node *snapshot.Node, keys []string) {
 	if key == "name" && len(keys) > 2 {
 		key = keys[len(keys)-2]
 	}
-	switch view := o.cubeNamed(o.qualifier); {
+	switch view := cube.ViewNamed(o.Snapshot, o.qualifier); {
 	case ofDbt || node.Kind == project.SemanticModel:
 		if kind, isInput := cube.DbtInputKeys[key]; isInput {
 			o.nodes(kind, node)

@@ -122,9 +122,7 @@ func (p *planner) sound(node *snapshot.Node) bool {
 // view finds a cube, or returns nil.
 func (p *planner) view(name string) *cube.View {
 	if p.views[name] == nil {
-		if node := cube.Find(p.snapshot, project.Cube, name); node != nil {
-			p.views[name] = cube.ViewOf(p.snapshot, node)
-		}
+		p.views[name] = cube.ViewNamed(p.snapshot, name)
 	}
 	return p.views[name]
 }

@@ -83,7 +83,7 @@ func (p *planner) sideBySide() string {
 				if other == g {
 					items, merged, typed = append(items, v.name), append(merged, "max("+v.name+") as "+v.name), append(typed, v.name)
 				} else {
-					items = append(items, failed)
+					items = append(items, "null")
 				}
 			}
 		}
