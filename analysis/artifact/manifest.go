@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/lineage"
@@ -130,12 +129,9 @@ func describe(s *snapshot.Snapshot, node *snapshot.Node, vertex *Vertex) *Node {
 	tags := append([]string{}, config.Tags()...)
 	slices.Sort(tags)
 	described := &Node{
-		Vertex: vertex, Description: strings.TrimSpace(s.Describe(node.Package, node.Properties.Description)),
+		Vertex: vertex, Description: lineage.NodeDescription(s, node), Materialized: lineage.Materialized(node),
 		Tags: slices.Compact(tags), Meta: config.Map.Map("meta"),
 		Closed: node.Signature.Closed, Columns: make([]Column, len(node.Signature.Columns)),
-	}
-	if node.Kind == project.Model {
-		described.Materialized = config.Materialized()
 	}
 	if node.Kind.IsRelation() && described.Materialized != "ephemeral" {
 		described.Relation = node.Relation().SQL(s.Project.Dialect)

@@ -83,14 +83,11 @@ func varValue(pkg *project.Package, name string) string {
 }
 
 func (v *View) describeNode(p *page, node *snapshot.Node) {
-	var materialized, relation string
-	if node.Kind == project.Model {
-		materialized = plain(node.Config().Materialized())
-	}
+	materialized, relation := lineage.Materialized(node), ""
 	if node.Kind.IsRelation() && materialized != "ephemeral" {
 		relation = code(node.Relation().SQL(v.dialect))
 	}
-	p.add(p.linkTo(node.DisplayName(), node.Location), string(node.Kind), materialized, relation)
+	p.add(p.linkTo(node.DisplayName(), node.Location), string(node.Kind), plain(materialized), relation)
 	p.add(v.description(node))
 	if !lineage.HasColumns(node.Kind) {
 		return
@@ -136,7 +133,7 @@ func listColumns(p *page, total int, openBecause string, line func(int) string) 
 }
 
 func (v *View) description(node *snapshot.Node) string {
-	return prose(strings.TrimSpace(v.Describe(node.Package, node.Properties.Description)))
+	return prose(lineage.NodeDescription(v.Snapshot, node))
 }
 
 func (v *View) columnDescription(node *snapshot.Node, name string) string {

@@ -14,6 +14,11 @@ type Description struct {
 	InheritedFrom string
 }
 
+// NodeDescription is what the project says of a node itself.
+func NodeDescription(s *snapshot.Snapshot, node *snapshot.Node) string {
+	return strings.TrimSpace(s.Describe(node.Package, node.Properties.Description))
+}
+
 // Descriptions is parallel to a node's columns, and has only their own texts.
 func Descriptions(s *snapshot.Snapshot, node *snapshot.Node) []string {
 	descriptions := make([]string, len(node.Signature.Columns))

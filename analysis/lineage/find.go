@@ -60,7 +60,8 @@ func FindPlain(s *snapshot.Snapshot, written string) (node *snapshot.Node, colum
 	if len(nodes) == 0 {
 		nodes, column = s.Named(project.Model, first), rest
 	}
-	if len(nodes) != 1 || !nodes[0].Enabled || nodes[0].Version != "" || strings.Contains(column, ".") || HasColumns(project.Kind(first)) {
+	mayMeanOther := strings.Contains(column, ".") || HasColumns(project.Kind(first))
+	if mayMeanOther || len(nodes) != 1 || !nodes[0].Enabled || nodes[0].Version != "" {
 		return nil, "", false
 	}
 	_, listed := nodes[0].Signature.Find(s.Project.Dialect, column)

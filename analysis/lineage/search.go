@@ -65,7 +65,7 @@ func NewSearcher(s *snapshot.Snapshot) *Searcher {
 			matches = append(matches, Match{Node: node.PublicID, Name: name, Kind: string(node.Kind), Column: column, Description: description})
 			text.WriteString(column + " " + description + " ")
 		}
-		add("", strings.TrimSpace(s.Describe(node.Package, node.Properties.Description)))
+		add("", NodeDescription(s, node.Node))
 		own := t.descriptionsOf(node.Node)
 		for i, column := range node.Columns {
 			key := column.Name

@@ -3,7 +3,6 @@ package lineage
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
@@ -140,7 +139,7 @@ func (t *Tracer) viewNode(node *snapshot.Node) *ViewNode {
 	children := t.drawnChildren(node)
 	described := &ViewNode{
 		ID: t.publicID(node.ID), Name: node.DisplayName(), Kind: string(node.Kind), Materialized: Materialized(node), File: node.File(),
-		Description: strings.TrimSpace(t.snapshot.Describe(node.Package, node.Properties.Description)),
+		Description: NodeDescription(t.snapshot, node),
 		Parents:     t.PublicIDs(parents), Children: len(children),
 		Closed: node.Signature.Closed, OpenBecause: node.Signature.OpenBecause, Columns: []ViewColumn{},
 	}

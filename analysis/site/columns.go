@@ -2,7 +2,6 @@ package site
 
 import (
 	"slices"
-	"strings"
 
 	"runnel/analysis/lineage"
 )
@@ -43,7 +42,7 @@ func (b *builder) columnsPart(nodes []*lineage.IndexedNode) *columnsPart {
 	part := &columnsPart{Nodes: make([]nodeColumns, len(nodes)), Texts: []prose{{}}, Kinds: []string{}, textNumbers: map[string]int{"": 0}}
 	for i, node := range nodes {
 		part.Nodes[i] = nodeColumns{
-			Description: part.text(strings.TrimSpace(b.snapshot.Describe(node.Package, node.Properties.Description))),
+			Description: part.text(lineage.NodeDescription(b.snapshot, node.Node)),
 			OpenBecause: node.Signature.OpenBecause, Columns: make([]column, len(node.Columns)),
 		}
 		for at, indexed := range node.Columns {
