@@ -18,8 +18,8 @@ import (
 func (v *View) testKey(node *snapshot.Node) []Action {
 	keys := node.Signature.Facts().Smallest()
 	isTested := func(statement *snapshot.Statement) bool { return len(statement.Keys) > 0 && statement.IsTest }
-	if len(keys) == 0 || len(keys[0].Columns) == 0 || slices.ContainsFunc(v.StatementsAbout(node.ID), isTested) ||
-		node.Kind != project.Model || node.Version != "" || node.Package.Downloaded || v.Project.Authoring.Describe != nil {
+	takesYAML := node.Kind == project.Model && node.Version == "" && !node.Package.Downloaded && v.Project.Authoring.Describe == nil
+	if !takesYAML || len(keys) == 0 || len(keys[0].Columns) == 0 || slices.ContainsFunc(v.StatementsAbout(node.ID), isTested) {
 		return nil
 	}
 	key, described := keys[0].Columns, node.Properties.Location

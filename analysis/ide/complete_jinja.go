@@ -46,8 +46,9 @@ func (c *completer) offerParentColumns(call openCall) {
 	offered := map[string]bool{}
 	for _, parent := range c.Lookup(c.node.Parents) {
 		c.offerColumnsOf(parent, func(name string) bool {
-			defer func() { offered[name] = true }()
-			return offered[name]
+			isRepeat := offered[name]
+			offered[name] = true
+			return isRepeat
 		})
 	}
 }

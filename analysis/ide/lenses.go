@@ -78,7 +78,8 @@ func (v *View) lensesOf(node *snapshot.Node) []Lens {
 			lenses = append(lenses, lens)
 		}
 	}
-	relation, hasSQL := node.Kind.IsRelation(), node.Template.Text != "" && !node.Python && node.Kind != project.Operation && node.Kind != project.JobTarget
+	relation := node.Kind.IsRelation()
+	hasSQL := HasSQL(node) && node.Kind != project.Operation && node.Kind != project.JobTarget
 	isChild := func(id project.ID) bool { return v.Node(id).Kind.IsRelation() }
 	title := "Build this " + string(node.Kind)
 	if relation && settings.Of(v.Snapshot, node).ForDbt() != "" {

@@ -127,11 +127,7 @@ func (q *query) symbol(root *bind.Symbol) Symbol {
 	case root.Kind == bind.TableSymbol && q.view.Node(root.Node) != nil:
 		return NodeSymbol(q.view.Node(root.Node))
 	}
-	local := Symbol{Kind: localKinds[root.Kind], Name: strings.ToLower(root.Name)}
-	if root.Span.Len() > 0 {
-		local.At, _, _ = q.locateName(root.Span)
-	}
-	return local
+	return Symbol{Kind: localKinds[root.Kind], Name: strings.ToLower(root.Name), At: q.placeOf(root)}
 }
 
 // starAt finds the `*` that is written at a place in a file.

@@ -39,11 +39,20 @@ func explains(known []Occurrence, at text.Location) bool {
 	return slices.ContainsFunc(known, func(o Occurrence) bool { return o.covers(at) && (!o.Computed || o.query != nil) })
 }
 
+// hasOccurrenceAt is stricter than explains: the place must be that of an occurrence, and not only inside one.
+func hasOccurrenceAt(known []Occurrence, at text.Location) bool {
+	return slices.ContainsFunc(known, func(o Occurrence) bool { return o.Location == at })
+}
+
+// isRendered reports whether the text at a place reaches the SQL of any of a node's builds.
+func (v *View) isRendered(node *snapshot.Node, at text.Location) bool {
+	return slices.ContainsFunc(v.queries(node), func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 })
+}
+
 // checkUnrendered refuses a name in a branch that this target doesn't take, where the binder never saw it.
 func (v *View) checkUnrendered(node *snapshot.Node, name string, known []Occurrence) error {
 	for _, at := range mentionsIn(node.Template, jinja.TokenText, name) {
-		rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
-		if !explains(known, at) && !slices.ContainsFunc(v.queries(node), rendered) {
+		if !explains(known, at) && !v.isRendered(node, at) {
 			return v.obstacle(at, "the name is in SQL that isn't part of the query for this target")
 		}
 	}
@@ -57,8 +66,7 @@ func (v *View) checkStrings(node *snapshot.Node, name string, uses, others []Occ
 			// The template may make other names of the same string, or decide things by it.
 			return v.obstacle(at, "a macro or an expression writes the name")
 		}
-		rendered := func(q *query) bool { return len(q.Output.Offsets(int(at.Span.Start))) > 0 }
-		if !explains(others, at) && !slices.ContainsFunc(v.queries(node), rendered) {
+		if !explains(others, at) && !v.isRendered(node, at) {
 			return v.obstacle(at, "the name is in a string that Jinja reads")
 		}
 	}
@@ -208,8 +216,7 @@ func (r columnRename) checkTarget(node *snapshot.Node, inSQL []Occurrence) (err 
 			for _, item := range value.Items() {
 				for _, word := range mentions(item.String(), r.name) {
 					at := item.Excerpt().Locate(word)
-					isKnown := slices.ContainsFunc(known, func(o Occurrence) bool { return o.Location == at })
-					if !isKnown && key.Text != "description" && key.Text != "kind" {
+					if !hasOccurrenceAt(known, at) && key.Text != "description" && key.Text != "kind" {
 						err = cmp.Or(err, r.obstacle(at, "the target %s has the name", node.Name))
 					}
 				}
@@ -242,7 +249,7 @@ func (r columnRename) checkDeclaration(node *snapshot.Node) error {
 	for _, argument := range node.Test.ArgumentTexts {
 		for _, word := range mentions(argument.Text, r.name) {
 			at := argument.Locate(word)
-			understood := slices.ContainsFunc(known, func(o Occurrence) bool { return o.Location == at })
+			understood := hasOccurrenceAt(known, at)
 			// A list of columns for two models at once can't follow one of them.
 			shared := len(node.Edges) > 1 && !otherModelArgument.MatchString(argument.Key) && strings.Contains(argument.Key, "column")
 			if shared || !understood && !strings.Contains(argument.Key, "value") {

@@ -168,16 +168,16 @@ func (p *sqlPlan) edits() ([]Edit, error) {
 	edits := p.keepSemanticNames()
 	var literal []Occurrence
 	for _, use := range p.uses {
-		if alias, isBirth := p.alias(use); alias != "" && use.Computed {
+		alias, isBirth := p.alias(use)
+		if alias != "" && use.Computed {
 			edits = append(edits, p.aliasByFilter(use, alias, isBirth))
 		}
 		if p.canTry() && (use.Computed || p.inString(p.node, use.Location)) {
 			continue
 		}
-		if slices.ContainsFunc(p.kept, func(other Occurrence) bool { return !use.Computed && other.Location == use.Location }) {
+		if !use.Computed && hasOccurrenceAt(p.kept, use.Location) {
 			return nil, p.obstacle(use.Location, "the same text also names another column")
 		}
-		alias, isBirth := p.alias(use)
 		if alias != "" {
 			edits = append(edits, insertion(use.File, int(use.query.locate(use.inSQL.Span).Span.End), alias))
 		}
@@ -193,12 +193,12 @@ func (p *sqlPlan) edits() ([]Edit, error) {
 		return nil, err
 	}
 	edits = distinctEdits(append(edits, renamed...))
-	known := slices.Concat(p.uses, p.kept, p.declaredOccurrences(p.node))
-	if err := p.checkUnrendered(p.node, p.name, known); err != nil {
+	others := slices.Concat(p.kept, p.declaredOccurrences(p.node))
+	if err := p.checkUnrendered(p.node, p.name, slices.Concat(p.uses, others)); err != nil {
 		return nil, err
 	}
 	if !p.canTry() {
-		return edits, p.checkStrings(p.node, p.name, p.uses, slices.Concat(p.kept, p.declaredOccurrences(p.node)))
+		return edits, p.checkStrings(p.node, p.name, p.uses, others)
 	}
 	return p.tryEdits(edits)
 }

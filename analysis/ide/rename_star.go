@@ -25,8 +25,7 @@ type starBirth struct {
 
 func (q *query) birthAtStar(read bind.Occurrence) []*birth {
 	roots := read.Symbol.Roots()
-	readsTable := func(table bind.TableUse) bool { return table.Symbol.Node == roots[0].Node }
-	tables := slices.DeleteFunc(slices.Clone(q.Tables), func(table bind.TableUse) bool { return !readsTable(table) })
+	tables := slices.DeleteFunc(slices.Clone(q.Tables), func(table bind.TableUse) bool { return table.Symbol.Node != roots[0].Node })
 	if len(roots) != 1 || roots[0].Node == "" || len(tables) != 1 {
 		return nil
 	}

@@ -43,7 +43,7 @@ func (p *sqlPlan) tryEdits(inSQL []Edit) ([]Edit, error) {
 	}
 	likeliest := make([]bool, len(inStrings))
 	for i, edit := range inStrings {
-		likeliest[i] = !slices.ContainsFunc(p.kept, func(o Occurrence) bool { return o.Location == edit.Location })
+		likeliest[i] = !hasOccurrenceAt(p.kept, edit.Location)
 	}
 	chosen := slices.Clone(likeliest)
 	refusal := p.try(with(chosen))

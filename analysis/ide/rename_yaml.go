@@ -41,7 +41,7 @@ func (r columnRename) checkShared(file string, uses []Occurrence) error {
 		return nil
 	}
 	for _, o := range r.occurrences(file, false) {
-		if o.Symbol.Kind == ColumnKind && !r.includes(o.Symbol) && slices.ContainsFunc(uses, func(use Occurrence) bool { return use.Location == o.Location }) {
+		if o.Symbol.Kind == ColumnKind && !r.includes(o.Symbol) && hasOccurrenceAt(uses, o.Location) {
 			return r.obstacle(o.Location, "its entry is shared with %s", r.Node(o.Symbol.Node).DisplayName())
 		}
 	}
