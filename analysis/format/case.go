@@ -131,12 +131,16 @@ func (r *reader) inTableClause() bool {
 // restoreKeys gives back their case to the names after a dot that may be keys of JSON: all but a table's own columns.
 func (r *reader) restoreKeys() {
 	for _, at := range r.loweredMembers {
-		isColumn := at >= 2 && r.tables[r.pieces[at-2].text] && (at == 2 || r.pieces[at-3].kind != dot) ||
-			at >= 2 && r.pieces[at-2].kind == expression
-		if !isColumn {
+		if at < 2 || !r.mayBeTable(at-2) {
 			r.pieces[at].text = r.text(int(r.pieces[at].first))
 		}
 	}
+}
+
+// mayBeTable reports whether the piece before a dot is a table's name or alias, or a tag that may write one.
+func (r *reader) mayBeTable(at int) bool {
+	startsPath := at == 0 || r.pieces[at-1].kind != dot
+	return startsPath && r.tables[r.pieces[at].text] || r.pieces[at].kind == expression
 }
 
 // exactPathEnd finds the last token of a table's or a function's path, such as my-project.Sales.Orders, in the dialect that

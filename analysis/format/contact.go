@@ -148,7 +148,7 @@ func (d *document) pairBlocks() (map[int]*block, error) {
 	blocks := map[int]*block{}
 	var open []*block
 	for i, t := range d.tokens {
-		if t.class < classOpen || t.class > classClose {
+		if !t.class.isBlockTag() {
 			continue
 		}
 		keyword := keywordOf(d.text(i))
@@ -176,7 +176,7 @@ func (d *document) pairBlocks() (map[int]*block, error) {
 // step is the state after a token, going either way. entering is the class of the tag by which that way enters a block.
 func (d *document) step(i int, s state, blocks map[int]*block, entering class) state {
 	c := d.tokens[i].class
-	if c < classOpen || c > classClose {
+	if !c.isBlockTag() {
 		return d.through(i, s, entering == classOpen)
 	}
 	b := blocks[i]

@@ -65,6 +65,8 @@ const (
 
 func (c class) isComment() bool { return classLineComment <= c && c <= classTagComment }
 
+func (c class) isBlockTag() bool { return classOpen <= c && c <= classClose }
+
 func (c class) isJinja() bool { return c >= classTagComment }
 
 func (d *document) text(i int) string { return d.source[d.tokens[i].start:d.tokens[i].end] }

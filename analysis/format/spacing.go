@@ -7,14 +7,15 @@ func (r *reader) isSpaced(p *piece) bool {
 	i, previous := int(p.first), r.previous.kind
 	wasSpaced := !r.touches(i)
 	followsTag := i > 0 && r.tokens[i-1].class.isJinja()
+	keepsGapAfterTag := wasSpaced && followsTag && !r.isStripped(i)
 	switch {
 	case r.tokens[i].glued:
 		return false
 	case p.kind == blockText, p.kind == blockEnd && r.hasClass(i-1, classText):
 		return wasSpaced
-	case wasSpaced && followsTag && !r.isStripped(i) && r.tokens[i].before&inWord != 0 && (p.kind == name || p.kind == number || p.kind >= expression):
+	case keepsGapAfterTag && r.tokens[i].before&inWord != 0 && (p.kind == name || p.kind == number || p.kind >= expression):
 		return true
-	case wasSpaced && followsTag && !r.isStripped(i) && r.tokens[i].before&r.edgeOf(i)&^inWord != 0:
+	case keepsGapAfterTag && r.tokens[i].before&r.edgeOf(i)&^inWord != 0:
 		return true
 	case previous == bracketStart, previous == cast:
 		return false

@@ -18,11 +18,11 @@ func verified(before *document, formatted string) (*document, error) {
 			i, j = before.nextSignificant(i+1), after.nextSignificant(j+1)
 			continue
 		}
-		width, otherWidth := before.closerRun(i), after.closerRun(j)
-		if width.size != otherWidth.size || width.size == 0 && !sameToken(before, i, after, j) {
+		run, otherRun := before.closerRun(i), after.closerRun(j)
+		if run.size != otherRun.size || run.size == 0 && !sameToken(before, i, after, j) {
 			break
 		}
-		i, j = before.nextSignificant(width.last+1), after.nextSignificant(otherWidth.last+1)
+		i, j = before.nextSignificant(run.last+1), after.nextSignificant(otherRun.last+1)
 	}
 	if i < len(before.tokens) || j < len(after.tokens) {
 		last := min(i, len(before.tokens)-1)
