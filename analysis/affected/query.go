@@ -30,7 +30,10 @@ type query struct {
 // newQuery gives nil for a query that can't be taken apart.
 func newQuery(s *summer, variant compile.Variant, everything sum) *query {
 	result := variant.Result
-	if result == nil || result.Info == nil || !isWhole(variant.Output) || variant.Tree.Recovered || variant.Tree.Shorthand || len(variant.Tree.Errors) > 0 {
+	if result == nil || result.Info == nil || !isWhole(variant.Output) {
+		return nil
+	}
+	if tree := variant.Tree; tree.Recovered || tree.Shorthand || len(tree.Errors) > 0 {
 		return nil
 	}
 	q := &query{
@@ -57,7 +60,7 @@ func (q *query) rows() sum {
 		parts = append(parts, q.spell(text.RenderedSpan{Start: rest.Start, End: list.Start}), q.selects[sel].Aggregates())
 		rest.Start = list.End
 		for _, item := range sel.Items {
-			if _, isStar := item.Expr.(*syntax.Star); isStar {
+			if isStarItem(item) {
 				parts = append(parts, q.text(item.Span))
 			}
 		}

@@ -64,7 +64,8 @@ func (q *query) onlyStacks(operation *syntax.SetOp) bool {
 func (q *query) onlyComputes(sel *syntax.Select) bool {
 	bound := q.selects[sel]
 	hasList := bound != nil && !bound.Tentative && len(sel.Items) > 0 && !sel.ImpliedStar && !sel.OpenItems
-	if !hasList || sel.Distinct || len(sel.DistinctOn) > 0 || sel.GroupByAll || sel.AsStruct || sel.AsValue {
+	mergesRows := sel.Distinct || len(sel.DistinctOn) > 0 || sel.GroupByAll
+	if !hasList || mergesRows || sel.AsStruct || sel.AsValue {
 		return false
 	}
 	list := listOf(sel)
@@ -77,8 +78,7 @@ func (q *query) onlyComputes(sel *syntax.Select) bool {
 // hidesItem reports whether a key of GROUP BY may name an item by a position that can't be followed.
 func hidesItem(sel *syntax.Select, key syntax.Expr) (hides bool) {
 	if at, isPosition := positionOf(key); isPosition {
-		isStar := func(item syntax.Item) bool { _, isStar := item.Expr.(*syntax.Star); return isStar }
-		return at < 0 || at >= len(sel.Items) || slices.ContainsFunc(sel.Items[:at+1], isStar)
+		return at < 0 || at >= len(sel.Items) || slices.ContainsFunc(sel.Items[:at+1], isStarItem)
 	}
 	if _, isCall := key.(*syntax.Call); isCall {
 		return false
@@ -103,11 +103,11 @@ func (q *query) readsUnnamedColumns() (reads bool) {
 					plainStars[star] = true
 				}
 			}
-			reads = reads || node.ImpliedStar || slices.ContainsFunc(node.From, joinsUnnamed)
+			reads = reads || node.ImpliedStar || slices.ContainsFunc(node.From, isNatural)
 		case *syntax.Nested:
-			reads = reads || slices.ContainsFunc(node.From, joinsUnnamed) || len(node.Alias.Columns) > 0
+			reads = reads || slices.ContainsFunc(node.From, isNatural) || len(node.Alias.Columns) > 0
 		case *syntax.Call:
-			if star, isStar := firstArgument(node).(*syntax.Star); isStar && strings.EqualFold(node.Func.Name, "count") && !node.Distinct {
+			if star, isStar := onlyArgument(node).(*syntax.Star); isStar && strings.EqualFold(node.Func.Name, "count") && !node.Distinct {
 				plainStars[star] = len(star.Qualifier) == 0
 			}
 		case *syntax.Star:
@@ -126,9 +126,14 @@ func (q *query) readsUnnamedColumns() (reads bool) {
 	return reads || q.hasTableOfColumn()
 }
 
-func joinsUnnamed(join syntax.Join) bool { return join.Natural }
+func isNatural(join syntax.Join) bool { return join.Natural }
 
-func firstArgument(call *syntax.Call) syntax.Expr {
+func isStarItem(item syntax.Item) bool {
+	_, isStar := item.Expr.(*syntax.Star)
+	return isStar
+}
+
+func onlyArgument(call *syntax.Call) syntax.Expr {
 	if len(call.Args) != 1 {
 		return nil
 	}

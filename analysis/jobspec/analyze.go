@@ -126,7 +126,7 @@ func (c *checker) checkTarget() {
 			c.checkSQL(value.Excerpt())
 		case role.isRows():
 			c.checkDataset(role, value)
-		case role >= readsPath && strings.TrimSpace(value.Text) == "":
+		case role.isPath() && strings.TrimSpace(value.Text) == "":
 			c.refuse(value, "the path is empty")
 		}
 	})
@@ -166,7 +166,7 @@ func (c *checker) checkDataset(role role, dataset *y.Node) {
 	node, isFile := c.relation(dataset), cmp.Or(dataset.Get("file"), dataset.Get("location")) != nil
 	switch isTable := nameIn(dataset) != nil || dataset.Get("table") != nil; {
 	case !isTable && !isFile && dataset.Get("sql") == nil && dataset.Get("records") == nil:
-		c.refuse(dataset, "a dataset needs one of 'mapping', 'relation', 'table', 'file', 'sql' and 'records'")
+		c.refuse(dataset, "%v", errEmptyDataset)
 	case role == readsRows && c.Kind != "deltaVacuum":
 	case !isTable && (!isFile || c.Kind != "copy"):
 		c.refuse(dataset, "this must be a table")

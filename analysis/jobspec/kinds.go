@@ -3,7 +3,6 @@
 package jobspec
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -193,7 +192,7 @@ func KindOf(written string) string {
 	if strings.EqualFold(written, "documentation") {
 		return "document"
 	}
-	for name := range maps.Keys(Kinds) {
+	for name := range Kinds {
 		if strings.EqualFold(name, written) {
 			return name
 		}

@@ -32,6 +32,8 @@ var roles = map[*y.Schema]role{
 
 func (r role) isRows() bool { return readsRows <= r && r <= namesRows }
 
+func (r role) isPath() bool { return readsPath <= r && r <= namesPath }
+
 func scalar() *y.Schema { return &y.Schema{Kinds: y.Scalar} }
 
 var (

@@ -81,10 +81,12 @@ func (step *Step) Dataset(written *y.Node) (set Dataset, err error) {
 	case written.Get("table") != nil:
 		set.Table, err = step.table(written.Get("table").String())
 	case written.Get("sql") == nil && written.Get("records") == nil:
-		err = errors.New("a dataset needs one of 'mapping', 'relation', 'table', 'file', 'sql' and 'records'")
+		err = errEmptyDataset
 	}
 	return set, err
 }
+
+var errEmptyDataset = errors.New("a dataset needs one of 'mapping', 'relation', 'table', 'file', 'sql' and 'records'")
 
 // errUnresolved marks a name whose reference the compiler reports.
 var errUnresolved = errors.New("is no model, seed or source of the project")
@@ -212,7 +214,7 @@ func (step *Step) findResources() {
 		switch {
 		case role.isRows():
 			set, err = step.Dataset(value)
-		case role >= readsPath:
+		case role.isPath():
 			set.Path, err = step.Path(value.Text)
 		}
 		if step.Problem = cmp.Or(step.Problem, err); err != nil || !set.IsTable() && set.Path == "" {

@@ -130,8 +130,7 @@ func (v *Variables) Path(written string) (string, error) {
 }
 
 func (v *Variables) expand(written string, spell func(name string, argument Argument) (string, error)) (string, error) {
-	budget := MaxExpansion
-	return (&expansion{innermost: v, spell: spell, budget: &budget}).text(written)
+	return (&expansion{innermost: v, spell: spell, budget: MaxExpansion}).text(written)
 }
 
 type expansion struct {
@@ -139,7 +138,7 @@ type expansion struct {
 	spell     func(name string, argument Argument) (string, error)
 	// open are the entries that are being expanded.
 	open   []openEntry
-	budget *int
+	budget int
 }
 
 type openEntry struct {
@@ -153,7 +152,7 @@ func (e *expansion) text(written string) (filled string, err error) {
 			return "", err
 		}
 	}
-	if *e.budget -= len(written) + 1; *e.budget < 0 {
+	if e.budget -= len(written) + 1; e.budget < 0 {
 		return "", fmt.Errorf("limit-exceeded: variables expand to more than %d bytes", MaxExpansion)
 	}
 	filled = variable.ReplaceAllStringFunc(written, func(match string) string {

@@ -47,7 +47,8 @@ func (c *Comparison) Matches(value, id string) bool {
 	case "new", "old":
 		return isNew == (value == "new")
 	case "modified", "unmodified":
-		isModified := now != nil && (isNew || !sameNode(old, now)) || isOther && other.isModified() || c.callsChangedMacro(id)
+		nodeDiffers := now != nil && (isNew || !sameNode(old, now))
+		isModified := nodeDiffers || isOther && other.isModified() || c.callsChangedMacro(id)
 		return isModified == (value == "modified")
 	case "modified.macros":
 		return c.callsChangedMacro(id)

@@ -15,7 +15,7 @@ func Each(ctx context.Context, count int, work func(i int) error) error {
 	return EachOn(ctx, runtime.GOMAXPROCS(0), count, work)
 }
 
-// EachOn is Each on some number of goroutines, the caller's among them. They last from one call to the next,
+// EachOn is Each on some number of goroutines, the caller's among them. A goroutine takes one piece of work after another,
 // because a new one would have to grow its stack again, which costs a parser or a template a good part of its time.
 func EachOn(ctx context.Context, goroutines, count int, work func(i int) error) error {
 	var next atomic.Int64

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -198,7 +199,7 @@ func (e *evaluator) projectPaths() map[string]bool {
 	return paths
 }
 
-func selfAndFolders(name string) func(yield func(string) bool) {
+func selfAndFolders(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
 			if !yield(name[:end]) {
