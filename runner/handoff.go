@@ -123,13 +123,14 @@ func (r *Run) refuseAny(request handoff.Request) bool {
 	return true
 }
 
-// recount sums the results up again, since dbt's artifacts may have corrected what its log had said.
+// recount masks and sums up the results again, since dbt's artifacts may have corrected what its log had said.
 func (r *Run) recount() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	results := r.report.Results
 	r.report.Results, r.report.Summary = results[:0], outcome.Summary{}
 	for _, result := range results {
+		result.Mask(r.Snapshot.Project.Target.Secrets)
 		r.report.Add(result)
 	}
 }

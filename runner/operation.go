@@ -46,6 +46,9 @@ func RunOperation(ctx context.Context, s *snapshot.Snapshot, options Options, op
 		return nil, err
 	}
 	r.total = 1
+	if show := operation.Print; show != nil {
+		operation.Print = func(line string) { show(text.Mask(line, r.Snapshot.Project.Target.Secrets)) }
+	}
 	switch err = r.open(ctx, false); {
 	case errors.Is(err, engine.ErrNoDriver):
 		var result *outcome.Result

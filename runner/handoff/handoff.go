@@ -14,6 +14,7 @@ import (
 	"runnel/analysis/selection"
 	"runnel/analysis/snapshot"
 	"runnel/runner/attempt"
+	"runnel/runner/engine"
 	"runnel/runner/outcome"
 )
 
@@ -80,8 +81,14 @@ func (r Request) withDeferral(ctx context.Context, use func(flags []string) erro
 	parse := launch{snapshot: r.Snapshot, target: baseline.Target, arguments: []string{"parse", "--write-json"}}
 	return parse.with(ctx, func(cmd *exec.Cmd, artifacts string) error {
 		if printed, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("dbt could not parse the project for %s: %w\n%s", baseline.Name(), err, bytes.TrimSpace(printed))
+			return r.redact(fmt.Errorf("dbt could not parse the project for %s: %w\n%s", baseline.Name(), err, bytes.TrimSpace(printed)))
 		}
 		return use(append(flags, artifacts))
 	})
+}
+
+// redact hides the target's secrets in an error that quotes dbt.
+func (r Request) redact(err error) error {
+	target := r.Snapshot.Project.Target
+	return engine.Redact(err, target.Connection, target.Secrets...)
 }

@@ -71,6 +71,13 @@ func (w *lineWriter) Write(chunk []byte) (int, error) {
 	return len(chunk), nil
 }
 
+// finish passes on a last line that has no line break.
+func (w *lineWriter) finish() {
+	if len(w.rest) > 0 {
+		w.flush()
+	}
+}
+
 func (w *lineWriter) flush() {
 	w.line(strings.TrimRight(string(w.rest), "\r"))
 	w.rest = w.rest[:0]

@@ -24,7 +24,9 @@ func RunOperation(ctx context.Context, run *attempt.Invocation, node *snapshot.N
 	return result, WithDeferringDbt(ctx, run.Snapshot, run.Baseline, []string{"run-operation", macro, "--args", string(written)}, func(cmd *exec.Cmd, _ string) error {
 		log := &lineWriter{line: show}
 		cmd.Stdout, cmd.Stderr = log, log
-		if err := cmd.Run(); err != nil {
+		err := cmd.Run()
+		log.finish()
+		if err != nil {
 			result.Fail(outcome.FailAt(node, diag.BuildError, "dbt run-operation: %v", err))
 		}
 		result.Seconds = time.Since(result.Started).Seconds()

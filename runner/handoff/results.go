@@ -100,14 +100,14 @@ func (t *tracker) follow(cmd *exec.Cmd, artifacts string) error {
 	lines := &lineWriter{line: func(line string) { t.read(line, log) }}
 	cmd.Stdout, cmd.Stderr = lines, lines
 	failed := cmd.Run()
-	lines.flush()
+	lines.finish()
 	if err := errors.Join(log.Flush(), file.Close()); err != nil {
 		t.Notice("dbt's log could not be kept: " + err.Error())
 	} else if failed != nil && t.ctx.Err() == nil {
 		t.Notice("dbt's log is in " + logPath)
 	}
 	if t.fatal != "" && failed != nil {
-		failed = errors.New(t.fatal)
+		failed = t.redact(errors.New(t.fatal))
 	}
 	all, err := t.readArtifact(artifacts)
 	if err != nil && len(t.results) == 0 {
