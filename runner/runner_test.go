@@ -242,3 +242,32 @@ func TestHistoryFollowsTheFileOfAProjectWithNoProfile(t *testing.T) {
 		t.Errorf("without the file: %q", stale())
 	}
 }
+
+func TestAnImportThatRefusesAFullRefreshKeepsItsRows(t *testing.T) {
+	target := enginetest.New(t, "sqlite")
+	for _, rows := range []string{"n\n1\n", "n\n2\n"} {
+		s := load(t, target, map[string]string{
+			"data/c.csv": rows,
+			"models/files.yml": `sources: [{name: files, schema: '{{ target.schema }}', tables: [
+  {name: c, config: {full_refresh: false, meta: {import: {file: data/c.csv, cursor: "n"}}}}]}]`,
+		})
+		if got := statuses(build(t, s, Options{FullRefresh: true})); got != "files.c:success" {
+			t.Fatalf("got %s", got)
+		}
+	}
+	if rows := enginetest.Rows(t, target.Open(t), "select n from c order by n"); !slices.Equal(rows, []string{"1", "2"}) {
+		t.Errorf("the table holds %v", rows)
+	}
+}
+
+func TestAFreshnessLimitOfZeroCounts(t *testing.T) {
+	target := enginetest.New(t, "sqlite")
+	target.With(t, func(s *engine.Session) {
+		must(t, s.ExecAll(t.Context(), "create table c as select '2020-01-01 00:00:00' as at"))
+	})
+	s := load(t, target, map[string]string{"models/old.yml": `sources: [{name: old, schema: '{{ target.schema }}', tables: [
+  {name: c, config: {loaded_at_field: at, freshness: {error_after: {count: 0, period: day}}}}]}]`})
+	if got, want := statuses(build(t, s, Options{Freshness: true})), "old.c:error"; got != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+}

@@ -26,7 +26,7 @@ func importOf(source *snapshot.Node) data.Map {
 
 // ImportsOnto reports whether an import adds to the table that is there, rather than replacing it.
 func (a *Asset) ImportsOnto(ctx context.Context) (bool, error) {
-	if importOf(a.Node).String("cursor") == "" || a.FullRefresh {
+	if importOf(a.Node).String("cursor") == "" || settings.FullRefresh(a.Node, a.FullRefresh) {
 		return false, nil
 	}
 	return a.hasTable(ctx)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"runnel/analysis/cursor"
@@ -19,13 +20,21 @@ import (
 
 // HasFreshness reports whether the node is a source with a limit on its age.
 func HasFreshness(node *snapshot.Node) bool {
-	return node.Source != nil && (freshnessLimit(node, "warn_after") > 0 || freshnessLimit(node, "error_after") > 0)
+	if node.Source == nil {
+		return false
+	}
+	_, warns := freshnessLimit(node, "warn_after")
+	_, fails := freshnessLimit(node, "error_after")
+	return warns || fails
 }
 
-func freshnessLimit(source *snapshot.Node, key string) time.Duration {
-	periods := map[string]time.Duration{"minute": time.Minute, "hour": time.Hour, "day": duration.Day}
-	limit := source.Source.Freshness.Map(key)
-	return time.Duration(limit.Int("count", 0)) * periods[limit.String("period")]
+var freshnessPeriods = map[string]time.Duration{"minute": time.Minute, "hour": time.Hour, "day": duration.Day}
+
+// freshnessLimit reads a limit that has both a count and a period. As in dbt, the count may be 0.
+func freshnessLimit(source *snapshot.Node, key string) (limit time.Duration, isSet bool) {
+	written := source.Source.Freshness.Map(key)
+	count, period := written.Int("count", -1), freshnessPeriods[written.String("period")]
+	return time.Duration(count) * period, count >= 0 && period > 0
 }
 
 func (c checker) checkFreshness(ctx context.Context) error {
@@ -34,7 +43,7 @@ func (c checker) checkFreshness(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	age, finding := time.Duration(1<<63-1), "it has no rows"
+	age, finding := time.Duration(math.MaxInt64), "it has no rows"
 	if cell != nil {
 		newest, err := cursorsql.PositionOf(cursor.Second, cell)
 		if err != nil {
@@ -44,10 +53,10 @@ func (c checker) checkFreshness(ctx context.Context) error {
 		finding = fmt.Sprintf("its newest row is %s old", duration.Period{Fixed: age})
 	}
 	c.Result.Freshness.At = time.Now()
-	if limit := freshnessLimit(c.Node, "error_after"); limit > 0 && age > limit {
+	if limit, isSet := freshnessLimit(c.Node, "error_after"); isSet && age > limit {
 		return outcome.FailAt(c.Node, diag.TestFailed, "'%s' is not fresh: %s, and error_after is %s", c.Node.DisplayName(), finding, duration.Period{Fixed: limit})
 	}
-	if limit := freshnessLimit(c.Node, "warn_after"); limit > 0 && age > limit {
+	if limit, isSet := freshnessLimit(c.Node, "warn_after"); isSet && age > limit {
 		c.Warn(fmt.Sprintf("%s, and warn_after is %s", finding, duration.Period{Fixed: limit}))
 	}
 	c.Result.Message = cmp.Or(c.Result.Message, finding)
