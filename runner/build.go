@@ -52,10 +52,15 @@ func (r *Run) execute(ctx context.Context) (*outcome.Report, error) {
 	if err != nil && len(r.report.Results) == 0 {
 		return nil, err
 	}
+	return r.wrapUp(ctx, err), nil
+}
+
+// wrapUp records a run that has a report. An error no longer fails it, so the user is only told of one.
+func (r *Run) wrapUp(ctx context.Context, err error) *outcome.Report {
 	if err = errors.Join(err, r.record(context.WithoutCancel(ctx))); err != nil {
 		r.Notice("The run could not be wrapped up: " + err.Error())
 	}
-	return &r.report, nil
+	return &r.report
 }
 
 func (r *Run) work(ctx context.Context) {
@@ -69,8 +74,9 @@ func (r *Run) work(ctx context.Context) {
 		r.schedule(ctx)
 		return
 	}
-	r.total = len(runHooks(r.Snapshot, onRunStart)) + len(r.nodes) + len(runHooks(r.Snapshot, onRunEnd))
-	if r.RunStartHooks(ctx); !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", true) {
+	r.total = len(r.nodes) + countRunHooks(r.Snapshot)
+	r.RunStartHooks(ctx)
+	if !r.report.Failed() || !r.Snapshot.Project.Flags.Bool("skip_nodes_if_on_run_start_fails", true) {
 		r.schedule(ctx)
 	} else {
 		r.skipAll(r.nodes, "an on-run-start hook failed")

@@ -69,8 +69,7 @@ func (w *workload) addDbtTurns() {
 		err := w.run.checkForDbt(node)
 		w.tasks[i].Run, w.tasks[i].Attempts = func(context.Context, int) error { return w.results[i].Err }, 1
 		if failure, isRefused := errors.AsType[*outcome.Failure](err); isRefused {
-			w.results[i] = outcome.NewResult(node)
-			w.results[i].Fail(failure)
+			w.results[i] = outcome.Failed(node, failure)
 		}
 		isHanded[i] = err == nil
 	}
@@ -89,7 +88,7 @@ func (w *workload) takeDbtTurn(ctx context.Context, tasks []int) error {
 	r, taskOf := w.run, map[project.ID]int{}
 	var nodes []*snapshot.Node
 	for _, task := range tasks {
-		if !w.isReported[task] { // It is skipped.
+		if !w.isReported[task] { // One that is reported already was skipped.
 			nodes, taskOf[w.nodes[task].ID] = append(nodes, w.nodes[task]), task
 		}
 	}
@@ -97,8 +96,8 @@ func (w *workload) takeDbtTurn(ctx context.Context, tasks []int) error {
 		return nil
 	}
 	request := r.dbtRequest(nodes, "Runnel does not support "+r.needsDbt(nodes[0]))
-	request.WithoutHooks = len(runHooks(r.Snapshot, onRunStart))+len(runHooks(r.Snapshot, onRunEnd))+len(w.setup()) > 0
 	request.Setup = w.setup()
+	request.WithoutHooks = len(request.Setup) > 0 || countRunHooks(r.Snapshot) > 0
 	request.OnEnd = func(result *outcome.Result) {
 		task, isAsked := taskOf[result.Node.ID]
 		if !isAsked || result.UniqueID != result.Node.UniqueID() {
@@ -125,8 +124,8 @@ func (w *workload) takeDbtTurn(ctx context.Context, tasks []int) error {
 // failUnbuilt keeps the readers of a node that dbt has not built from running.
 func (w *workload) failUnbuilt(task int, failed error) {
 	if result := w.results[task]; result == nil || result.Status == outcome.Skipped {
-		w.results[task] = outcome.NewResult(w.nodes[task])
-		w.results[task].Fail(outcome.FailAt(w.nodes[task], diag.BuildError, "%v", cmp.Or(failed, errors.New("dbt skipped it"))))
+		node, cause := w.nodes[task], cmp.Or(failed, errors.New("dbt skipped it"))
+		w.results[task] = outcome.Failed(node, outcome.FailAt(node, diag.BuildError, "%v", cause))
 	}
 }
 

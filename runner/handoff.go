@@ -10,9 +10,9 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/selection"
 	"runnel/analysis/snapshot"
+	"runnel/runner/engine"
 	"runnel/runner/handoff"
 	"runnel/runner/outcome"
-	"runnel/runner/verify"
 )
 
 // DbtOptions count where the user's dbt does the work.
@@ -37,9 +37,7 @@ func (r *Run) dbtRequest(nodes []*snapshot.Node, because string) handoff.Request
 	}
 }
 
-func (r *Run) noDriver() string {
-	return "Runnel has no driver for " + r.Snapshot.Project.Target.Adapter
-}
+func (r *Run) noDriver() string { return handoff.Reason(r.Snapshot, engine.ErrNoDriver) }
 
 func (p *planner) planForDbt(_ context.Context, node *snapshot.Node, asset *PlannedAsset) error {
 	asset.Action, asset.Reason = "dbt", p.noDriver()+", so your dbt builds it"
@@ -54,10 +52,12 @@ func (r *Run) handToDbt(ctx context.Context) error { return r.handAllToDbt(ctx, 
 
 func (r *Run) handAllToDbt(ctx context.Context, because string) error {
 	request := r.dbtRequest(r.nodes, because)
-	if r.total = len(r.report.Results) + len(r.nodes); r.refuseAny(request) {
+	r.total = len(r.report.Results) + len(r.nodes)
+	if r.refuseAny(request) {
 		return nil
 	}
-	if o := r.options; o.OnlyStale || o.NoStale || o.Committed || o.Freshness && r.Command != FreshnessCommand {
+	addsFreshness := r.options.Freshness && r.Command != FreshnessCommand
+	if r.options.OnlyStale || r.options.NoStale || r.options.Committed || addsFreshness {
 		return fmt.Errorf("%s, and dbt has no --stale, --no-stale, --committed or --freshness", because)
 	}
 	if r.hasWholeSelection() {
@@ -79,8 +79,7 @@ func (r *Run) handAllToDbt(ctx context.Context, because string) error {
 func (r *Run) hasWholeSelection() bool {
 	count := 0
 	for _, node := range r.options.Nodes {
-		isWork := node.IsWritten() || node.Kind.IsTest() || r.options.Freshness && verify.HasFreshness(node)
-		if isWork && worksOn(r.Command, node, r.options.Freshness) && !isBlank(r.Snapshot, node) {
+		if isWork(r.Snapshot, node, r.options.Freshness) && worksOn(r.Command, node, r.options.Freshness) {
 			count++
 		}
 	}
@@ -115,9 +114,7 @@ func (r *Run) refuseAny(request handoff.Request) bool {
 		if failure.Code == diag.Unsupported {
 			failure.Diagnostics[0].Help = "Nothing was built. To build the rest, add --exclude " + node.Name + "+."
 		}
-		result := outcome.NewResult(node)
-		result.Fail(failure)
-		r.end(result)
+		r.end(outcome.Failed(node, failure))
 	}
 	r.skipAll(others, "the selection holds something that can't be built")
 	return true

@@ -25,6 +25,7 @@ func runHooks(s *snapshot.Snapshot, tag string) (hooks []*snapshot.Node) {
 			hooks = append(hooks, node)
 		}
 	}
+	// The project is the first of the packages, so its index of 0 is what sends it to the end.
 	turn := func(node *snapshot.Node) int {
 		return cmp.Or(slices.Index(s.Project.Packages, node.Package), len(s.Project.Packages))
 	}
@@ -32,6 +33,10 @@ func runHooks(s *snapshot.Snapshot, tag string) (hooks []*snapshot.Node) {
 		return cmp.Or(turn(a)-turn(b), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
 	})
 	return hooks
+}
+
+func countRunHooks(s *snapshot.Snapshot) int {
+	return len(runHooks(s, onRunStart)) + len(runHooks(s, onRunEnd))
 }
 
 // RunStartHooks runs the on-run-start hooks, and gives their results.

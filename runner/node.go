@@ -31,7 +31,7 @@ func (r *Run) BuildNode(ctx context.Context, session *engine.Session, node *snap
 	return results
 }
 
-// SQL renders a node, or a template in its context, for running. Errors are a *Failure.
+// SQL renders a node, or a template in its context, for running. Errors are an *outcome.Failure.
 func (r *Run) SQL(ctx context.Context, session *engine.Session, node *snapshot.Node, template *text.Excerpt, variables map[string]any) (string, error) {
 	return r.Attempt(session, node).Render(ctx, attempt.Rendering{Template: template, Variables: variables})
 }

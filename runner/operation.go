@@ -61,10 +61,7 @@ func RunOperation(ctx context.Context, s *snapshot.Snapshot, options Options, op
 	if len(r.report.Results) == 0 {
 		return nil, err
 	}
-	if err = errors.Join(err, r.record(context.WithoutCancel(ctx))); err != nil {
-		r.Notice("The run could not be wrapped up: " + err.Error())
-	}
-	return &r.report, nil
+	return r.wrapUp(ctx, err), nil
 }
 
 func (r *Run) callMacro(ctx context.Context, node *snapshot.Node, call string, operation Operation) error {

@@ -1,5 +1,5 @@
-// Package runner builds, tests, plans and previews the nodes of a snapshot on an engine.
-// Each exported function opens the database itself, and lets go of it before it returns.
+// Package runner builds, tests and plans the nodes of a snapshot on an engine.
+// A function that needs the database opens it, and lets go of it before it returns. Only Open leaves that to its caller.
 package runner
 
 import (

@@ -2,11 +2,11 @@ package runner
 
 import (
 	"math/big"
-	"runnel/analysis/settings"
 	"slices"
 	"strings"
 
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/runner/schedule"
 )

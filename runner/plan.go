@@ -54,11 +54,11 @@ func Plan(ctx context.Context, s *snapshot.Snapshot, options Options) (*BuildPla
 	if err := checkProject(s); err != nil {
 		return nil, err
 	}
-	r, err := newRun(ctx, s, options, "build")
+	r, err := newRun(ctx, s, options, BuildCommand)
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{Run: r, unsettled: map[project.ID]bool{}, plan: BuildPlan{Assets: []*PlannedAsset{}}}
+	p := &planner{Run: r, unsettled: map[project.ID]bool{}, redefined: map[project.ID]bool{}, plan: BuildPlan{Assets: []*PlannedAsset{}}}
 	switch err := p.open(ctx, true); {
 	case errors.Is(err, engine.ErrNoDriver):
 		return p.walk(ctx, p.planForDbt)
@@ -104,24 +104,24 @@ type planner struct {
 
 // walk plans each asset after its ancestors.
 func (p *planner) walk(ctx context.Context, plan func(context.Context, *snapshot.Node, *PlannedAsset) error) (*BuildPlan, error) {
-	p.redefined = map[project.ID]bool{}
 	nodes, tasks := order(p.Snapshot, p.nodes)
 	var fatal error
 	for i, node := range nodes {
+		isSelected := i < len(p.nodes)
 		tasks[i].Run = func(ctx context.Context, _ int) error {
-			if how := node.Materialization(); how == project.AsEphemeral || how == project.AsView || i < len(p.nodes) {
+			if how := node.Materialization(); how == project.AsEphemeral || how == project.AsView || isSelected {
 				p.unsettled[node.ID] = slices.ContainsFunc(node.Parents, func(id project.ID) bool { return p.unsettled[id] || p.redefined[id] })
 			}
-			if i >= len(p.nodes) || !node.IsWritten() {
-				if i < len(p.nodes) && node.Kind.IsTest() {
-					p.plan.Tests++
-				}
+			if isSelected && node.Kind.IsTest() {
+				p.plan.Tests++
+			}
+			if !isSelected || !node.IsWritten() {
 				return nil
 			}
 			asset := &PlannedAsset{Name: node.DisplayName(), ResourceType: node.Kind, ResolutionStatus: "not_applicable", EmptyInputs: []string{}, Warnings: []string{}}
 			p.plan.Assets = append(p.plan.Assets, asset)
 			err := cmp.Or(attempt.CheckCompiles(p.Snapshot, node), plan(ctx, node, asset))
-			if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
+			if failure, isFailure := errors.AsType[*outcome.Failure](err); isFailure {
 				asset.Action, asset.Code, asset.Reason, asset.Diagnostics = "error", failure.Code, failure.Message, failure.Diagnostics
 				p.unsettled[node.ID], err = true, nil
 			}
@@ -200,7 +200,7 @@ func (p *planner) rowsToCome(ctx context.Context, a *materialize.Asset, input *s
 
 func (p *planner) planIncremental(ctx context.Context, a *materialize.Asset, asset *PlannedAsset) error {
 	recipe := a.Recipe
-	c, err := a.ChooseCourse(ctx, recipe)
+	c, err := a.ChooseCourse(ctx)
 	if err != nil {
 		return err
 	}
@@ -234,7 +234,10 @@ func (p *planner) planIncremental(ctx context.Context, a *materialize.Asset, ass
 	asset.Warnings, asset.WaitingOnEmptyInputs = append([]string{}, c.AllWarnings()...), c.Waiting
 	if len(c.Batches) > 0 {
 		asset.Window = recipe.Cursor.Scale.Describe(c.Window)
-	} else if asset.Reason = c.Describe(recipe); c.Exists {
+		return nil
+	}
+	asset.Reason = c.Describe(recipe)
+	if c.Exists {
 		asset.Action, p.unsettled[a.Node.ID] = "none", false
 	}
 	return nil

@@ -57,7 +57,10 @@ func (r *Run) checkTableIsOwn(node *snapshot.Node) error {
 // replacesTable reports whether a build would put other rows in the place of all that the node's table has.
 func (r *Run) replacesTable(node *snapshot.Node) bool {
 	how := node.Materialization()
-	return how == project.AsView || how == project.AsTable || how.IsForSomeEngines() || how == project.AsIncremental && settings.FullRefresh(node, r.FullRefresh)
+	if how == project.AsIncremental {
+		return settings.FullRefresh(node, r.FullRefresh)
+	}
+	return how == project.AsView || how == project.AsTable || how.IsForSomeEngines()
 }
 
 // checkSparesSources refuses a model that would take the place of a source that it is made from, as one with the

@@ -58,9 +58,7 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 	}
 	r.report.Snapshot, r.report.Invocation, r.Arguments = r.Snapshot, r.Invocation.Invocation, dbtArguments(options.Arguments)
 	r.Notice = func(message string) { r.tell(Event{Kind: Notice, Message: message}) }
-	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool {
-		return isBlank(s, node) || !node.Kind.IsTest() && !node.IsWritten() && (!options.Freshness || !verify.HasFreshness(node))
-	})
+	r.nodes = slices.DeleteFunc(slices.Clone(options.Nodes), func(node *snapshot.Node) bool { return !isWork(s, node, options.Freshness) })
 	slices.SortFunc(r.nodes, snapshot.Compare)
 	r.nodes = slices.Compact(r.nodes)
 	r.Selected = make([]any, len(options.Nodes))
@@ -68,6 +66,11 @@ func newRun(ctx context.Context, s *snapshot.Snapshot, options Options, command 
 		r.Selected[i] = dbtnode.ID(node.Resource)
 	}
 	return r, nil
+}
+
+// isWork reports whether a run has anything to build or to check for a node.
+func isWork(s *snapshot.Snapshot, node *snapshot.Node, freshness bool) bool {
+	return !isBlank(s, node) && (node.IsWritten() || node.Kind.IsTest() || freshness && verify.HasFreshness(node))
 }
 
 // isBlank tells an empty file from one that could not be read, which must fail.
@@ -80,7 +83,7 @@ func Open(ctx context.Context, s *snapshot.Snapshot, options Options, readOnly b
 	if err := checkProject(s); err != nil {
 		return nil, err
 	}
-	r, err := newRun(ctx, s, options, "build")
+	r, err := newRun(ctx, s, options, BuildCommand)
 	if err != nil {
 		return nil, err
 	}

@@ -10,10 +10,10 @@ import (
 	"runnel/runner/engine"
 )
 
-// WithUnbuiltInputs adds to some nodes whatever they need that has no table yet, and no more. It only reads.
-// Where Runnel has no driver to ask with, it adds nothing.
+// WithUnbuiltInputs walks up from some nodes as far as the first tables that exist, and lists the nodes on the way that
+// have none yet. It only reads. Where Runnel has no driver to ask with, it gives the nodes as they are.
 func WithUnbuiltInputs(ctx context.Context, s *snapshot.Snapshot, open engine.Opener, nodes []*snapshot.Node) ([]*snapshot.Node, error) {
-	invocation, err := attempt.NewInvocation(ctx, s, "build", false)
+	invocation, err := attempt.NewInvocation(ctx, s, BuildCommand, false)
 	if err == nil {
 		err = invocation.Connect(ctx, open, true)
 	}

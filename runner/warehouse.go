@@ -37,9 +37,7 @@ func (r *Run) workWithoutWriting(ctx context.Context) error {
 	}
 	// There is a report already, which must not be green.
 	for _, node := range r.nodes {
-		result := outcome.NewResult(node)
-		result.Fail(outcome.FailAt(node, diag.Unsupported, "%v", err))
-		r.end(result)
+		r.end(outcome.Failed(node, outcome.FailAt(node, diag.Unsupported, "%v", err)))
 	}
 	return nil
 }
@@ -93,7 +91,7 @@ func (r *Run) leaveToDbt(reason string, nodes []*snapshot.Node) {
 }
 
 func (r *Run) projectNeedsDbt() (reason string) {
-	if r.hasRunHooks() && len(runHooks(r.Snapshot, onRunStart))+len(runHooks(r.Snapshot, onRunEnd)) > 0 {
+	if r.hasRunHooks() && countRunHooks(r.Snapshot) > 0 {
 		return "The project has run hooks"
 	}
 	p := r.Snapshot.Project

@@ -1,12 +1,12 @@
 package attempt
 
 import (
-	"runnel/analysis/settings"
 	"slices"
 	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/lint"
+	"runnel/analysis/settings"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/template/render"
 	"runnel/runner/outcome"

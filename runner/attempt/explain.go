@@ -19,7 +19,7 @@ import (
 
 // Explain finds the place of an error, and the tables whose absence caused it. The session must be in no transaction.
 func (a *Attempt) Explain(ctx context.Context, err error) *outcome.Failure {
-	if known := (*outcome.Failure)(nil); errors.As(err, &known) {
+	if known, isExplained := errors.AsType[*outcome.Failure](err); isExplained {
 		return known
 	}
 	failure := outcome.FailAt(a.Node, diag.BuildError, "%v", err)

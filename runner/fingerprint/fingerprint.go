@@ -50,7 +50,7 @@ func (c *Cache) withEphemerals(ctx context.Context, s *snapshot.Snapshot, node *
 // As gives the sum that a node would have with another materialization.
 func (c *Cache) As(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, how project.Materialization) Sum {
 	other, discovery := *node, *node.Discovery
-	discovery.Config.Map = slices.Clone(discovery.Config.Map).With("materialized", string(how))
+	discovery.Config.Map = discovery.Config.Map.With("materialized", string(how))
 	other.Discovery = &discovery
 	return c.withEphemerals(ctx, s, &other)
 }
@@ -116,7 +116,7 @@ func (c *Cache) compute(ctx context.Context, s *snapshot.Snapshot, node *snapsho
 	return Sum{
 		Query:  inTwoParts(query, hiddenQuery),
 		All:    inTwoParts(slices.Concat(query, rest, settings(node.Config())), append(hidden, hiddenQuery...)),
-		Source: way + ":" + Text(append(declared, written)...),
+		Source: method + ":" + Text(append(declared, written)...),
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"runnel/analysis/template/render"
 )
 
-// way numbers the method of summing. Raise it when the same project gets other sums, as after a change to the lexer.
-const way = "2"
+// method numbers the way of summing. Raise it when the same project gets other sums, as after a change to the lexer.
+const method = "2"
 
 // Sum is the fingerprint of one node.
 //
@@ -38,7 +38,7 @@ func (s Sum) HasQuery(recorded string) bool { return matches(s.Query, recorded) 
 
 // SourceDiffers compares a recorded Source, if it was summed in the same way.
 func (s Sum) SourceDiffers(recorded string) (differs, known bool) {
-	known = strings.HasPrefix(recorded, way+":")
+	known = strings.HasPrefix(recorded, method+":")
 	return known && recorded != s.Source, known
 }
 
@@ -51,4 +51,4 @@ func (s Sum) including(other Sum) Sum {
 }
 
 // Renderer sums up this program's part in a Query. Two that were made by different renderers can't be compared.
-var Renderer = sync.OnceValue(func() string { return way + ":" + Text(render.BuiltinSources()...) })
+var Renderer = sync.OnceValue(func() string { return method + ":" + Text(render.BuiltinSources()...) })

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"runnel/analysis/compile"
 	"runnel/analysis/snapshot"
@@ -132,7 +133,7 @@ func locateInPython(s *snapshot.Snapshot, node *snapshot.Node, message string) t
 	}
 	// dbt leaves out the blank lines with which the file starts.
 	number, _ := strconv.Atoi(match[1])
-	start := len(file.Content) - len(strings.TrimSpace(file.Content+".")) + 1
+	start := len(file.Content) - len(strings.TrimLeftFunc(file.Content, unicode.IsSpace))
 	for line := range strings.Lines(file.Content[start:]) {
 		if number--; number == 0 {
 			indent := len(line) - len(strings.TrimLeft(line, " \t"))

@@ -23,8 +23,6 @@ type event struct {
 var (
 	// printedEvents are what the project's templates have to say.
 	printedEvents = []string{"JinjaLogInfo", "PrintEvent"}
-	// fatalEvents say why dbt stopped.
-	fatalEvents = []string{"MainEncounteredError"}
 	// repeatedEvents start the names of the warnings and errors that a node's result tells too.
 	repeatedEvents = []string{"Log", "RunResult", "SkippingDetails", "SQLCompiledPath", "CheckNodeTestFailure", "EndOfRunSummary"}
 )
@@ -48,7 +46,7 @@ func (t *tracker) read(line string, log io.Writer) {
 	case e.Info.Name == "NodeFinished" && e.Data.Result != nil:
 		e.Data.Result.UniqueID = e.Data.Node.UniqueID
 		t.endEarly(*e.Data.Result)
-	case slices.Contains(fatalEvents, e.Info.Name):
+	case e.Info.Name == "MainEncounteredError":
 		t.fatal = e.Info.Msg
 	case slices.Contains(printedEvents, e.Info.Name), (e.Info.Level == "warn" || e.Info.Level == "error") && !isRepeated:
 		t.Notice(e.Info.Msg)

@@ -15,7 +15,7 @@ import (
 
 // RunOperation has dbt call a macro, for which node stands. What dbt prints goes to show.
 func RunOperation(ctx context.Context, run *attempt.Invocation, node *snapshot.Node, macro string, arguments data.Map, show func(string)) (*outcome.Result, error) {
-	written, err := json.Marshal(append(data.Map{}, arguments...))
+	written, err := json.Marshal(arguments)
 	if err != nil {
 		return nil, err
 	}

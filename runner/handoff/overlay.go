@@ -179,5 +179,5 @@ func valueAt(node *yaml.Node, keys ...string) *yaml.Node {
 	return node
 }
 
-// Verbatim is a template that renders as a text.
+// Verbatim is a template that renders as exactly the given text.
 func Verbatim(plain string) string { return strings.ReplaceAll(plain, "{", "{{ '{' }}") }

@@ -165,7 +165,8 @@ func (t *tracker) conclude(all []reported, failed error) {
 	for _, final := range all {
 		node, _ := t.nodeOf(final.UniqueID)
 		isFailure := final.badness() > slices.Index(statuses, "skipped")
-		switch isExplained = isExplained || isFailure; {
+		isExplained = isExplained || isFailure
+		switch {
 		case node == nil && isFailure:
 			t.failOutside(final.UniqueID, final.Message)
 		case node == nil || !isReported(node) && !isFailure:

@@ -134,7 +134,8 @@ func (b *batch) betterQuery(ctx context.Context, given project.Relation, isFirst
 		return b.rowsWithin(engine.Subquery(b.DB.Dialect, whole), covered, column), err
 	}
 	// As in dbt, a batch that replaces its window keeps only the rows that lie in it.
-	if spec.EventTime && !b.merges() && !isFirst && (hasStrays || hasNulls) {
+	replacesWindow := spec.EventTime && !b.merges() && !isFirst
+	if replacesWindow && (hasStrays || hasNulls) {
 		return b.rowsWithin(engine.Subquery(b.DB.Dialect, b.query), b.window, column), nil
 	}
 	return "", nil

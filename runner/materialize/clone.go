@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"runnel/analysis/project"
+	"runnel/analysis/settings"
 	"runnel/runner/engine"
 	"runnel/runner/fingerprint"
 	"runnel/runner/state"
@@ -22,7 +23,7 @@ func (a *Asset) Clone(ctx context.Context) error {
 	case a.DB.Stored(theirs) == a.DB.Stored(own):
 		a.Result.Message = "both targets have the one relation"
 		return nil
-	case kind != engine.Missing && !a.Node.Config().Bool("full_refresh", a.FullRefresh):
+	case kind != engine.Missing && !settings.FullRefresh(a.Node, a.FullRefresh):
 		a.Result.Message = "it exists already"
 		return nil
 	}

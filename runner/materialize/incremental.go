@@ -12,7 +12,6 @@ import (
 	"runnel/analysis/settings"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
-	"runnel/runner/engine"
 	"runnel/runner/write"
 )
 
@@ -38,7 +37,8 @@ type Course struct {
 func (c *Course) amends() bool { return c.Exists && !c.Rebuild }
 
 // ChooseCourse decides between a first build, a rebuild and an incremental run. It leaves the window open.
-func (a *Asset) ChooseCourse(ctx context.Context, recipe *Recipe) (*Course, error) {
+func (a *Asset) ChooseCourse(ctx context.Context) (*Course, error) {
+	recipe := a.Recipe
 	exists, err := a.hasTable(ctx)
 	c := &Course{Exists: exists}
 	changed, known := a.queryChanged(ctx)
@@ -96,31 +96,31 @@ func (c *Course) AllWarnings() []string {
 	return warnings
 }
 
-func (a *Asset) incremental(ctx context.Context, recipe *Recipe) error {
-	c, err := a.ChooseCourse(ctx, recipe)
+func (a *Asset) incremental(ctx context.Context) error {
+	c, err := a.ChooseCourse(ctx)
 	if err != nil {
 		return err
 	}
 	a.IsIncremental = c.amends()
-	if recipe.Cursor != nil {
+	if a.Recipe.Cursor != nil {
 		return a.followCursor(ctx, c)
 	}
 	query, err := a.Query(ctx, attempt.Rendering{})
 	if err != nil {
 		return err
 	}
-	a.Result.Message = c.Describe(recipe)
+	a.Result.Message = c.Describe(a.Recipe)
 	a.Warn(c.AllWarnings()...)
 	return a.commit(ctx, step{amends: c.amends()}, func(destination *write.Table) error {
-		return a.writeQuery(ctx, destination, query, recipe)
+		return a.writeQuery(ctx, destination, query)
 	})
 }
 
-func (a *Asset) writeQuery(ctx context.Context, destination *write.Table, query string, recipe *Recipe) error {
+func (a *Asset) writeQuery(ctx context.Context, destination *write.Table, query string) error {
 	if !a.IsIncremental {
 		return destination.Replace(ctx, a.fill(ctx, query, true))
 	}
-	change, err := a.changeOf(ctx, recipe)
+	change, err := a.renderChange(ctx)
 	if err != nil {
 		return err
 	}
@@ -136,6 +136,7 @@ func (a *Asset) followCursor(ctx context.Context, c *Course) error {
 	}
 	a.Result.WaitingOnEmptyInputs, a.reached = c.Waiting, c.Reached
 	a.Warn(c.AllWarnings()...)
+	// One key may list several columns, with commas between them.
 	a.needed = strings.Split(strings.Join(append([]string{recipe.Cursor.Column}, recipe.change.Keys...), ","), ",")
 	// A table that we made over empty inputs has types that were guessed from nothing, so its first rows replace it.
 	if _, ours := a.State.Get(a.stateKey()); ours && c.blank {
@@ -202,7 +203,7 @@ func (a *Asset) createEmpty(ctx context.Context, c *Course, destination *write.T
 	if err != nil {
 		return err
 	}
-	return destination.Replace(ctx, a.fill(ctx, "select * from "+engine.Subquery(a.DB.Dialect, query)+" nothing_yet limit 0", true))
+	return destination.Replace(ctx, a.fillWithNoRows(ctx, query))
 }
 
 func (a *Asset) fillInBatches(ctx context.Context, c *Course, destination *write.Table) write.Fill {

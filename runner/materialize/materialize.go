@@ -96,9 +96,9 @@ func (a *Asset) materialize(ctx context.Context) error {
 	case project.AsExternal:
 		return a.external(ctx)
 	case project.AsIncremental:
-		return a.incremental(ctx, a.Recipe)
+		return a.incremental(ctx)
 	case project.AsSnapshot:
-		return a.snapshot(ctx, a.Recipe.versions)
+		return a.snapshot(ctx)
 	case project.AsSeed:
 		return a.seed(ctx)
 	case project.AsImport:

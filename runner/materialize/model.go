@@ -60,6 +60,11 @@ func (a *Asset) fill(ctx context.Context, query string, published bool) write.Fi
 	}
 }
 
+// fillWithNoRows creates a table to publish that has only the query's columns.
+func (a *Asset) fillWithNoRows(ctx context.Context, query string) write.Fill {
+	return a.fill(ctx, "select * from "+engine.Subquery(a.DB.Dialect, query)+" nothing_yet limit 0", true)
+}
+
 func (a *Asset) checkNeeded(ctx context.Context, table project.Relation) error {
 	columns, err := a.Session.Columns(ctx, table)
 	for _, name := range a.needed {

@@ -1,12 +1,12 @@
 package materialize
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
-	"runnel/analysis/settings"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
 	"runnel/runner/state"
@@ -23,9 +23,7 @@ func (a *Asset) findPointer(ctx context.Context) (pointer project.Relation, err 
 		return pointer, nil
 	}
 	pointer = a.Node.Relation()
-	if pointer.Identifier = a.Settings.Pointer.Alias; pointer.Identifier == "" {
-		pointer.Identifier = a.Node.Name
-	}
+	pointer.Identifier = cmp.Or(a.Settings.Pointer.Alias, a.Node.Name)
 	if a.Snapshot.Macros.Overrides(pointerMacro) {
 		const custom = "config.get('" + pointerKey + "').get('alias') if config.get('" + pointerKey + "') is mapping else none"
 		if pointer.Identifier, err = renderText(ctx, a.Attempt, pointerKey, "{{ "+pointerMacro+"("+custom+", model) }}"); err != nil {
@@ -41,7 +39,7 @@ func (a *Asset) findPointer(ctx context.Context) (pointer project.Relation, err 
 	kind, err := a.Session.Kind(ctx, pointer)
 	record, _ := a.State.Get(key)
 	// A table that is on no record may be an incremental one too, from before the model had versions.
-	if kind == engine.Table && record.As != project.AsTable && (!a.FullRefresh || !settings.FullRefresh(a.Node, true)) {
+	if kind == engine.Table && record.As != project.AsTable && !a.mayDropHistory() {
 		return pointer, outcome.FailAtKey(a.Node, pointerKey, diag.BuildError, "The %s of '%s' would replace the table %s, which may hold rows that "+
 			"nothing else has. To replace it, build with --full-refresh", pointerKey, a.Node.DisplayName(), a.DB.Name(pointer))
 	}

@@ -7,7 +7,6 @@ import (
 	"runnel/analysis/settings"
 	"runnel/runner/attempt"
 	"runnel/runner/cursorsql"
-	"runnel/runner/engine"
 	"runnel/runner/fingerprint"
 	"runnel/runner/write"
 )
@@ -62,7 +61,7 @@ func (a *Asset) buildEmptied(ctx context.Context) error {
 	}
 	isSnapshot := a.Node.Materialization() == project.AsSnapshot
 	if isSnapshot && !exists {
-		return a.snapshot(ctx, a.Recipe.versions)
+		return a.snapshot(ctx)
 	}
 	a.IsIncremental = exists && !isSnapshot && !settings.FullRefresh(a.Node, a.FullRefresh)
 	query, err := a.Query(ctx, attempt.Rendering{Variables: cursorsql.Unbounded(a.DB, a.Node.Config())})
@@ -76,6 +75,6 @@ func (a *Asset) buildEmptied(ctx context.Context) error {
 	}
 	a.Result.Message = "created empty"
 	return a.commit(ctx, step{}, func(destination *write.Table) error {
-		return destination.Replace(ctx, a.fill(ctx, "select * from "+engine.Subquery(a.DB.Dialect, query)+" nothing_yet limit 0", true))
+		return destination.Replace(ctx, a.fillWithNoRows(ctx, query))
 	})
 }

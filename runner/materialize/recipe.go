@@ -7,11 +7,10 @@ import (
 	"runnel/runner/write"
 )
 
-// Recipe is the settings of an incremental model or a snapshot, as the statements that write it need them.
+// Recipe is the settings of an incremental model, as the statements that write it need them.
 type Recipe struct {
 	settings.Incremental
-	change   write.Change
-	versions write.Versions
+	change write.Change
 }
 
 func recipeOf(read settings.Node) *Recipe {
@@ -19,15 +18,12 @@ func recipeOf(read settings.Node) *Recipe {
 	if in := read.Incremental; in != nil {
 		r.Incremental = *in
 		r.change = write.Change{
-			Strategy: in.Strategy, Keys: in.Keys, Update: in.Update, Keep: in.Keep, OnSchemaChange: string(in.OnSchemaChange),
+			Strategy: in.Strategy, Keys: in.Keys, Update: in.Update, Keep: in.Keep, OnSchemaChange: in.OnSchemaChange,
 			NullKeysMatch: in.NullKeysMatch, Clauses: in.Clauses, Replaced: in.Replaced,
 		}
 		for _, predicate := range in.Predicates {
 			r.change.Predicates = append(r.change.Predicates, strings.ReplaceAll(predicate, "DBT_INCREMENTAL_TARGET", write.Old))
 		}
-	}
-	if s := read.Snapshot; s != nil {
-		r.versions.Snapshot = *s
 	}
 	return r
 }

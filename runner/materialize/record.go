@@ -74,13 +74,16 @@ func (a *Asset) CheckKeepsHistory(ctx context.Context) error {
 	if !exists {
 		return err
 	}
-	if a.FullRefresh && settings.FullRefresh(a.Node, true) {
+	if a.mayDropHistory() {
 		a.FromNothing = true
 		return nil
 	}
 	return outcome.FailAtKey(a.Node, "materialized", diag.BuildError, "The table of '%s' was built as %s, and may hold rows that its query "+
 		"no longer gives. To replace it as %s, build it with --full-refresh", a.Node.DisplayName(), was, now)
 }
+
+// mayDropHistory needs the --full-refresh flag itself. The node's full_refresh setting can only forbid it.
+func (a *Asset) mayDropHistory() bool { return a.FullRefresh && settings.FullRefresh(a.Node, true) }
 
 // guessHistory stands in for what a record in the first format does not say.
 func (a *Asset) guessHistory(ctx context.Context, record state.Record) (was string, holdsHistory bool) {

@@ -8,6 +8,7 @@ import (
 	"runnel/analysis/diag"
 	"runnel/analysis/project"
 	"runnel/analysis/seed"
+	"runnel/analysis/settings"
 	"runnel/runner/datafile"
 	"runnel/runner/engine"
 	"runnel/runner/outcome"
@@ -39,7 +40,7 @@ func (a *Asset) seed(ctx context.Context) error {
 	}
 	a.Result.Message = "seed"
 	return a.commit(ctx, step{}, func(destination *write.Table) error {
-		if exists && !a.Node.Config().Bool("full_refresh", a.FullRefresh) {
+		if exists && !settings.FullRefresh(a.Node, a.FullRefresh) {
 			return destination.Reload(ctx, load)
 		}
 		return destination.Replace(ctx, load)

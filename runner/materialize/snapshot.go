@@ -8,7 +8,7 @@ import (
 	"runnel/runner/write"
 )
 
-func (a *Asset) snapshot(ctx context.Context, versions write.Versions) error {
+func (a *Asset) snapshot(ctx context.Context) error {
 	exists, err := a.hasTable(ctx)
 	if err != nil {
 		return err
@@ -17,6 +17,7 @@ func (a *Asset) snapshot(ctx context.Context, versions write.Versions) error {
 	if err != nil {
 		return err
 	}
+	versions := write.Versions{Snapshot: *a.Settings.Snapshot}
 	versions.Now, err = a.snapshotClock(ctx)
 	if err != nil {
 		return err

@@ -10,8 +10,9 @@ import (
 	"runnel/runner/write"
 )
 
-// changeOf adds to a recipe's change the parts that templates write.
-func (a *Asset) changeOf(ctx context.Context, recipe *Recipe) (change write.Change, err error) {
+// renderChange adds to the recipe's change the parts that templates write.
+func (a *Asset) renderChange(ctx context.Context) (change write.Change, err error) {
+	recipe := a.Recipe
 	change = recipe.change
 	if recipe.Macro != "" {
 		change.Script = func(delta project.Relation, columns []engine.Column) error {

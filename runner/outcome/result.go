@@ -121,6 +121,13 @@ func Skip(node *snapshot.Node, because string) *Result {
 	return result
 }
 
+// Failed is the result of a node that failed before any try.
+func Failed(node *snapshot.Node, failure *Failure) *Result {
+	result := NewResult(node)
+	result.Fail(failure)
+	return result
+}
+
 // Fail makes the result an error.
 func (r *Result) Fail(failure *Failure) {
 	r.Status, r.Code, r.Message, r.Err = Error, failure.Code, failure.Message, failure

@@ -34,7 +34,7 @@ type Change struct {
 	Script func(delta project.Relation, columns []engine.Column) error
 	// Adds, if set, is the condition on the new rows that Merge adds whatever their key. The others only update.
 	Adds           string
-	OnSchemaChange string
+	OnSchemaChange settings.OnSchemaChange
 	// Cursor is set for a cursor model.
 	Cursor *Cursor
 }

@@ -14,10 +14,10 @@ import (
 
 // The values of on_schema_change.
 const (
-	Ignore           = "ignore"
-	Fail             = "fail"
-	AppendNewColumns = "append_new_columns"
-	SyncAllColumns   = "sync_all_columns"
+	Ignore           = settings.IgnoreColumns
+	Fail             = settings.FailOnColumns
+	AppendNewColumns = settings.AppendNewColumns
+	SyncAllColumns   = settings.SyncAllColumns
 )
 
 func refuse(format string, args ...any) error { return engine.Refusal(fmt.Sprintf(format, args...)) }

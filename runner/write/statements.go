@@ -138,6 +138,9 @@ func (m *merger) statements(table string) []string {
 	}
 }
 
+// andPredicates follows a condition on the old rows, and narrows it by the change's predicates.
+func (m *merger) andPredicates() string { return join(m.Predicates, " and (%s)", "") }
+
 // sameKey is the condition that an old row and a new one are the same.
 func (m *merger) sameKey() string {
 	if len(m.keys) == 0 {
@@ -147,25 +150,25 @@ func (m *merger) sameKey() string {
 	if m.nullKeys {
 		equals = " is not distinct from "
 	}
-	return join(m.keys, Old+".%[1]s"+equals+New+".%[1]s", " and ") + join(m.Predicates, " and (%s)", "")
+	return join(m.keys, Old+".%[1]s"+equals+New+".%[1]s", " and ") + m.andPredicates()
 }
 
 // deletedRows is the condition on the old rows that are deleted, or "".
 func (m *merger) deletedRows() string {
 	if m.Strategy == settings.Overwrite {
-		return m.replaced + join(m.Predicates, " and (%s)", "")
+		return m.replaced + m.andPredicates()
 	}
 	if m.Strategy != settings.DeleteInsert {
 		return ""
 	}
 	var conditions []string
 	if m.Cursor != nil {
-		conditions = append(conditions, m.replaced+join(m.Predicates, " and (%s)", ""))
+		conditions = append(conditions, m.replaced+m.andPredicates())
 	}
 	if keys := strings.Join(m.keys, ", "); m.nullKeys {
-		conditions = append(conditions, m.withNewKey+join(m.Predicates, " and (%s)", ""))
+		conditions = append(conditions, m.withNewKey+m.andPredicates())
 	} else if keys != "" {
-		conditions = append(conditions, fmt.Sprintf("(%s) in (select %[1]s from %s)%s", keys, m.delta, join(m.Predicates, " and (%s)", "")))
+		conditions = append(conditions, fmt.Sprintf("(%s) in (select %[1]s from %s)%s", keys, m.delta, m.andPredicates()))
 	}
 	return join(conditions, "(%s)", " or ")
 }
