@@ -49,7 +49,8 @@ func FormatOf(path string) string {
 
 func (f File) paths() []string { return append([]string{f.Path}, f.More...) }
 
-func isCompressed(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
+// IsCompressed reports whether a file's name says that it is gzip.
+func IsCompressed(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
 
 func (f File) format() (string, error) {
 	switch format := cmp.Or(strings.ToLower(f.Format), FormatOf(f.Path)); format {

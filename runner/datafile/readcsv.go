@@ -113,7 +113,7 @@ func open(ctx context.Context, path string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	content := &closingReader{Reader: file, file: file, stop: context.AfterFunc(ctx, func() { _ = file.Close() })}
-	if isCompressed(path) {
+	if IsCompressed(path) {
 		if content.Reader, err = gzip.NewReader(file); err != nil {
 			return nil, errors.Join(fmt.Errorf("%s is no gzip file: %w", filepath.Base(path), err), content.Close())
 		}

@@ -21,7 +21,7 @@ func writeCSV(rows *engine.Rows, file File) (written int64, err error) {
 	}
 	defer func() { err = cmp.Or(err, created.Close()) }()
 	var to io.Writer = created
-	if isCompressed(file.Path) {
+	if IsCompressed(file.Path) {
 		compressed := gzip.NewWriter(created)
 		defer func() { err = cmp.Or(err, compressed.Close()) }()
 		to = compressed

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/text/transform"
-
 	spec "runnel/analysis/jobspec"
 	y "runnel/analysis/yamldoc"
 	"runnel/runner/datafile"
@@ -185,9 +183,10 @@ func (x *export) save(to storage.Place, from listing) error {
 		return err
 	}
 	defer file.Close()
-	var content io.Reader = file
+	var content io.ReadCloser = file
 	if x.encoding != nil {
-		content = transform.NewReader(file, x.encoding.NewEncoder())
+		content = recode(file, path.Base(to.Path), x.encoding.NewEncoder())
+		defer content.Close()
 	}
 	if err := x.writeOwn(to, content, x.originOfRows()); err != nil {
 		return fmt.Errorf("writing %s: %w", to.Label, err)

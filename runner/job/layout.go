@@ -2,7 +2,9 @@ package job
 
 import (
 	"cmp"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -89,6 +91,7 @@ func (t *task) csvSettings(dataset *y.Node) (names []string, settings data.Map) 
 	return names, options.With("delimiter", nil).With("column_types", slices.Concat(options.Map("column_types"), types))
 }
 
+// fetch copies a file to a scratch folder, and gives its path there. from is its encoding, or nil for UTF-8.
 func (t *task) fetch(file storage.Place, from encoding.Encoding) (string, error) {
 	dir, err := t.scratch()
 	if err != nil {
@@ -99,6 +102,29 @@ func (t *task) fetch(file storage.Place, from encoding.Encoding) (string, error)
 		return "", err
 	}
 	defer content.Close()
+	if from != nil {
+		content = recode(content, path.Base(file.Path), from.NewDecoder())
+		defer content.Close()
+	}
 	local := filepath.Join(dir, path.Base(file.Path))
-	return local, storage.Local{}.Write(t.ctx, local, transform.NewReader(content, cmp.Or(from, encoding.Nop).NewDecoder()))
+	return local, storage.Local{}.Write(t.ctx, local, content)
+}
+
+// recode changes the encoding of a file's text. A compressed file is unpacked for that, and packed again.
+func recode(content io.Reader, name string, change transform.Transformer) io.ReadCloser {
+	if !datafile.IsCompressed(name) {
+		return io.NopCloser(transform.NewReader(content, change))
+	}
+	reader, writer := io.Pipe()
+	go func() {
+		unpacked, err := gzip.NewReader(content)
+		if err != nil {
+			writer.CloseWithError(fmt.Errorf("%s is no gzip file: %w", name, err))
+			return
+		}
+		packed := gzip.NewWriter(writer)
+		_, err = io.Copy(packed, transform.NewReader(unpacked, change))
+		writer.CloseWithError(cmp.Or(err, packed.Close()))
+	}()
+	return reader
 }
