@@ -35,7 +35,7 @@ func planCopy(t *task) (action, error) {
 		return action{}, err
 	}
 	described, err := t.aroundFile(file, action{check: t.absent(file), run: func() error { return t.writeSchema(rows, file) }})
-	return both(copied, described), err
+	return t.both(copied, described), err
 }
 
 func (t *task) copyToTable(rows, target *y.Node) (action, error) {
@@ -50,7 +50,7 @@ func (t *task) copyToTable(rows, target *y.Node) (action, error) {
 }
 
 // both is dirty when either action is, and runs those that have work or may be forced.
-func both(first, second action) action {
+func (t *task) both(first, second action) action {
 	parts := []action{first, second}
 	joined := action{run: func() error {
 		for _, part := range parts {
@@ -71,7 +71,7 @@ func both(first, second action) action {
 				return found, err
 			}
 			found, err := second.check()
-			if err != nil || found.dirty {
+			if (err != nil || found.dirty) && !t.overruling().dirty {
 				parts = parts[1:] // The first has no work, and run again it might append its rows twice.
 			}
 			return found, err

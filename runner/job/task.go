@@ -206,8 +206,16 @@ func (t *task) judge(act action) verdict {
 	if err != nil {
 		return dirty("its state is not known: %v", err)
 	}
-	if found.dirty || act.binding || t.phase != spec.Build {
+	if found.dirty || act.binding {
 		return found
+	}
+	return cmp.Or(t.overruling(), found)
+}
+
+// overruling is dirty when the target runs though its own check is clean. Otherwise it is the zero verdict.
+func (t *task) overruling() verdict {
+	if t.phase != spec.Build {
+		return verdict{}
 	}
 	if marked := t.lifecycle.filter.dirty; marked != nil && marked.MatchString(t.Name) {
 		return dirty("it was marked dirty")
@@ -217,7 +225,7 @@ func (t *task) judge(act action) verdict {
 			return dirty("%s was rebuilt", t.lifecycle.steps[input].Name)
 		}
 	}
-	return found
+	return verdict{}
 }
 
 func (t *task) warn(warnings ...string) { t.result.Warnings = append(t.result.Warnings, warnings...) }
