@@ -31,7 +31,7 @@ func planAssertions(t *task) (action, error) {
 			switch named := fmt.Errorf("%s: %w", assertion.Name, err); {
 			case err == nil:
 			case mode == "failnever" && errors.As(err, &violation{}):
-				t.result.Warnings = append(t.result.Warnings, named.Error())
+				t.warn(named.Error())
 			case mode == "failfast", t.ctx.Err() != nil:
 				return named
 			default:
@@ -59,7 +59,7 @@ func (t *task) assert(fields *y.Node) error {
 			if err != nil {
 				return err
 			}
-			return t.none("these keys repeat", fmt.Sprintf("select %s from %s group by %[1]s having count(*) > 1", t.db.ColumnList(key), t.from(query)))
+			return t.assertNoRows("these keys repeat", fmt.Sprintf("select %s from %s group by %[1]s having count(*) > 1", t.db.ColumnList(key), t.from(query)))
 		}
 		for _, expected := range fields.Get("expected").Items() {
 			if kind == "columns" {
@@ -72,8 +72,8 @@ func (t *task) assert(fields *y.Node) error {
 	})
 }
 
-// none is violated when a query has rows, and shows the first.
-func (t *task) none(complaint, query string) error {
+// assertNoRows is violated when a query has rows, and shows the first.
+func (t *task) assertNoRows(complaint, query string) error {
 	columns, rows, err := t.db.Fetch(t.ctx, fmt.Sprintf("select * from %s limit %d", t.from(query), shownRows+1), -1)
 	if err != nil || len(rows) == 0 {
 		return err
@@ -95,7 +95,7 @@ func (t *task) assertCondition(query string, written *y.Node) error {
 	if err != nil {
 		return err
 	}
-	return t.none("these rows don't meet "+strings.TrimSpace(condition), fmt.Sprintf("select * from %s where not coalesce((%s\n), false)", t.from(query), condition))
+	return t.assertNoRows("these rows don't meet "+strings.TrimSpace(condition), fmt.Sprintf("select * from %s where not coalesce((%s\n), false)", t.from(query), condition))
 }
 
 func (t *task) assertColumn(columns []engine.Column, written string) error {
@@ -114,7 +114,7 @@ func (t *task) assertColumn(columns []engine.Column, written string) error {
 }
 
 func (t *task) typesDiffer(a, b engine.Column) bool {
-	return differ(t.db.Dialect.Types.Parse(a.Type), t.db.Dialect.Types.Parse(b.Type))
+	return differ(t.db.TypeOf(a.Type), t.db.TypeOf(b.Type))
 }
 
 func (t *task) assertQuery(fields *y.Node) error {
@@ -124,7 +124,7 @@ func (t *task) assertQuery(fields *y.Node) error {
 	}
 	rows := fields.Get("expected").Items()
 	if len(rows) == 0 {
-		return t.none("no rows were expected, but there are", query)
+		return t.assertNoRows("no rows were expected, but there are", query)
 	}
 	columns, err := t.db.Describe(t.ctx, query)
 	if err != nil {
@@ -153,8 +153,10 @@ func (t *task) sameColumns(actual, expected []engine.Column, options *y.Node) er
 	ignores := func(what string) bool { return options.Get("ignore" + what).Bool(false) }
 	arrange := func(columns []engine.Column) []engine.Column {
 		columns = slices.Clone(columns)
-		for i := 0; i < len(columns) && ignores("Case"); i++ {
-			columns[i].Name = strings.ToLower(columns[i].Name)
+		if ignores("Case") {
+			for i := range columns {
+				columns[i].Name = strings.ToLower(columns[i].Name)
+			}
 		}
 		if ignores("Order") {
 			slices.SortFunc(columns, func(a, b engine.Column) int { return cmp.Compare(a.Name, b.Name) })
@@ -194,20 +196,18 @@ func (t *task) sameRows(actual, expected string, options *y.Node) error {
 	}
 	var names, left, right []string
 	for i, column := range wanted {
-		own := found[i]
+		at := i
 		if byName {
-			own, _ = write.Find(found, column.Name)
+			own, _ := write.Find(found, column.Name)
+			at = slices.Index(found, own)
 		}
 		// Columns are renamed by position, since a query may give two the same name.
 		names = append(names, fmt.Sprint("c", i))
-		a, b := t.comparable(fmt.Sprint("c", slices.Index(found, own)), own, names[i], column)
-		if !byName {
-			a, b = t.comparable(names[i], own, names[i], column)
-		}
+		a, b := t.comparable(fmt.Sprint("c", at), found[at], names[i], column)
 		left, right = append(left, a+" as "+names[i]), append(right, b)
 	}
 	list := strings.Join(names, ", ")
-	return t.none("these rows differ", fmt.Sprintf(`with runnel_actual (%s) as %s, runnel_expected (%[1]s) as %[3]s
+	return t.assertNoRows("these rows differ", fmt.Sprintf(`with runnel_actual (%s) as %s, runnel_expected (%[1]s) as %[3]s
 select case when sum(weight) > 0 then 'unexpected' else 'missing' end as side, %[1]s
 from (select %[4]s, 1 as weight from runnel_actual union all select %[5]s, -1 from runnel_expected) sides
 group by %[1]s having sum(weight) <> 0`,
@@ -221,10 +221,12 @@ func (t *task) comparable(a string, actual engine.Column, b string, expected eng
 	isTime := func(kind types.Kind) bool {
 		return kind == types.Date || kind == types.Timestamp || kind == types.TimestampTZ
 	}
+	eitherIsText := actualKind == types.Text || expectedKind == types.Text
+	bothHaveKinds := actualKind != types.Other && expectedKind != types.Other
 	switch asText := t.db.TypeName(types.Text); {
 	case isTime(actualKind) && isTime(expectedKind), t.db.Untyped && (isTime(actualKind) || isTime(expectedKind)):
 		return t.db.Instant(a), t.db.Instant(b)
-	case t.db.Untyped && (actualKind == types.Text || expectedKind == types.Text) && actualKind != types.Other && expectedKind != types.Other:
+	case t.db.Untyped && eitherIsText && bothHaveKinds:
 		return "cast(" + a + " as text)", "cast(" + b + " as text)"
 	case actualKind == types.Other && t.db.SomeTypesLackEquality, actualKind == types.Text:
 		return t.db.Cast(a, asText), t.db.Cast(b, asText)

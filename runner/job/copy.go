@@ -101,7 +101,7 @@ func (t *task) writeSchema(rows *y.Node, file storage.Place) error {
 			if !known {
 				avro = "string"
 			}
-			if parsed := t.db.Dialect.Types.Parse(column.Type); parsed.Kind() == types.Decimal {
+			if parsed := t.db.TypeOf(column.Type); parsed.Kind() == types.Decimal {
 				if precision, scale := parsed.Digits(); precision > 0 {
 					avro = map[string]any{"type": "bytes", "logicalType": "decimal", "precision": precision, "scale": scale}
 				}

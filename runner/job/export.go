@@ -149,9 +149,11 @@ func (x *export) write(mode string) error {
 // nextPart is the one after the last for an append. Otherwise it is the first, unless that is another tool's.
 func (x *export) nextPart(parts []storage.Place, mode string) (storage.Place, error) {
 	next := 0
-	for i := 0; mode == "append" && i < len(parts); i++ {
-		number, _ := strconv.Atoi(partName.FindStringSubmatch(path.Base(parts[i].Path))[1])
-		next = max(next, number+1)
+	if mode == "append" {
+		for _, part := range parts {
+			number, _ := strconv.Atoi(partName.FindStringSubmatch(path.Base(part.Path))[1])
+			next = max(next, number+1)
+		}
 	}
 	file := x.Join(fmt.Sprintf("part-%05d.%s", next, x.Format))
 	record, recorded := x.warehouse.State.Get(x.productKey(x.Label))

@@ -191,12 +191,13 @@ func planUpload(t *task) (action, error) {
 		return action{}, err
 	}
 	joins := t.Fields.Get("merge").Bool(false)
-	pairs := [][2]storage.Place{{source, target}}
+	type upload struct{ from, to storage.Place }
+	uploads := []upload{{source, target}}
 	folder := storage.Place{Store: target.Store, Path: path.Dir(target.Path), Label: target.Label[:strings.LastIndex(target.Label, "/")]}
 	if isFolder && !joins {
-		pairs, folder = nil, target
+		uploads, folder = nil, target
 		for _, file := range files {
-			pairs = append(pairs, [2]storage.Place{file, target.Join(path.Base(file.Path))})
+			uploads = append(uploads, upload{file, target.Join(path.Base(file.Path))})
 		}
 	}
 	if t.phase == spec.Create {
@@ -205,16 +206,16 @@ func planUpload(t *task) (action, error) {
 	return action{
 		check: func() (found verdict, err error) {
 			found = clean("%s has no files", source.Label)
-			for i := 0; i < len(pairs) && err == nil && !found.dirty; i++ {
-				found, err = t.behind(pairs[i][0], pairs[i][1])()
+			for i := 0; i < len(uploads) && err == nil && !found.dirty; i++ {
+				found, err = t.behind(uploads[i].from, uploads[i].to)()
 			}
 			return found, err
 		},
 		run: func() (err error) {
-			for i := 0; i < len(pairs) && err == nil; i++ {
+			for i := 0; i < len(uploads) && err == nil; i++ {
 				// Without overwrite, a folder's upload goes on where it stopped.
-				if found, _ := t.absent(pairs[i][1])(); found.dirty || len(pairs) == 1 || t.Fields.Get("overwrite").Bool(true) {
-					err = t.transfer(pairs[i][0], pairs[i][1], joins)
+				if found, _ := t.absent(uploads[i].to)(); found.dirty || len(uploads) == 1 || t.Fields.Get("overwrite").Bool(true) {
+					err = t.transfer(uploads[i].from, uploads[i].to, joins)
 				}
 			}
 			return err

@@ -58,11 +58,12 @@ func (t *task) outdated(destination string, rows *y.Node) (verdict, error) {
 	if sum, err := t.fingerprint(rows); err != nil || sum != record.Fingerprint {
 		return dirty("its query or its settings changed"), err
 	}
-	if record.Query == "" && !t.appends {
+	lacksMarks := record.Query == ""
+	if lacksMarks && !t.appends {
 		return dirty("there is no record of what it read"), nil
 	}
 	found := changedInput(t.inputs(), record)
-	if record.Query == "" && !found.dirty && !t.lifecycle.DryRun {
+	if lacksMarks && !found.dirty && !t.lifecycle.DryRun {
 		// Appending again would repeat rows, so the inputs are taken to be those of the record.
 		return found, t.remember(destination, rows, noWork)
 	}

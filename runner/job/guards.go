@@ -101,8 +101,11 @@ func (p *places) databaseFiles(connection data.Map) (all []string) {
 		files, all = append(files, fields.String("path")), append(all, fields.Map("options").String("data_path"))
 	}
 	for _, file := range files {
-		for i := 0; file != "" && i < len(besideDatabase); i++ {
-			all = append(all, fileScheme.ReplaceAllString(file, "")+besideDatabase[i])
+		if file == "" {
+			continue
+		}
+		for _, ending := range besideDatabase {
+			all = append(all, fileScheme.ReplaceAllString(file, "")+ending)
 		}
 	}
 	return all

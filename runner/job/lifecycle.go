@@ -116,8 +116,8 @@ func (l *lifecycle) takingPart(phase spec.Phase) []bool {
 		if !strings.EqualFold(execution.Get("phase").String(), string(phase)) {
 			continue
 		}
-		cycle := strings.ToLower(execution.Get("cycle").String())
-		if narrowed = true; cycle == "never" || cycle == "first" && !l.first || cycle == "last" && !l.last {
+		narrowed = true
+		if !l.isDue(execution.Get("cycle").String()) {
 			continue
 		}
 		if execution.Get("targets") == nil {
@@ -135,6 +135,19 @@ func (l *lifecycle) takingPart(phase spec.Phase) []bool {
 		chosen[i] = chosen[i] && takesPart(step, phase) && (!step.Implied || phase == spec.Build)
 	}
 	return chosen
+}
+
+// isDue reports whether an execution with this cycle works in this run of the job.
+func (l *lifecycle) isDue(cycle string) bool {
+	switch strings.ToLower(cycle) {
+	case "never":
+		return false
+	case "first":
+		return l.first
+	case "last":
+		return l.last
+	}
+	return true
 }
 
 var errFailedBefore = errors.New("failed in an earlier phase")

@@ -43,7 +43,7 @@ func (b *table) shapeOf(query string, declared []engine.Column) (shape, error) {
 	}
 	if found.guessed = b.db.Untyped; b.db.Untyped && found.query == "" {
 		for i := range columns {
-			columns[i].Type = cmp.Or(columns[i].Type, " ") // No type at all is one there.
+			columns[i].Type = cmp.Or(columns[i].Type, " ") // A column there may be declared with no type, but "" would mean unknown.
 		}
 	}
 	return found, err
@@ -114,15 +114,17 @@ func (b *table) createEmpty(wanted shape) error {
 type migration struct {
 	columns []engine.Column
 	changes []string
-	// risked are the columns whose values may not survive, with what happens to each.
-	risked []engine.Column
+	risks   []risk
 }
+
+// risk is a column whose values may not survive a migration, and what happens to it.
+type risk struct{ column, change string }
 
 func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration) {
 	relaxed := wanted.open || b.isSource() || b.Kind == "merge" || b.word("migrationPolicy", "strict") == "relaxed"
 	for _, old := range existing {
 		column, kept := b.db.FindColumn(wanted.columns, old.Name)
-		from, to := b.db.Dialect.Types.Parse(old.Type), b.db.Dialect.Types.Parse(column.Type)
+		from, to := b.db.TypeOf(old.Type), b.db.TypeOf(column.Type)
 		change := fmt.Sprintf("column %s changes from %s to %s", old.Name, old.Type, column.Type)
 		switch {
 		case !kept && !relaxed:
@@ -134,7 +136,7 @@ func (b *table) migrationTo(wanted shape, existing []engine.Column) (m migration
 			m.columns = append(m.columns, engine.Column{Name: old.Name, Type: column.Type})
 		}
 		if m.changes = append(m.changes, change); !kept || !types.Holds(to, from) {
-			m.risked = append(m.risked, engine.Column{Name: old.Name, Type: change})
+			m.risks = append(m.risks, risk{old.Name, change})
 		}
 	}
 	for _, column := range wanted.columns {
@@ -152,8 +154,15 @@ func differ(a, b types.Type) bool {
 	return types.Differ(a, b) || bothSized && (aDigits != bDigits || aScale != bScale)
 }
 
+// isMadeByBuild reports whether CREATE leaves the relation alone: a view, a snapshot, an import, or a built node that a merge writes to.
+func (b *table) isMadeByBuild() bool {
+	isOtherNode := b.Model != nil && b.Model.Kind != project.Model && b.Model.Kind != project.Seed
+	mergesIntoNode := b.Kind == "merge" && b.Node != nil && spec.IsBuilt(b.Node)
+	return b.isView() || isOtherNode || mergesIntoNode
+}
+
 func (b *table) create() (action, error) {
-	if b.isView() || b.Model != nil && b.Model.Kind != project.Model && b.Model.Kind != project.Seed || b.Kind == "merge" && b.Node != nil && spec.IsBuilt(b.Node) {
+	if b.isMadeByBuild() {
 		return never("%s is made by BUILD", b)
 	}
 	existing, err := b.columns()
@@ -173,7 +182,7 @@ func (b *table) create() (action, error) {
 	case existing == nil:
 		return action{check: b.missing, run: func() error { return b.createEmpty(wanted) }}, nil
 	case m.changes == nil:
-		return action{check: func() (verdict, error) { return clean("%s has the right columns", b), nil }, run: func() error { return nil }}, nil
+		return alreadyDone("%s has the right columns", b)
 	case strategy == "never":
 		return never("%s differs, but is never migrated: %s", b, strings.Join(m.changes, ", "))
 	}
@@ -189,12 +198,12 @@ func (b *table) permit(m migration, strategy string) error {
 	if b.isSource() && strategy != "alter" {
 		return fmt.Errorf("%s is a source, which is never replaced: %s", b, strings.Join(m.changes, ", "))
 	}
-	for _, column := range m.risked {
-		if strategy == "replace" || strategy == "alter_replace" {
-			break
-		}
-		if has, err := b.has(b.db.Dialect.QuoteIdent(column.Name) + " is not null"); err != nil || has {
-			return cmp.Or(err, fmt.Errorf("migrating %s would lose data, because %s; to allow that, give the target `migrationStrategy: alter_replace`", b, column.Type))
+	if strategy == "replace" || strategy == "alter_replace" {
+		return nil
+	}
+	for _, risk := range m.risks {
+		if has, err := b.has(b.db.Dialect.QuoteIdent(risk.column) + " is not null"); err != nil || has {
+			return cmp.Or(err, fmt.Errorf("migrating %s would lose data, because %s; to allow that, give the target `migrationStrategy: alter_replace`", b, risk.change))
 		}
 	}
 	return nil
@@ -207,7 +216,7 @@ func (b *table) migrate(m migration, strategy string) error {
 		if err == nil || strategy != "alter_replace" || b.ctx.Err() != nil {
 			return err
 		}
-		b.result.Warnings = append(b.result.Warnings, fmt.Sprintf("%s was emptied, because its rows don't fit: %v", b, err))
+		b.warn(fmt.Sprintf("%s was emptied, because its rows don't fit: %v", b, err))
 	}
 	return b.createEmpty(shape{columns: m.columns})
 }

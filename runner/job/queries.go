@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -94,7 +95,10 @@ func (t *task) textOf(columns []engine.Column, rows [][]any) [][]string {
 func number(cell any) (float64, bool) {
 	switch value := cell.(type) {
 	case bool:
-		return map[bool]float64{true: 1}[value], true
+		if value {
+			return 1, true
+		}
+		return 0, true
 	case int64, float64, engine.Number:
 		parsed, err := strconv.ParseFloat(engine.Format(value, types.Other), 64)
 		return parsed, err == nil && !math.IsNaN(parsed) && !math.IsInf(parsed, 0)
@@ -185,7 +189,8 @@ func planCommand(t *task) (action, error) {
 func (t *task) commandConnection() (*engine.Session, func(text.Excerpt) (string, error), error) {
 	own := t.snapshot.Project.Target
 	name, err := t.Text(t.Fields.Get("connection").String())
-	if err != nil || name == "" || name == "default" || name == own.Name || name == own.Profile {
+	isOwn := slices.Contains([]string{"", "default", own.Name, own.Profile}, name)
+	if err != nil || isOwn {
 		return t.db, t.sql, err
 	}
 	other, err := t.projectOn(name)

@@ -9,6 +9,7 @@ import (
 
 	spec "runnel/analysis/jobspec"
 	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/types"
 	"runnel/analysis/template/jinja"
 	"runnel/analysis/text"
@@ -58,7 +59,7 @@ func (t *task) literalIn(column engine.Column, written *y.Node) (string, error) 
 // query gives the SQL for a dataset's rows, or "" for a file's.
 func (t *task) query(set spec.Dataset) (string, error) {
 	switch node := set.Node; {
-	case node != nil && (node.Kind == project.Model && !spec.IsBuilt(node) || node.Source != nil && node.Source.Expression != ""):
+	case node != nil && standsForSQL(node):
 		return t.warehouse.SQL(t.ctx, t.db, t.Target, new(text.Excerpt{File: t.Target.File(), Text: "select * from " + spec.Call(node)}), nil)
 	case set.IsTable():
 		return "select * from " + t.db.Name(set.Table), nil
@@ -68,6 +69,11 @@ func (t *task) query(set spec.Dataset) (string, error) {
 		return t.sql(set.Fields.Get("sql").Excerpt())
 	}
 	return t.records(set.Fields.Get("records").Items(), set.Fields.Get("columns"))
+}
+
+// standsForSQL reports whether a node has no table: it is a model that is not built, or a source that is an expression.
+func standsForSQL(node *snapshot.Node) bool {
+	return node.Kind == project.Model && !spec.IsBuilt(node) || node.Source != nil && node.Source.Expression != ""
 }
 
 // withRows lends the query of a dataset. A file's rows are in a working table meanwhile.
@@ -159,12 +165,7 @@ func (t *task) column(name string, quoted bool, typeName string) engine.Column {
 func (t *task) records(rows []*y.Node, listed *y.Node) (string, error) {
 	columns := t.declared(listed)
 	if columns == nil && len(rows) > 0 {
-		for name := range rows[0].Entries {
-			columns = append(columns, t.column(name.Text, false, ""))
-		}
-		for i := 0; !rows[0].Is(y.Mapping) && i < max(len(rows[0].Items()), 1); i++ {
-			columns = append(columns, engine.Column{Name: fmt.Sprint(unnamed, i+1)})
-		}
+		columns = t.columnsOfRecord(rows[0])
 	}
 	if columns == nil {
 		return "", errors.New("a dataset with no records needs 'columns'")
@@ -191,8 +192,19 @@ func (t *task) records(rows []*y.Node, listed *y.Node) (string, error) {
 		t.db.ColumnList(columns), strings.Join(values, ", "), strings.Join(items, ", "), len(rows)), nil
 }
 
-// unnamed starts the names that we give to the columns of records.
-const unnamed = "column_"
+// columnsOfRecord names columns by a record's keys, or else by position.
+func (t *task) columnsOfRecord(row *y.Node) (columns []engine.Column) {
+	if row.Is(y.Mapping) {
+		for name := range row.Entries {
+			columns = append(columns, t.column(name.Text, false, ""))
+		}
+		return columns
+	}
+	for i := range max(len(row.Items()), 1) {
+		columns = append(columns, engine.Column{Name: fmt.Sprint("column_", i+1)})
+	}
+	return columns
+}
 
 func (t *task) record(row *y.Node, columns []engine.Column) (literals []string, err error) {
 	cells := row.Items()

@@ -188,7 +188,7 @@ func (b *table) verify() (action, error) {
 		case err != nil || !found.dirty || policy == "empty_as_success":
 			return err
 		case policy == "empty_as_success_with_errors":
-			b.result.Warnings = append(b.result.Warnings, found.reason)
+			b.warn(found.reason)
 			return nil
 		}
 		return errors.New(found.reason)
@@ -225,12 +225,15 @@ func planRelation(t *task) (action, error) {
 	return b.around(func() (action, error) { return b.fill(t.Fields.Get("mapping")) })
 }
 
-// byPolicy wraps the usual check of BUILD in the target's buildPolicy.
+// byPolicy wraps the usual check of BUILD in the target's buildPolicy. It gives nil for a target that always runs.
 func (b *table) byPolicy(usual func() (verdict, error)) func() (verdict, error) {
 	mode := b.word("mode", "overwrite")
+	keepsOldRows := mode == "append" || mode == "update" || mode == "upsert"
+	overwritesPartition := b.partition != nil && !keepsOldRows
 	switch policy := b.word("buildPolicy", "compat"); {
-	case policy == "always", policy == "smart" && (b.partition == nil || mode == "append" || mode == "update" || mode == "upsert"),
-		policy == "compat" && mode == "append" && b.Kind != "copy":
+	case policy == "always", policy == "smart" && !overwritesPartition:
+		return nil
+	case policy == "compat" && mode == "append" && b.Kind != "copy":
 		return nil
 	case policy == "if_tainted":
 		return func() (verdict, error) { return clean("its policy is to run only after what it reads"), nil }

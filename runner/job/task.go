@@ -100,6 +100,11 @@ func never(format string, args ...any) (action, error) {
 	return action{check: func() (verdict, error) { return clean(format, args...), nil }, binding: true}, nil
 }
 
+// alreadyDone is like never, but --force and a rebuilt input make the target count as run.
+func alreadyDone(format string, args ...any) (action, error) {
+	return action{check: func() (verdict, error) { return clean(format, args...), nil }, run: noWork}, nil
+}
+
 // expect is the action that fails with the reason of a check that comes out dirty.
 func expect(check func() (verdict, error)) action {
 	return action{run: func() error {
@@ -119,9 +124,7 @@ func opposite(check func() (verdict, error)) func() (verdict, error) {
 	}
 }
 
-func planEmpty(*task) (action, error) {
-	return action{check: func() (verdict, error) { return clean("it does nothing"), nil }, run: func() error { return nil }}, nil
-}
+func planEmpty(*task) (action, error) { return alreadyDone("it does nothing") }
 
 // task is the work of one step in one phase.
 type task struct {
