@@ -17,7 +17,7 @@ type Grant struct{ Privilege, Grantee string }
 func (s *Session) Grants(ctx context.Context, relation project.Relation) (grants []Grant, err error) {
 	found, err := s.pairs(ctx, s.driver.GrantsSQL(s.Stored(relation)))
 	for _, pair := range found {
-		grants = append(grants, Grant{pair.Name, pair.Type})
+		grants = append(grants, Grant{pair.name, pair.value})
 	}
 	return grants, err
 }
@@ -68,7 +68,7 @@ func (s *Session) Comments(ctx context.Context, relation project.Relation) (Comm
 	found, err := s.pairs(ctx, s.driver.CommentsSQL(s.Stored(relation)))
 	comments := Comments{}
 	for _, pair := range found {
-		comments[pair.Name] = pair.Type
+		comments[pair.name] = pair.value
 	}
 	return comments, err
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"runnel/analysis/project"
 	"runnel/analysis/sql/types"
@@ -19,8 +20,11 @@ const (
 	MaterializedView Kind = "materialized view"
 )
 
+// pair is a name, and what the catalog says about it.
+type pair struct{ name, value string }
+
 // pairs runs a query for its first two columns, as text. What does not exist has no rows, and nor has an empty query.
-func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
+func (s *Session) pairs(ctx context.Context, query string) ([]pair, error) {
 	if query == "" {
 		return nil, nil
 	}
@@ -28,9 +32,9 @@ func (s *Session) pairs(ctx context.Context, query string) ([]Column, error) {
 	if errors.Is(err, ErrNoRelation) {
 		return nil, nil
 	}
-	var pairs []Column
+	var pairs []pair
 	for _, row := range rows {
-		pairs = append(pairs, Column{Format(row[0], types.Text), Format(row[min(1, len(row)-1)], types.Text)})
+		pairs = append(pairs, pair{Format(row[0], types.Text), Format(row[min(1, len(row)-1)], types.Text)})
 	}
 	return pairs, err
 }
@@ -41,7 +45,7 @@ func (s *Session) List(ctx context.Context, inSchemaOf project.Relation) (map[st
 	found, err := s.pairs(ctx, s.driver.RelationsSQL(s.SchemaOf(inSchemaOf)))
 	kinds := make(map[string]Kind, len(found))
 	for _, pair := range found {
-		kinds[s.Dialect.Key(pair.Name, true)] = Kind(pair.Type)
+		kinds[s.Dialect.Key(pair.name, true)] = Kind(pair.value)
 	}
 	return kinds, err
 }
@@ -56,7 +60,7 @@ func (s *Session) Kind(ctx context.Context, relation project.Relation) (Kind, er
 	if len(found) == 0 {
 		return Missing, err
 	}
-	return Kind(found[0].Type), nil
+	return Kind(found[0].value), nil
 }
 
 // Columns lists a relation's columns. One that does not exist has none.
@@ -65,7 +69,12 @@ func (s *Session) Columns(ctx context.Context, relation project.Relation) ([]Col
 		_, columns, err := driver.Inspect(ctx, s, s.Stored(relation))
 		return columns, s.explain(ctx, err, "")
 	}
-	return s.pairs(ctx, s.driver.ColumnsSQL(s.Stored(relation)))
+	found, err := s.pairs(ctx, s.driver.ColumnsSQL(s.Stored(relation)))
+	var columns []Column
+	for _, pair := range found {
+		columns = append(columns, Column{pair.name, pair.value})
+	}
+	return columns, err
 }
 
 // SchemaOf is a relation's schema, as the engine stores it.
@@ -79,8 +88,8 @@ func (d *Database) SchemaOf(relation project.Relation) project.Relation {
 func (s *Session) HasSchema(ctx context.Context, of project.Relation) (bool, error) {
 	schema := s.SchemaOf(of)
 	found, err := s.pairs(ctx, s.driver.SchemasSQL(schema.Database))
-	_, exists := s.FindColumn(found, schema.Schema)
-	return exists, err
+	key := s.Dialect.Key(schema.Schema, true)
+	return slices.ContainsFunc(found, func(p pair) bool { return s.Dialect.Key(p.name, true) == key }), err
 }
 
 // CreateSchema creates a relation's schema unless it exists.

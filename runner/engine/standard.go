@@ -129,13 +129,18 @@ func Widen(single float32) float64 {
 // RefuseKeys fails when a profile sets one of the keys, which the engine would otherwise ignore in silence.
 func RefuseKeys(target project.Target, keys ...string) error {
 	for _, entry := range target.Connection {
-		list, isList := entry.Value.([]any)
-		unset := entry.Value == nil || entry.Value == false || entry.Value == "" || isList && len(list) == 0
-		if !unset && slices.Contains(keys, entry.Key) {
+		if !isUnset(entry.Value) && slices.Contains(keys, entry.Key) {
 			return fmt.Errorf("Runnel does not support '%s' in a %s profile", entry.Key, target.Adapter) //nolint:staticcheck // A name.
 		}
 	}
 	return nil
+}
+
+func isUnset(value any) bool {
+	if list, isList := value.([]any); isList {
+		return len(list) == 0
+	}
+	return value == nil || value == false || value == ""
 }
 
 // OffsetOf turns a position in characters, from 0, into one in bytes.

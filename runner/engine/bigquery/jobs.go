@@ -168,7 +168,8 @@ func send[T any](ctx context.Context, c *client, do func(...googleapi.CallOption
 		if !isUnreachable(err) {
 			c.reached.Store(true)
 		}
-		if err == nil || try == maxTries || !c.reached.Load() || !mayPass(err) || gax.Sleep(ctx, pause.Pause()) != nil {
+		worthRetrying := err != nil && c.reached.Load() && mayPass(err)
+		if !worthRetrying || try == maxTries || gax.Sleep(ctx, pause.Pause()) != nil {
 			return answer, err
 		}
 	}
