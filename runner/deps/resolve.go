@@ -92,9 +92,8 @@ func (in *installer) chooseVersion(specs []spec) (string, error) {
 	}
 	revision := ""
 	for _, s := range specs {
-		other := s.revision
-		if revision = cmp.Or(revision, other); other != "" && other != revision {
-			return "", fmt.Errorf("it is wanted at both %s and %s", revision, other)
+		if revision = cmp.Or(revision, s.revision); s.revision != "" && s.revision != revision {
+			return "", fmt.Errorf("it is wanted at both %s and %s", revision, s.revision)
 		}
 	}
 	if isPinned {

@@ -218,13 +218,13 @@ func (m *matching) sample(ctx context.Context) error {
 	}
 	var items []string
 	for i, p := range m.pairs {
-		for side, column := range map[string]engine.Column{"o": p.old, "n": p.new} {
-			if column.Name != "" {
-				items = append(items, fmt.Sprintf("%s.c%d as %[1]s%[2]d", side, i))
-			}
+		if p.old.Name != "" {
+			items = append(items, fmt.Sprintf("o.c%d as o%[1]d", i))
+		}
+		if p.new.Name != "" {
+			items = append(items, fmt.Sprintf("n.c%d as n%[1]d", i))
 		}
 	}
-	slices.Sort(items)
 	rows, err := m.fetch(ctx, firstOfEachChange("("+m.joined(true, items...)+")", list(m.parts(), "z%[1]d, k%[1]d", ", "), m.samples))
 	for _, row := range rows {
 		sample := Sample{Change: changes[row.number("change")]}

@@ -185,7 +185,7 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 	if limit >= 0 {
 		wanted = min(limit, math.MaxInt32) + 1
 		// A LIMIT of the query's own keeps its order, which one around a subquery need not.
-		if tree := syntax.Parse(query, session.Dialect.Grammar); tree.Query != nil && !tree.NotQuery && len(tree.Errors) == 0 && endsInSelect(query, tree.Query, session.Dialect) {
+		if tree := syntax.Parse(query, session.Dialect.Grammar); takesLimit(query, tree, session.Dialect) {
 			query = fmt.Sprintf("%s\nlimit %d", query[:tree.Query.Span.End], wanted)
 		}
 	}
@@ -206,8 +206,12 @@ func fetch(ctx context.Context, session *engine.Session, query string, limit int
 	return table, nil
 }
 
-// endsInSelect reports whether a LIMIT may follow a query.
-func endsInSelect(query string, parsed *syntax.Query, d *dialect.Dialect) bool {
+// takesLimit reports whether a LIMIT may follow a query.
+func takesLimit(query string, tree *syntax.Tree, d *dialect.Dialect) bool {
+	parsed := tree.Query
+	if parsed == nil || tree.NotQuery || len(tree.Errors) > 0 {
+		return false
+	}
 	switch body := parsed.Body.(type) {
 	case *syntax.SetOp:
 	case *syntax.Select:

@@ -27,7 +27,8 @@ func askDbt(ctx context.Context, invocation *attempt.Invocation, tables []*table
 	invocation.Notice(handoff.Reason(s, declined) + ", so it asks dbt for the columns")
 	var sources, hardCoded []*table
 	for _, t := range tables {
-		if t.columns, t.failure = nil, nil; t.source != nil {
+		t.columns, t.failure = nil, nil // The driver may have got part of the way.
+		if t.source != nil {
 			sources = append(sources, t)
 		} else {
 			hardCoded = append(hardCoded, t)
