@@ -55,11 +55,14 @@ func (s *server) find(ctx context.Context, target Target) (*nodeCall, error) {
 	return &nodeCall{call: c, Target: target, node: node}, nil
 }
 
-func onTarget(respond func(*nodeCall) (any, error)) handler {
+var errNoNode = errors.New("this file holds no model, seed, snapshot or source of a project")
+
+// onTarget makes the handler of a panel's request. For a target that names no node it fails with ifNone, or answers null.
+func onTarget(respond func(*nodeCall) (any, error), ifNone error) handler {
 	return onRequest(func(s *server, ctx context.Context, target *Target) (any, error) {
 		c, err := s.find(ctx, *target)
 		if c == nil {
-			return nil, err
+			return nil, cmp.Or(err, ifNone)
 		}
 		return respond(c)
 	})
@@ -83,7 +86,7 @@ func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCom
 	}
 	c, err := s.find(ctx, *target)
 	if c == nil {
-		return nil, cmp.Or(err, errors.New("this file holds no model, seed, snapshot or source of a project"))
+		return nil, cmp.Or(err, errNoNode)
 	}
 	c.token = params.WorkDoneToken
 	answer, err := commands[params.Command](c)

@@ -25,7 +25,7 @@ const editorSamples = 25
 
 func init() {
 	commands[CommandCompare] = (*nodeCall).showComparison
-	requests[MethodCompare] = onTarget((*nodeCall).comparison)
+	requests[MethodCompare] = onTarget((*nodeCall).comparison, errNoNode)
 }
 
 func (c *nodeCall) compare(samples int) (result *diff.Result, err error) {

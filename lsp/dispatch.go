@@ -43,11 +43,11 @@ var requests = map[string]handler{
 	protocol.MethodWorkspaceWillRenameFiles:         onRequest((*server).willRenameFiles),
 	protocol.MethodWorkspaceExecuteCommand:          onRequest((*server).executeCommand),
 	MethodStatus:                                    onRequest((*server).status),
-	MethodCompiled:                                  onTarget((*nodeCall).compiled),
-	MethodPreview:                                   onTarget((*nodeCall).preview),
-	MethodLineage:                                   onTarget((*nodeCall).lineage),
+	MethodCompiled:                                  onTarget((*nodeCall).compiled, nil),
+	MethodPreview:                                   onTarget((*nodeCall).preview, errNoNode),
+	MethodLineage:                                   onTarget((*nodeCall).lineage, nil),
 	MethodSearch:                                    onRequest((*server).search),
-	MethodLocate:                                    onTarget((*nodeCall).locate),
+	MethodLocate:                                    onTarget((*nodeCall).locate, nil),
 }
 
 var notifications = map[string]handler{

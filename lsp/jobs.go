@@ -35,10 +35,8 @@ func (c *nodeCall) runJob() (any, error) {
 	withUpstream := func(s *snapshot.Snapshot, node *snapshot.Node) []*snapshot.Node {
 		return selection.Around(s, node, true, false, selection.Empty)
 	}
-	if options.Phase != spec.Verify {
-		if err := c.confirm(withUpstream); err != nil {
-			return nil, err
-		}
+	if err := c.confirm(withUpstream); err != nil {
+		return nil, err
 	}
 	var report *job.Report
 	err := c.withDatabaseOnce("Running "+c.node.Name, func(ctx context.Context, progress func(runner.Event)) (err error) {

@@ -126,6 +126,33 @@ func TestABuildAsksAboutAnotherTargetOnce(t *testing.T) {
 	}
 }
 
+func TestAJobAsksAboutAnotherTarget(t *testing.T) {
+	files := buildable(map[string]string{"a": "select 1 as id"})
+	files["profiles.yml"], files["jobs/main.yml"] = twoTargets, "jobs:\n  main:\n    targets: [a]\n"
+	for choice, writes := range map[string]bool{"": false, "Build on prod": true} {
+		options := picking(choice)
+		options.Initialization = lsp.Settings{Target: "prod"}
+		client := serve(t, files, options)
+		click(t, client, "jobs/main.yml", "Run")
+		wantText(t, messages(client), "not the profile's default")
+		if _, err := os.Stat(client.OnDisk("prod.db")); writes != (err == nil) {
+			t.Errorf("choosing %q, the database: %v", choice, err)
+		}
+	}
+}
+
+func TestAPanelIsToldThatAFileHasNoRows(t *testing.T) {
+	files := buildable(nil)
+	files["macros/one.sql"] = "{% macro one() %}1{% endmacro %}"
+	client := serve(t, files, lsptest.Options{})
+	for _, method := range []string{lsp.MethodPreview, lsp.MethodCompare} {
+		err := client.Call(t.Context(), method, lsp.Target{URI: client.URI("macros/one.sql")}, nil)
+		if err == nil || !strings.Contains(err.Error(), "this file holds no model") {
+			t.Errorf("%s: got the error %v", method, err)
+		}
+	}
+}
+
 func TestABuildAsksAboutOtherUnsavedFiles(t *testing.T) {
 	files := buildable(map[string]string{"a": "select 1 as id", "other": "select 1 as id"})
 	files["dbt_project.yml"] += "models:\n  +materialized: incremental\n"
