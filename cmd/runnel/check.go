@@ -177,7 +177,11 @@ func (c *checkCommand) redraw(s *snapshot.Snapshot) {
 	if stdout := c.cmd.OutOrStdout(); c.format.value == formatText && styleFor(stdout).Color {
 		fmt.Fprint(stdout, clearScreen)
 	}
-	if err := c.report(s); err != nil && !errors.Is(err, errReported) {
+	err := applyDefaults(c.cmd, s.Project)
+	if err == nil {
+		err = c.report(s)
+	}
+	if err != nil && !errors.Is(err, errReported) {
 		warnf(c.cmd, "%v", err)
 	}
 	fmt.Fprintln(c.cmd.ErrOrStderr(), "Watching for changes. Press Ctrl-C to stop.")

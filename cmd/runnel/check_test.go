@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"io"
@@ -59,6 +60,27 @@ func TestWatch(t *testing.T) {
 	if got := <-status; got != 0 {
 		t.Errorf("Ctrl-C ended the watch with status %d", got)
 	}
+}
+
+func TestWatchReadsDbtsVariables(t *testing.T) {
+	dir := sampleWith(t, "extra", "select 1 as one")
+	if status := run(t.Context(), []string{"parse", "--dbt-artifacts", "prod", "--project-dir", dir}, nil, io.Discard, io.Discard); status != 0 {
+		t.Fatalf("parse ended with status %d", status)
+	}
+	writeModel(t, dir, "extra", "select 2 as one")
+	t.Setenv("DBT_STATE", "prod")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	reader, writer := io.Pipe()
+	go func() {
+		run(ctx, []string{"check", "--watch", "-s", "state:modified", "--project-dir", dir}, nil, writer, writer)
+		writer.Close()
+	}()
+	if first, _ := bufio.NewReader(reader).ReadString('\n'); !strings.Contains(first, "0 errors") {
+		t.Errorf("the watch began with %q", first)
+	}
+	interrupt()
+	_, _ = io.Copy(io.Discard, reader)
 }
 
 func TestSARIFFitsItsSchema(t *testing.T) {
