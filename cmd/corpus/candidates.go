@@ -1,14 +1,12 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"slices"
 
-	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
-	"runnel/incremental"
 )
 
 var candidates = flag.Bool("candidates", false, "count the resolved models with a column that is traced to several candidate open tables")
@@ -21,11 +19,7 @@ func countCandidates(projects []listed) (bool, error) {
 	}
 	var models, resolved, unsure int
 	for _, p := range projects {
-		err := p.withOptions(func(options project.Options) error {
-			s, err := incremental.Load(context.Background(), p.root, options)
-			if err != nil {
-				return err
-			}
+		err := p.withSnapshot(func(s *snapshot.Snapshot) error {
 			summary := s.Summary()
 			models, resolved = models+summary.Models, resolved+summary.Resolved
 			for node := range s.All() {

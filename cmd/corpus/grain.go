@@ -16,7 +16,6 @@ import (
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/bind"
 	"runnel/analysis/sql/grain/facts"
-	"runnel/incremental"
 )
 
 var grainPlantings = flag.Int("grain", 0, "report how many tested keys are inferred, and plant up to this many fan-outs in each project")
@@ -45,15 +44,12 @@ func measureGrain(projects []listed) (bool, error) {
 	}
 	keys, related, alike := counter{}, counter{}, counter{}
 	for i, p := range projects {
-		err := p.withOptions(func(options project.Options) error {
-			s, err := incremental.Load(context.Background(), p.root, options)
-			if err == nil {
-				countHiddenKeys(p, s, keys)
-				random := rand.New(rand.NewPCG(*seed, uint64(i)))
-				plantFanOuts(p, s, relatedPairs(s), related, random)
-				plantFanOuts(p, s, alikePairs(s, random), alike, random)
-			}
-			return err
+		err := p.withSnapshot(func(s *snapshot.Snapshot) error {
+			countHiddenKeys(p, s, keys)
+			random := rand.New(rand.NewPCG(*seed, uint64(i)))
+			plantFanOuts(p, s, relatedPairs(s), related, random)
+			plantFanOuts(p, s, alikePairs(s, random), alike, random)
+			return nil
 		})
 		if err != nil {
 			return true, fmt.Errorf("%s: %w", p.Name, err)

@@ -40,7 +40,8 @@ type model struct {
 	name string
 	// toTables turns the names of the project's relations into those of the judge's tables.
 	toTables *strings.Replacer
-	tried    map[edit]bool
+	// tried has the changes made so far. It is nil for a model that is only there to give its children a table.
+	tried map[edit]bool
 }
 
 func (m *model) text(span text.RenderedSpan) string { return m.SQL[span.Start:span.End] }

@@ -107,7 +107,10 @@ func (m *model) otherValue(e syntax.Expr, random *rand.Rand) string {
 		}
 	}
 	if others == nil {
-		others = map[bool][]string{true: {"current_date", "true"}, false: {"42"}}[own.Type().Family() == types.Numeric]
+		others = []string{"42"}
+		if own.Type().Family() == types.Numeric {
+			others = []string{"current_date", "true"}
+		}
 	}
 	return pick(random, others...)
 }

@@ -14,7 +14,6 @@ import (
 	"runnel/analysis/project"
 	"runnel/analysis/snapshot"
 	"runnel/analysis/sql/syntax"
-	"runnel/incremental"
 	"runnel/runner/engine"
 	"runnel/runner/engine/all"
 )
@@ -49,11 +48,7 @@ func printAllBack(projects []listed) (bool, error) {
 	var tokens, rows comparison
 	passed := counter{}
 	for _, p := range projects {
-		err := p.withOptions(func(options project.Options) error {
-			s, err := incremental.Load(context.Background(), p.root, options)
-			if err != nil {
-				return err
-			}
+		err := p.withSnapshot(func(s *snapshot.Snapshot) error {
 			compareTokens(s, &tokens)
 			if *builtFile == "" {
 				return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"runnel/analysis/project"
+	"runnel/analysis/snapshot"
 	"runnel/analysis/yamldoc"
 	"runnel/incremental"
 )
@@ -121,4 +123,15 @@ func (p listed) withOptions(use func(project.Options) error) error {
 		return err
 	}
 	return use(options)
+}
+
+// withSnapshot calls use with the project compiled.
+func (p listed) withSnapshot(use func(*snapshot.Snapshot) error) error {
+	return p.withOptions(func(options project.Options) error {
+		s, err := incremental.Load(context.Background(), p.root, options)
+		if err != nil {
+			return err
+		}
+		return use(s)
+	})
 }
