@@ -16,7 +16,7 @@ type set[T comparable] map[T]bool
 
 func (s set[T]) list() []T { return slices.AppendSeq(make([]T, 0, len(s)), maps.Keys(s)) }
 
-// sorted lists a set in the order in which its items were first made, more or less, which suits the processor's caches.
+// sorted lists a set in order. Paths and ids were allocated in about that order, so work on them suits the processor's caches.
 func sorted[T cmp.Ordered](s set[T]) []T {
 	items := s.list()
 	slices.Sort(items)
@@ -204,14 +204,15 @@ func (c *compiler) record(phase string, started time.Time, count int) {
 
 // put writes a node, or nil, in the place of the old one, and notes the files that show its diagnostics.
 func (c *compiler) put(old, node *snapshot.Node) {
-	if c.draft.Replace(old, node); c.opening {
+	c.draft.Replace(old, node)
+	if c.opening {
 		return
 	}
 	c.touch(node)
 	if old != nil && (node == nil || old.Resource != node.Resource) {
 		c.touch(old)
 	}
-	if old == nil || node == nil || old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled {
+	if mayChangeRelation(old, node) {
 		// Each of two nodes that build one relation points at the other.
 		for _, other := range slices.Concat(c.draft.Clashing(old), c.draft.Clashing(node)) {
 			c.touch(other)
@@ -226,6 +227,14 @@ func (c *compiler) put(old, node *snapshot.Node) {
 	}
 }
 
+// mayChangeRelation reports whether a node came or went, or differs in something that decides which table it builds.
+func mayChangeRelation(old, node *snapshot.Node) bool {
+	if old == nil || node == nil {
+		return true
+	}
+	return old.Resource != node.Resource || old.Discovery != node.Discovery || old.Enabled != node.Enabled
+}
+
 // markStale asks for a node to be analysed. A generic test has no query of ours, and its findings are worked out when
 // they are shown. There are several for each model, so they are spared both analysis and a depth.
 func (c *compiler) markStale(node *snapshot.Node) {
@@ -233,6 +242,12 @@ func (c *compiler) markStale(node *snapshot.Node) {
 		c.toAnalyze[node.ID] = true
 	} else if !c.opening {
 		c.touch(node)
+	}
+}
+
+func (c *compiler) markAllStale() {
+	for node := range c.draft.All() {
+		c.markStale(node)
 	}
 }
 

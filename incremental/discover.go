@@ -103,7 +103,8 @@ func (c *compiler) replace(id project.ID, node *snapshot.Node) {
 	if node != nil && old != nil && node.Discovery == old.Discovery {
 		return
 	}
-	if c.toLink.keep(id, node != nil); c.opening {
+	c.toLink.keep(id, node != nil)
+	if c.opening {
 		return
 	}
 	for _, seed := range [...]*snapshot.Node{old, node} {

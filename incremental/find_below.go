@@ -20,7 +20,7 @@ func FindBelow(top string) (roots []string) {
 		var below []string
 		for _, dir := range level[:min(len(level), mostFolders-listed)] {
 			listed++
-			if _, isProject := layoutOf(files{store: disk{dir}}); isProject {
+			if IsRoot(dir) {
 				roots = append(roots, dir)
 				continue
 			}

@@ -4,10 +4,7 @@ import "runnel/analysis/project"
 
 // changeFunctions takes in the SQL functions of some files. If that changes what a call gives, every node is stale.
 func (c *compiler) changeFunctions(byFile map[string][]project.Function) {
-	if len(byFile) == 0 || !c.draft.SetFunctions(byFile) {
-		return
-	}
-	for node := range c.draft.All() {
-		c.markStale(node)
+	if len(byFile) > 0 && c.draft.SetFunctions(byFile) {
+		c.markAllStale()
 	}
 }

@@ -76,10 +76,7 @@ func (c *compiler) inferDialect() {
 		return
 	}
 	signs := slices.AppendSeq(slices.Clone(c.draft.Project.Signs), maps.Keys(c.signs))
-	if !c.draft.SetInference(project.Infer(signs)) {
-		return
-	}
-	for node := range c.draft.All() {
-		c.markStale(node)
+	if c.draft.SetInference(project.Infer(signs)) {
+		c.markAllStale()
 	}
 }

@@ -184,7 +184,7 @@ func (q *questioner) Resolve(file string) (string, bool) {
 }
 
 // outdated reports whether a change at one of the paths gives any question another answer.
-func (q *questioner) outdated(now files, changed map[string]bool) bool {
+func (q *questioner) outdated(now files, changed set[string]) bool {
 	again := &questioner{files: now, local: q.local, watch: q.watch, answers: map[question]uint64{}}
 	for asked, answer := range q.answers {
 		if !asked.concerns(changed) {
@@ -205,7 +205,7 @@ func (q *questioner) outdated(now files, changed map[string]bool) bool {
 	return false
 }
 
-func (q question) concerns(changed map[string]bool) bool {
+func (q question) concerns(changed set[string]) bool {
 	for file := range changed {
 		if within(q.path, file) || file == "." || q.verb == listing && path.Dir(file) == q.path {
 			return true
