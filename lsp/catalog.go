@@ -32,10 +32,7 @@ const (
 )
 
 func (s *server) fetchCatalog(ctx context.Context, address uri.URI, token protocol.ProgressToken) (any, error) {
-	if projects := s.loaded(); address == "" && len(projects) == 1 {
-		address = uri.File(projects[0].root)
-	}
-	entered, err := s.enter(ctx, address, wholeProject)
+	entered, err := s.enter(ctx, s.orOnlyProject(address), wholeProject)
 	if entered == nil {
 		return nil, cmp.Or(err, errors.New("open a file of the project first"))
 	}
@@ -62,7 +59,7 @@ func (p *served) offerCatalog() {
 	p.mu.Lock()
 	latest := p.latest
 	p.mu.Unlock()
-	if latest == nil || p.editor.trust != live.Trusted || p.offered.Load() || !canFetchColumns(latest) {
+	if latest == nil || p.editor.trust != live.Trusted || p.offered.Load() || !hasUsableTarget(latest) {
 		return
 	}
 	open := countOpenSources(latest)
@@ -87,8 +84,8 @@ func (p *served) offerCatalog() {
 	}
 }
 
-// canFetchColumns reports whether the project has a target of its own, which may hold its sources.
-func canFetchColumns(s *snapshot.Snapshot) bool {
+// hasUsableTarget reports whether a profile gives the project a target, and nothing is wrong with it.
+func hasUsableTarget(s *snapshot.Snapshot) bool {
 	return !s.Project.Target.Implicit && s.Project.Target.Problem == ""
 }
 

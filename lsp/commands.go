@@ -41,9 +41,7 @@ type nodeCall struct {
 
 // find returns nil when the target names no node.
 func (s *server) find(ctx context.Context, target Target) (*nodeCall, error) {
-	if projects := s.loaded(); target.URI == "" && len(projects) == 1 {
-		target.URI = uri.File(projects[0].root)
-	}
+	target.URI = s.orOnlyProject(target.URI)
 	c, err := s.enter(ctx, target.URI, wholeProject)
 	if c == nil {
 		return nil, err
@@ -53,6 +51,14 @@ func (s *server) find(ctx context.Context, target Target) (*nodeCall, error) {
 		return nil, err
 	}
 	return &nodeCall{call: c, Target: target, node: node}, nil
+}
+
+// orOnlyProject lets a command name no file while one project is loaded.
+func (s *server) orOnlyProject(address uri.URI) uri.URI {
+	if projects := s.loaded(); address == "" && len(projects) == 1 {
+		return uri.File(projects[0].root)
+	}
+	return address
 }
 
 var errNoNode = errors.New("this file holds no model, seed, snapshot or source of a project")

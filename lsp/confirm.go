@@ -66,7 +66,8 @@ func (c *nodeCall) confirmUnsaved(selected selector) error {
 func (c *nodeCall) confirmTarget() error {
 	target := c.snapshot.Project.Target
 	key := runner.HistoryTarget(c.snapshot)
-	if _, isConfirmed := c.confirmed.Load(key); isConfirmed || target.Implicit || target.Problem != "" || target.Name == target.Default || len(target.Names) < 2 {
+	isAnother := len(target.Names) > 1 && target.Name != target.Default
+	if _, isConfirmed := c.confirmed.Load(key); isConfirmed || !isAnother || !hasUsableTarget(c.snapshot) {
 		return nil
 	}
 	yes := "Build on " + target.Name

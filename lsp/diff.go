@@ -2,14 +2,12 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"runnel/analysis/data"
 	"runnel/analysis/report"
 	"runnel/runner"
 	"runnel/runner/diff"
-	"runnel/runner/outcome"
 )
 
 const (
@@ -37,9 +35,7 @@ func (c *nodeCall) compare(samples int) (result *diff.Result, err error) {
 		result, err = diff.Compare(ctx, c.snapshot, c.Open, diff.Request{Node: c.node, Against: c.Argument, Defer: deferTo, Samples: samples})
 		return err
 	})
-	if failure, isFailure := errors.AsType[*outcome.Failure](err); isFailure && len(failure.MissingUpstream) > 0 {
-		c.offerMissing(CommandCompare, failure.Message, failure.MissingUpstream)
-	}
+	c.offerIfMissing(CommandCompare, err)
 	return result, err
 }
 

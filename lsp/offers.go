@@ -34,12 +34,19 @@ func (c *nodeCall) offer(level protocol.MessageType, message string, actions []s
 	})
 }
 
+// offerIfMissing is offerMissing for a command whose error says that tables are not built.
+func (c *nodeCall) offerIfMissing(command string, err error) {
+	if failure, isFailure := errors.AsType[*outcome.Failure](err); isFailure && len(failure.MissingUpstream) > 0 {
+		c.offerMissing(command, failure.Message, failure.MissingUpstream)
+	}
+}
+
 // offerMissing offers two ways to get the tables that a command lacks. After either, the command runs again.
 func (c *nodeCall) offerMissing(command, message string, missing []*snapshot.Node) {
 	target, actions := c.snapshot.Project.Target, []string{buildMissing}
 	others := slices.DeleteFunc(slices.Clone(target.Names), func(name string) bool { return name == target.Name })
 	slices.SortStableFunc(others, func(a, b string) int { return strings.Count(b, "prod") - strings.Count(a, "prod") })
-	if c.deferOptions().Target+c.deferOptions().StateDir == "" {
+	if deferred := c.deferOptions(); deferred.Target == "" && deferred.StateDir == "" {
 		for _, name := range others[:min(len(others), mostDeferOffers)] {
 			actions = append(actions, deferToPrefix+name)
 		}

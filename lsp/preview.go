@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"runnel/analysis/report"
 	"runnel/runner"
-	"runnel/runner/outcome"
 	"runnel/runner/preview"
 )
 
@@ -60,9 +58,7 @@ func (c *nodeCall) rows() (table *preview.Table, err error) {
 		}
 		return err
 	})
-	if failure, isFailure := errors.AsType[*outcome.Failure](err); isFailure && len(failure.MissingUpstream) > 0 {
-		c.offerMissing(CommandPreview, failure.Message, failure.MissingUpstream)
-	}
+	c.offerIfMissing(CommandPreview, err)
 	if err == nil && table.Notice != "" {
 		c.tell(protocol.MessageTypeInfo, "%s", table.Notice)
 	}

@@ -54,7 +54,9 @@ func (c *nodeCall) withDatabaseOnce(title string, work func(ctx context.Context,
 func (s *server) setRunning(r *run, running bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.runs[r] = true; !running {
+	if running {
+		s.runs[r] = true
+	} else {
 		delete(s.runs, r)
 	}
 }

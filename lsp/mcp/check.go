@@ -114,8 +114,11 @@ const mostFindings = 500
 func findingsText(s *snapshot.Snapshot, found []diag.Diagnostic) string {
 	found = slices.DeleteFunc(found, func(d diag.Diagnostic) bool { return d.Severity > diag.Warning })
 	slices.SortStableFunc(found, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
-	errors := slices.IndexFunc(append(slices.Clip(found), diag.Diagnostic{}), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
-	answer := report.Count(errors, "error") + ", " + report.Count(len(found)-errors, "warning") + "\n"
+	counts := map[diag.Severity]int{}
+	for _, d := range found {
+		counts[d.Severity]++
+	}
+	answer := report.Count(counts[diag.Error], "error") + ", " + report.Count(counts[diag.Warning], "warning") + "\n"
 	if len(found) > mostFindings {
 		answer += fmt.Sprintf("Only the first %d follow; give a path for the others.\n", mostFindings)
 	}

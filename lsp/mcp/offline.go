@@ -73,7 +73,8 @@ func (s *server) search(ctx context.Context, arguments searchArguments) (string,
 	}
 	matches := s.searcher.Search(arguments.Query)
 	var answer strings.Builder
-	if fmt.Fprintf(&answer, "Found %d.", matches.Total); matches.Total > len(matches.Best) {
+	fmt.Fprintf(&answer, "Found %d.", matches.Total)
+	if matches.Total > len(matches.Best) {
 		fmt.Fprintf(&answer, " These are the best %d; add a word to narrow them.", len(matches.Best))
 	}
 	for _, match := range matches.Best {

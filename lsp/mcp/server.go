@@ -37,12 +37,13 @@ type server struct {
 	// secrets are masked in every answer.
 	secrets []string
 	// looking is held while a tool takes its snapshot, so that none sees another's unsaved text.
-	looking sync.Mutex
+	// It guards searcher too.
+	looking  sync.Mutex
+	searcher searcher
 
-	mutex sync.Mutex
+	mutex sync.Mutex // guards findings
 	// findings are by file, for the files that have any.
 	findings map[string][]diag.Diagnostic
-	searcher searcher
 }
 
 // Serve answers one client until its input ends.
