@@ -161,7 +161,6 @@ A table is published only when its tests pass. A build that fails leaves the old
   runnel build -s +member_activity
   runnel build --stale
   runnel build --start-cursor 2026-01-01 --end-cursor 2026-01-31`,
-		Args: cobra.NoArgs,
 	}
 	cmd.RunE = addBuildFlags(cmd).withTestFlags().executing(runner.BuildCommand)
 	return cmd
@@ -172,7 +171,6 @@ func newTestCommand() *cobra.Command {
 		Use:     "test",
 		Short:   "Run the tests alone, on what is built",
 		Example: "  runnel test -s loans\n  runnel test -s source:desk --freshness",
-		Args:    cobra.NoArgs,
 	}
 	cmd.RunE = addRunFlags(cmd).withTestFlags().executing(runner.TestCommand)
 	return cmd
@@ -211,7 +209,8 @@ func (f *runFlags) execute(run func(context.Context, *snapshot.Snapshot, runner.
 	shown := newProgress(lines, f.cmd.ErrOrStderr())
 	options.Progress = shown.handle
 	ended, err := run(f.cmd.Context(), s, options)
-	if shown.close(); err != nil {
+	shown.clearBar()
+	if err != nil {
 		return explainFailure(f.cmd, s, err)
 	}
 	fmt.Fprint(lines, closingText(s, styleFor(lines), ended))

@@ -59,7 +59,7 @@ func (c *checkCommand) run() (err error) {
 	if c.newOnly && c.baseRef == "" {
 		return usagef("--new-only needs --base, to know what is old")
 	}
-	if c.cmd.Flags().Changed("base") && c.baseRef == "" {
+	if c.cmd.Flags().Changed(baseFlag) && c.baseRef == "" {
 		return usagef("--base takes a git revision")
 	}
 	var s *snapshot.Snapshot

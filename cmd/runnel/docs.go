@@ -32,12 +32,10 @@ func addSiteFlags(cmd *cobra.Command) *siteFlags {
 	return f
 }
 
-func (f *siteFlags) build(s *snapshot.Snapshot) (files site.Files, err error) {
-	nodes := s.Nodes()
-	if f.selected.narrows() {
-		if nodes, err = f.selected.nodes(s); err != nil {
-			return nil, err
-		}
+func (f *siteFlags) build(s *snapshot.Snapshot) (site.Files, error) {
+	nodes, err := f.selected.nodesOrAll(s)
+	if err != nil {
+		return nil, err
 	}
 	warnOfErrors(f.cmd, s)
 	if names := site.WithheldVariables(s); len(names) > 0 {

@@ -84,8 +84,10 @@ A file that can't be formatted safely is named and left as it is. That does not 
 	return cmd
 }
 
+func (r *formatRun) writes() bool { return !r.check && !r.diff }
+
 func (r *formatRun) filesAtOnce() int {
-	if r.check || r.diff {
+	if !r.writes() {
 		return runtime.GOMAXPROCS(0)
 	}
 	return 32 // Most of the time goes in waiting for the disk to confirm each write.
@@ -205,7 +207,7 @@ func (r *formatRun) formatFile(file *formattedFile) error {
 	formatted := r.format(file, string(content))
 	const ownerWrites = 0o200
 	switch {
-	case !file.changed || r.check || r.diff:
+	case !file.changed || !r.writes():
 		return nil
 	case info.Mode().Perm()&ownerWrites == 0:
 		file.changed, file.skipped = false, errors.New("it is read-only")
@@ -255,7 +257,8 @@ func (r *formatRun) formatStdin(paths []string) error {
 	if file.formatter.Declined == "" {
 		formatted = r.format(file, formatted)
 	}
-	if r.files = append(r.files, file); r.check || r.diff {
+	r.files = append(r.files, file)
+	if !r.writes() {
 		return r.report()
 	}
 	if file.skipped != nil {
@@ -285,11 +288,13 @@ func (r *formatRun) report() error {
 			out.WriteString(report.Printable(shownPath(file.path)) + "\n")
 		}
 	}
-	writes := !r.check && !r.diff
-	verb := map[bool]string{true: "formatted", false: "would change"}[writes]
+	verb := "would change"
+	if r.writes() {
+		verb = "formatted"
+	}
 	failures = append(failures, printText(r.cmd, out.String()))
 	fmt.Fprintf(r.cmd.ErrOrStderr(), "%d of %d files %s, %d skipped\n", changed, len(r.files), verb, skipped)
-	if err := errors.Join(failures...); err != nil || writes || changed == 0 {
+	if err := errors.Join(failures...); err != nil || r.writes() || changed == 0 {
 		return err
 	}
 	return errReported

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"runnel/analysis/selection"
 	"runnel/analysis/snapshot"
 	"runnel/runner"
 )
@@ -21,10 +20,7 @@ func (f *runFlags) addHandoffFlags() {
 
 // addSelection tells the runner how the nodes were asked for, which is shorter than a list of them.
 func (f *runFlags) addSelection(s *snapshot.Snapshot, options *runner.DbtOptions) {
-	if request, err := f.selected.request(); err == nil {
-		if !f.cmd.Flags().Changed(indirectFlag) {
-			request.Indirect = selection.DefaultIndirect(s.Project)
-		}
+	if request, err := f.selected.request(s); err == nil {
 		options.Selection = &request
 	}
 }

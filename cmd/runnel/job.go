@@ -67,7 +67,7 @@ func runJob(cmd *cobra.Command, s *snapshot.Snapshot, options job.Options, asJSO
 	options.Ended = func(result *job.Result) { printJobResult(out, s, result, options.DryRun) }
 	alloc.ExpectStreaming()
 	ended, err := job.Run(cmd.Context(), s, options)
-	if failure := (*outcome.Failure)(nil); errors.As(err, &failure) {
+	if failure, located := errors.AsType[*outcome.Failure](err); located {
 		fmt.Fprint(stderr, report.Diagnostics(s, styleFor(stderr), failure.Diagnostics))
 	}
 	if errors.As(err, &job.UsageError{}) {

@@ -69,12 +69,10 @@ func (c *lineageCommand) run(args []string) error {
 	return c.printTrace(s, node, column)
 }
 
-func (c *lineageCommand) printProject(s *snapshot.Snapshot) (err error) {
-	nodes := s.Nodes()
-	if c.selected.narrows() {
-		if nodes, err = c.selected.nodes(s); err != nil {
-			return err
-		}
+func (c *lineageCommand) printProject(s *snapshot.Snapshot) error {
+	nodes, err := c.selected.nodesOrAll(s)
+	if err != nil {
+		return err
 	}
 	switch c.format.value {
 	case formatJSON:

@@ -19,7 +19,6 @@ func newPlanCommand() *cobra.Command {
 		Use:     "plan",
 		Short:   "Say what a build would do and why, and write nothing",
 		Example: "  runnel plan\n  runnel plan -s loans+ --full-refresh\n  runnel plan --stale --json",
-		Args:    cobra.NoArgs,
 	}
 	f := addBuildFlags(cmd).withTestFlags()
 	cmd.RunE = func(*cobra.Command, []string) error {

@@ -34,7 +34,7 @@ func (p *progress) handle(event runner.Event) {
 			progressbar.OptionSetWidth(12), progressbar.OptionSetPredictTime(false), progressbar.OptionClearOnFinish(),
 			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionUseANSICodes(true))
 	}
-	p.close()
+	p.clearBar()
 	if at := slices.Index(p.running, event.Name); at >= 0 {
 		p.running = slices.Delete(p.running, at, at+1)
 	}
@@ -53,8 +53,7 @@ func (p *progress) handle(event runner.Event) {
 	}
 }
 
-// close takes the bar off the screen.
-func (p *progress) close() {
+func (p *progress) clearBar() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}

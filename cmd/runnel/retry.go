@@ -59,6 +59,7 @@ func retry(cmd *cobra.Command, last *previous.Results) error {
 		path = []string{"source", last.Command}
 	}
 	again, _, _ := cmd.Root().Find(path)
+	// That flag marks the commands of addConnectFlags, of which only plan runs nothing.
 	if again.Flags().Lookup("warn-error-options") == nil || again.Name() == "plan" {
 		return usagef("the last command, '%s', is not one that can be retried", last.Command)
 	}

@@ -27,7 +27,6 @@ func newRunCommand() *cobra.Command {
 		Use:     "run",
 		Short:   "Build the models alone, with no tests",
 		Example: "  runnel run\n  runnel run -s loans+ --full-refresh\n  runnel run -s state:modified+ --defer --state prod-artifacts",
-		Args:    onlyFlags,
 	}
 	cmd.RunE = addBuildFlags(cmd).executing(runner.RunCommand)
 	return cmd
@@ -37,7 +36,7 @@ func newRunCommand() *cobra.Command {
 const seedSample = 10
 
 func newSeedCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "seed", Short: "Load the seeds alone", Example: "  runnel seed\n  runnel seed -s raw_loans --full-refresh", Args: onlyFlags}
+	cmd := &cobra.Command{Use: "seed", Short: "Load the seeds alone", Example: "  runnel seed\n  runnel seed -s raw_loans --full-refresh"}
 	f := addRunFlags(cmd)
 	f.addFullRefreshFlag()
 	show := cmd.Flags().Bool("show", false, "print the first rows of each seed")
@@ -71,7 +70,7 @@ func (f *runFlags) showSeeds(ctx context.Context, s *snapshot.Snapshot, options 
 }
 
 func newSnapshotCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "snapshot", Short: "Run the snapshots alone", Example: "  runnel snapshot", Args: onlyFlags}
+	cmd := &cobra.Command{Use: "snapshot", Short: "Run the snapshots alone", Example: "  runnel snapshot"}
 	f := addRunFlags(cmd)
 	f.addEmptyFlag()
 	cmd.RunE = f.executing(runner.SnapshotCommand)
@@ -84,7 +83,6 @@ func newSourceCommand() *cobra.Command {
 		Aliases: []string{"snapshot-freshness"},
 		Short:   "Check how recent the sources are",
 		Example: "  runnel source freshness\n  runnel source freshness -s source:desk",
-		Args:    onlyFlags,
 	}
 	cmd.RunE = addRunFlags(cmd).executing(runner.FreshnessCommand)
 	source := &cobra.Command{
@@ -102,7 +100,6 @@ func newCloneCommand() *cobra.Command {
 		Short:   "Fill this target with views of another's tables",
 		Long:    "Give each selected node that has no table here a view of its table in another target.",
 		Example: "  runnel clone --defer-to prod\n  runnel clone --state prod-artifacts -s +loans --full-refresh",
-		Args:    onlyFlags,
 	}
 	f := addRunFlags(cmd)
 	f.addFullRefreshFlag()

@@ -69,8 +69,8 @@ func addSelectionFlags(project *projectFlags) *selectionFlags {
 	return f
 }
 
-// request is the selection as the user gave it.
-func (f *selectionFlags) request() (selection.Request, error) {
+// request is the selection as the user gave it, with the project's default for the tests that follow.
+func (f *selectionFlags) request(s *snapshot.Snapshot) (selection.Request, error) {
 	request := f.given
 	var kindsErr, excludeErr, indirectErr error
 	request.Kinds, kindsErr = selection.ParseKinds(f.kinds)
@@ -79,17 +79,17 @@ func (f *selectionFlags) request() (selection.Request, error) {
 	if err := errors.Join(kindsErr, excludeErr, indirectErr); err != nil {
 		return request, usageError{err}
 	}
+	if !f.cmd.Flags().Changed(indirectFlag) {
+		request.Indirect = selection.DefaultIndirect(s.Project)
+	}
 	return request, nil
 }
 
 // nodes evaluates the selection, and warns of terms that match nothing.
 func (f *selectionFlags) nodes(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
-	request, err := f.request()
+	request, err := f.request(s)
 	if err != nil {
 		return nil, err
-	}
-	if !f.cmd.Flags().Changed(indirectFlag) {
-		request.Indirect = selection.DefaultIndirect(s.Project)
 	}
 	request.Earlier = f.earlier(s)
 	result, err := selection.Select(s, request)
@@ -102,6 +102,14 @@ func (f *selectionFlags) nodes(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
 		warnf(f.cmd, "%s", warning)
 	}
 	return result.Nodes, f.cmd.Context().Err()
+}
+
+// nodesOrAll is nodes for a command that takes the whole project when nothing is selected, whatever the default selector is.
+func (f *selectionFlags) nodesOrAll(s *snapshot.Snapshot) ([]*snapshot.Node, error) {
+	if !f.narrows() {
+		return s.Nodes(), nil
+	}
+	return f.nodes(s)
 }
 
 // narrows reports whether the user gave any selection.

@@ -113,8 +113,12 @@ func (c *showCommand) find(s *snapshot.Snapshot, args []string) (*snapshot.Node,
 	if assets := slices.DeleteFunc(slices.Clone(nodes), func(node *snapshot.Node) bool { return !node.Kind.IsRelation() }); len(assets) > 0 {
 		nodes = assets
 	}
-	if len(nodes) != 1 || !nodes[0].Kind.IsRelation() && nodes[0].Kind != project.Test && nodes[0].Kind != project.Analysis {
+	if len(nodes) != 1 || !hasRows(nodes[0].Kind) {
 		return nil, usagef("show takes one model, seed, source, test or analysis, and the selection has %d nodes", len(nodes))
 	}
 	return nodes[0], nil
+}
+
+func hasRows(kind project.Kind) bool {
+	return kind.IsRelation() || kind == project.Test || kind == project.Analysis
 }
