@@ -6,6 +6,7 @@ package data
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -138,13 +139,30 @@ func Strings(value any) []string {
 func (m Map) MarshalJSON() ([]byte, error) {
 	members := make([][]byte, len(m))
 	for i, entry := range m {
-		member, err := json.Marshal(map[string]any{entry.Key: entry.Value})
+		member, err := json.Marshal(map[string]any{entry.Key: withoutInfinities(entry.Value)})
 		if err != nil {
 			return nil, err
 		}
 		members[i] = member[1 : len(member)-1]
 	}
 	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}")), nil
+}
+
+// withoutInfinities has null for YAML's .inf and .nan, which JSON lacks. A Map inside sees to its own.
+func withoutInfinities(value any) any {
+	switch value := value.(type) {
+	case float64:
+		if math.IsInf(value, 0) || math.IsNaN(value) {
+			return nil
+		}
+	case []any:
+		items := slices.Clone(value)
+		for i, item := range items {
+			items[i] = withoutInfinities(item)
+		}
+		return items
+	}
+	return value
 }
 
 // MarshalJSON writes null: a reason is no value.
