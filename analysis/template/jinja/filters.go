@@ -88,7 +88,11 @@ func makeFilters() methods {
 		"tojson":  anyValue(func(c *Call, v Value) Value { return escapeJSON(c.JSON(v, true, c.Int(0, "indent", -1))) }),
 		"is_list": anyValue(func(_ *Call, v Value) Value { return TypeName(v) == "list" }),
 		"abs": anyValue(func(c *Call, v Value) Value {
-			if c.Compare(v, int64(0)) < 0 {
+			var zero Value = int64(0)
+			if _, isObject := v.(Operand); isObject {
+				zero = c.Operate("-", v, v)
+			}
+			if c.Compare(v, zero) < 0 {
 				return c.unary("-", v)
 			}
 			return v

@@ -227,6 +227,8 @@ func (d span) Operate(op string, other jinja.Value, swapped bool) (jinja.Value, 
 		return span(float64(d) * factor), true
 	} else if isNumber && op == "/" && factor != 0 && !swapped {
 		return span(float64(d) / factor), true
+	} else if isNumber && op == "//" && factor != 0 && !swapped {
+		return span(math.Floor(float64(d) / factor)), true
 	}
 	right, isSpan := other.(span)
 	switch {
@@ -241,6 +243,8 @@ func (d span) Operate(op string, other jinja.Value, swapped bool) (jinja.Value, 
 		return float64(d) / float64(right), true
 	case op == "//" && right != 0:
 		return int64(math.Floor(float64(d) / float64(right))), true
+	case op == "%" && right != 0:
+		return (d%right + right) % right, true
 	}
 	return nil, false
 }

@@ -115,6 +115,7 @@ var contextCases = map[string]string{
 	`{% set m = modules.re.search('(a)(b)(c)?', 'xab') %}{{ m.group(2, 1) }} {{ m.span() }} {{ m.start(2) }} {{ m.end(3) }}`:      "('b', 'a') (1, 3) 2 -1",
 	`{{ modules.re.match('a|b', 'xb') }} {{ modules.re.search('\\Aa|b', 'xb')[0] }} {{ modules.re.compile('a').search('A', 2) }}`: "None b ?",
 	`{{ modules.datetime.timedelta(days=15) // modules.datetime.timedelta(weeks=1) }}`:                                            "2",
+	`{% set d = modules.datetime.timedelta %}{{ (d(4) // 2).days }} {{ (d(-4) | abs).days }} {{ (d(-4) % d(3)).days }}`:           "2 4 2",
 	`{% for n in [0, 1, 2, 3, 4, 4.5, 1025] %}{{ dbt.get_powers_of_two(n) }} {% endfor %}`:                                        "1 1 1 2 2 3 11",
 
 	`{{ model.config.get('unique_key', 'k') }} {{ graph.nodes['model.shop.open'].config.unique_key }} {{ model.config['pre-hook'] }}`:      "k None []",

@@ -19,7 +19,8 @@ What the adapter's methods ask of the warehouse's catalog.
 {% endmacro %}
 
 {% macro _adapter_check_schema_exists(database, schema) %}
-  {{ return(execute and run_query('select 1 from information_schema.schemata where lower(schema_name) = ' ~ _folded(schema)) | length > 0) }}
+  {% set query = 'select 1 from information_schema.schemata where lower(schema_name) = ' ~ _folded(schema) %}
+  {{ return(execute and run_query(query ~ ' and ' ~ _in_database('catalog_name', database)) | length > 0) }}
 {% endmacro %}
 
 {% macro _adapter_already_exists(schema, name) %}{{ return(adapter.get_relation(target.database, schema, name) is not none) }}{% endmacro %}
