@@ -74,6 +74,7 @@ func (b *binder) call(call *syntax.Call, s *scope) value {
 	body := b.callArguments(call, function, s)
 	b.dropOperands(b.operands(call.Params, s))
 	b.operands(call.OrderBy, s)
+	b.operands(call.GroupBy, s)
 	// Where the engine has no FILTER, this is the key of HAVING MAX.
 	if filter := b.expr(call.Filter, s); call.Filter != nil && !slices.Contains(b.Dialect.Lacks, syntax.FilterClause) {
 		b.checkCondition(types.OpWhen, "filter", filter)

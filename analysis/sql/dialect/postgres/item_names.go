@@ -28,7 +28,7 @@ func itemName(e syntax.Expr) (name string, firm bool) {
 		return e.Parts[len(e.Parts)-1].Name, true
 	case *syntax.Call:
 		if strings.EqualFold(e.Func.Name, "trim") {
-			return "btrim", true
+			return trimName(e), true
 		}
 		return e.Func.Name, true
 	case *syntax.Cast:
@@ -57,4 +57,19 @@ func itemName(e syntax.Expr) (name string, firm bool) {
 		}
 	}
 	return "?column?", false
+}
+
+// trimName is the function that PostgreSQL's parser makes of TRIM.
+func trimName(call *syntax.Call) string {
+	if call.Spelling != nil {
+		for _, part := range call.Spelling.Parts {
+			switch strings.ToLower(part.Word) {
+			case "leading":
+				return "ltrim"
+			case "trailing":
+				return "rtrim"
+			}
+		}
+	}
+	return "btrim"
 }
