@@ -190,7 +190,7 @@ func (t *task) sameRows(actual, expected string, options *y.Node) error {
 	if err != nil {
 		return err
 	}
-	byName := !slices.ContainsFunc(wanted, func(c engine.Column) bool { _, has := write.Find(found, c.Name); return !has })
+	byName := !repeatsName(wanted) && !slices.ContainsFunc(wanted, func(c engine.Column) bool { _, has := write.Find(found, c.Name); return !has })
 	if len(found) != len(wanted) {
 		return violated("there are %d columns, and not %d: %s", len(found), len(wanted), t.db.ColumnList(found))
 	}
@@ -212,6 +212,15 @@ select case when sum(weight) > 0 then 'unexpected' else 'missing' end as side, %
 from (select %[4]s, 1 as weight from runnel_actual union all select %[5]s, -1 from runnel_expected) sides
 group by %[1]s having sum(weight) <> 0`,
 		list, engine.Subquery(t.db.Dialect, actual), engine.Subquery(t.db.Dialect, expected), strings.Join(left, ", "), strings.Join(right, ", ")))
+}
+
+func repeatsName(columns []engine.Column) bool {
+	for i, column := range columns {
+		if _, isRepeat := write.Find(columns[:i], column.Name); isRepeat {
+			return true
+		}
+	}
+	return false
 }
 
 // comparable gives two columns one type. Text is read as the other's type, but no number is rounded to another's.
