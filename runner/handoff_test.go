@@ -15,7 +15,7 @@ import (
 	"runnel/runner/engine/all"
 )
 
-// loadForDbt compiles a project on a warehouse with no driver, whose dbt is a shell script. "tangerine" is a secret of it.
+// loadForDbt compiles a project on a warehouse with no driver, whose dbt is a shell script. "tangerine" and "clementine" are its secrets.
 func loadForDbt(t *testing.T, script string) *snapshot.Snapshot {
 	t.Helper()
 	if runtime.GOOS == "windows" {
@@ -24,7 +24,7 @@ func loadForDbt(t *testing.T, script string) *snapshot.Snapshot {
 	root := t.TempDir()
 	for name, content := range map[string]string{
 		"dbt_project.yml":  "name: shop\nprofile: test\n",
-		"profiles.yml":     "test: {target: dev, outputs: {dev: {type: databricks, catalog: c, schema: d}, prod: {type: databricks, catalog: c, schema: p}}}\n",
+		"profiles.yml":     "test: {target: dev, outputs: {dev: {type: databricks, catalog: c, schema: d, token: clementine}, prod: {type: databricks, catalog: c, schema: p}}}\n",
 		"models/m.sql":     "select 1 as n",
 		"macros/greet.sql": "{% macro greet() %}{% endmacro %}",
 		"bin/dbt":          "#!/bin/sh\n" + script,
@@ -42,9 +42,9 @@ func TestAResultThatDbtCorrectsShowsNoSecret(t *testing.T) {
 	s := loadForDbt(t, `
 echo '{"info": {"name": "NodeFinished"}, "data": {"node_info": {"unique_id": "model.shop.m"}, "run_result": {"status": "success"}}}'
 while [ "$1" != --target-path ]; do shift; done
-echo '{"results": [{"unique_id": "model.shop.m", "status": "error", "message": "no route to tangerine"}]}' > "$2/run_results.json"
+echo '{"results": [{"unique_id": "model.shop.m", "status": "error", "message": "no route to tangerine with clementine"}]}' > "$2/run_results.json"
 exit 1`)
-	if got := build(t, s, Options{}).Results[0].Message; got != "no route to *****" {
+	if got := build(t, s, Options{}).Results[0].Message; got != "no route to ***** with *****" {
 		t.Errorf("got %q", got)
 	}
 }

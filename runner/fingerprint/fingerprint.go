@@ -50,7 +50,7 @@ func (c *Cache) withEphemerals(ctx context.Context, s *snapshot.Snapshot, node *
 // As gives the sum that a node would have with another materialization.
 func (c *Cache) As(ctx context.Context, s *snapshot.Snapshot, node *snapshot.Node, how project.Materialization) Sum {
 	other, discovery := *node, *node.Discovery
-	discovery.Config.Map = discovery.Config.Map.With("materialized", string(how))
+	discovery.Config.Map = discovery.Config.With("materialized", string(how))
 	other.Discovery = &discovery
 	return c.withEphemerals(ctx, s, &other)
 }

@@ -217,6 +217,8 @@ func (t *tracker) resultOf(node *snapshot.Node, from reported) *outcome.Result {
 	case "fail":
 		result.Fail(outcome.FailAt(node, diag.TestFailed, "%s", result.Message))
 	default:
+		// A driver's error may quote the connection.
+		result.Message = t.redact(errors.New(result.Message)).Error()
 		message := causeIn(cmp.Or(result.Message, from.Status))
 		result.Fail(outcome.FailureOf(diag.Errorf(diag.BuildError, locate(t.ctx, t.Snapshot, node, message), "%s", message)))
 	}
