@@ -29,7 +29,7 @@ func (s *server) describe(ctx context.Context, arguments nameArguments) (string,
 	if column != "" {
 		return answer + columnText(now, lineage.New(now), node, column) + testsText(now, node, column), nil
 	}
-	if description := strings.TrimSpace(now.Describe(node.Package, node.Properties.Description)); description != "" {
+	if description := lineage.NodeDescription(now, node); description != "" {
 		answer += description + "\n"
 	}
 	answer += grainText(node) + "Columns:\n" + columnsText(now, node) + testsText(now, node, "")

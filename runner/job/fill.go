@@ -115,9 +115,9 @@ func (b *table) put(writer *write.Table, query, mode string) error {
 	if err != nil {
 		return err
 	}
-	change := write.Change{Strategy: settings.DeleteInsert, OnSchemaChange: write.AppendNewColumns}
+	change := write.Change{Strategy: settings.DeleteInsert, OnSchemaChange: settings.AppendNewColumns}
 	if _, closed := b.declaredColumns(); closed {
-		change.OnSchemaChange = write.Ignore
+		change.OnSchemaChange = settings.IgnoreColumns
 	}
 	switch mode {
 	case "append":

@@ -90,7 +90,7 @@ func (a *Asset) appendImported(ctx context.Context, destination *write.Table, lo
 	a.recallLateColumns()
 	delta := fmt.Sprintf("select * from %s where %s", a.DB.Name(loaded), a.fromLastPosition(column, had))
 	return destination.Apply(ctx, destination.Query(ctx, delta), write.Change{
-		Strategy: settings.Append, OnSchemaChange: write.AppendNewColumns,
+		Strategy: settings.Append, OnSchemaChange: settings.AppendNewColumns,
 		Cursor: &write.Cursor{Column: column.Name, OnlyNewRows: !repeats, Late: &a.late},
 	})
 }

@@ -12,14 +12,6 @@ import (
 	"runnel/runner/engine"
 )
 
-// The values of on_schema_change.
-const (
-	Ignore           = settings.IgnoreColumns
-	Fail             = settings.FailOnColumns
-	AppendNewColumns = settings.AppendNewColumns
-	SyncAllColumns   = settings.SyncAllColumns
-)
-
 func refuse(format string, args ...any) error { return engine.Refusal(fmt.Sprintf(format, args...)) }
 
 // shape is what a change does to the destination's columns.
@@ -60,20 +52,20 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 		textFits := bothText && types.Holds(t.TypeOf(old.Type), t.TypeOf(now.Type))
 		retyped := stays && !t.Untyped && !strings.EqualFold(old.Type, now.Type) && !textFits
 		switch {
-		case !stays && mode == SyncAllColumns:
+		case !stays && mode == settings.SyncAllColumns:
 			s.Drop = append(s.Drop, old)
 		case !stays:
 			note("column %s is gone", old.Name)
-			refused = refused || mode == Ignore && !lenient && !byName
-		case retyped && (mode == SyncAllColumns || bothText):
+			refused = refused || mode == settings.IgnoreColumns && !lenient && !byName
+		case retyped && (mode == settings.SyncAllColumns || bothText):
 			s.Retype = append(s.Retype, engine.Column{Name: old.Name, Type: now.Type})
 		case retyped:
 			note("column %s went from %s to %s", old.Name, old.Type, now.Type)
-			refused = refused || mode == AppendNewColumns && lenient && !types.KeepsOrRefuses(t.TypeOf(old.Type), t.TypeOf(now.Type))
+			refused = refused || mode == settings.AppendNewColumns && lenient && !types.KeepsOrRefuses(t.TypeOf(old.Type), t.TypeOf(now.Type))
 		}
 	}
 	for _, column := range incoming {
-		if _, known := Find(had, column.Name); !known && (mode == Ignore || mode == Fail) {
+		if _, known := Find(had, column.Name); !known && (mode == settings.IgnoreColumns || mode == settings.FailOnColumns) {
 			note("column %s is new", column.Name)
 			continue
 		} else if !known {
@@ -82,9 +74,9 @@ func (t *Table) compare(ctx context.Context, delta project.Relation, change Chan
 		s.written = append(s.written, column)
 	}
 	switch summary := strings.Join(differences, ", "); {
-	case refused || mode == Fail && summary != "":
+	case refused || mode == settings.FailOnColumns && summary != "":
 		return s, refuse("%s, which on_schema_change %s does not allow; use sync_all_columns, or --full-refresh", summary, mode)
-	case mode == Ignore && lenient && summary != "":
+	case mode == settings.IgnoreColumns && lenient && summary != "":
 		t.Warnings = append(t.Warnings, summary+"; only the shared columns were written")
 	}
 	return s, nil

@@ -43,7 +43,7 @@ func (t *Table) Record(ctx context.Context, query string, v Versions, exists boo
 		return rows, s.checkOneCurrent(ctx, table)
 	}
 	return t.Apply(ctx, changes, Change{
-		Strategy: settings.Merge, Keys: []string{v.ID}, Update: []string{v.ValidTo}, OnSchemaChange: AppendNewColumns,
+		Strategy: settings.Merge, Keys: []string{v.ID}, Update: []string{v.ValidTo}, OnSchemaChange: settings.AppendNewColumns,
 		// A new version has the id of the one that it ends when updated_at stayed the same.
 		Adds: s.isCurrent(New), Predicates: []string{s.isCurrent(Old), "not (" + s.isCurrent(New) + ")"},
 	})
